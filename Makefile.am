@@ -1,0 +1,22 @@
+AM_CPPFLAGS = -I$(srcdir)/src
+# The estimate must round as Redis's does, so no fused multiply-add.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNING_CFLAGS)
+
+bin_PROGRAMS = pfcli
+pfcli_SOURCES =
+
+# Everything but the command line, for the program, the unit tests and the fuzzers.
+noinst_LIBRARIES = libpfcli.a
+libpfcli_a_SOURCES =
+libpfcli_a_LIBADD =
+LDADD = libpfcli.a
+
+check_PROGRAMS =
+dist_man_MANS =
+EXTRA_DIST =
+CLEANFILES =
+
+include src/local.mk
+include src/store/local.mk
+include src/cli/local.mk
+include tests/local.mk

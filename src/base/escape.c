@@ -1,0 +1,121 @@
+#include <config.h>
+
+#include "base/escape.h"
+
+#include "base/endian.h"
+
+enum { LONGEST_UNIT = 4 };
+
+static const char named_bytes[] = "\\\t\n\r";
+static const char byte_names[] = "\\tnr";
+
+/* The size of the printable character that starts the text, or 0. RFC 3629 has the ranges. */
+static size_t printable_size(struct text text)
+{
+    const uint8_t lead = text.data[0];
+    if (lead < 0x80)
+        return lead >= ' ' && lead != 0x7f && lead != '\\';
+    if (lead < 0xc2 || lead > 0xf4)
+        return 0;
+
+    const size_t size = 2U + (lead >= 0xe0) + (lead >= 0xf0);
+    const uint8_t lowest = lead == 0xc2 || lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    const uint8_t highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+    if (text.size < size || text.data[1] < lowest || text.data[1] > highest)
+        return 0;
+    for (size_t i = 2; i < size; i++)
+        if ((text.data[i] & 0xc0) != 0x80)
+            return 0;
+    return size;
+}
+
+/* Takes one character or stray byte from raw. Returns the size of its spelling. */
+static size_t escape_unit(uint8_t out[LONGEST_UNIT], struct text *raw)
+{
+    const size_t printable = printable_size(*raw);
+    if (printable) {
+        for (size_t i = 0; i < printable; i++)
+            out[i] = raw->data[i];
+        *raw = text_after(*raw, printable);
+        return printable;
+    }
+
+    const uint8_t byte = raw->data[0];
+    const char *named = byte ? strchr(named_bytes, byte) : NULL;
+    *raw = text_after(*raw, 1);
+    out[0] = '\\';
+    if (named) {
+        out[1] = (uint8_t)byte_names[named - named_bytes];
+        return 2;
+    }
+    out[1] = 'x';
+    out[2] = (uint8_t) "0123456789abcdef"[byte >> 4];
+    out[3] = (uint8_t) "0123456789abcdef"[byte & 15];
+    return 4;
+}
+
+/* Whether eight bytes are all printable ASCII other than backslash. */
+static bool is_plain_word(const uint8_t *at)
+{
+    const uint64_t ones = 0x0101010101010101;
+    const uint64_t word = load_le64(at);
+    const uint64_t top_bits = word | (word + ones) | (word - ones * ' ');
+    return ((top_bits | ((word ^ ones * '\\') - ones)) & ones * 0x80) == 0;
+}
+
+/* Nearly every key is plain, and there is one for each record. */
+static bool is_plain(struct text text)
+{
+    if (text.size < 8)
+        return false;
+    bool plain = is_plain_word(text.data + text.size - 8);
+    for (size_t i = 0; i + 8 < text.size; i += 8)
+        plain &= is_plain_word(text.data + i);
+    return plain;
+}
+
+void escape_append(struct buffer *out, struct text raw)
+{
+    if (is_plain(raw)) {
+        buffer_append(out, raw);
+        return;
+    }
+    while (raw.size) {
+        uint8_t *end = buffer_reserve(out, LONGEST_UNIT);
+        out->size += escape_unit(end, &raw);
+    }
+}
+
+bool unescape_append(struct buffer *out, struct text escaped)
+{
+    struct text plain;
+    while (text_split(&escaped, '\\', &plain)) {
+        buffer_append(out, plain);
+        const uint8_t *at = escaped.data;
+        const char *name = escaped.size && at[0] ? strchr(byte_names, at[0]) : NULL;
+        if (name) {
+            buffer_push(out, (uint8_t)named_bytes[name - byte_names]);
+            escaped = text_after(escaped, 1);
+        } else if (escaped.size >= 3 && at[0] == 'x' && hex_value(at[1]) >= 0 &&
+                   hex_value(at[2]) >= 0) {
+            buffer_push(out, (uint8_t)(hex_value(at[1]) * 16 + hex_value(at[2])));
+            escaped = text_after(escaped, 3);
+        } else {
+            return false;
+        }
+    }
+    buffer_append(out, plain);
+    return true;
+}
+
+struct shown escape_shown(struct text raw)
+{
+    static const char cut[] = "...";
+    struct shown shown = {{0}};
+    size_t size = 0;
+    while (raw.size && size + LONGEST_UNIT + sizeof cut <= sizeof shown.string)
+        size += escape_unit((uint8_t *)shown.string + size, &raw);
+    if (raw.size)
+        memcpy(shown.string + size, cut, sizeof cut);
+    return shown;
+}

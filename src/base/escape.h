@@ -1,0 +1,21 @@
+/* Strangers' bytes as harmless, reversible UTF-8: backslash, control characters (C1 too) and
+   invalid UTF-8 become \\, \t, \n, \r and \xHH. */
+#ifndef PFCLI_BASE_ESCAPE_H
+#define PFCLI_BASE_ESCAPE_H
+
+#include "base/buffer.h"
+
+void escape_append(struct buffer *out, struct text raw);
+
+/* The reverse. Returns false at a backslash that starts none of the escapes. */
+bool unescape_append(struct buffer *out, struct text escaped);
+
+struct shown {
+    char string[512];
+};
+
+/* For messages: escape_shown(text).string lasts to the end of the statement. Long text is cut and
+   ends in "...". Allocates nothing. */
+struct shown escape_shown(struct text raw);
+
+#endif

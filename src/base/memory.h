@@ -1,0 +1,23 @@
+/* Allocation that never returns NULL. Release with free(). */
+#ifndef PFCLI_BASE_MEMORY_H
+#define PFCLI_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define CACHE_LINE 64
+
+/* Sets what ends the process when memory runs out; the default is abort(). Ending at any point is
+   safe, because a sketch is only ever replaced by a rename. */
+void memory_on_exhaustion(void (*handler)(void));
+_Noreturn void memory_exhausted(void);
+
+void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Not zeroed, and aligned to a cache line. */
+void *memory_aligned(size_t size) __attribute__((returns_nonnull));
+
+/* Returns the array, with room for at least `needed` items. Growth is geometric. */
+void *memory_grow(void *array, size_t *capacity, size_t needed, size_t size);
+
+#endif

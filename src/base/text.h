@@ -1,0 +1,81 @@
+/* Bytes that belong to someone else. They may hold NULs and need not be UTF-8. */
+#ifndef PFCLI_BASE_TEXT_H
+#define PFCLI_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+struct text {
+    const uint8_t *data;
+    size_t size;
+};
+
+static inline size_t min_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline struct text text_of(const char *string)
+{
+    return (struct text){(const uint8_t *)string, strlen(string)};
+}
+
+static inline struct text text_after(struct text text, size_t skipped)
+{
+    return (struct text){text.data + skipped, text.size - skipped};
+}
+
+static inline bool text_equal(struct text a, struct text b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+/* Byte order, as `LC_ALL=C sort` has it. */
+static inline int text_compare(struct text a, struct text b)
+{
+    const size_t shared = min_size(a.size, b.size);
+    const int order = shared ? memcmp(a.data, b.data, shared) : 0;
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+/* Moves what precedes the first separator into head. Returns whether a separator followed. */
+static inline bool text_split(struct text *rest, uint8_t separator, struct text *head)
+{
+    const uint8_t *found = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
+    *head = (struct text){rest->data, found ? (size_t)(found - rest->data) : rest->size};
+    if (rest->size)
+        *rest = text_after(*rest, head->size + (found != NULL));
+    return found != NULL;
+}
+
+/* Unlike <ctype.h>, these ignore the locale. */
+
+static inline bool is_blank(uint8_t byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static inline bool is_digit(uint8_t byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline uint8_t to_lower(uint8_t byte)
+{
+    return byte >= 'A' && byte <= 'Z' ? (uint8_t)(byte + ('a' - 'A')) : byte;
+}
+
+/* Returns -1 for a byte that is not a hex digit. */
+static inline int hex_value(uint8_t byte)
+{
+    const uint8_t lower = to_lower(byte);
+    if (is_digit(byte))
+        return byte - '0';
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+#endif

@@ -1,0 +1,10 @@
+#ifndef PFCLI_CODEC_FORMAT_H
+#define PFCLI_CODEC_FORMAT_H
+
+enum sketch_format {
+    FORMAT_UNSET,
+    FORMAT_ASCII,
+    FORMAT_REDIS,
+};
+
+#endif

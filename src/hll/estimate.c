@@ -1,0 +1,67 @@
+/* The order of the operations decides the last bit, and so sometimes the count. Keep it. */
+#include <config.h>
+
+#include "hll/estimate.h"
+
+#include <math.h>
+
+/* 1 / (2 ln 2) */
+#define ALPHA 0.72134752044448170368
+
+/* x + the sum over k >= 1 of x^(2^k) 2^(k-1) */
+static double sigma(double x)
+{
+    if (x == 1)
+        return INFINITY;
+    double sum = x;
+    double weight = 1;
+    for (;;) {
+        x *= x;
+        const double next = sum + x * weight;
+        if (next == sum)
+            return sum;
+        sum = next;
+        weight *= 2;
+    }
+}
+
+/* (1 - x - the sum over k >= 1 of (1 - x^(2^-k))^2 2^-k) / 3 */
+static double tau(double x)
+{
+    if (x == 0 || x == 1)
+        return 0;
+    double sum = 1 - x;
+    double weight = 1;
+    for (;;) {
+        x = sqrt(x);
+        weight /= 2;
+        const double next = sum - (1 - x) * (1 - x) * weight;
+        if (next == sum)
+            return sum / 3;
+        sum = next;
+    }
+}
+
+uint64_t estimate_ranks(const uint32_t counts[RANK_COUNT])
+{
+    const double m = REGISTER_COUNT;
+    double z = m * tau((m - counts[RANK_MAX]) / m);
+    int rank = RANK_MAX - 1;
+    /* The top ranks are nearly always unused, and leave z at zero. */
+    while (z == 0 && rank > 0 && counts[rank] == 0)
+        rank--;
+    for (; rank > 0; rank--)
+        z = (z + counts[rank]) * 0.5;
+    z += m * sigma(counts[0] / m);
+    if (z == 0)
+        return ESTIMATE_SATURATED;
+    const double estimate = round(ALPHA * m * m / z);
+    return estimate < 0x1p63 ? (uint64_t)estimate : ESTIMATE_SATURATED;
+}
+
+uint64_t estimate_sketch(const struct sketch *sketch)
+{
+    uint32_t counts[RANK_COUNT];
+    sketch_count_ranks(sketch, counts);
+    return estimate_ranks(counts);
+}

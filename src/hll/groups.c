@@ -1,0 +1,292 @@
+#include <config.h>
+
+#include "hll/groups.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "simd/kernel.h"
+
+enum {
+    SHARD_BITS = 4,
+    SHARD_COUNT = 1 << SHARD_BITS,
+    FEWEST_SLOTS = 16,
+    /* Anyone can make keys that collide under MurmurHash. Those that find no slot this near go
+       into a tree, so they cost log n and not n. */
+    PROBE_LIMIT = 24,
+    /* What malloc adds to a group and to its list. */
+    ALLOCATOR_OVERHEAD = 32,
+};
+
+struct slot {
+    uint64_t key_hash;
+    struct group *group;
+};
+
+/* The tree's items, and the key to look for in it. */
+struct overflow {
+    struct text key;
+    struct slot slot;
+    struct overflow *next;
+};
+
+/* Threads share the groups, and lock only the shard that a key's hash picks. */
+struct shard {
+    _Alignas(CACHE_LINE) pthread_mutex_t lock;
+    struct slot *slots;
+    size_t slot_count; /* 0 or a power of two */
+    size_t group_count;
+    void *tree;
+    struct overflow *overflows;
+    size_t memory;
+};
+
+struct groups {
+    struct shard shards[SHARD_COUNT];
+    size_t memory_limit;
+    atomic_size_t memory;
+};
+
+static size_t shard_of(uint64_t key_hash)
+{
+    return (size_t)(key_hash >> (64 - SHARD_BITS));
+}
+
+static int compare_overflows(const void *a, const void *b)
+{
+    return text_compare(((const struct overflow *)a)->key, ((const struct overflow *)b)->key);
+}
+
+/* The slot that holds the key, or else the empty one where it belongs. */
+static struct slot *find_slot(struct shard *shard, struct text key, uint64_t key_hash)
+{
+    for (size_t probe = 0; probe < PROBE_LIMIT; probe++) {
+        struct slot *slot = &shard->slots[(key_hash + probe) & (shard->slot_count - 1)];
+        if (!slot->group || (slot->key_hash == key_hash && text_equal(group_key(slot->group), key)))
+            return slot;
+    }
+    return NULL;
+}
+
+static void place(struct shard *shard, struct slot placed)
+{
+    for (size_t probe = 0; probe < PROBE_LIMIT; probe++) {
+        struct slot *slot = &shard->slots[(placed.key_hash + probe) & (shard->slot_count - 1)];
+        if (!slot->group) {
+            *slot = placed;
+            return;
+        }
+    }
+    struct overflow *overflow = memory_zeroed(1, sizeof *overflow);
+    *overflow = (struct overflow){group_key(placed.group), placed, shard->overflows};
+    shard->overflows = overflow;
+    shard->memory += sizeof *overflow + (size_t)2 * ALLOCATOR_OVERHEAD;
+    if (!tsearch(overflow, &shard->tree, compare_overflows))
+        memory_exhausted();
+}
+
+static struct group *find(struct shard *shard, struct text key, uint64_t key_hash)
+{
+    if (shard->slot_count == 0)
+        return NULL;
+    const struct slot *slot = find_slot(shard, key, key_hash);
+    if (slot && slot->group)
+        return slot->group;
+    const struct overflow wanted = {.key = key};
+    struct overflow *const *found = tfind(&wanted, &shard->tree, compare_overflows);
+    return found ? (*found)->slot.group : NULL;
+}
+
+static void double_slots(struct shard *shard)
+{
+    struct slot *old = shard->slots;
+    const size_t old_count = shard->slot_count;
+    shard->slot_count = old_count ? old_count * 2 : FEWEST_SLOTS;
+    shard->slots = memory_zeroed(shard->slot_count, sizeof *old);
+    shard->memory += (shard->slot_count - old_count) * sizeof *old;
+    for (size_t i = 0; i < old_count; i++)
+        if (old[i].group)
+            place(shard, old[i]);
+    free(old);
+}
+
+static struct group *find_or_create(struct shard *shard, struct text key, uint64_t key_hash)
+{
+    struct group *group = find(shard, key, key_hash);
+    if (group)
+        return group;
+    if (shard->group_count++ >= shard->slot_count / 2)
+        double_slots(shard);
+    group = memory_zeroed(1, sizeof *group + key.size);
+    group->key_size = (uint32_t)key.size;
+    if (key.size)
+        memcpy(group->key, key.data, key.size);
+    shard->memory += sizeof *group + key.size + ALLOCATOR_OVERHEAD;
+    place(shard, (struct slot){key_hash, group});
+    return group;
+}
+
+/* Returns the shard's memory, for unlock_shard(). */
+static size_t lock_shard(struct shard *shard)
+{
+    pthread_mutex_lock(&shard->lock);
+    return shard->memory;
+}
+
+static bool unlock_shard(struct groups *groups, struct shard *shard, size_t memory_before,
+                         struct error *error)
+{
+    const size_t growth = shard->memory - memory_before;
+    pthread_mutex_unlock(&shard->lock);
+    if (growth == 0 || atomic_fetch_add(&groups->memory, growth) + growth <= groups->memory_limit)
+        return true;
+    return error_set(error,
+                     "too many groups: they need more than %zu bytes; group by a field with fewer "
+                     "values, or raise --max-memory",
+                     groups->memory_limit);
+}
+
+bool groups_merge(struct groups *groups, struct text key, const struct sketch *source,
+                  struct error *error)
+{
+    const uint64_t key_hash = murmur_hash(key);
+    struct shard *shard = &groups->shards[shard_of(key_hash)];
+    const size_t memory_before = lock_shard(shard);
+    struct sketch *sketch = &find_or_create(shard, key, key_hash)->sketch;
+    shard->memory -= sketch_memory(sketch);
+    sketch_merge(sketch, source);
+    shard->memory += sketch_memory(sketch);
+    return unlock_shard(groups, shard, memory_before, error);
+}
+
+/* With many groups each step of a look-up misses the cache, so the misses are started together. */
+static void prefetch(const struct shard *shard, const struct keyed_hash *const *items, size_t count)
+{
+    const size_t mask = shard->slot_count - 1;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&shard->slots[items[i]->key_hash & mask]);
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(shard->slots[items[i]->key_hash & mask].group);
+    for (size_t i = 0; i < count; i++) {
+        const struct group *group = shard->slots[items[i]->key_hash & mask].group;
+        if (group && group->sketch.registers)
+            __builtin_prefetch(group->sketch.registers + hash_index(items[i]->hash));
+        else if (group)
+            __builtin_prefetch(group->sketch.entries);
+    }
+}
+
+static void add_to_shard(struct shard *shard, const struct keyed_hash *const *items, size_t count)
+{
+    if (shard->slot_count > FEWEST_SLOTS)
+        prefetch(shard, items, count);
+    for (size_t i = 0; i < count; i++) {
+        struct sketch *sketch = &find_or_create(shard, items[i]->key, items[i]->key_hash)->sketch;
+        const size_t memory_before = sketch_memory(sketch);
+        sketch_add_hash(sketch, items[i]->hash);
+        shard->memory += sketch_memory(sketch) - memory_before;
+    }
+}
+
+bool groups_add(struct groups *groups, const struct keyed_hash *items, size_t count,
+                struct error *error)
+{
+    const struct keyed_hash *by_shard[SHARD_COUNT][BATCH_MAX];
+    size_t counts[SHARD_COUNT] = {0};
+    for (size_t i = 0; i < count; i++) {
+        const size_t shard = shard_of(items[i].key_hash);
+        by_shard[shard][counts[shard]++] = &items[i];
+    }
+    /* Threads start at different shards, so that they do not queue behind each other. */
+    for (size_t turn = 0; count && turn < SHARD_COUNT; turn++) {
+        const size_t index = (shard_of(items[0].hash) + turn) % SHARD_COUNT;
+        struct shard *shard = &groups->shards[index];
+        if (counts[index] == 0)
+            continue;
+        const size_t memory_before = lock_shard(shard);
+        add_to_shard(shard, by_shard[index], counts[index]);
+        if (!unlock_shard(groups, shard, memory_before, error))
+            return false;
+    }
+    return true;
+}
+
+size_t groups_count(const struct groups *groups)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < SHARD_COUNT; i++)
+        count += groups->shards[i].group_count;
+    return count;
+}
+
+static struct group **list_groups(const struct groups *groups)
+{
+    struct group **list = memory_resize(NULL, groups_count(groups), sizeof(struct group *));
+    size_t count = 0;
+    for (const struct shard *shard = groups->shards; shard < groups->shards + SHARD_COUNT; shard++) {
+        for (size_t i = 0; i < shard->slot_count; i++)
+            if (shard->slots[i].group)
+                list[count++] = shard->slots[i].group;
+        for (const struct overflow *item = shard->overflows; item; item = item->next)
+            list[count++] = item->slot.group;
+    }
+    return list;
+}
+
+static int compare_groups(const void *a, const void *b)
+{
+    return text_compare(group_key(*(struct group *const *)a), group_key(*(struct group *const *)b));
+}
+
+const struct group **groups_sorted(const struct groups *groups)
+{
+    struct group **list = list_groups(groups);
+    qsort(list, groups_count(groups), sizeof(struct group *), compare_groups);
+    return (const struct group **)list;
+}
+
+static void free_group(struct group *group)
+{
+    if (group)
+        sketch_free(&group->sketch);
+    free(group);
+}
+
+void groups_clear(struct groups *groups)
+{
+    for (struct shard *shard = groups->shards; shard < groups->shards + SHARD_COUNT; shard++) {
+        while (shard->overflows) {
+            struct overflow *overflow = shard->overflows;
+            shard->overflows = overflow->next;
+            tdelete(overflow, &shard->tree, compare_overflows);
+            free_group(overflow->slot.group);
+            free(overflow);
+        }
+        for (size_t i = 0; i < shard->slot_count; i++)
+            free_group(shard->slots[i].group);
+        free(shard->slots);
+        shard->slots = NULL;
+        shard->slot_count = shard->group_count = shard->memory = 0;
+    }
+    groups->memory = 0;
+}
+
+struct groups *groups_new(size_t memory_limit)
+{
+    struct groups *groups = memset(memory_aligned(sizeof *groups), 0, sizeof *groups);
+    groups->memory_limit = memory_limit;
+    for (size_t i = 0; i < SHARD_COUNT; i++)
+        pthread_mutex_init(&groups->shards[i].lock, NULL);
+    return groups;
+}
+
+void groups_free(struct groups *groups)
+{
+    groups_clear(groups);
+    for (size_t i = 0; i < SHARD_COUNT; i++)
+        pthread_mutex_destroy(&groups->shards[i].lock);
+    free(groups);
+}

@@ -1,0 +1,66 @@
+/* A HyperLogLog sketch in memory. It costs what it holds: a short list at first, then a byte for
+   each register. Which form it has says nothing of how it is stored. */
+#ifndef PFCLI_HLL_SKETCH_H
+#define PFCLI_HLL_SKETCH_H
+
+#include "simd/murmur.h"
+
+/* All zero is an empty sketch. */
+struct sketch {
+    uint8_t *registers; /* REGISTER_COUNT ranks, or NULL while the list serves */
+    uint32_t *entries;  /* the non-zero registers, rising */
+    uint16_t entry_count;
+    uint16_t entry_capacity;
+};
+
+/* An entry is a register's index and rank in one number, which sorts by index. */
+
+static inline uint32_t entry_make(unsigned index, uint8_t rank)
+{
+    return (uint32_t)index << 6 | rank;
+}
+
+static inline unsigned entry_index(uint32_t entry)
+{
+    return entry >> 6;
+}
+
+static inline uint8_t entry_rank(uint32_t entry)
+{
+    return entry & 63;
+}
+
+/* Leaves an empty sketch. */
+void sketch_free(struct sketch *sketch);
+
+/* Switches to a byte for each register, and returns them. */
+uint8_t *sketch_registers(struct sketch *sketch);
+
+void sketch_raise_listed(struct sketch *sketch, uint32_t entry);
+
+/* Raises a register to at least `rank`, which is from 1 to RANK_MAX. */
+static inline void sketch_raise(struct sketch *sketch, unsigned index, uint8_t rank)
+{
+    if (!sketch->registers)
+        sketch_raise_listed(sketch, entry_make(index, rank));
+    else if (sketch->registers[index] < rank)
+        sketch->registers[index] = rank;
+}
+
+static inline void sketch_add_hash(struct sketch *sketch, uint64_t hash)
+{
+    sketch_raise(sketch, hash_index(hash), hash_rank(hash));
+}
+
+void sketch_merge(struct sketch *sketch, const struct sketch *source);
+
+/* The number of registers at each rank, rank 0 too. */
+void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]);
+
+/* Writes the non-zero registers as rising entries and returns how many. */
+size_t sketch_list(const struct sketch *sketch, uint32_t entries[REGISTER_COUNT]);
+
+/* The bytes that it has allocated. */
+size_t sketch_memory(const struct sketch *sketch);
+
+#endif

@@ -1,0 +1,75 @@
+/* The hot loops, once for each instruction set. All kernels give the same results. */
+#ifndef PFCLI_SIMD_KERNEL_H
+#define PFCLI_SIMD_KERNEL_H
+
+#include "base/error.h"
+#include "base/text.h"
+#include "simd/murmur.h"
+
+enum {
+    /* Text given to a kernel is followed by this many readable bytes of any value. Registers and
+       encoded sketches need none. */
+    TEXT_PADDING = 128,
+
+    /* A batch holds at most this many spans. Arrays of spans and hashes have BATCH_ROOM items, so
+       that whole vectors can be stored without a check. */
+    BATCH_MAX = 1024,
+    BATCH_ROOM = BATCH_MAX + 64,
+
+    PACKED_REGISTERS_SIZE = REGISTER_COUNT * 6 / 8,
+};
+
+/* Offsets into some text. */
+struct span {
+    uint32_t start;
+    uint32_t end;
+};
+
+enum line_rule {
+    LINES_TEXT, /* end at LF, CRLF or CR; lose a byte-order mark; empty ones are left out */
+    LINES_RAW,  /* end at LF */
+    LINES_ZERO, /* end at NUL */
+};
+
+/* A position in text that ends with a line end. */
+struct line_cursor {
+    struct text text;
+    enum line_rule rule;
+    bool trim;       /* LINES_TEXT: drop the blanks around each line */
+    size_t position; /* at the start of a line; text.size when all is read */
+};
+
+struct kernel {
+    const char *name;
+
+    /* Finds the next batch of lines and returns how many; that can be 0 before the end. */
+    size_t (*split_lines)(struct line_cursor *cursor, struct span lines[BATCH_ROOM]);
+
+    /* Counts line ends as LINES_TEXT has them. */
+    size_t (*count_lines)(struct text text);
+
+    /* Hashes spans whose starts do not fall. Keeps, in order, the hashes that rank above `floor`
+       and returns how many. */
+    size_t (*hash_spans)(struct text text, const struct span spans[BATCH_ROOM], size_t count,
+                         uint8_t floor, uint64_t hashes[BATCH_ROOM]);
+
+    void (*add_hashes)(uint8_t registers[REGISTER_COUNT], const uint64_t *hashes, size_t count);
+
+    /* Raise each register to the source's rank, which is a byte less `zero`, or 6 bits packed as
+       Redis packs them. False means a rank over RANK_MAX, and leaves the registers unusable. */
+    bool (*merge_bytes)(uint8_t registers[REGISTER_COUNT], const uint8_t source[REGISTER_COUNT],
+                        uint8_t zero);
+    bool (*merge_packed)(uint8_t registers[REGISTER_COUNT],
+                         const uint8_t source[PACKED_REGISTERS_SIZE]);
+
+    uint8_t (*lowest_rank)(const uint8_t registers[REGISTER_COUNT]);
+    void (*count_ranks)(const uint8_t registers[REGISTER_COUNT], uint32_t counts[RANK_COUNT]);
+};
+
+/* Chooses the named kernel, or for NULL or "" the fastest that this CPU runs. Call it before any
+   thread starts; until then the kernel is the scalar one. */
+bool kernel_select(const char *name, struct error *error);
+
+const struct kernel *kernel(void);
+
+#endif

@@ -1,0 +1,35 @@
+/* Reads the sketches in files and on stdin, in constant memory. Never locks and never writes. */
+#ifndef PFCLI_STORE_SOURCE_H
+#define PFCLI_STORE_SOURCE_H
+
+#include "base/error.h"
+#include "codec/format.h"
+#include "hll/sketch.h"
+
+struct source_item {
+    const char *name; /* of the file, as given */
+    struct text key;  /* as hll/groups.h spells keys; empty if there is none */
+    size_t key_columns;
+    enum sketch_format format;
+    bool dense;
+    size_t size; /* of the encoded sketch */
+};
+
+struct source_visitor {
+    /* Each sketch is merged into this one, which is unusable after a failure. A union leaves it
+       alone; whoever wants sketches apart empties it in visit. */
+    struct sketch *sketch;
+
+    /* Called, if set, after each merge. Returning false ends the reading. */
+    bool (*visit)(void *context, const struct source_item *item, struct error *error);
+    void *context;
+
+    bool ignore_missing;
+    size_t found; /* counts the files that existed */
+};
+
+/* Reads the named files in order; "-" is stdin. A file that holds no sketch is an error. */
+bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
+                 struct error *error);
+
+#endif
