@@ -1,0 +1,14 @@
+pfcli_SOURCES += \
+	src/cli/arguments.c src/cli/arguments.h \
+	src/cli/chart.c src/cli/chart.h \
+	src/cli/commands.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/json.c src/cli/json.h \
+	src/cli/main.c \
+	src/cli/message.c src/cli/message.h \
+	src/cli/name_list.c src/cli/name_list.h \
+	src/cli/options.h \
+	src/cli/output.c src/cli/output.h \
+	src/cli/report.c src/cli/report.h \
+	src/cli/syntax.c src/cli/syntax.h \
+	src/cli/values.c src/cli/values.h

@@ -1,0 +1,16 @@
+#include <config.h>
+
+#include "cli/message.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void message_print(const char *format, ...)
+{
+    char message[2 * sizeof(struct error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "pfcli: %s\n", message);
+}
