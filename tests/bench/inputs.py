@@ -1,0 +1,85 @@
+"""How each input is made: shell commands that create the file or folder $new."""
+
+from dataclasses import dataclass
+
+LINE_SHAPES = ["ipv4", "uuid", "log", "mixed", "crlf", "number"]
+GZIP_PARTS = 8
+DAYS = 365
+ELEMENTS_IN = {"sparse": 200, "dense": 1000}
+
+
+@dataclass(frozen=True)
+class Sizes:
+    file_bytes: int
+    day_elements: int
+    groups: int
+    files: int
+    sketches: int
+    largest_count: int
+
+    @staticmethod
+    def scaled(scale: float) -> "Sizes":
+        def of(full: int, least: int = 10) -> int:
+            return max(least, round(full * scale))
+
+        return Sizes(
+            file_bytes=of(500_000_000, 100_000),
+            day_elements=of(100_000, 5000),
+            groups=of(1_000_000),
+            files=of(10_000),
+            sketches=of(100_000),
+            largest_count=of(100_000_000),
+        )
+
+
+def keyed_sketches(keys: int, each: int) -> str:
+    return f"generate members {keys} {each} | pfcli add -f 2 --by 1 -"
+
+
+def into_files(keyed_stream: str) -> str:
+    """Through awk, which does not wait for the disk as pfcli would."""
+    split = """'{ file = folder "/" $1 ".hyll"; printf "%s", $2 >file; close(file) }'"""
+    return f"mkdir $new; {keyed_stream} | awk -v folder=$new {split}"
+
+
+def recipes(sizes: Sizes) -> dict[str, str]:
+    table = {
+        "ipv4.tenth": f"generate ipv4 {sizes.file_bytes // 10} >$new",
+        "log.tenth": f"generate log {sizes.file_bytes // 10} >$new",
+        "ipv4.tiny": "generate ipv4 1500 >$new",
+        "log.tiny": "generate log 20000 >$new",
+        "log.tiny.gz": "gzip <in/log.tiny >$new",
+        "log.gz": "gzip <in/log >$new",
+        "ipv4.gz": "gzip <in/ipv4 >$new",
+        "log.parts": f"mkdir $new; split -d -a 1 -n l/{GZIP_PARTS} in/log $new/; gzip $new/*",
+        "log.zst": "zstd <in/log >$new",
+        "log.tenth.xz": "xz -2 -T1 <in/log.tenth >$new",
+        "log.tenth.bz2": "bzip2 <in/log.tenth >$new",
+        "log.tenth.utf16": "iconv -f UTF-8 -t UTF-16 <in/log.tenth >$new",
+        "uuid.zero": r"tr '\n' '\0' <in/uuid >$new",
+        "salt": "echo not a secret >$new",
+        "groups": f"generate members {sizes.groups} 5 >$new",
+        "groups.tenth": f"generate members {sizes.groups // 10} 5 >$new",
+        "members": f"generate members {sizes.files} 50 >$new",
+        "members.files": into_files("pfcli add -f 2 --by 1 - in/members"),
+        "days": into_files(keyed_sketches(DAYS, sizes.day_elements)),
+    }
+    for shape in [*LINE_SHAPES, "csv", "json"]:
+        table[shape] = f"generate {shape} {sizes.file_bytes} >$new"
+    for encoding, each in ELEMENTS_IN.items():
+        stream = f"in/{encoding}.stream"
+        table[f"{encoding}.stream"] = f"{keyed_sketches(sizes.sketches, each)} | cut -f 2 >$new"
+        table[f"{encoding}.files"] = into_files(f"cat -n {stream}")
+        table[f"{encoding}.names"] = f"find in/{encoding}.files/ -type f -print0 | sort -z >$new"
+    for batch in (1, 1000):
+        table[
+            f"pfadd.{batch}"
+        ] = rf"""awk -v batch={batch} '
+            function flush() {{
+                printf "*%d\r\n$5\r\nPFADD\r\n$4\r\nbulk\r\n%s", count + 2, elements
+                count = 0; elements = ""
+            }}
+            {{ elements = elements "$" length($0) "\r\n" $0 "\r\n" }}
+            ++count == batch {{ flush() }}
+            END {{ if (count) flush() }}' in/ipv4.tenth >$new"""
+    return table
