@@ -1,4 +1,56 @@
-EXTRA_DIST += tests/helpers.bash
+# Whole folders, so that a new test cannot be left out of a release.
+EXTRA_DIST += bootstrap samples tests
+
+dist-hook:
+	cd '$(distdir)' && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS) && \
+	    find samples tests \( -name '*.o' -o -name .deps -o -name .dirstamp -o -name __pycache__ \) \
+	        -prune -exec rm -rf {} +
+
+# Variants, the fuzzers' corpora and the benchmark's inputs.
+distclean-local:
+	rm -rf build
+
+.PHONY: bench check-cross check-long check-spark fuzz fuzzer
+
+BATS_FILES = $(srcdir)/tests/*.bats
+# Servers live in sbin, which is not on every user's PATH. Tests must not inherit make's state.
+run_bats = PFCLI_BUILD='$(abs_builddir)' PATH="$$PATH:/usr/sbin:/sbin" MAKEFLAGS= bats $(BATSFLAGS)
 
 check-local: all $(check_PROGRAMS)
-	PFCLI_BUILD='$(abs_builddir)' bats $(BATSFLAGS) $(srcdir)/tests
+	$(run_bats) $(BATS_FILES)
+
+check-long:
+	PFCLI_LONG_TESTS=1 $(MAKE) $(AM_MAKEFLAGS) check
+
+check-cross: all
+	+$(srcdir)/tests/cross/build aarch64 arm64
+	+$(srcdir)/tests/cross/build s390x s390x
+	$(run_bats) $(srcdir)/tests/cross
+
+SPARK_ENV = $(abs_builddir)/build/spark
+
+check-spark: all
+	test -x '$(SPARK_ENV)/bin/spark-submit' || micromamba create --quiet --yes \
+	    --prefix '$(SPARK_ENV)' --override-channels --channel conda-forge pyspark openjdk=17
+	SPARK_ENV='$(SPARK_ENV)' $(run_bats) $(srcdir)/tests/spark
+
+FUZZ_SECONDS = 600
+
+fuzz:
+	+$(srcdir)/tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+# For tests/fuzz/run, which calls it in an instrumented variant.
+fuzzer: libpfcli.a
+	$(AM_V_CCLD)$(COMPILE) -fsanitize=fuzzer $(LDFLAGS) -o $(FUZZ_TARGET)-fuzzer \
+	    $(srcdir)/tests/fuzz/$(FUZZ_TARGET).c libpfcli.a $(LIBS)
+
+EXTRA_PROGRAMS = tests/bench/accuracy tests/bench/generate tests/bench/measure tests/bench/union
+CLEANFILES += $(EXTRA_PROGRAMS)
+tests_bench_accuracy_SOURCES = tests/bench/accuracy.c
+tests_bench_generate_SOURCES = tests/bench/generate.c
+tests_bench_measure_SOURCES = tests/bench/measure.c
+tests_bench_union_SOURCES = tests/bench/union.c
+
+bench: all $(EXTRA_PROGRAMS)
+	PATH='$(abs_builddir):$(abs_builddir)/tests/bench:$(abs_srcdir)/samples':"$$PATH" \
+	    python3 -B $(srcdir)/tests/bench/bench.py $(BENCHFLAGS)
