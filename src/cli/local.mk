@@ -1,6 +1,7 @@
 pfcli_SOURCES += \
 	src/cli/arguments.c src/cli/arguments.h \
 	src/cli/chart.c src/cli/chart.h \
+	src/cli/cmd_compare.c src/cli/cmd_count.c src/cli/cmd_inspect.c \
 	src/cli/commands.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/json.c src/cli/json.h \
@@ -11,4 +12,12 @@ pfcli_SOURCES += \
 	src/cli/output.c src/cli/output.h \
 	src/cli/report.c src/cli/report.h \
 	src/cli/syntax.c src/cli/syntax.h \
+	src/cli/trend.c src/cli/trend.h \
 	src/cli/values.c src/cli/values.h
+
+libpfcli_a_SOURCES += \
+	src/hll/overlap.c src/hll/overlap.h \
+	src/hll/window.c src/hll/window.h
+
+check_PROGRAMS += tests/unit/overlap-test
+tests_unit_overlap_test_SOURCES = tests/unit/overlap-test.c tests/unit/check.h

@@ -1,0 +1,340 @@
+/* The sets fall into three parts: only A, only B, and both. If a part has a Poisson number of
+   elements with mean n, it leaves a register at rank k or below with probability exp(-n above(k)),
+   and failing a higher rank it reaches k with probability hit = 1 - exp(-n exactly(k)). So a pair
+   of registers has the probability that nothing went higher, times for each of its ranks
+
+       hit(A)                           if A holds it, and B is lower
+       hit(A) or hit(both)              if A holds it, and B is higher
+       hit(both) or hit(A) and hit(B)   if the two are equal
+
+   and likewise for B. Each factor is linear in each hit, which makes the log-likelihood concave in
+   any one size. For a given overlap the other two sizes are fitted in turn; the overlap and the
+   ends of its interval are then found by bisection along that profile. */
+#include <config.h>
+
+#include "hll/overlap.h"
+
+#include <math.h>
+
+#include "hll/estimate.h"
+
+enum part {
+    ONLY_A,
+    ONLY_B,
+    BOTH,
+    PART_COUNT
+};
+
+/* Smooth cases take under ten; this only bounds the work on forged sketches. */
+enum {
+    MOST_STEPS = 100
+};
+
+/* Half the 95th percentile of chi-squared with one degree of freedom. */
+#define LIKELIHOOD_DROP 1.920729
+
+#define FIT_PRECISION 1e-10
+#define SEARCH_PRECISION 1e-7
+
+/* All that the likelihood needs from the registers. */
+struct pairs {
+    uint32_t higher[2][RANK_COUNT]; /* by side and rank: registers above their partner */
+    uint32_t lower[2][RANK_COUNT];
+    uint32_t equal[RANK_COUNT];
+    double exposure[PART_COUNT]; /* log-likelihood lost, per element, by nothing going higher */
+    double totals[2];            /* the plain estimates, as starting points */
+};
+
+/* The factors, seen from one part: each is (base + weight * hit) ^ count. */
+struct factors {
+    struct factor {
+        double count;
+        double at;
+        double base;
+        double weight;
+    } items[3 * RANK_MAX];
+    size_t count;
+};
+
+struct fit {
+    double sizes[PART_COUNT];
+};
+
+/* The chance that an element gives a given register a rank above this one. */
+static double above(int rank)
+{
+    return rank == RANK_MAX ? 0 : 1 / (double)(UINT64_C(1) << rank) / REGISTER_COUNT;
+}
+
+static double exactly(int rank)
+{
+    return above(rank - 1) - above(rank);
+}
+
+static double hit(double size, double at)
+{
+    return -expm1(-size * at);
+}
+
+static void add_factor(struct factors *factors, uint32_t count, double at, double base,
+                       double weight)
+{
+    if (count && weight > 0)
+        factors->items[factors->count++] = (struct factor){count, at, base, weight};
+}
+
+static void list_factors(const struct pairs *pairs, const struct fit *fit, enum part part,
+                         struct factors *factors)
+{
+    factors->count = 0;
+    for (int rank = 1; rank <= RANK_MAX; rank++) {
+        if (!(pairs->higher[ONLY_A][rank] | pairs->higher[ONLY_B][rank] | pairs->equal[rank] |
+              pairs->lower[ONLY_A][rank] | pairs->lower[ONLY_B][rank]))
+            continue;
+        const double at = exactly(rank);
+        if (part == BOTH) {
+            const double a = hit(fit->sizes[ONLY_A], at);
+            const double b = hit(fit->sizes[ONLY_B], at);
+            add_factor(factors, pairs->lower[ONLY_A][rank], at, a, 1 - a);
+            add_factor(factors, pairs->lower[ONLY_B][rank], at, b, 1 - b);
+            add_factor(factors, pairs->equal[rank], at, a * b, 1 - a * b);
+        } else {
+            const double both = hit(fit->sizes[BOTH], at);
+            const double other = hit(fit->sizes[part == ONLY_A ? ONLY_B : ONLY_A], at);
+            add_factor(factors, pairs->higher[part][rank], at, 0, 1);
+            add_factor(factors, pairs->lower[part][rank], at, both, 1 - both);
+            add_factor(factors, pairs->equal[rank], at, both, (1 - both) * other);
+        }
+    }
+}
+
+static double log_likelihood(const struct pairs *pairs, const struct fit *fit)
+{
+    struct factors factors;
+    list_factors(pairs, fit, BOTH, &factors);
+    double sum = 0;
+    for (size_t i = 0; i < factors.count; i++) {
+        const struct factor *factor = &factors.items[i];
+        const double chance = hit(fit->sizes[BOTH], factor->at);
+        sum += factor->count * log(factor->base + factor->weight * chance);
+    }
+    /* Those leave out the registers that the overlap has no part in. */
+    for (enum part side = ONLY_A; side <= ONLY_B; side++)
+        for (int rank = 1; rank <= RANK_MAX; rank++)
+            if (pairs->higher[side][rank])
+                sum += pairs->higher[side][rank] * log(hit(fit->sizes[side], exactly(rank)));
+    for (enum part part = 0; part < PART_COUNT; part++)
+        sum -= fit->sizes[part] * pairs->exposure[part];
+    return sum;
+}
+
+/* The derivative of the factors' logarithm by the part's size, and how fast that falls. */
+struct gain {
+    double value;
+    double decline;
+};
+
+static struct gain gain_at(const struct factors *factors, double size)
+{
+    struct gain gain = {0, 0};
+    for (size_t i = 0; i < factors->count; i++) {
+        const struct factor *factor = &factors->items[i];
+        const double chance = hit(size, factor->at);
+        const double probability = factor->base + factor->weight * chance;
+        if (probability == 0)
+            return (struct gain){INFINITY, INFINITY};
+        const double slope = factor->weight * factor->at * (1 - chance) / probability;
+        gain.value += factor->count * slope;
+        gain.decline += factor->count * slope * (factor->at + slope);
+    }
+    return gain;
+}
+
+/* The size at which the gain equals the exposure. Newton's method works on the reciprocal of the
+   gain, which is nearly straight; a step that leaves the bracket gives way to bisection. */
+static double best_size(const struct factors *factors, double exposure, double start)
+{
+    if (gain_at(factors, 0).value <= exposure)
+        return 0;
+    double low = 0;
+    double high = INFINITY;
+    double size = fmax(start, 1);
+    for (int step = 0; step < MOST_STEPS; step++) {
+        const struct gain gain = gain_at(factors, size);
+        if (fabs(gain.value - exposure) <= FIT_PRECISION * exposure)
+            break;
+        *(gain.value > exposure ? &low : &high) = size;
+        size += gain.value * (gain.value - exposure) / (exposure * gain.decline);
+        if (!(size > low && size < high))
+            size = isinf(high) ? 2 * low : (low + high) / 2;
+    }
+    return size;
+}
+
+/* The likeliest sizes for a given overlap. */
+static struct fit fit_profile(const struct pairs *pairs, double both)
+{
+    struct fit fit = {
+        {fmax(pairs->totals[ONLY_A] - both, 1), fmax(pairs->totals[ONLY_B] - both, 1), both}};
+    bool moved = true;
+    for (int step = 0; moved && step < MOST_STEPS; step++) {
+        moved = false;
+        for (enum part side = ONLY_A; side <= ONLY_B; side++) {
+            struct factors factors;
+            list_factors(pairs, &fit, side, &factors);
+            const double size = best_size(&factors, pairs->exposure[side], fit.sizes[side]);
+            moved |= fabs(size - fit.sizes[side]) > SEARCH_PRECISION * (size + both);
+            fit.sizes[side] = size;
+        }
+    }
+    return fit;
+}
+
+struct search {
+    const struct pairs *pairs;
+    double best;             /* the likeliest overlap */
+    double least_likelihood; /* within the interval */
+};
+
+typedef bool condition(const struct search *search, double both);
+
+/* Where, on the way from `inside` to `outside`, the condition stops holding. */
+static double bisect(condition *holds, const struct search *search, double inside, double outside)
+{
+    if (holds(search, outside))
+        return outside;
+    const double precision = fmax(0.01, SEARCH_PRECISION * fmax(inside, outside));
+    while (fabs(outside - inside) > precision) {
+        const double middle = (inside + outside) / 2;
+        *(holds(search, middle) ? &inside : &outside) = middle;
+    }
+    return inside;
+}
+
+/* A set that hides wholly behind the other makes the profile level. That counts as rising, which
+   puts the set inside the other, as their union does. */
+static bool profile_rises(const struct search *search, double both)
+{
+    const struct fit fit = fit_profile(search->pairs, both);
+    struct factors factors;
+    list_factors(search->pairs, &fit, BOTH, &factors);
+    return gain_at(&factors, both).value >= search->pairs->exposure[BOTH] * (1 - SEARCH_PRECISION);
+}
+
+static bool sketches_allow(const struct search *search, double both)
+{
+    const struct fit fit = fit_profile(search->pairs, both);
+    return log_likelihood(search->pairs, &fit) >= search->least_likelihood;
+}
+
+/* Whether the mean would be in the interval if the overlap had been counted exactly. */
+static bool exact_count_allows(const struct search *search, double mean)
+{
+    const double count = search->best;
+    const double surplus = mean - count;
+    return surplus - (count > 0 ? count * log1p(surplus / count) : 0) <= LIKELIHOOD_DROP;
+}
+
+/* The end of the interval on the side of `limit`. The profile bounds the Poisson mean, but the
+   question is about these very sets, so the spread that even an exact count would leave is taken
+   out, as variances are. Without that, small sets would get intervals many times too wide. */
+static double interval_end(const struct search *search, double limit)
+{
+    const double end = bisect(sketches_allow, search, search->best, limit);
+    if (end == limit)
+        return limit;
+    const double whole = end - search->best;
+    const double poisson = bisect(exact_count_allows, search, search->best, end) - search->best;
+    return search->best + copysign(sqrt(fmax(whole * whole - poisson * poisson, 0)), whole);
+}
+
+static void count_pairs(const uint8_t *a, const uint8_t *b, struct pairs *pairs)
+{
+    uint16_t counts[RANK_COUNT][RANK_COUNT] = {{0}};
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        counts[a[i]][b[i]]++;
+
+    *pairs = (struct pairs){0};
+    for (int i = 0; i < RANK_COUNT; i++) {
+        pairs->equal[i] = counts[i][i];
+        for (int j = 0; j < i; j++) {
+            pairs->higher[ONLY_A][i] += counts[i][j];
+            pairs->lower[ONLY_B][j] += counts[i][j];
+            pairs->higher[ONLY_B][i] += counts[j][i];
+            pairs->lower[ONLY_A][j] += counts[j][i];
+        }
+    }
+}
+
+/* Sums the pairs up into the exposures and the three plain estimates. */
+static struct overlap sum_pairs(struct pairs *pairs)
+{
+    uint32_t sides[2][RANK_COUNT];
+    uint32_t either[RANK_COUNT];
+    for (int rank = 0; rank < RANK_COUNT; rank++) {
+        const uint32_t equal = pairs->equal[rank];
+        for (enum part side = ONLY_A; side <= ONLY_B; side++) {
+            sides[side][rank] = equal + pairs->higher[side][rank] + pairs->lower[side][rank];
+            pairs->exposure[side] += above(rank) * sides[side][rank];
+        }
+        either[rank] = equal + pairs->higher[ONLY_A][rank] + pairs->higher[ONLY_B][rank];
+        pairs->exposure[BOTH] +=
+            above(rank) * (equal + pairs->lower[ONLY_A][rank] + pairs->lower[ONLY_B][rank]);
+    }
+    const struct overlap overlap = {.a = estimate_ranks(sides[ONLY_A]),
+                                    .b = estimate_ranks(sides[ONLY_B]),
+                                    .either = estimate_ranks(either)};
+    pairs->totals[ONLY_A] = (double)overlap.a;
+    pairs->totals[ONLY_B] = (double)overlap.b;
+    return overlap;
+}
+
+static uint64_t at_most(double whole_number, uint64_t limit)
+{
+    return whole_number < (double)limit ? (uint64_t)whole_number : limit;
+}
+
+/* Whether none of the side's registers is above its partner. */
+static bool hides(const struct pairs *pairs, enum part side)
+{
+    uint32_t higher = 0;
+    for (int rank = 1; rank <= RANK_MAX; rank++)
+        higher += pairs->higher[side][rank];
+    return higher == 0;
+}
+
+static uint64_t size_alone(const struct pairs *pairs, const struct fit *fit, enum part side,
+                           uint64_t total, uint64_t both)
+{
+    if (hides(pairs, side))
+        return 0;
+    return both ? at_most(round(fit->sizes[side]), total) : total;
+}
+
+struct overlap overlap_estimate(const uint8_t a[REGISTER_COUNT], const uint8_t b[REGISTER_COUNT])
+{
+    struct pairs pairs;
+    count_pairs(a, b, &pairs);
+    struct overlap overlap = sum_pairs(&pairs);
+    if (overlap.either == ESTIMATE_SATURATED)
+        return overlap;
+
+    const uint64_t smaller = overlap.a < overlap.b ? overlap.a : overlap.b;
+    struct search search = {.pairs = &pairs};
+    search.best = bisect(profile_rises, &search, 0, (double)smaller);
+    const struct fit fit = fit_profile(&pairs, search.best);
+    search.least_likelihood = log_likelihood(&pairs, &fit) - LIKELIHOOD_DROP;
+
+    /* The two estimators differ a little. Where a part is a whole set, it gets that set's size. */
+    const bool nested = hides(&pairs, ONLY_A) || hides(&pairs, ONLY_B);
+    overlap.both = nested ? smaller : at_most(round(search.best), smaller);
+    overlap.only_a = size_alone(&pairs, &fit, ONLY_A, overlap.a, overlap.both);
+    overlap.only_b = size_alone(&pairs, &fit, ONLY_B, overlap.b, overlap.both);
+    overlap.both_low = at_most(floor(interval_end(&search, 0)), overlap.both);
+    overlap.both_high =
+        nested ? smaller : at_most(ceil(interval_end(&search, (double)smaller)), smaller);
+    if (overlap.both)
+        overlap.jaccard = (double)overlap.both /
+                          ((double)overlap.both + (double)overlap.only_a + (double)overlap.only_b);
+    return overlap;
+}

@@ -1,0 +1,33 @@
+/* The union of the latest sketches of a series, for a few merges each however long the window. */
+#ifndef PFCLI_HLL_WINDOW_H
+#define PFCLI_HLL_WINDOW_H
+
+#include "hll/sketch.h"
+
+/* The length of a window that nothing leaves, and that therefore keeps only the union. */
+#define WINDOW_ENDLESS SIZE_MAX
+
+/* Set the length, from 1, and leave the rest zero. */
+struct window {
+    size_t length;
+    size_t memory; /* of the sketches that it holds */
+
+    /* A union cannot forget, so there are two parts. Each of the older slots holds its own sketch
+       and all after it in that part, and the first one still in the window speaks for the part.
+       The newer slots hold just their own, and have their union beside them. */
+    struct window_slot *slots;
+    size_t capacity;
+    size_t first;
+    size_t first_newer;
+    size_t count;
+    struct sketch newer_union;
+};
+
+/* Adds a sketch, and estimates the union of those at the last `length` positions up to this one.
+   Positions may skip and repeat, but not fall. */
+uint64_t window_advance(struct window *window, int64_t position, const struct sketch *sketch);
+
+/* Releases everything, and leaves the window ready for another series. */
+void window_clear(struct window *window);
+
+#endif

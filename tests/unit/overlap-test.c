@@ -1,0 +1,170 @@
+/* Simulates compare on hashed elements, and prints what it finds.
+
+       overlap-test          a quick run, and the edge cases
+       overlap-test TRIALS   sets of up to a million, held to the published precision */
+#include <config.h>
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "check.h"
+#include "hll/estimate.h"
+#include "hll/overlap.h"
+
+struct scenario {
+    uint32_t only_a;
+    uint32_t only_b;
+    uint32_t both;
+    double least_advantage; /* inclusion-exclusion's RMS error over ours */
+};
+
+/* The first four are to come within 15% of 1.3, 2.0, 1.6 and 2.7. */
+static const struct scenario large[] = {
+    {100000, 100000, 100000, 0.85 * 1.3},
+    {100000, 100000, 10000, 0.85 * 2.0},
+    {1000000, 10000, 5000, 0.85 * 1.6},
+    {1000000, 1000000, 20000, 0.85 * 2.7},
+    {100000, 100000, 0, 1},
+
+};
+
+static const struct scenario small[] = {
+    {100000, 100000, 10000, 1.5}, {100000, 1000, 500, 1.2}, {20000, 20000, 0, 1},
+    {1000, 1000, 1000, 0.85},     {100, 100, 0, 0},         {100, 100, 10, 0},
+};
+
+struct pair {
+    uint8_t a[REGISTER_COUNT];
+    uint8_t b[REGISTER_COUNT];
+};
+
+static void raise_register(uint8_t *registers, uint64_t hash)
+{
+    if (registers && registers[hash_index(hash)] < hash_rank(hash))
+        registers[hash_index(hash)] = hash_rank(hash);
+}
+
+/* The generator never repeats, so the elements are distinct. */
+static void add_elements(uint8_t *a, uint8_t *b, uint32_t count, uint64_t *seed)
+{
+    uint8_t element[] = "user:12345678";
+    for (uint32_t i = 0; i < count; i++) {
+        store_le64(element + strlen("user:"), random_next(seed));
+        const uint64_t hash = murmur_hash((struct text){element, sizeof element - 1});
+        raise_register(a, hash);
+        raise_register(b, hash);
+    }
+}
+
+static struct overlap checked_estimate(const struct pair *pair)
+{
+    const struct overlap overlap = overlap_estimate(pair->a, pair->b);
+    CHECK(overlap.both_low <= overlap.both && overlap.both <= overlap.both_high);
+    CHECK(overlap.both_high <= overlap.a && overlap.both_high <= overlap.b);
+    CHECK(overlap.only_a <= overlap.a && overlap.only_b <= overlap.b);
+    CHECK(overlap.jaccard >= 0 && overlap.jaccard <= 1);
+    return overlap;
+}
+
+static struct overlap draw(uint32_t only_a, uint32_t only_b, uint32_t both, uint64_t *seed)
+{
+    struct pair pair = {{0}, {0}};
+    add_elements(pair.a, NULL, only_a, seed);
+    add_elements(NULL, pair.b, only_b, seed);
+    add_elements(pair.a, pair.b, both, seed);
+    return checked_estimate(&pair);
+}
+
+static void simulate(const struct scenario *scenario, unsigned trials, uint64_t *seed)
+{
+    double squares = 0;
+    double naive_squares = 0;
+    double widths = 0;
+    unsigned covered = 0;
+    for (unsigned trial = 0; trial < trials; trial++) {
+        const struct overlap got = draw(scenario->only_a, scenario->only_b, scenario->both, seed);
+        const double naive = (double)got.a + (double)got.b - (double)got.either;
+        squares += pow((double)got.both - scenario->both, 2);
+        naive_squares += pow(naive - scenario->both, 2);
+        widths += (double)(got.both_high - got.both_low);
+        covered += got.both_low <= scenario->both && scenario->both <= got.both_high;
+    }
+    const double error = sqrt(squares / trials);
+    const double advantage = sqrt(naive_squares / squares);
+    printf("%7" PRIu32 " %7" PRIu32 " %7" PRIu32 " %9.1f %9.2f %8.1f%% %9.1f\n", scenario->only_a,
+           scenario->only_b, scenario->both, error, advantage, 100.0 * covered / trials,
+           widths / trials);
+    fflush(stdout);
+    CHECK(advantage >= scenario->least_advantage);
+    CHECK(covered >= 0.92 * trials);
+    /* An interval could cover by being useless. A normal one is 3.9 errors wide. */
+    CHECK(widths / trials <= 5 * error + 2);
+}
+
+static void test_empty_and_equal(uint64_t *seed)
+{
+    for (uint32_t size = 0; size < 1000000; size = size * 7 + 1) {
+        const struct overlap alone = draw(size, 0, 0, seed);
+        CHECK(alone.only_a == alone.a && alone.both_high == 0 && alone.jaccard == 0);
+
+        const struct overlap equal = draw(0, 0, size, seed);
+        CHECK(equal.only_a == 0 && equal.only_b == 0 && equal.both == equal.a);
+        CHECK(equal.jaccard == (size > 0));
+        CHECK((double)equal.both_low >= 0.97 * (double)equal.both - 1);
+    }
+}
+
+static void test_tiny_sets_are_exact(uint64_t *seed)
+{
+    for (uint32_t sizes = 0; sizes < 64; sizes++) {
+        const struct overlap got = draw(sizes % 4, sizes / 4 % 4, sizes / 16, seed);
+        CHECK(got.only_a == sizes % 4 && got.only_b == sizes / 4 % 4 && got.both == sizes / 16);
+    }
+}
+
+static void test_nested(uint64_t *seed)
+{
+    const struct overlap half = draw(50000, 0, 50000, seed);
+    CHECK(half.only_b == 0 && half.both == half.b && half.both_low > 48000);
+
+    /* The large set would hide these three whether it held them or not. */
+    const struct overlap hidden = draw(2000000, 0, 3, seed);
+    CHECK(hidden.both_low == 0 && hidden.both_high == 3);
+}
+
+/* No set gives such registers, but a file can hold them. */
+static void test_forged_registers(uint64_t *seed)
+{
+    struct pair pair;
+    for (int trial = 0; trial < 100; trial++) {
+        for (uint8_t *side = pair.a; side; side = side == pair.a ? pair.b : NULL) {
+            const uint32_t lowest = random_below(seed, RANK_COUNT);
+            const uint32_t spread = 1 + random_below(seed, RANK_COUNT - lowest);
+            for (size_t i = 0; i < REGISTER_COUNT; i++)
+                side[i] = (uint8_t)(lowest + random_below(seed, spread));
+        }
+        checked_estimate(&pair);
+    }
+    memset(&pair, RANK_MAX, sizeof pair);
+    CHECK(checked_estimate(&pair).either == ESTIMATE_SATURATED);
+}
+
+int main(int argc, char **argv)
+{
+    uint64_t seed = 1;
+    puts(" only_a  only_b    both RMS error advantage  coverage     width");
+    if (argc > 1) {
+        const unsigned trials = (unsigned)strtoul(argv[1], NULL, 10);
+        CHECK(trials > 0);
+        for (size_t i = 0; i < COUNT_OF(large); i++)
+            simulate(&large[i], trials, &seed);
+        return 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(small); i++)
+        simulate(&small[i], 100, &seed);
+    test_empty_and_equal(&seed);
+    test_tiny_sets_are_exact(&seed);
+    test_nested(&seed);
+    test_forged_registers(&seed);
+    return 0;
+}
