@@ -11,7 +11,8 @@ libpfcli_a_SOURCES += \
 	src/hll/groups.c src/hll/groups.h \
 	src/hll/sketch.c src/hll/sketch.h \
 	src/simd/avx2.h src/simd/avx512.h src/simd/neon.h src/simd/scalar.h \
-	src/simd/dispatch.c src/simd/kernel.h src/simd/murmur.h src/simd/primitives.h
+	src/simd/bits.h src/simd/dispatch.c src/simd/kernel.h src/simd/murmur.h \
+	src/simd/one_lane.h src/simd/primitives.h src/simd/span.h
 
 # These are compiled once for each instruction set.
 kernel_sources = \
@@ -39,3 +40,6 @@ libneon_a_SOURCES = $(kernel_sources)
 libneon_a_CFLAGS = $(AM_CFLAGS) $(NEON_CFLAGS) -DKERNEL_NEON
 libpfcli_a_LIBADD += $(libneon_a_OBJECTS)
 endif
+
+check_PROGRAMS += tests/unit/kernel-test
+tests_unit_kernel_test_SOURCES = tests/unit/kernel-test.c tests/unit/check.h

@@ -4,7 +4,10 @@
 #include "base/calendar.h"
 
 /* Days count from Monday 0001-01-01. */
-enum { EPOCH_DAY = 719162, DAYS_IN_400_YEARS = 146097 };
+enum {
+    EPOCH_DAY = 719162,
+    DAYS_IN_400_YEARS = 146097
+};
 
 static int days_before_year(int year)
 {

@@ -20,7 +20,9 @@ struct date {
     int hour;
 };
 
-enum { BUCKET_NAME_MAX = 13 };
+enum {
+    BUCKET_NAME_MAX = 13
+};
 
 /* Whether the date exists, in the years 1 to 9999. */
 bool calendar_is_valid(struct date date);

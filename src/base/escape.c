@@ -4,7 +4,9 @@
 
 #include "base/endian.h"
 
-enum { LONGEST_UNIT = 4 };
+enum {
+    LONGEST_UNIT = 4
+};
 
 static const char named_bytes[] = "\\\t\n\r";
 static const char byte_names[] = "\\tnr";

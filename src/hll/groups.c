@@ -226,7 +226,8 @@ static struct group **list_groups(const struct groups *groups)
 {
     struct group **list = memory_resize(NULL, groups_count(groups), sizeof(struct group *));
     size_t count = 0;
-    for (const struct shard *shard = groups->shards; shard < groups->shards + SHARD_COUNT; shard++) {
+    for (const struct shard *shard = groups->shards; shard < groups->shards + SHARD_COUNT;
+         shard++) {
         for (size_t i = 0; i < shard->slot_count; i++)
             if (shard->slots[i].group)
                 list[count++] = shard->slots[i].group;

@@ -8,7 +8,10 @@
 #include "simd/kernel.h"
 
 /* The longest list takes a quarter of the registers' memory, and still inserts quickly. */
-enum { SHORTEST_LIST = 6, LONGEST_LIST = 1024 };
+enum {
+    SHORTEST_LIST = 6,
+    LONGEST_LIST = 1024
+};
 
 void sketch_free(struct sketch *sketch)
 {

@@ -14,9 +14,9 @@ enum record_format {
 struct record_request {
     enum record_format format;
     enum line_rule line_rule;
-    const char *fields;    /* -f, or NULL */
-    const char *by;        /* --by, or NULL */
-    const char *delimiter; /* -d, or NULL */
+    const char *fields;      /* -f, or NULL */
+    const char *by;          /* --by, or NULL */
+    const char *delimiter;   /* -d, or NULL */
     const char **conditions; /* each --where */
     size_t condition_count;
     bool no_header;

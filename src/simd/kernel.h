@@ -5,30 +5,15 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "simd/murmur.h"
+#include "simd/span.h"
 
 enum {
-    /* Text given to a kernel is followed by this many readable bytes of any value. Registers and
-       encoded sketches need none. */
-    TEXT_PADDING = 128,
-
     /* A batch holds at most this many spans. Arrays of spans and hashes have BATCH_ROOM items, so
        that whole vectors can be stored without a check. */
     BATCH_MAX = 1024,
     BATCH_ROOM = BATCH_MAX + 64,
 
     PACKED_REGISTERS_SIZE = REGISTER_COUNT * 6 / 8,
-};
-
-/* Offsets into some text. */
-struct span {
-    uint32_t start;
-    uint32_t end;
-};
-
-enum line_rule {
-    LINES_TEXT, /* end at LF, CRLF or CR; lose a byte-order mark; empty ones are left out */
-    LINES_RAW,  /* end at LF */
-    LINES_ZERO, /* end at NUL */
 };
 
 /* A position in text that ends with a line end. */
@@ -71,5 +56,19 @@ struct kernel {
 bool kernel_select(const char *name, struct error *error);
 
 const struct kernel *kernel(void);
+
+/* Applies a macro to the name of each kernel in this build, fastest first. */
+#if defined(HAVE_AVX512)
+#define EACH_KERNEL(apply) apply(avx512) apply(avx2) apply(scalar)
+#elif defined(HAVE_AVX2)
+#define EACH_KERNEL(apply) apply(avx2) apply(scalar)
+#elif defined(HAVE_NEON)
+#define EACH_KERNEL(apply) apply(neon) apply(scalar)
+#else
+#define EACH_KERNEL(apply) apply(scalar)
+#endif
+
+/* The chosen kernel's place in EACH_KERNEL, for other code that is compiled once for each. */
+size_t kernel_number(void);
 
 #endif

@@ -16,20 +16,26 @@ enum {
 #define MURMUR_SEED UINT64_C(0xadc83b19)
 #define MURMUR_MULTIPLIER UINT64_C(0xc6a4a7935bd1e995)
 
-/* Macros, so that one definition serves a uint64_t and a vector of them. */
-#define MURMUR_START(size) (MURMUR_SEED ^ ((size)*MURMUR_MULTIPLIER))
+/* The steps, as macros so that they serve a uint64_t and a vector of them. `times` multiplies. */
 #define MURMUR_FOLD(word) ((word) ^ (word) >> 47)
-#define MURMUR_MIX(word) (MURMUR_FOLD((word)*MURMUR_MULTIPLIER) * MURMUR_MULTIPLIER)
-#define MURMUR_ABSORB(hash, word) (((hash) ^ (word)) * MURMUR_MULTIPLIER)
-#define MURMUR_FINISH(hash) MURMUR_FOLD(MURMUR_FOLD(hash) * MURMUR_MULTIPLIER)
+#define MURMUR_START(times, size) (MURMUR_SEED ^ times(size, MURMUR_MULTIPLIER))
+#define MURMUR_MIX(times, word)                                                                    \
+    times(MURMUR_FOLD(times(word, MURMUR_MULTIPLIER)), MURMUR_MULTIPLIER)
+#define MURMUR_ABSORB(times, hash, word) times((hash) ^ (word), MURMUR_MULTIPLIER)
+#define MURMUR_FINISH(times, hash) MURMUR_FOLD(times(MURMUR_FOLD(hash), MURMUR_MULTIPLIER))
+
+static inline uint64_t word_times(uint64_t word, uint64_t factor)
+{
+    return word * factor;
+}
 
 static inline uint64_t murmur_hash(struct text text)
 {
-    uint64_t hash = MURMUR_START((uint64_t)text.size);
+    uint64_t hash = MURMUR_START(word_times, text.size);
     size_t at = 0;
     for (; at + 8 <= text.size; at += 8) {
         const uint64_t word = load_le64(text.data + at);
-        hash = MURMUR_ABSORB(hash, MURMUR_MIX(word));
+        hash = MURMUR_ABSORB(word_times, hash, MURMUR_MIX(word_times, word));
     }
     if (at < text.size) {
         uint64_t tail = 0;
@@ -38,9 +44,9 @@ static inline uint64_t murmur_hash(struct text text)
         else
             for (size_t i = text.size; i-- > 0;)
                 tail = tail << 8 | text.data[i];
-        hash = MURMUR_ABSORB(hash, tail);
+        hash = MURMUR_ABSORB(word_times, hash, tail);
     }
-    return MURMUR_FINISH(hash);
+    return MURMUR_FINISH(word_times, hash);
 }
 
 static inline unsigned hash_index(uint64_t hash)

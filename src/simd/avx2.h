@@ -1,0 +1,167 @@
+/* Primitives for AVX2 with BMI2: Haswell, Zen and later. See primitives.h. */
+#ifndef PFCLI_SIMD_AVX2_H
+#define PFCLI_SIMD_AVX2_H
+
+#include <immintrin.h>
+
+#include "simd/bits.h"
+#include "simd/kernel.h"
+
+#define KERNEL_NAME "avx2"
+
+typedef int8_t half_block __attribute__((vector_size(32)));
+
+typedef struct {
+    half_block low;
+    half_block high;
+} block;
+
+static ALWAYS_INLINE block block_load(const uint8_t *at)
+{
+    return (block){(half_block)_mm256_loadu_si256((const void *)at),
+                   (half_block)_mm256_loadu_si256((const void *)(at + 32))};
+}
+
+static ALWAYS_INLINE uint64_t join_masks(half_block low, half_block high)
+{
+    return (uint32_t)_mm256_movemask_epi8((__m256i)low) |
+           (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)high) << 32;
+}
+
+static ALWAYS_INLINE uint64_t block_equal(block text, uint8_t a)
+{
+    return join_masks(text.low == (int8_t)a, text.high == (int8_t)a);
+}
+
+static ALWAYS_INLINE uint64_t block_either(block text, uint8_t a, uint8_t b)
+{
+    return join_masks((text.low == (int8_t)a) | (text.low == (int8_t)b),
+                      (text.high == (int8_t)a) | (text.high == (int8_t)b));
+}
+
+static ALWAYS_INLINE uint64_t block_nongraphic(block text)
+{
+    return ~join_masks(text.low > ' ', text.high > ' ');
+}
+
+static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)
+{
+    return mask_positions_stepwise(out, mask, base);
+}
+
+enum {
+    LANE_COUNT = 4
+};
+typedef uint64_t lanes __attribute__((vector_size(32)));
+typedef __m256i lane_mask;
+
+static ALWAYS_INLINE lanes lanes_sizes(const struct span *spans)
+{
+    const lanes both = (lanes)_mm256_loadu_si256((const void *)spans);
+    return (both - (both << 32)) >> 32;
+}
+
+static ALWAYS_INLINE void lanes_load(const uint8_t *at, const struct span *spans, lanes words[2])
+{
+    const __m256i even = _mm256_loadu2_m128i((const void *)(at + spans[2].start),
+                                             (const void *)(at + spans[0].start));
+    const __m256i odd = _mm256_loadu2_m128i((const void *)(at + spans[3].start),
+                                            (const void *)(at + spans[1].start));
+    words[0] = (lanes)_mm256_unpacklo_epi64(even, odd);
+    words[1] = (lanes)_mm256_unpackhi_epi64(even, odd);
+}
+
+/* There is no 64-bit multiply: low * low + ((low * high + high * low) << 32). */
+static ALWAYS_INLINE lanes lanes_times(lanes a, uint64_t factor)
+{
+    const __m256i low = _mm256_set1_epi64x((int64_t)(factor & UINT32_MAX));
+    const __m256i high = _mm256_set1_epi64x((int64_t)(factor >> 32));
+    const lanes cross = (lanes)_mm256_mul_epu32((__m256i)a, high) +
+                        (lanes)_mm256_mul_epu32(_mm256_shuffle_epi32((__m256i)a, 0xf5), low);
+    return (lanes)_mm256_mul_epu32((__m256i)a, low) + (cross << 32);
+}
+
+static ALWAYS_INLINE lane_mask lanes_above(lanes a, int64_t n)
+{
+    return _mm256_cmpgt_epi64((__m256i)a, _mm256_set1_epi64x(n));
+}
+
+static ALWAYS_INLINE bool lanes_any(lane_mask mask)
+{
+    return _mm256_movemask_pd((__m256d)mask) != 0;
+}
+
+static ALWAYS_INLINE lanes lanes_select(lane_mask mask, lanes yes, lanes no)
+{
+    return (lanes)_mm256_blendv_pd((__m256d)no, (__m256d)yes, (__m256d)mask);
+}
+
+static ALWAYS_INLINE lanes lanes_low_bits(lanes a, lanes counts)
+{
+    return a & ~(lanes)_mm256_sllv_epi64(_mm256_set1_epi64x(-1), (__m256i)counts);
+}
+
+static ALWAYS_INLINE size_t lanes_keep(uint64_t *out, lanes a, uint64_t bits)
+{
+    /* For each set of kept lanes, the 32-bit halves that move them to the front. */
+#define LANE(n) 2 * (n), 2 * (n) + 1
+    static const _Alignas(32) int32_t orders[16][8] = {
+        {0},
+        {LANE(0)},
+        {LANE(1)},
+        {LANE(0), LANE(1)},
+        {LANE(2)},
+        {LANE(0), LANE(2)},
+        {LANE(1), LANE(2)},
+        {LANE(0), LANE(1), LANE(2)},
+        {LANE(3)},
+        {LANE(0), LANE(3)},
+        {LANE(1), LANE(3)},
+        {LANE(0), LANE(1), LANE(3)},
+        {LANE(2), LANE(3)},
+        {LANE(0), LANE(2), LANE(3)},
+        {LANE(1), LANE(2), LANE(3)},
+        {LANE(0), LANE(1), LANE(2), LANE(3)},
+    };
+#undef LANE
+    const unsigned kept = (unsigned)_mm256_movemask_pd((__m256d)((a & bits) == 0));
+    const __m256i order = _mm256_load_si256((const void *)orders[kept]);
+    _mm256_storeu_si256((void *)out, _mm256_permutevar8x32_epi32((__m256i)a, order));
+    return mask_count(kept);
+}
+
+#define HAVE_BYTES_LOOKUP
+typedef uint8_t bytes __attribute__((vector_size(32)));
+
+static ALWAYS_INLINE bytes bytes_min(bytes a, bytes b)
+{
+    return (bytes)_mm256_min_epu8((__m256i)a, (__m256i)b);
+}
+
+static ALWAYS_INLINE bytes bytes_max(bytes a, bytes b)
+{
+    return (bytes)_mm256_max_epu8((__m256i)a, (__m256i)b);
+}
+
+static ALWAYS_INLINE bytes bytes_unpack(const uint8_t *at)
+{
+    typedef uint32_t words __attribute__((vector_size(32)));
+    /* Three bytes go to each word. The second load starts 4 bytes early, to stay in bounds. */
+    const bytes spread = {0, 1, 2, 0, 3, 4, 5, 0, 6,  7,  8,  0, 9,  10, 11, 0,
+                          4, 5, 6, 0, 7, 8, 9, 0, 10, 11, 12, 0, 13, 14, 15, 0};
+    const __m256i packed = _mm256_loadu2_m128i((const void *)(at + 8), (const void *)at);
+    return (bytes)SPREAD_SIXES((words)_mm256_shuffle_epi8(packed, (__m256i)spread));
+}
+
+static ALWAYS_INLINE bytes bytes_lookup(const uint8_t table[16], bytes indexes)
+{
+    return (bytes)_mm256_shuffle_epi8(
+        _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)), (__m256i)indexes);
+}
+
+static ALWAYS_INLINE uint32_t bytes_count_bit(bytes a, int bit)
+{
+    return mask_count((uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16((__m256i)a, 7 - bit)));
+}
+
+#endif

@@ -1,0 +1,149 @@
+/* Primitives for AVX-512 with VBMI2: Ice Lake, Zen 4 and later. See primitives.h. */
+#ifndef PFCLI_SIMD_AVX512_H
+#define PFCLI_SIMD_AVX512_H
+
+#include <immintrin.h>
+
+#include "simd/bits.h"
+#include "simd/kernel.h"
+
+#define KERNEL_NAME "avx512"
+
+typedef __m512i block;
+
+static ALWAYS_INLINE block block_load(const uint8_t *at)
+{
+    return _mm512_loadu_si512(at);
+}
+
+static ALWAYS_INLINE uint64_t block_equal(block text, uint8_t a)
+{
+    return _mm512_cmpeq_epi8_mask(text, _mm512_set1_epi8((char)a));
+}
+
+static ALWAYS_INLINE uint64_t block_either(block text, uint8_t a, uint8_t b)
+{
+    return ~_mm512_mask_cmpneq_epi8_mask(_mm512_cmpneq_epi8_mask(text, _mm512_set1_epi8((char)a)),
+                                         text, _mm512_set1_epi8((char)b));
+}
+
+static ALWAYS_INLINE uint64_t block_nongraphic(block text)
+{
+    return _mm512_cmple_epi8_mask(text, _mm512_set1_epi8(' '));
+}
+
+static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)
+{
+    const __m512i numbers = _mm512_setr_epi64(
+        0x0706050403020100, 0x0f0e0d0c0b0a0908, 0x1716151413121110, 0x1f1e1d1c1b1a1918,
+        0x2726252423222120, 0x2f2e2d2c2b2a2928, 0x3736353433323130, 0x3f3e3d3c3b3a3938);
+    const size_t count = mask_count(mask);
+    /* The zeroing form waits for its destination on Zen. */
+    __m512i packed = _mm512_mask_compress_epi8(numbers, mask, numbers);
+    size_t done = 0;
+    do {
+        const __m512i wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
+        _mm512_storeu_si512(out + done, _mm512_add_epi32(wide, _mm512_set1_epi32((int)base)));
+        packed = _mm512_alignr_epi32(packed, packed, 4);
+        done += 16;
+    } while (UNLIKELY(done < count));
+    return count;
+}
+
+enum {
+    LANE_COUNT = 8
+};
+typedef uint64_t lanes __attribute__((vector_size(64)));
+typedef __mmask8 lane_mask;
+
+static ALWAYS_INLINE lanes lanes_sizes(const struct span *spans)
+{
+    const lanes both = (lanes)_mm512_loadu_si512(spans);
+    return (both - (both << 32)) >> 32;
+}
+
+/* Plain loads: a gather is slower on every CPU that has this. */
+static ALWAYS_INLINE __m512i load_every_other(const uint8_t *at, const struct span *spans)
+{
+    const __m256i low = _mm256_loadu2_m128i((const void *)(at + spans[2].start),
+                                            (const void *)(at + spans[0].start));
+    const __m256i high = _mm256_loadu2_m128i((const void *)(at + spans[6].start),
+                                             (const void *)(at + spans[4].start));
+    return _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
+
+static ALWAYS_INLINE void lanes_load(const uint8_t *at, const struct span *spans, lanes words[2])
+{
+    const __m512i even = load_every_other(at, spans);
+    const __m512i odd = load_every_other(at, spans + 1);
+    words[0] = (lanes)_mm512_unpacklo_epi64(even, odd);
+    words[1] = (lanes)_mm512_unpackhi_epi64(even, odd);
+}
+
+static ALWAYS_INLINE lanes lanes_times(lanes a, uint64_t factor)
+{
+    return a * factor;
+}
+
+static ALWAYS_INLINE lane_mask lanes_above(lanes a, int64_t n)
+{
+    return _mm512_cmpgt_epi64_mask((__m512i)a, _mm512_set1_epi64(n));
+}
+
+static ALWAYS_INLINE bool lanes_any(lane_mask mask)
+{
+    return mask != 0;
+}
+
+static ALWAYS_INLINE lanes lanes_select(lane_mask mask, lanes yes, lanes no)
+{
+    return (lanes)_mm512_mask_mov_epi64((__m512i)no, mask, (__m512i)yes);
+}
+
+static ALWAYS_INLINE lanes lanes_low_bits(lanes a, lanes counts)
+{
+    return a & ~(lanes)_mm512_sllv_epi64(_mm512_set1_epi64(-1), (__m512i)counts);
+}
+
+static ALWAYS_INLINE size_t lanes_keep(uint64_t *out, lanes a, uint64_t bits)
+{
+    const lane_mask kept = _mm512_testn_epi64_mask((__m512i)a, _mm512_set1_epi64((int64_t)bits));
+    _mm512_storeu_si512(out, _mm512_mask_compress_epi64((__m512i)a, kept, (__m512i)a));
+    return mask_count(kept);
+}
+
+#define HAVE_BYTES_LOOKUP
+typedef uint8_t bytes __attribute__((vector_size(64)));
+
+static ALWAYS_INLINE bytes bytes_min(bytes a, bytes b)
+{
+    return (bytes)_mm512_min_epu8((__m512i)a, (__m512i)b);
+}
+
+static ALWAYS_INLINE bytes bytes_max(bytes a, bytes b)
+{
+    return (bytes)_mm512_max_epu8((__m512i)a, (__m512i)b);
+}
+
+static ALWAYS_INLINE bytes bytes_unpack(const uint8_t *at)
+{
+    /* Six bytes go to each word, whose fields then start at bits 0, 6, ... 42. */
+    const lanes word_starts = {0, 6, 12, 18, 24, 30, 36, 42};
+    const lanes spread = word_starts * 0x0101010101010101 + 0x0706050403020100;
+    const __m512i words =
+        _mm512_permutexvar_epi8((__m512i)spread, _mm512_maskz_loadu_epi8(mask_below(48), at));
+    return (bytes)_mm512_multishift_epi64_epi8(_mm512_set1_epi64(0x2a241e18120c0600), words) & 63;
+}
+
+static ALWAYS_INLINE bytes bytes_lookup(const uint8_t table[16], bytes indexes)
+{
+    return (bytes)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const void *)table)),
+                                      (__m512i)indexes);
+}
+
+static ALWAYS_INLINE uint32_t bytes_count_bit(bytes a, int bit)
+{
+    return mask_count(_mm512_test_epi8_mask((__m512i)a, _mm512_set1_epi8((char)(1 << bit))));
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* Masks with a bit for each byte of a block, the first byte lowest. */
+#ifndef PFCLI_SIMD_BITS_H
+#define PFCLI_SIMD_BITS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+enum {
+    BLOCK_SIZE = 64
+};
+
+/* Moves the four 6-bit fields in the low 24 bits of a word, or of each in a vector, to a byte each.
+ */
+#define SPREAD_SIXES(word)                                                                         \
+    (((word)&0x3f) | ((word) << 2 & 0x3f00) | ((word) << 4 & 0x3f0000) | ((word) << 6 & 0x3f000000))
+
+static ALWAYS_INLINE uint32_t mask_count(uint64_t mask)
+{
+    return (uint32_t)__builtin_popcountll(mask);
+}
+
+/* BLOCK_SIZE for an empty mask. */
+static ALWAYS_INLINE uint32_t mask_first(uint64_t mask)
+{
+#ifdef __BMI__
+    return (uint32_t)__builtin_ia32_tzcnt_u64(mask);
+#else
+    return mask ? (uint32_t)__builtin_ctzll(mask) : BLOCK_SIZE;
+#endif
+}
+
+static ALWAYS_INLINE uint64_t mask_without_first(uint64_t mask)
+{
+    return mask & (mask - 1);
+}
+
+/* The first `count` bytes; all of them from BLOCK_SIZE up. */
+static ALWAYS_INLINE uint64_t mask_below(size_t count)
+{
+    return count < BLOCK_SIZE ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
+/* Moves each bit to the next byte. `carry` takes the last one from block to block. */
+static ALWAYS_INLINE uint64_t mask_next_byte(uint64_t mask, uint64_t *carry)
+{
+    const uint64_t moved = mask << 1 | *carry;
+    *carry = mask >> 63;
+    return moved;
+}
+
+/* mask_positions() where no instruction does it. Steps of fixed size spare most of the
+   mispredicted branches that a loop over the bits would take. */
+static ALWAYS_INLINE size_t mask_positions_stepwise(uint32_t *out, uint64_t mask, uint32_t base)
+{
+    const size_t count = mask_count(mask);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < 2; i++, mask = mask_without_first(mask))
+        out[i] = base + mask_first(mask);
+    for (size_t done = 2; done < count; done += 10)
+#pragma GCC unroll 10
+        for (size_t i = 0; i < 10; i++, mask = mask_without_first(mask))
+            out[done + i] = base + mask_first(mask);
+    return count;
+}
+
+#endif

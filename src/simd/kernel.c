@@ -1,0 +1,20 @@
+/* Compiled once for each instruction set. */
+#include <config.h>
+
+#include "simd/kernel.h"
+
+#include "simd/hash.h"
+#include "simd/lines.h"
+#include "simd/registers.h"
+
+const struct kernel PER_KERNEL(kernel) = {
+    .name = KERNEL_NAME,
+    .split_lines = split_lines,
+    .count_lines = count_lines,
+    .hash_spans = hash_spans,
+    .add_hashes = add_hashes,
+    .merge_bytes = merge_bytes,
+    .merge_packed = merge_packed,
+    .lowest_rank = lowest_rank,
+    .count_ranks = count_ranks,
+};

@@ -1,0 +1,87 @@
+/* Primitives for little-endian AArch64. See primitives.h. */
+#ifndef PFCLI_SIMD_NEON_H
+#define PFCLI_SIMD_NEON_H
+
+#if !defined(__aarch64__) || defined(__AARCH64EB__)
+#error "not little-endian AArch64"
+#endif
+
+#include <arm_neon.h>
+
+#include "simd/one_lane.h"
+
+#define KERNEL_NAME "neon"
+
+typedef uint8x16_t bytes;
+
+/* Loaded interleaved: val[k] has the bytes at 4n + k. */
+typedef uint8x16x4_t block;
+
+static ALWAYS_INLINE block block_load(const uint8_t *at)
+{
+    return vld4q_u8(at);
+}
+
+/* Shifts the four results for each n into one nibble, then narrows the nibbles to 64 bits. */
+static ALWAYS_INLINE uint64_t join_masks(bytes a, bytes b, bytes c, bytes d)
+{
+    const bytes nibbles = vsriq_n_u8(vsriq_n_u8(d, c, 1), vsriq_n_u8(b, a, 1), 2);
+    const uint16x8_t doubled = vreinterpretq_u16_u8(vsriq_n_u8(nibbles, nibbles, 4));
+    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(doubled, 4)), 0);
+}
+
+static ALWAYS_INLINE bytes is_either(bytes text, uint8_t a, uint8_t b)
+{
+    return (bytes)((text == a) | (text == b));
+}
+
+static ALWAYS_INLINE uint64_t block_either(block text, uint8_t a, uint8_t b)
+{
+    return join_masks(is_either(text.val[0], a, b), is_either(text.val[1], a, b),
+                      is_either(text.val[2], a, b), is_either(text.val[3], a, b));
+}
+
+static ALWAYS_INLINE uint64_t block_equal(block text, uint8_t a)
+{
+    return block_either(text, a, a);
+}
+
+static ALWAYS_INLINE bytes is_nongraphic(bytes text)
+{
+    return vcleq_s8(vreinterpretq_s8_u8(text), vdupq_n_s8(' '));
+}
+
+static ALWAYS_INLINE uint64_t block_nongraphic(block text)
+{
+    return join_masks(is_nongraphic(text.val[0]), is_nongraphic(text.val[1]),
+                      is_nongraphic(text.val[2]), is_nongraphic(text.val[3]));
+}
+
+static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)
+{
+    return mask_positions_stepwise(out, mask, base);
+}
+
+#define HAVE_BYTES_LOOKUP
+#define bytes_min vminq_u8
+#define bytes_max vmaxq_u8
+
+static ALWAYS_INLINE bytes bytes_unpack(const uint8_t *at)
+{
+    /* Three bytes go to each word. The second load starts 4 bytes early, to stay in bounds. */
+    const bytes spread = {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 12, 0, 13, 14, 15, 0};
+    const bytes packed = vcombine_u8(vld1_u8(at), vld1_u8(at + 4));
+    return vreinterpretq_u8_u32(SPREAD_SIXES(vreinterpretq_u32_u8(vqtbl1q_u8(packed, spread))));
+}
+
+static ALWAYS_INLINE bytes bytes_lookup(const uint8_t table[16], bytes indexes)
+{
+    return vqtbl1q_u8(vld1q_u8(table), indexes);
+}
+
+static ALWAYS_INLINE uint32_t bytes_count_bit(bytes a, int bit)
+{
+    return vaddvq_u8(a >> bit & 1);
+}
+
+#endif

@@ -1,0 +1,54 @@
+/* The lanes primitives on a plain word, for CPUs whose vectors multiply slower than their integer
+   units. The hash is still free of branches on short sizes, so consecutive ones overlap. */
+#ifndef PFCLI_SIMD_ONE_LANE_H
+#define PFCLI_SIMD_ONE_LANE_H
+
+#include "simd/bits.h"
+#include "simd/kernel.h"
+
+enum {
+    LANE_COUNT = 1
+};
+typedef uint64_t lanes;
+typedef bool lane_mask;
+
+#define lanes_times word_times
+
+static ALWAYS_INLINE lanes lanes_sizes(const struct span *spans)
+{
+    return spans->end - spans->start;
+}
+
+static ALWAYS_INLINE void lanes_load(const uint8_t *at, const struct span *spans, lanes words[2])
+{
+    words[0] = load_le64(at + spans->start);
+    words[1] = load_le64(at + spans->start + 8);
+}
+
+static ALWAYS_INLINE lane_mask lanes_above(lanes a, int64_t n)
+{
+    return (int64_t)a > n;
+}
+
+static ALWAYS_INLINE bool lanes_any(lane_mask mask)
+{
+    return mask;
+}
+
+static ALWAYS_INLINE lanes lanes_select(lane_mask mask, lanes yes, lanes no)
+{
+    return mask ? yes : no;
+}
+
+static ALWAYS_INLINE lanes lanes_low_bits(lanes a, lanes counts)
+{
+    return a & mask_below((size_t)counts);
+}
+
+static ALWAYS_INLINE size_t lanes_keep(uint64_t *out, lanes a, uint64_t bits)
+{
+    *out = a;
+    return (a & bits) == 0;
+}
+
+#endif

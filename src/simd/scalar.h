@@ -1,0 +1,88 @@
+/* Primitives in plain C, for any CPU and byte order. See primitives.h. */
+#ifndef PFCLI_SIMD_SCALAR_H
+#define PFCLI_SIMD_SCALAR_H
+
+#include "simd/one_lane.h"
+
+#define KERNEL_NAME "scalar"
+
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+typedef const uint8_t *block;
+
+static ALWAYS_INLINE block block_load(const uint8_t *at)
+{
+    return at;
+}
+
+/* Packs the top bit of each byte. The factor sends bit 8n + 7 to bit 56 + n. */
+static ALWAYS_INLINE uint64_t top_bits(uint64_t word)
+{
+    return (word & EACH_BYTE(0x80)) * 0x0002040810204081 >> 56;
+}
+
+/* Sets the top bit of each byte that is not `byte`. */
+static ALWAYS_INLINE uint64_t differs(uint64_t word, uint8_t byte)
+{
+    word ^= EACH_BYTE(byte);
+    return ((word & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | word;
+}
+
+static ALWAYS_INLINE uint64_t block_either(block text, uint8_t a, uint8_t b)
+{
+    uint64_t others = 0;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < BLOCK_SIZE; i += 8)
+        others |= top_bits(differs(load_le64(text + i), a) & differs(load_le64(text + i), b)) << i;
+    return ~others;
+}
+
+static ALWAYS_INLINE uint64_t block_equal(block text, uint8_t a)
+{
+    return block_either(text, a, a);
+}
+
+static ALWAYS_INLINE uint64_t block_nongraphic(block text)
+{
+    uint64_t graphic = 0;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < BLOCK_SIZE; i += 8) {
+        const uint64_t word = load_le64(text + i);
+        graphic |= top_bits(((word & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f - ' ')) & ~word) << i;
+    }
+    return ~graphic;
+}
+
+static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)
+{
+    size_t count = 0;
+    for (; mask; mask = mask_without_first(mask))
+        out[count++] = base + mask_first(mask);
+    return count;
+}
+
+/* The compiler lowers this to whatever the baseline has. */
+typedef uint8_t bytes __attribute__((vector_size(16)));
+
+static ALWAYS_INLINE bytes bytes_min(bytes a, bytes b)
+{
+    return a ^ ((a ^ b) & (bytes)(b < a));
+}
+
+static ALWAYS_INLINE bytes bytes_max(bytes a, bytes b)
+{
+    return a ^ b ^ bytes_min(a, b);
+}
+
+static ALWAYS_INLINE bytes bytes_unpack(const uint8_t *at)
+{
+    const uint64_t sixes[2] = {load_le64(at), load_le64(at + 4) >> 16};
+    uint8_t fields[sizeof(bytes)];
+    for (size_t i = 0; i < 2; i++)
+        store_le64(fields + 8 * i, SPREAD_SIXES(sixes[i]) | SPREAD_SIXES(sixes[i] >> 24) << 32);
+    bytes unpacked;
+    memcpy(&unpacked, fields, sizeof unpacked);
+    return unpacked;
+}
+
+#endif

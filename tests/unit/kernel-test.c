@@ -1,0 +1,222 @@
+/* Holds each kernel that this CPU runs against plain loops, with every buffer ending at a guard
+   page. Prints the kernels that it checked. */
+#include <config.h>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "check.h"
+#include "simd/kernel.h"
+
+enum {
+    LONGEST_TEXT = 1 << 17
+};
+
+static uint64_t seed;
+static uint8_t *text_end, *registers_end, *spans_end, *hashes_end;
+
+/* Returns the address of an inaccessible page, with room before it. */
+static uint8_t *guard_page(void)
+{
+    const size_t room = (size_t)2 * LONGEST_TEXT;
+    uint8_t *start = mmap(NULL, 2 * room, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(start != MAP_FAILED && mprotect(start, room, PROT_READ | PROT_WRITE) == 0);
+    return start + room;
+}
+
+static struct span *guarded_spans(void)
+{
+    return (struct span *)spans_end - BATCH_ROOM;
+}
+
+static uint64_t *guarded_hashes(void)
+{
+    return (uint64_t *)hashes_end - BATCH_ROOM;
+}
+
+static void check_known_hashes(void)
+{
+    static const struct {
+        const char *element;
+        uint64_t hash;
+        unsigned index;
+        uint8_t rank;
+    } known[] = {
+        {"", 0xd8dfea6585bc9732, 5938, 2},
+        {"a", 0x53d2470a9b43b1a7, 12711, 2},
+        {"ab", 0x0eaed676437142cf, 719, 1},
+        {"abc", 0x77ec90aeb374e502, 9474, 1},
+        {"abcd", 0xb079ee3d44202b3e, 11070, 8},
+        {"abcde", 0x52a7daa2324a0e8e, 3726, 4},
+        {"abcdef", 0x3a4f3a74f538b54f, 13647, 2},
+        {"abcdefg", 0x22fe613bb08c9602, 5634, 2},
+        {"abcdefgh", 0xf3a65df559914567, 1383, 1},
+        {"abcdefghi", 0x834fba4d9152daf7, 6903, 1},
+        {"abcdefghijklmno", 0x10350863b35a3059, 12377, 4},
+        {"abcdefghijklmnop", 0xd006e2f88c34e470, 9328, 1},
+        {"abcdefghijklmnopq", 0x876ed29fb39e50af, 4271, 1},
+        {"abcdefghijklmnopqrstuvwxyz0123456789", 0xc590a7408bc1fde6, 15846, 1},
+        {"ip:203.0.113.7", 0xa606add087422bd0, 11216, 4},
+        {"lectora-\xc3\xb1", 0x57193dc219736c92, 11410, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        CHECK(murmur_hash(text_of(known[i].element)) == known[i].hash);
+        CHECK(hash_index(known[i].hash) == known[i].index);
+        CHECK(hash_rank(known[i].hash) == known[i].rank);
+    }
+    const uint64_t binary = murmur_hash((struct text){(const uint8_t *)"\xff\x00\xfe\x80", 4});
+    CHECK(binary == 0xef974e1d3fb0f399 && hash_index(binary) == 13209 && hash_rank(binary) == 1);
+    CHECK(hash_rank(0) == RANK_MAX && hash_rank(UINT64_C(1) << 63) == RANK_MAX - 1);
+}
+
+/* Random bytes, padding too, with something special about once in `spacing`. */
+static struct text random_text(size_t size, uint32_t spacing, uint8_t last)
+{
+    static const char *const special[] = {"\n", "\n", "\n", "\r\n", "\r", "", " ", "\xef\xbb\xbf"};
+    const uint32_t kinds = 1 + random_below(&seed, COUNT_OF(special));
+    uint8_t *data = text_end - TEXT_PADDING - size;
+    for (uint8_t *at = data; at < text_end;) {
+        const char *piece = special[random_below(&seed, kinds)];
+        if (random_below(&seed, spacing) != 0)
+            *at++ = (uint8_t)(kinds < 5 ? 'a' + random_below(&seed, 26) : random_next(&seed));
+        else
+            do
+                *at++ = (uint8_t)*piece;
+            while (*piece && *++piece && at < text_end);
+    }
+    data[size - 1] = last;
+    return (struct text){data, size};
+}
+
+static bool next_line(struct line_cursor *cursor, struct span *line)
+{
+    const uint8_t *data = cursor->text.data;
+    const bool raw = cursor->rule != LINES_TEXT;
+    while (cursor->position < cursor->text.size) {
+        *line = (struct span){(uint32_t)cursor->position, (uint32_t)cursor->position};
+        while (raw ? data[line->end] != line_terminator(cursor->rule)
+                   : !is_line_end(data[line->end]))
+            line->end++;
+        cursor->position = line->end + 1;
+        while (!raw && starts_with_bom(data + line->start))
+            line->start += BOM_SIZE;
+        if (!raw && cursor->trim)
+            *line = span_trim(data, *line);
+        if (raw || line->start < line->end)
+            return true;
+    }
+    return false;
+}
+
+static void check_hashes(struct text text, const struct span *spans, size_t count)
+{
+    uint64_t *hashes = guarded_hashes();
+    const uint8_t floor = (uint8_t)random_below(&seed, 3);
+    const size_t kept = kernel()->hash_spans(text, spans, count, floor, hashes);
+    size_t expected = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t hash = murmur_hash(span_text(text.data, spans[i]));
+        if (hash_rank(hash) > floor)
+            CHECK(expected < kept && hashes[expected++] == hash);
+    }
+    CHECK(kept == expected);
+}
+
+static void check_lines(size_t size, uint32_t spacing)
+{
+    const enum line_rule rule = random_below(&seed, 2) ? LINES_TEXT : 1 + random_below(&seed, 2);
+    const struct text text = random_text(size, spacing, line_terminator(rule));
+    struct line_cursor cursor = {text, rule, random_below(&seed, 2), 0};
+    struct line_cursor reference = cursor;
+    struct span *lines = guarded_spans();
+    struct span line;
+    while (cursor.position < size) {
+        const size_t count = kernel()->split_lines(&cursor, lines);
+        CHECK(count <= BATCH_MAX);
+        for (size_t i = 0; i < count; i++)
+            CHECK(next_line(&reference, &line) && memcmp(&line, &lines[i], sizeof line) == 0);
+        check_hashes(text, lines, count);
+    }
+    CHECK(!next_line(&reference, &line));
+
+    size_t ends = 0;
+    for (size_t i = 0; i < size; i++)
+        ends += text.data[i] == '\r' || (text.data[i] == '\n' && (!i || text.data[i - 1] != '\r'));
+    CHECK(kernel()->count_lines(text) == ends);
+}
+
+static void random_ranks(uint8_t *ranks)
+{
+    const uint32_t lowest = random_below(&seed, RANK_COUNT);
+    const uint32_t spread = 1 + random_below(&seed, RANK_COUNT - lowest);
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        ranks[i] = (uint8_t)(lowest + random_below(&seed, spread));
+}
+
+static bool merge_encoded(uint8_t *registers, const uint8_t *ranks, bool packed)
+{
+    uint8_t *source = text_end - (packed ? PACKED_REGISTERS_SIZE : REGISTER_COUNT);
+    if (!packed) {
+        for (size_t i = 0; i < REGISTER_COUNT; i++)
+            source[i] = (uint8_t)(ranks[i] + '0');
+        return kernel()->merge_bytes(registers, source, '0');
+    }
+    memset(source, 0, PACKED_REGISTERS_SIZE);
+    for (size_t bit = 0; bit < (size_t)REGISTER_COUNT * 6; bit++)
+        source[bit / 8] |= (uint8_t)((ranks[bit / 6] >> bit % 6 & 1) << bit % 8);
+    return kernel()->merge_packed(registers, source);
+}
+
+static void check_registers(bool packed)
+{
+    uint8_t *registers = registers_end - REGISTER_COUNT;
+    uint8_t before[REGISTER_COUNT];
+    uint8_t ranks[REGISTER_COUNT];
+    random_ranks(before);
+    random_ranks(ranks);
+    memcpy(registers, before, REGISTER_COUNT);
+    CHECK(merge_encoded(registers, ranks, packed));
+
+    uint32_t expected[RANK_COUNT] = {0};
+    uint32_t counts[RANK_COUNT];
+    uint8_t lowest = RANK_MAX;
+    for (size_t i = 0; i < REGISTER_COUNT; i++) {
+        CHECK(registers[i] == (before[i] > ranks[i] ? before[i] : ranks[i]));
+        expected[registers[i]]++;
+        lowest = registers[i] < lowest ? registers[i] : lowest;
+    }
+    kernel()->count_ranks(registers, counts);
+    CHECK(memcmp(counts, expected, sizeof counts) == 0);
+    CHECK(kernel()->lowest_rank(registers) == lowest);
+
+    ranks[random_below(&seed, REGISTER_COUNT)] =
+        (uint8_t)(RANK_COUNT + random_below(&seed, (packed ? 64 : 256) - RANK_COUNT));
+    CHECK(!merge_encoded(registers, ranks, packed));
+}
+
+int main(void)
+{
+    static const char *const names[] = {"scalar", "avx2", "avx512", "neon"};
+    static const uint32_t spacings[] = {1, 2, 5, 14, 40, 300, 20000};
+    text_end = guard_page();
+    registers_end = guard_page();
+    spans_end = guard_page();
+    hashes_end = guard_page();
+
+    check_known_hashes();
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct error error;
+        if (!kernel_select(names[i], &error))
+            continue;
+        for (size_t j = 0; j < COUNT_OF(spacings); j++) {
+            for (size_t size = 1; size <= 700; size++)
+                check_lines(size, spacings[j]);
+            for (size_t round = 0; round < 12; round++)
+                check_lines(1 + random_below(&seed, LONGEST_TEXT), spacings[j]);
+        }
+        for (size_t round = 0; round < 100; round++)
+            check_registers(round % 2);
+        puts(kernel()->name);
+    }
+    return 0;
+}
