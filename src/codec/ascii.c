@@ -1,0 +1,135 @@
+#include <config.h>
+
+#include "codec/ascii.h"
+
+#include "base/escape.h"
+#include "simd/kernel.h"
+
+enum {
+    SPARSE_ENTRIES_MAX = 750,
+    DIGIT_BITS = 6,
+    DENSE_ZERO = '0',
+};
+
+static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+
+/* Returns -1 for a byte that is not a digit. */
+static int digit_value(uint8_t byte)
+{
+    const char *found = memchr(digits, byte, sizeof digits - 1);
+    return found ? (int)(found - digits) : -1;
+}
+
+static bool ends_body(struct text text)
+{
+    return text.size == 0 || line_end_size(text);
+}
+
+static bool refuse_byte(const struct cursor *cursor, size_t ahead, const char *expected,
+                        struct error *error)
+{
+    const struct text byte = {cursor->rest.data + ahead, 1};
+    return cursor_refuse(cursor, ahead, error, "'%s' is not %s", escape_shown(byte).string,
+                         expected);
+}
+
+static bool read_entry(const struct cursor *cursor, uint32_t *entry, struct error *error)
+{
+    *entry = 0;
+    for (size_t i = 0; i < ASCII_ENTRY_SIZE; i++) {
+        if (ends_body(text_after(cursor->rest, i)))
+            return cursor_refuse(cursor, i, error, "cut short inside a register");
+        const int value = digit_value(cursor->rest.data[i]);
+        if (value < 0)
+            return refuse_byte(cursor, i, "a base64url digit", error);
+        *entry = *entry << DIGIT_BITS | (uint32_t)value;
+    }
+    return true;
+}
+
+static bool check_entry(const struct cursor *cursor, uint32_t entry, unsigned lowest_index,
+                        struct error *error)
+{
+    const unsigned index = entry_index(entry);
+    if (index >= REGISTER_COUNT)
+        return cursor_refuse(cursor, 0, error, "index %u is over %d", index, REGISTER_COUNT - 1);
+    if (index + 1 == lowest_index)
+        return cursor_refuse(cursor, 0, error, "index %u is repeated", index);
+    if (index < lowest_index)
+        return cursor_refuse(cursor, 0, error, "index %u is out of order", index);
+    if (entry_rank(entry) == 0)
+        return cursor_refuse(cursor, ASCII_ENTRY_SIZE - 1, error, "rank 0 in a sparse sketch");
+    return entry_rank(entry) <= RANK_MAX ||
+           cursor_refuse_rank(cursor, ASCII_ENTRY_SIZE - 1, entry_rank(entry), error);
+}
+
+bool ascii_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct error *error)
+{
+    cursor_skip(cursor, TAG_SIZE);
+    unsigned lowest_index = 0;
+    while (!ends_body(cursor->rest) && !starts_with_magic(cursor->rest)) {
+        uint32_t entry;
+        if (!read_entry(cursor, &entry, error) || !check_entry(cursor, entry, lowest_index, error))
+            return false;
+        sketch_raise(sketch, entry_index(entry), entry_rank(entry));
+        lowest_index = entry_index(entry) + 1;
+        cursor_skip(cursor, ASCII_ENTRY_SIZE);
+    }
+    return true;
+}
+
+/* The kernel says only that something is wrong. */
+static bool refuse_dense(const struct cursor *cursor, struct error *error)
+{
+    const struct text body = cursor->rest;
+    size_t index = 0;
+    while (index < body.size && (uint8_t)(body.data[index] - DENSE_ZERO) <= RANK_MAX)
+        index++;
+    if (ends_body(text_after(body, index)))
+        return cursor_refuse_short(cursor, index, index, error);
+    if (index >= MAGIC_SIZE && starts_with_magic(text_after(body, index - MAGIC_SIZE)))
+        return cursor_refuse_short(cursor, index - MAGIC_SIZE, index - MAGIC_SIZE, error);
+    if (body.data[index] < DENSE_ZERO)
+        return refuse_byte(cursor, index, "a rank", error);
+    return cursor_refuse_rank(cursor, index, (unsigned)(body.data[index] - DENSE_ZERO), error);
+}
+
+bool ascii_merge_dense(struct cursor *cursor, struct sketch *sketch, struct error *error)
+{
+    cursor_skip(cursor, TAG_SIZE);
+    if (cursor->rest.size < REGISTER_COUNT ||
+        !kernel()->merge_bytes(sketch_registers(sketch), cursor->rest.data, DENSE_ZERO))
+        return refuse_dense(cursor, error);
+    cursor_skip(cursor, REGISTER_COUNT);
+    return true;
+}
+
+static void append_sparse(struct buffer *out, const uint32_t *entries, size_t count)
+{
+    buffer_push(out, ASCII_SPARSE);
+    uint8_t *at = buffer_reserve(out, count * ASCII_ENTRY_SIZE);
+    for (size_t i = 0; i < count; i++)
+        for (int digit = ASCII_ENTRY_SIZE - 1; digit >= 0; digit--)
+            *at++ = (uint8_t)digits[entries[i] >> digit * DIGIT_BITS & 63];
+    out->size += count * ASCII_ENTRY_SIZE;
+}
+
+static void append_dense(struct buffer *out, const uint32_t *entries, size_t count)
+{
+    buffer_push(out, ASCII_DENSE);
+    uint8_t *body = memset(buffer_reserve(out, REGISTER_COUNT), DENSE_ZERO, REGISTER_COUNT);
+    for (size_t i = 0; i < count; i++)
+        body[entry_index(entries[i])] = (uint8_t)(DENSE_ZERO + entry_rank(entries[i]));
+    out->size += REGISTER_COUNT;
+}
+
+void ascii_append(struct buffer *out, const struct sketch *sketch)
+{
+    uint32_t entries[REGISTER_COUNT];
+    const size_t count = sketch_list(sketch, entries);
+    buffer_append(out, text_of(SKETCH_MAGIC));
+    if (count <= SPARSE_ENTRIES_MAX)
+        append_sparse(out, entries, count);
+    else
+        append_dense(out, entries, count);
+}

@@ -1,0 +1,31 @@
+/* The `ascii` format.
+
+   Sparse: each register in use, rising, as index << 6 | rank in four base64url digits.
+
+       H Y L L s | C I c C | C v Q E          CIcC is 2, 8, 28, 2: index 8732, rank 2
+
+   Dense: '0' + rank for each register.
+
+       H Y L L d | 0 3 1 : ...                ranks 0, 3, 1, 10 */
+#ifndef PFCLI_CODEC_ASCII_H
+#define PFCLI_CODEC_ASCII_H
+
+#include "base/buffer.h"
+#include "codec/cursor.h"
+#include "hll/sketch.h"
+
+enum {
+    ASCII_SPARSE = 's',
+    ASCII_DENSE = 'd',
+    ASCII_ENTRY_SIZE = 4,
+    ASCII_SIZE_MAX = TAG_SIZE + REGISTER_COUNT * ASCII_ENTRY_SIZE,
+};
+
+/* These validate the sketch at the cursor, whose tag is theirs, merge it and pass it. A sparse one
+   ends with the text, at a line end or at the next magic. A failure leaves the sketch unusable. */
+bool ascii_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct error *error);
+bool ascii_merge_dense(struct cursor *cursor, struct sketch *sketch, struct error *error);
+
+void ascii_append(struct buffer *out, const struct sketch *sketch);
+
+#endif

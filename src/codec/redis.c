@@ -1,0 +1,166 @@
+#include <config.h>
+
+#include "codec/redis.h"
+
+#include "hll/estimate.h"
+#include "simd/kernel.h"
+
+enum {
+    CACHE_OFFSET = 8,
+    HEADER_SIZE = 16,
+    RANK_BITS = 6,
+
+    /* Redis's default hll-sparse-max-bytes. */
+    SPARSE_SIZE_MAX = 3000,
+    SPARSE_RANK_MAX = 32,
+
+    OPCODE_LONG_ZEROS = 0x40,
+    OPCODE_RANK = 0x80,
+    SHORT_ZEROS_MAX = 64,
+    RANK_RUN_MAX = 4,
+
+    /* A type byte, a mark of compression, two lengths of up to 5 bytes and a count of literals. */
+    DUMP_PREFIX_MAX = 13,
+};
+
+#define CACHE_STALE (UINT64_C(1) << 63)
+
+static bool skip_header(struct cursor *cursor, struct error *error)
+{
+    if (cursor->rest.size < HEADER_SIZE)
+        return cursor_refuse(cursor, cursor->rest.size, error, "cut short inside the header");
+    for (size_t i = TAG_SIZE; i < CACHE_OFFSET; i++)
+        if (cursor->rest.data[i])
+            return cursor_refuse(cursor, i, error, "a reserved byte of the header is not zero");
+    cursor_skip(cursor, HEADER_SIZE);
+    return true;
+}
+
+bool redis_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct error *error)
+{
+    if (!skip_header(cursor, error))
+        return false;
+    const struct text body = cursor->rest;
+    size_t at = 0;
+    for (unsigned index = 0; index < REGISTER_COUNT;) {
+        const unsigned opcode = at < body.size ? body.data[at] : 0;
+        const size_t opcode_size = opcode >= OPCODE_LONG_ZEROS && opcode < OPCODE_RANK ? 2 : 1;
+        if (body.size - at < opcode_size)
+            return cursor_refuse_short(cursor, body.size, index, error);
+
+        unsigned run = opcode + 1;
+        if (opcode >= OPCODE_RANK)
+            run = opcode % RANK_RUN_MAX + 1;
+        else if (opcode >= OPCODE_LONG_ZEROS)
+            run = ((opcode - OPCODE_LONG_ZEROS) << 8 | body.data[at + 1]) + 1;
+        if (run > REGISTER_COUNT - index)
+            return cursor_refuse(cursor, at, error, "a run passes the last of the %d registers",
+                                 REGISTER_COUNT);
+
+        for (unsigned i = 0; opcode >= OPCODE_RANK && i < run; i++)
+            sketch_raise(sketch, index + i, (uint8_t)((opcode - OPCODE_RANK) / RANK_RUN_MAX + 1));
+        index += run;
+        at += opcode_size;
+    }
+    cursor_skip(cursor, at);
+    return true;
+}
+
+static unsigned packed_rank(const uint8_t *body, size_t index)
+{
+    const size_t bit = index * RANK_BITS;
+    const unsigned first = body[bit / 8];
+    const unsigned last = body[(bit + RANK_BITS - 1) / 8];
+    return (first | last << 8) >> bit % 8 & 63;
+}
+
+bool redis_merge_dense(struct cursor *cursor, struct sketch *sketch, struct error *error)
+{
+    if (!skip_header(cursor, error))
+        return false;
+    const struct text body = cursor->rest;
+    if (body.size < PACKED_REGISTERS_SIZE)
+        return cursor_refuse_short(cursor, body.size, body.size * 8 / RANK_BITS, error);
+    if (!kernel()->merge_packed(sketch_registers(sketch), body.data)) {
+        size_t index = 0;
+        while (packed_rank(body.data, index) <= RANK_MAX)
+            index++;
+        return cursor_refuse_rank(cursor, index * RANK_BITS / 8, packed_rank(body.data, index),
+                                  error);
+    }
+    cursor_skip(cursor, PACKED_REGISTERS_SIZE);
+    return true;
+}
+
+static void append_zeros(struct buffer *out, unsigned run)
+{
+    if (run > SHORT_ZEROS_MAX)
+        buffer_push(out, (uint8_t)(OPCODE_LONG_ZEROS | (run - 1) >> 8));
+    if (run)
+        buffer_push(out, (uint8_t)(run - 1));
+}
+
+/* Returns false, having appended part of it, if the sketch does not suit this encoding. */
+static bool append_sparse(struct buffer *out, const uint32_t *entries, size_t count)
+{
+    const size_t size_limit = out->size + SPARSE_SIZE_MAX - HEADER_SIZE;
+    unsigned covered = 0;
+    for (size_t i = 0; i < count;) {
+        const unsigned index = entry_index(entries[i]);
+        const uint8_t rank = entry_rank(entries[i]);
+        if (rank > SPARSE_RANK_MAX || out->size > size_limit)
+            return false;
+        unsigned run = 1;
+        while (run < RANK_RUN_MAX && i + run < count &&
+               entries[i + run] == entry_make(index + run, rank))
+            run++;
+        append_zeros(out, index - covered);
+        buffer_push(out, (uint8_t)(OPCODE_RANK + (rank - 1U) * RANK_RUN_MAX + run - 1));
+        covered = index + run;
+        i += run;
+    }
+    append_zeros(out, REGISTER_COUNT - covered);
+    return out->size <= size_limit;
+}
+
+static void append_dense(struct buffer *out, const uint32_t *entries, size_t count)
+{
+    /* One spare byte takes the last register's empty upper half. */
+    const size_t room = PACKED_REGISTERS_SIZE + 1;
+    uint8_t *body = memset(buffer_reserve(out, room), 0, room);
+    for (size_t i = 0; i < count; i++) {
+        const unsigned bit = entry_index(entries[i]) * RANK_BITS;
+        const unsigned shifted = (unsigned)entry_rank(entries[i]) << bit % 8;
+        body[bit / 8] |= (uint8_t)shifted;
+        body[bit / 8 + 1] |= (uint8_t)(shifted >> 8);
+    }
+    out->size += PACKED_REGISTERS_SIZE;
+}
+
+void redis_append(struct buffer *out, const struct sketch *sketch)
+{
+    uint8_t header[HEADER_SIZE] = SKETCH_MAGIC;
+    const uint64_t estimate = estimate_sketch(sketch);
+    header[MAGIC_SIZE] = REDIS_SPARSE;
+    store_le64(header + CACHE_OFFSET, estimate == ESTIMATE_SATURATED ? CACHE_STALE : estimate);
+
+    uint32_t entries[REGISTER_COUNT];
+    const size_t count = sketch_list(sketch, entries);
+    const size_t start = out->size;
+    buffer_append(out, (struct text){header, sizeof header});
+    if (append_sparse(out, entries, count))
+        return;
+    out->data[start + MAGIC_SIZE] = REDIS_DENSE;
+    out->size = start + HEADER_SIZE;
+    append_dense(out, entries, count);
+}
+
+bool redis_is_dump(struct text text)
+{
+    if (text.size == 0 || text.data[0] != 0)
+        return false;
+    for (size_t prefix = 2; prefix <= DUMP_PREFIX_MAX && prefix < text.size; prefix++)
+        if (starts_with_magic(text_after(text, prefix)))
+            return true;
+    return false;
+}

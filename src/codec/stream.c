@@ -1,0 +1,192 @@
+#include <config.h>
+
+#include "codec/stream.h"
+
+#include <inttypes.h>
+
+#include "base/escape.h"
+#include "codec/redis.h"
+
+static const struct encoding {
+    uint8_t tag;
+    enum sketch_format format;
+    bool dense;
+    bool (*merge)(struct cursor *cursor, struct sketch *sketch, struct error *error);
+} encodings[] = {
+    {ASCII_SPARSE, FORMAT_ASCII, false, ascii_merge_sparse},
+    {ASCII_DENSE, FORMAT_ASCII, true, ascii_merge_dense},
+    {REDIS_SPARSE, FORMAT_REDIS, false, redis_merge_sparse},
+    {REDIS_DENSE, FORMAT_REDIS, true, redis_merge_dense},
+};
+
+static const struct encoding *find_encoding(struct text text)
+{
+    if (text.size < TAG_SIZE || !starts_with_magic(text))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(encodings); i++)
+        if (encodings[i].tag == text.data[MAGIC_SIZE])
+            return &encodings[i];
+    return NULL;
+}
+
+static bool refuse_tag(const struct cursor *cursor, struct error *error)
+{
+    const struct text text = cursor->rest;
+    if (!starts_with_magic(text))
+        return error_set(error, "not a sketch: no " SKETCH_MAGIC " header at byte %" PRIu64,
+                         cursor->offset);
+    if (text.size < TAG_SIZE)
+        return cursor_refuse(cursor, text.size, error, "cut short inside the header");
+    return cursor_refuse(cursor, MAGIC_SIZE, error, "unknown encoding '%s'",
+                         escape_shown((struct text){text.data + MAGIC_SIZE, 1}).string);
+}
+
+static bool read_tag(const struct cursor *cursor, struct stream_item *item, struct error *error)
+{
+    const struct encoding *encoding = find_encoding(cursor->rest);
+    if (!encoding)
+        return refuse_tag(cursor, error);
+    if (encoding->format == FORMAT_REDIS && cursor->offset)
+        return cursor_refuse(cursor, 0, error, "a redis sketch cannot be part of a stream");
+    item->format = encoding->format;
+    item->dense = encoding->dense;
+    return true;
+}
+
+/* Other programs may escape more or less than we do, and equal keys must be equal bytes. */
+static bool read_column(struct stream *stream, struct text column, struct error *error)
+{
+    stream->column.size = 0;
+    if (!unescape_append(&stream->column, column))
+        return cursor_refuse(&stream->cursor, 0, error,
+                             "a backslash in the key starts no escape; write it as \\\\");
+    escape_append(&stream->key, column.size ? buffer_text(&stream->column) : text_of("-"));
+    cursor_skip(&stream->cursor, column.size + 1);
+    return true;
+}
+
+/* Takes all that precedes the last TAB of the line. */
+static bool read_key(struct stream *stream, struct text line, struct stream_item *item,
+                     struct error *error)
+{
+    struct text sketch = line;
+    for (struct text rest = line, column; text_split(&rest, '\t', &column);)
+        sketch = rest;
+    struct text columns = {line.data, line.size - sketch.size};
+    if (columns.size == 0)
+        return true;
+    if (!starts_with_magic(sketch)) {
+        cursor_skip(&stream->cursor, columns.size);
+        return refuse_tag(&stream->cursor, error);
+    }
+    if (columns.size - 1 > STREAM_KEY_MAX)
+        return cursor_refuse(&stream->cursor, 0, error, "the key is over %d bytes", STREAM_KEY_MAX);
+
+    stream->key.size = 0;
+    for (struct text column; text_split(&columns, '\t', &column); item->key_columns++) {
+        if (item->key_columns)
+            buffer_push(&stream->key, '\t');
+        if (!read_column(stream, column, error))
+            return false;
+    }
+    item->key = buffer_text(&stream->key);
+    return true;
+}
+
+static bool has_ahead(const struct stream *stream, size_t size)
+{
+    return stream->at_end || stream->cursor.rest.size >= size;
+}
+
+/* A `redis` sketch has TABs and LFs that mean nothing. */
+static bool starts_binary(const struct cursor *cursor)
+{
+    const struct encoding *encoding = find_encoding(cursor->rest);
+    return encoding && encoding->format == FORMAT_REDIS;
+}
+
+enum stream_step stream_find(struct stream *stream, struct stream_item *item, struct error *error)
+{
+    struct cursor *cursor = &stream->cursor;
+    if (cursor->offset == 0 && !has_ahead(stream, STREAM_SKETCH_ROOM))
+        return STREAM_HUNGRY;
+    if (cursor->offset == 0 && redis_is_dump(cursor->rest)) {
+        error_set(error, "not a sketch but a Redis DUMP payload; fetch the key with GET");
+        return STREAM_INVALID;
+    }
+    for (size_t size; (size = line_end_size(cursor->rest)); stream->mid_line = false)
+        cursor_skip(cursor, size);
+    if (cursor->rest.size == 0)
+        return stream->at_end ? STREAM_END : STREAM_HUNGRY;
+
+    *item = (struct stream_item){0};
+    if (!stream->mid_line && !starts_binary(cursor)) {
+        struct text window = {cursor->rest.data, min_size(cursor->rest.size, STREAM_LOOKAHEAD)};
+        struct text line;
+        if (!text_split(&window, '\n', &line) && !has_ahead(stream, STREAM_LOOKAHEAD))
+            return STREAM_HUNGRY;
+        if (!read_key(stream, line, item, error))
+            return STREAM_INVALID;
+    } else if (!has_ahead(stream, STREAM_SKETCH_ROOM)) {
+        return STREAM_HUNGRY;
+    }
+    stream->mid_line = true;
+    return read_tag(cursor, item, error) ? STREAM_SKETCH : STREAM_INVALID;
+}
+
+static bool check_what_follows(struct stream *stream, const struct stream_item *item,
+                               struct error *error)
+{
+    struct cursor *cursor = &stream->cursor;
+    const size_t line_end = line_end_size(cursor->rest);
+    if (item->format == FORMAT_REDIS) {
+        if (cursor->rest.size == line_end)
+            return true;
+        if (starts_with_magic(text_after(cursor->rest, line_end)))
+            return cursor_refuse(cursor, line_end, error,
+                                 "a redis sketch cannot be part of a stream");
+    } else if (item->key_columns) {
+        if (line_end)
+            return true;
+        if (cursor->rest.size == 0)
+            return cursor_refuse(cursor, 0, error, "cut short: a line with a key must end in LF");
+    } else if (line_end || cursor->rest.size == 0 || starts_with_magic(cursor->rest)) {
+        return true;
+    }
+    return cursor_refuse(cursor, 0, error, "extra bytes after the last register");
+}
+
+bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch *sketch,
+                  struct error *error)
+{
+    struct cursor *cursor = &stream->cursor;
+    const size_t size_before = cursor->rest.size;
+    if (!find_encoding(cursor->rest)->merge(cursor, sketch, error))
+        return false;
+    item->size = size_before - cursor->rest.size;
+    return check_what_follows(stream, item, error);
+}
+
+void stream_free(struct stream *stream)
+{
+    buffer_free(&stream->key);
+    buffer_free(&stream->column);
+}
+
+void stream_append_bare(struct buffer *out, enum sketch_format format, const struct sketch *sketch)
+{
+    if (format == FORMAT_REDIS)
+        redis_append(out, sketch);
+    else
+        ascii_append(out, sketch);
+}
+
+void stream_append_line(struct buffer *out, struct text key, const struct sketch *sketch)
+{
+    if (key.size) {
+        buffer_append(out, key);
+        buffer_push(out, '\t');
+    }
+    ascii_append(out, sketch);
+    buffer_push(out, '\n');
+}

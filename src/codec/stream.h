@@ -1,0 +1,59 @@
+/* What a source of sketches holds: one `redis` sketch, or any number of `ascii` ones, which are
+   concatenated, one a line, or on lines of KEY<TAB>SKETCH. */
+#ifndef PFCLI_CODEC_STREAM_H
+#define PFCLI_CODEC_STREAM_H
+
+#include "codec/ascii.h"
+#include "codec/format.h"
+
+enum {
+    /* As spelled in the stream. Without a limit, no endless line could be refused. */
+    STREAM_KEY_MAX = 1024 * 1024,
+
+    /* This much holds any sketch and shows what follows it. */
+    STREAM_SKETCH_ROOM = ASCII_SIZE_MAX + TAG_SIZE,
+
+    /* With this many bytes at the cursor, a stream never asks for more. */
+    STREAM_LOOKAHEAD = STREAM_KEY_MAX + 1 + STREAM_SKETCH_ROOM,
+};
+
+/* All zero is the start of a stream. The reader sets cursor.rest and at_end. */
+struct stream {
+    struct cursor cursor;
+    bool at_end; /* nothing follows cursor.rest */
+    bool mid_line;
+    struct buffer key;
+    struct buffer column;
+};
+
+struct stream_item {
+    struct text key; /* as hll/groups.h spells keys; lasts until the next stream_find() */
+    size_t key_columns;
+    enum sketch_format format;
+    bool dense;
+    size_t size; /* of the encoded sketch, once it is merged */
+};
+
+enum stream_step {
+    STREAM_SKETCH,
+    STREAM_HUNGRY, /* add bytes to cursor.rest, or set at_end, and ask again */
+    STREAM_END,
+    STREAM_INVALID,
+};
+
+/* Moves to the next sketch and describes it, so that the caller can choose where it goes. */
+enum stream_step stream_find(struct stream *stream, struct stream_item *item, struct error *error);
+
+/* Validates the sketch just found and merges it. A failure leaves `sketch` unusable. */
+bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch *sketch,
+                  struct error *error);
+
+void stream_free(struct stream *stream);
+
+/* Appends a sketch as a file holds it. FORMAT_UNSET gives `ascii`. */
+void stream_append_bare(struct buffer *out, enum sketch_format format, const struct sketch *sketch);
+
+/* Appends an `ascii` line. The key is empty or at most STREAM_KEY_MAX bytes. */
+void stream_append_line(struct buffer *out, struct text key, const struct sketch *sketch);
+
+#endif
