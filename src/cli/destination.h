@@ -19,6 +19,8 @@ struct save_summary {
     uint64_t estimate; /* of the union of what the saved sketches now hold, if asked for */
 };
 
+bool destination_is_stdout(const struct destination *destination);
+
 /* Whether the name and format suit keys of that many columns, 0 for no key. If not, the error is
    one of usage. */
 bool destination_accepts(const struct destination *destination, size_t key_columns,

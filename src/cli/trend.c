@@ -30,8 +30,7 @@ struct trend {
     struct groups *groups;     /* those with one, in all files */
     struct buffer file_labels;
 
-    bool columns_known;
-    size_t key_columns;
+    struct key_rule keys;
 };
 
 /* What follows the last separator, or all of the text. */
@@ -89,20 +88,8 @@ static bool add_row(struct trend *trend, struct row row, int64_t position,
 
 static bool file_away(struct trend *trend, const struct source_item *item, struct error *error)
 {
-    /* A mapper that had no input leaves an empty sketch with no key, which fits anywhere. */
-    const bool settled = trend->columns_known && item->key_columns == trend->key_columns;
-    if (!settled && item->key_columns == 0 && estimate_sketch(&trend->sketch) == 0)
-        return true;
-    if (!trend->columns_known) {
-        trend->columns_known = true;
-        trend->key_columns = item->key_columns;
-    } else if (!settled) {
-        return error_file(error, item->name,
-                          "the number of key columns changes from %zu to %zu; count sketches of "
-                          "each kind apart",
-                          trend->key_columns, item->key_columns);
-    }
-
+    if (!source_check_key(&trend->keys, item, &trend->sketch, error))
+        return error_set(error, "%s; count sketches of each kind apart", error->message);
     if (item->key_columns)
         return groups_merge(trend->groups, item->key, &trend->sketch, error);
     sketch_merge(&trend->file_sketch, &trend->sketch);
@@ -122,7 +109,12 @@ static bool visit(void *context, const struct source_item *item, struct error *e
 static bool read_files(struct trend *trend, const struct point *points, struct error *error)
 {
     const struct options *options = trend->options;
-    struct source_visitor visitor = {&trend->sketch, visit, trend, options->ignore_missing, 0};
+    struct source_visitor visitor = {
+        .sketch = &trend->sketch,
+        .visit = visit,
+        .context = trend,
+        .ignore_missing = options->ignore_missing,
+    };
     for (size_t i = 0; i < options->operand_count; i++) {
         const char *const *name = &options->operands[points[i].index];
         const size_t label_start = trend->file_labels.size;
@@ -192,7 +184,7 @@ bool trend_report(const struct options *options, struct error *error)
         .groups = groups_new(options->max_memory),
     };
     const bool done = make_file_rows(&trend, error) &&
-                      (trend.key_columns == 0 || make_key_rows(&trend, error)) &&
+                      (trend.keys.columns == 0 || make_key_rows(&trend, error)) &&
                       report_rows(options->report, trend.rows, trend.row_count, error);
     window_clear(&trend.window);
     free(trend.rows);

@@ -20,6 +20,9 @@ struct source_visitor {
        alone; whoever wants sketches apart empties it in visit. */
     struct sketch *sketch;
 
+    /* If set, sketches that have a key are merged into this one instead. */
+    struct sketch *keyed_sketch;
+
     /* Called, if set, after each merge. Returning false ends the reading. */
     bool (*visit)(void *context, const struct source_item *item, struct error *error);
     void *context;
@@ -31,5 +34,16 @@ struct source_visitor {
 /* Reads the named files in order; "-" is stdin. A file that holds no sketch is an error. */
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
                  struct error *error);
+
+/* How many key columns all sketches must have. All zero lets the first one decide. */
+struct key_rule {
+    bool settled;
+    size_t columns;
+};
+
+/* Holds an item, and the sketch that it was merged into, to the rule. An empty sketch with no key
+   fits any rule and settles none: it is what a mapper with no input leaves. */
+bool source_check_key(struct key_rule *rule, const struct source_item *item,
+                      const struct sketch *sketch, struct error *error);
 
 #endif

@@ -1,0 +1,59 @@
+#include <config.h>
+
+#include "store/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+int io_open(int folder, const char *name, int flags, mode_t mode)
+{
+    for (;;) {
+        const int descriptor = openat(folder, name, flags | O_CLOEXEC | O_NOCTTY, mode);
+        if (descriptor >= 0 || errno != EINTR)
+            return descriptor;
+    }
+}
+
+bool io_fill(int descriptor, struct buffer *buffer, size_t size)
+{
+    while (buffer->size < size) {
+        const size_t room = size - buffer->size;
+        const ssize_t got = read(descriptor, buffer_reserve(buffer, room), room);
+        if (got == 0)
+            break;
+        if (got > 0)
+            buffer->size += (size_t)got;
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool io_write(int descriptor, struct text text)
+{
+    while (text.size) {
+        const ssize_t written = write(descriptor, text.data, text.size);
+        if (written >= 0)
+            text = text_after(text, (size_t)written);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool io_sync(int descriptor)
+{
+    while (fsync(descriptor) != 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+bool io_close_after(int descriptor, bool result)
+{
+    const int cause = errno;
+    close(descriptor);
+    errno = cause;
+    return result;
+}

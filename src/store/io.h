@@ -1,0 +1,21 @@
+/* System calls that go on after a signal or a short transfer. They fail with errno set. */
+#ifndef PFCLI_STORE_IO_H
+#define PFCLI_STORE_IO_H
+
+#include <sys/types.h>
+
+#include "base/buffer.h"
+
+/* As openat(), closed on exec and never a controlling terminal. */
+int io_open(int folder, const char *name, int flags, mode_t mode);
+
+/* Appends to the buffer until it holds `size` bytes; fewer means that the file has ended. */
+bool io_fill(int descriptor, struct buffer *buffer, size_t size);
+
+bool io_write(int descriptor, struct text text);
+bool io_sync(int descriptor);
+
+/* Closes a descriptor that was not written to, and returns `result` with its errno intact. */
+bool io_close_after(int descriptor, bool result);
+
+#endif

@@ -1,0 +1,193 @@
+#include <config.h>
+
+#include "store/save.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "store/batch.h"
+#include "store/path.h"
+#include "store/stored.h"
+#include "store/template.h"
+
+/* Bounds the time that other writers wait for the lock, and the space that drafts take. */
+enum {
+    BATCH_FILES_MAX = 16384
+};
+
+/* Returns the name with links followed, for free(), or NULL if the file may not be replaced. */
+static char *resolve_valid(const char *name, struct stored *stored, struct error *error)
+{
+    char *path = path_resolve(name);
+    if (!path) {
+        error_system(error, name, "open");
+    } else if (!stored_load(stored, AT_FDCWD, path, name, error)) {
+        free(path);
+        return NULL;
+    }
+    return path;
+}
+
+/* Locking a folder needs the right to read it. */
+static bool check_writable(const char *folder, const char *name, struct error *error)
+{
+    return faccessat(AT_FDCWD, folder, R_OK | W_OK | X_OK, AT_EACCESS) == 0 ||
+           error_system(error, name, "write in its folder");
+}
+
+bool save_check_file(const char *name, struct error *error)
+{
+    struct stored stored = {0};
+    char *path = resolve_valid(name, &stored, error);
+    stored_free(&stored);
+    if (!path)
+        return false;
+    char *folder = path_folder(path);
+    const bool usable = check_writable(folder, name, error);
+    free(folder);
+    free(path);
+    return usable;
+}
+
+bool save_check_template(const char *template, struct error *error)
+{
+    const char *slot = strstr(template, TEMPLATE_SLOT);
+    struct buffer fixed = {0};
+    buffer_append(&fixed, (struct text){(const uint8_t *)template, (size_t)(slot - template)});
+    char *folder = path_folder(buffer_string(&fixed));
+    buffer_free(&fixed);
+
+    /* Keys that name folders may find them made already. */
+    bool will_change = !strchr(slot, '/');
+    struct stat status;
+    bool exists;
+    while (!(exists = stat(folder, &status) == 0) && errno == ENOENT && strcmp(folder, ".") != 0) {
+        char *parent = path_folder(folder);
+        free(folder);
+        folder = parent;
+        will_change = true;
+    }
+    if (exists && !S_ISDIR(status.st_mode)) {
+        exists = false;
+        errno = ENOTDIR;
+    }
+    const bool usable = exists ? !will_change || check_writable(folder, template, error)
+                               : error_system(error, template, "write in its folder");
+    free(folder);
+    return usable;
+}
+
+static bool validate_targets(struct target *targets, const struct save_item *items, size_t count,
+                             struct error *error)
+{
+    struct stored stored = {0};
+    size_t valid = 0;
+    for (char *path; valid < count && (path = resolve_valid(items[valid].name, &stored, error));
+         valid++)
+        targets[valid] =
+            (struct target){.item = items + valid, .path = path, .base = path_base(path)};
+    stored_free(&stored);
+    return valid == count;
+}
+
+static struct text folder_spelling(const struct target *target)
+{
+    return (struct text){(const uint8_t *)target->path, (size_t)(target->base - target->path)};
+}
+
+static size_t count_folders(const struct target *targets, size_t count)
+{
+    size_t folders = 1;
+    for (size_t i = 1; i < count; i++)
+        folders += !text_equal(folder_spelling(&targets[i - 1]), folder_spelling(&targets[i]));
+    return folders;
+}
+
+static bool find_folder(const struct save *save, struct target *target,
+                        struct folder_syncer *syncer, struct error *error)
+{
+    char *folder = path_folder(target->path);
+    struct stat status;
+    const bool found =
+        stat(folder, &status) == 0 || (errno == ENOENT && save->make_folders &&
+                                       folder_make(folder, syncer) && stat(folder, &status) == 0);
+    if (found) {
+        target->device = status.st_dev;
+        target->inode = status.st_ino;
+    } else {
+        error_system(error, target->item->name,
+                     save->make_folders ? "make its folder" : "open its folder");
+    }
+    free(folder);
+    return found;
+}
+
+static bool find_folders(const struct save *save, struct target *targets, size_t count,
+                         struct folder_syncer *syncer, struct error *error)
+{
+    for (struct target *target = targets; target < targets + count; target++) {
+        if (target > targets && text_equal(folder_spelling(target), folder_spelling(target - 1))) {
+            target->device = target[-1].device;
+            target->inode = target[-1].inode;
+        } else if (!find_folder(save, target, syncer, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* By identity, since links give one folder many spellings. */
+static int compare_folders(const struct target *a, const struct target *b)
+{
+    if (a->device != b->device)
+        return a->device < b->device ? -1 : 1;
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+static int compare_targets(const void *first, const void *second)
+{
+    const struct target *a = first;
+    const struct target *b = second;
+    const int order = compare_folders(a, b);
+    return order ? order : strcmp(a->base, b->base);
+}
+
+/* Names of one file stay together, or with `replace` the last would undo the others. */
+static size_t batch_size(const struct target *targets, size_t count)
+{
+    size_t size = 1;
+    while (size < count && compare_folders(targets, &targets[size]) == 0 &&
+           (size < BATCH_FILES_MAX || compare_targets(&targets[size - 1], &targets[size]) == 0))
+        size++;
+    return size;
+}
+
+static bool save_targets(struct save *save, struct target *targets, size_t count,
+                         struct error *error)
+{
+    struct folder_syncer syncer = {.in_bulk = folder_prefers_bulk(count_folders(targets, count))};
+    bool saved = find_folders(save, targets, count, &syncer, error);
+    if (saved)
+        qsort(targets, count, sizeof *targets, compare_targets);
+    for (size_t done = 0; saved && done < count;) {
+        const size_t size = batch_size(targets + done, count - done);
+        saved = batch_save(save, targets + done, size, &syncer, error);
+        done += size;
+    }
+    const bool synced = folder_finish_syncs(&syncer);
+    return saved && (synced || folder_refuse_unsynced(targets[count - 1].item->name, error));
+}
+
+bool save_files(struct save *save, const struct save_item *items, size_t count, struct error *error)
+{
+    struct target *targets = memory_zeroed(count, sizeof *targets);
+    const bool saved =
+        validate_targets(targets, items, count, error) && save_targets(save, targets, count, error);
+    for (size_t i = 0; i < count; i++)
+        free(targets[i].path);
+    free(targets);
+    return saved;
+}
