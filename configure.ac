@@ -9,6 +9,8 @@ AM_SILENT_RULES([yes])
 AC_USE_SYSTEM_EXTENSIONS
 AC_PROG_CC
 AM_PROG_AR
+dnl Automake's default, cru, draws a warning from a deterministic ar.
+AC_SUBST([ARFLAGS], ["${ARFLAGS-cr}"])
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 AC_C_BIGENDIAN
