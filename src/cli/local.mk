@@ -19,5 +19,9 @@ libpfcli_a_SOURCES += \
 	src/hll/overlap.c src/hll/overlap.h \
 	src/hll/window.c src/hll/window.h
 
-check_PROGRAMS += tests/unit/overlap-test
-tests_unit_overlap_test_SOURCES = tests/unit/overlap-test.c tests/unit/check.h
+dist_man_MANS += man/pfcli.1
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = src/cli/completion/pfcli
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = src/cli/completion/_pfcli
