@@ -71,7 +71,7 @@ stage_tidy() {
 
 stage_shell() {
     {
-        sources '*.bash' '*.bats' '*.sh'
+        sources '*.bash' '*.bats' '*.sh' src/cli/completion/pfcli
         git grep --untracked -lE '^#!/(usr/)?bin/(env )?(ba)?sh'
     } | sort -u | xargs shellcheck --external-sources
 }

@@ -58,3 +58,8 @@ eventually() {
     echo "never true: $*" >&2
     return 1
 }
+
+# Prints the name of each command.
+commands() {
+    pfcli --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
+}

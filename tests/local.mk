@@ -1,6 +1,9 @@
 # Whole folders, so that a new test cannot be left out of a release.
 EXTRA_DIST += bootstrap samples tests
 
+# Each is built from the .c file of its name.
+check_PROGRAMS += tests/unit/calendar-test tests/unit/overlap-test
+
 dist-hook:
 	cd '$(distdir)' && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS) && \
 	    find samples tests \( -name '*.o' -o -name .deps -o -name .dirstamp -o -name __pycache__ \) \
@@ -46,10 +49,6 @@ fuzzer: libpfcli.a
 
 EXTRA_PROGRAMS = tests/bench/accuracy tests/bench/generate tests/bench/measure tests/bench/union
 CLEANFILES += $(EXTRA_PROGRAMS)
-tests_bench_accuracy_SOURCES = tests/bench/accuracy.c
-tests_bench_generate_SOURCES = tests/bench/generate.c
-tests_bench_measure_SOURCES = tests/bench/measure.c
-tests_bench_union_SOURCES = tests/bench/union.c
 
 bench: all $(EXTRA_PROGRAMS)
 	PATH='$(abs_builddir):$(abs_builddir)/tests/bench:$(abs_srcdir)/samples':"$$PATH" \

@@ -25,7 +25,6 @@ static const struct scenario large[] = {
     {1000000, 10000, 5000, 0.85 * 1.6},
     {1000000, 1000000, 20000, 0.85 * 2.7},
     {100000, 100000, 0, 1},
-
 };
 
 static const struct scenario small[] = {

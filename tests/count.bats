@@ -1,0 +1,175 @@
+#!/usr/bin/env bats
+# count, with its rows and windows. Sets this small are counted exactly.
+
+load helpers
+
+# sketch FILE FIRST LAST
+sketch() {
+    users "$2" "$3" | pfcli add "$1"
+}
+
+# keyed KEY FIRST LAST: a line of a stream. A space in KEY separates columns.
+keyed() {
+    printf '%s\t%s\n' "${1// /$'\t'}" "$(users "$2" "$3" | pfcli add -)"
+}
+
+# rows ARGUMENT...: what count prints, on one line, with = for TAB.
+rows() {
+    pfcli count "$@" | tr '\t' = | paste -s -d ' '
+}
+
+@test "count prints the union's estimate and a newline" {
+    sketch a.hyll 1 4
+    users 3 9 | pfcli add --format redis b.hyll
+    pfcli count a.hyll b.hyll a.hyll | cmp - <(echo 9)
+    same "$(pfcli add - /dev/null | pfcli count)" 0
+}
+
+@test "--each gives a row for each file, in the order given" {
+    sketch z.hyll 1 4
+    sketch a.hyll 3 9
+    pfcli add empty.hyll /dev/null
+    cat z.hyll a.hyll >joined
+    same "$(rows --each z.hyll empty.hyll a.hyll joined z.hyll)" \
+        'z.hyll=4 empty.hyll=0 a.hyll=7 joined=9 z.hyll=4'
+    same "$(rows --each <a.hyll)" -=7
+}
+
+@test "--ignore-missing gives a missing file a row of 0" {
+    sketch a.hyll 1 4
+    same "$(rows --ignore-missing gone.hyll)" 0
+    same "$(rows --each --ignore-missing a.hyll gone.hyll)" 'a.hyll=4 gone.hyll=0'
+    same "$(rows --window 2 --ignore-missing a.hyll gone.hyll gone.hyll)" \
+        'a.hyll=4 gone.hyll=4 gone.hyll=0'
+}
+
+@test "--window and --cumulative go by rows when names are not periods" {
+    sketch c 1 2
+    sketch b 2 5
+    sketch a 11 18
+    same "$(rows --window 1 c b a)" 'c=2 b=4 a=8'
+    same "$(rows --window 2 c b a)" 'c=2 b=5 a=12'
+    same "$(rows --window 2147483647 c b a)" 'c=2 b=5 a=13'
+    same "$(rows --cumulative c b a)" 'c=2 b=5 a=13'
+}
+
+@test "files named after periods come in time order, whatever their folder" {
+    mkdir new old.d
+    sketch new/2027-01-01.hyll 1 2
+    sketch old.d/2026-12-31.hyll 2 5
+    same "$(rows --each new/* old.d/*)" 'old.d/2026-12-31.hyll=4 new/2027-01-01.hyll=2'
+    same "$(rows --cumulative new/* old.d/*)" 'old.d/2026-12-31.hyll=4 new/2027-01-01.hyll=5'
+}
+
+@test "a missing hour, day, week or month does not stretch the window" {
+    local periods first second fourth
+    for periods in '2026-12-31T23 2027-01-01T00 2027-01-01T02' '2028-02-28 2028-02-29 2028-03-02' \
+        '2026-W53 2027-W01 2027-W03' '2026-12 2027-01 2027-03'; do
+        read -r first second fourth <<<"$periods"
+        sketch "$first" 1 1
+        sketch "$second" 2 3
+        sketch "$fourth" 4 7
+        { keyed "$fourth" 4 7 && keyed "$first" 1 1 && keyed "$second" 2 3; } >stream
+        same "$(rows --window 2 "$fourth" "$first" "$second")" "$first=1 $second=3 $fourth=4"
+        same "$(rows --window 2 stream)" "$first=1 $second=3 $fourth=4"
+        same "$(rows --window 3 stream)" "$first=1 $second=3 $fourth=6"
+        same "$(rows --window 4 stream)" "$first=1 $second=3 $fourth=7"
+    done
+}
+
+@test "files of one period from several folders share their place in the window" {
+    mkdir east west
+    sketch east/2026-11-01.hyll 1 1
+    sketch west/2026-11-01.hyll 2 3
+    sketch east/2026-11-02.hyll 4 7
+    sketch west/2026-11-03.hyll 8 15
+    same "$(pfcli count --window 2 east/* west/* | cut -f 2 | paste -s -d ' ')" '1 3 7 12'
+}
+
+@test "one name that is no period, or another kind, turns the calendar off" {
+    sketch 2026-11-09 1 1
+    sketch 2026-11-01 2 3
+    local other
+    for other in total 2026-11 2026-02-30; do
+        sketch "$other" 4 7
+        same "$(rows --window 2 2026-11-09 2026-11-01 "$other")" \
+            "2026-11-09=1 2026-11-01=3 $other=6"
+    done
+}
+
+@test "every window is the count of the files in it, sparse or dense" {
+    local day length files=()
+    for day in 01 02 03 05 06 07 08 09 14 15 16 18; do
+        files+=("2026-11-$day.hyll")
+        sketch "2026-11-$day.hyll" "${day#0}00" $((${day#0} * 100 + ${day#0} ** 3))
+    done
+    for length in 1 2 3 5 7 30; do
+        for day in "${files[@]}"; do
+            day=$((10#${day:8:2}))
+            seq -f '2026-11-%02.0f.hyll' $((day - length + 1)) "$day" |
+                xargs pfcli count --ignore-missing
+        done >expected
+        pfcli count --window "$length" "${files[@]}" | cut -f 2 | diff expected -
+    done
+}
+
+@test "keys come in byte order, and equal keys are united across files" {
+    { keyed b 1 2 && keyed é 1 1 && keyed B 1 3 && keyed b 2 4; } >one
+    { keyed a 1 5 && keyed b 10 11; } >two
+    same "$(rows --each one two)" 'B=3 a=5 b=6 é=1'
+    same "$(rows --cumulative one two)" 'B=3 a=5 b=7 é=7'
+    same "$(rows one two)" 7
+}
+
+@test "each value of the earlier columns has its own windows" {
+    {
+        keyed '/a 2026-11-01' 1 1
+        keyed '/ab 2026-11-02' 21 28
+        keyed '/a 2026-11-02' 2 3
+        keyed '/ab 2026-11-04' 31 33
+        keyed '/a 2026-11-03' 4 7
+    } >stream
+    same "$(pfcli count --window 2 stream | cut -f 1,3 | xargs)" '/a 1 /a 3 /a 6 /ab 8 /ab 3'
+    same "$(pfcli count --cumulative stream | cut -f 1,3 | xargs)" '/a 1 /a 3 /a 7 /ab 8 /ab 11'
+}
+
+@test "files, a stream and distinct --by give the same rows" {
+    local log=$SOURCE/samples/access.log
+    pfcli add --log --by day 'days/{}.hyll' "$log"
+    pfcli add --log --by day - "$log" >stream
+    pfcli distinct --log --by day "$log" | diff - <(pfcli count --each stream)
+    pfcli count --window 3 days/* | sed 's/^days.//; s/\.hyll//' >files
+    pfcli count --window 3 stream | diff files -
+    same "$(wc -l <files)" 7
+}
+
+@test "a mapper with no input adds no row, but other changes of columns are errors" {
+    pfcli add - /dev/null >idle
+    keyed a 1 2 >one
+    keyed 'a b' 1 2 >two
+    sketch bare 1 2
+    same "$(rows --each idle one idle)" a=2
+    fails 1 'pfcli: two: *from 1 to 2' pfcli count --each one two
+    fails 1 'pfcli: bare: *from 1 to 0' pfcli count --each one bare
+    fails 1 'pfcli: one: *from 0 to 1' pfcli count --each bare one
+}
+
+@test "--max-memory bounds keys and windows" {
+    local number
+    for number in {1..8}; do
+        sketch "$number.hyll" "${number}0000" "${number}9999"
+        keyed "$number" "${number}0000" "${number}9999"
+    done >stream
+    fails 1 --max-memory pfcli count --each --max-memory 64K stream
+    fails 1 --max-memory pfcli count --window 8 --max-memory 64K ./*.hyll
+    same "$(pfcli count --window 2 --max-memory 64K ./*.hyll | wc -l)" 8
+}
+
+@test "a saturated sketch is an error wherever it would be estimated" {
+    sketch a.hyll 1 2
+    { printf HYLLd && printf 'c%.0s' {1..16384}; } >full.hyll
+    fails 1 saturated pfcli count a.hyll full.hyll
+    fails 1 'full.hyll: saturated' pfcli count --each a.hyll full.hyll
+    fails 1 'full.hyll: saturated' pfcli inspect a.hyll full.hyll
+    fails 1 'full.hyll: saturated' pfcli compare a.hyll full.hyll
+}

@@ -1,0 +1,139 @@
+#!/usr/bin/env bats
+# --report=json and --report=chart, with tame keys and with hostile ones.
+
+load helpers
+load terminal
+
+# groups KEY SIZE...: prints records of a key and an element, for grouped().
+groups() {
+    while (($#)); do
+        local number
+        for ((number = 1; number <= $2; number++)); do
+            printf '%s;user:%s\0' "$1" "$number"
+        done
+        shift 2
+    done
+}
+
+grouped() {
+    pfcli distinct -z -d ';' -f 2 --by 1 "$@"
+}
+
+hostile_groups() {
+    groups $'\e]0;title\a\e[2J' 1 $'a\nb\rc\td' 2 '"},{"\u0000' 3 $'\xff\xc0\x80\xed\xa0\x80' 4 \
+        $'\xc2\x9b2J\x7f' 5 $'\xe2\x80\xaecba' 6 '%s%n$(id)' 7 日本語のとても長いページの名前です 8 \
+        "$(printf 'x%.0s' {1..5000})" 9
+}
+
+# Prints the width of the widest line, as a terminal would show it.
+widest() {
+    LC_ALL=C.UTF-8 wc -L
+}
+
+@test "json gives the estimate and its interval, rounded outward" {
+    same "$(pfcli distinct --report=json /dev/null)" '{"estimate":0,"low":0,"high":0}'
+    same "$(users 0 99 | pfcli distinct --report=json)" '{"estimate":100,"low":98,"high":102}'
+    same "$(users 0 99999 | pfcli add - | pfcli count --report=json)" \
+        '{"estimate":99471,"low":97889,"high":101053}'
+}
+
+@test "the interval is exact where doubles would not be" {
+    need python3
+    { printf HYLLd && printf '`%.0s' {1..16384}; } | pfcli count --report=json >report
+    python3 -c '
+import json, sys
+row = json.load(sys.stdin)
+assert row["estimate"] > 2**61
+assert row["low"] == row["estimate"] * 9841 // 10000
+assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
+}
+
+@test "json rows have a key or a file" {
+    same "$(printf 'a b c\n' | pfcli distinct -f 3 --by 1,2 --report=json)" \
+        '{"key":"a\tb","estimate":1,"low":0,"high":2}'
+    echo a | pfcli add a.hyll
+    same "$(pfcli count --each --report=json a.hyll)" \
+        '{"file":"a.hyll","estimate":1,"low":0,"high":2}'
+}
+
+@test "hostile keys are the same text in json as in rows" {
+    need jq
+    hostile_groups | grouped >text
+    hostile_groups | grouped --report=json >json
+    same "$(cut -f 2 text | sort | xargs)" '1 2 3 4 5 6 7 8 9'
+    iconv -f UTF-8 -t UTF-16 json >/dev/null
+    jq -r '"\(.key)\t\(.estimate)"' json | cmp text -
+    run -1 env LC_ALL=C.UTF-8 grep '[[:cntrl:]]' json
+}
+
+@test "hostile file names stay text in every report" {
+    need jq
+    local name=$'"\e[2J\n\t\\\xff' shown='"\x1b[2J\n\t\\\xff'
+    echo a | pfcli add "$name"
+    same "$(pfcli count --each "$name")" "$shown"$'\t1'
+    same "$(pfcli count --each --report=json "$name" | jq -r .file)" "$shown"
+    same "$(COLUMNS=40 LC_ALL=C pfcli count --each --report=chart "$name")" \
+        "$shown  1  #################"
+    same "$(pfcli inspect "$name" | head -n 1)" "file       $shown"
+    same "$(pfcli inspect --report=json "$name" | jq -r .file)" "$shown"
+}
+
+@test "bars are in proportion, in ASCII or in eighths of a block" {
+    groups one 1 half 20 whole 40 >input
+    same "$(COLUMNS=21 LC_ALL=C grouped --report=chart input)" \
+        $'half   20  #####\none     1  #\nwhole  40  ##########'
+    same "$(COLUMNS=21 LC_ALL=C.UTF-8 grouped --report=chart input)" \
+        $'half   20  █████\none     1  ▎\nwhole  40  ██████████'
+}
+
+@test "a chart of a total, of zero or of nothing is no trouble" {
+    export COLUMNS=20 LC_ALL=C
+    same "$(users 1 3 | pfcli distinct --report=chart)" '3  #################'
+    same "$(pfcli distinct --report=chart /dev/null)" 0
+    grouped --report=chart /dev/null >nothing
+    [[ ! -s nothing ]]
+}
+
+@test "a long label loses its middle" {
+    groups /start/0123456789/0123456789/end 1 >input
+    same "$(COLUMNS=29 LC_ALL=C grouped --report=chart input)" '/start...789/end  1  ########'
+    same "$(COLUMNS=29 LC_ALL=C.UTF-8 grouped --report=chart input)" '/start/…6789/end  1  ████████'
+}
+
+@test "charts of hostile keys fill the width, and never pass it" {
+    hostile_groups >input
+    local locale width
+    for locale in C C.UTF-8; do
+        for width in 20 21 22 33 80 200; do
+            COLUMNS=$width LC_ALL=$locale grouped --report=chart input >chart
+            same "$(widest <chart) by $(wc -l <chart)" "$width by 9"
+            run -1 env LC_ALL=C.UTF-8 grep -e '[[:cntrl:]]' -e $'\xe2\x80\xae' chart
+        done
+    done
+}
+
+@test "charts are ASCII unless the locale is UTF-8" {
+    hostile_groups >input
+    local locale
+    for locale in C POSIX no_SUCH.UTF-8; do
+        env LC_ALL=$locale pfcli distinct -z -d ';' -f 2 --by 1 --report=chart input >chart
+        same "$(LC_ALL=C tr -d ' -~\n' <chart)" ''
+        grep -qF '\xe6\x97\xa5' chart
+    done
+    LC_ALL=C.UTF-8 grouped --report=chart input | grep -q 日本語
+}
+
+@test "a chart is 80 wide if COLUMNS makes no sense" {
+    local columns
+    for columns in '' 0 -5 wide; do
+        same "$(echo a | env COLUMNS="$columns" pfcli distinct --report=chart | widest)" 80
+    done
+}
+
+@test "in a terminal, a chart of hostile keys takes its width and shows as it was written" {
+    hostile_groups | pfcli add -z -d ';' -f 2 --by 1 - >stream
+    terminal_start 47 sh -c 'pfcli count --each --report=chart stream; echo done; exec sleep 600'
+    eventually terminal_shows 'done'
+    COLUMNS=47 LC_ALL=C.UTF-8 pfcli count --each --report=chart stream |
+        diff - <(terminal_screen | head -n 9)
+}
