@@ -16,7 +16,7 @@ libpfcli_a_SOURCES += \
 
 # These are compiled once for each instruction set.
 kernel_sources = \
-	src/simd/hash.h src/simd/kernel.c src/simd/lines.h src/simd/registers.h
+	src/simd/entries.h src/simd/hash.h src/simd/kernel.c src/simd/lines.h src/simd/registers.h
 
 libpfcli_a_SOURCES += $(kernel_sources)
 

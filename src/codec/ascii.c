@@ -63,22 +63,33 @@ static bool check_entry(const struct cursor *cursor, uint32_t entry, unsigned lo
            cursor_refuse_rank(cursor, ASCII_ENTRY_SIZE - 1, entry_rank(entry), error);
 }
 
-bool ascii_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct error *error)
+/* The kernel says only that something is wrong; this and refuse_dense() find out what. */
+static bool refuse_sparse(struct cursor *cursor, struct error *error)
 {
-    cursor_skip(cursor, TAG_SIZE);
     unsigned lowest_index = 0;
-    while (!ends_body(cursor->rest) && !starts_with_magic(cursor->rest)) {
-        uint32_t entry;
-        if (!read_entry(cursor, &entry, error) || !check_entry(cursor, entry, lowest_index, error))
-            return false;
-        sketch_raise(sketch, entry_index(entry), entry_rank(entry));
+    uint32_t entry;
+    while (read_entry(cursor, &entry, error) && check_entry(cursor, entry, lowest_index, error)) {
         lowest_index = entry_index(entry) + 1;
         cursor_skip(cursor, ASCII_ENTRY_SIZE);
     }
+    return false;
+}
+
+bool ascii_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct error *error)
+{
+    uint32_t entries[ENTRIES_ROOM];
+    cursor_skip(cursor, TAG_SIZE);
+    size_t count = kernel()->decode_entries(cursor->rest, entries);
+    const size_t size = count * ASCII_ENTRY_SIZE;
+    const struct text after = text_after(cursor->rest, size);
+    if (!(ends_body(after) || starts_with_magic(after)) ||
+        !kernel()->sift_entries(entries, &count, sketch_floor(sketch)))
+        return refuse_sparse(cursor, error);
+    sketch_raise_all(sketch, entries, count);
+    cursor_skip(cursor, size);
     return true;
 }
 
-/* The kernel says only that something is wrong. */
 static bool refuse_dense(const struct cursor *cursor, struct error *error)
 {
     const struct text body = cursor->rest;

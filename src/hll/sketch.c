@@ -72,12 +72,30 @@ void sketch_raise_listed(struct sketch *sketch, uint32_t entry)
     sketch->entry_count++;
 }
 
+void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count)
+{
+    size_t i = 0;
+    for (; i < count && !sketch->registers; i++)
+        sketch_raise_listed(sketch, entries[i]);
+    for (uint8_t *registers = sketch->registers; i < count; i++) {
+        const uint8_t rank = entry_rank(entries[i]);
+        uint8_t *held = &registers[entry_index(entries[i])];
+        *held = *held > rank ? *held : rank;
+    }
+}
+
+uint8_t sketch_floor(struct sketch *sketch)
+{
+    if (sketch->registers && ++sketch->floor_age == 0)
+        sketch->floor = kernel()->lowest_rank(sketch->registers);
+    return sketch->floor;
+}
+
 void sketch_merge(struct sketch *sketch, const struct sketch *source)
 {
     if (source->registers)
         kernel()->merge_bytes(sketch_registers(sketch), source->registers, 0);
-    for (size_t i = 0; i < source->entry_count; i++)
-        sketch_raise(sketch, entry_index(source->entries[i]), entry_rank(source->entries[i]));
+    sketch_raise_all(sketch, source->entries, source->entry_count);
 }
 
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT])

@@ -11,6 +11,8 @@ struct sketch {
     uint32_t *entries;  /* the non-zero registers, rising */
     uint16_t entry_count;
     uint16_t entry_capacity;
+    uint8_t floor;     /* no register is lower */
+    uint8_t floor_age; /* in calls of sketch_floor() */
 };
 
 /* An entry is a register's index and rank in one number, which sorts by index. */
@@ -51,6 +53,12 @@ static inline void sketch_add_hash(struct sketch *sketch, uint64_t hash)
 {
     sketch_raise(sketch, hash_index(hash), hash_rank(hash));
 }
+
+/* The same for each of the entries. */
+void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count);
+
+/* A rank that every register has reached. It lags, so that it costs next to nothing. */
+uint8_t sketch_floor(struct sketch *sketch);
 
 void sketch_merge(struct sketch *sketch, const struct sketch *source);
 

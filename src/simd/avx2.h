@@ -143,6 +143,17 @@ static ALWAYS_INLINE bytes bytes_max(bytes a, bytes b)
     return (bytes)_mm256_max_epu8((__m256i)a, (__m256i)b);
 }
 
+static ALWAYS_INLINE bool bytes_any(bytes a)
+{
+    return !_mm256_testz_si256((__m256i)a, (__m256i)a);
+}
+
+static ALWAYS_INLINE bytes bytes_join_sixes(bytes a)
+{
+    const __m256i pairs = _mm256_maddubs_epi16((__m256i)a, _mm256_set1_epi16(1 << 8 | 64));
+    return (bytes)_mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 64 * 64));
+}
+
 static ALWAYS_INLINE bytes bytes_unpack(const uint8_t *at)
 {
     typedef uint32_t words __attribute__((vector_size(32)));

@@ -125,6 +125,17 @@ static ALWAYS_INLINE bytes bytes_max(bytes a, bytes b)
     return (bytes)_mm512_max_epu8((__m512i)a, (__m512i)b);
 }
 
+static ALWAYS_INLINE bool bytes_any(bytes a)
+{
+    return _mm512_test_epi8_mask((__m512i)a, (__m512i)a) != 0;
+}
+
+static ALWAYS_INLINE bytes bytes_join_sixes(bytes a)
+{
+    const __m512i pairs = _mm512_maddubs_epi16((__m512i)a, _mm512_set1_epi16(1 << 8 | 64));
+    return (bytes)_mm512_madd_epi16(pairs, _mm512_set1_epi32(1 << 16 | 64 * 64));
+}
+
 static ALWAYS_INLINE bytes bytes_unpack(const uint8_t *at)
 {
     /* Six bytes go to each word, whose fields then start at bits 0, 6, ... 42. */

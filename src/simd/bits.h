@@ -17,6 +17,10 @@ enum {
 #define SPREAD_SIXES(word)                                                                         \
     (((word)&0x3f) | ((word) << 2 & 0x3f00) | ((word) << 4 & 0x3f0000) | ((word) << 6 & 0x3f000000))
 
+/* The reverse. */
+#define JOIN_SIXES(word)                                                                           \
+    (((word)&0x3f) | ((word) >> 2 & 0xfc0) | ((word) >> 4 & 0x3f000) | ((word) >> 6 & 0xfc0000))
+
 static ALWAYS_INLINE uint32_t mask_count(uint64_t mask)
 {
     return (uint32_t)__builtin_popcountll(mask);

@@ -3,6 +3,7 @@
 
 #include "simd/kernel.h"
 
+#include "simd/entries.h"
 #include "simd/hash.h"
 #include "simd/lines.h"
 #include "simd/registers.h"
@@ -15,6 +16,8 @@ const struct kernel PER_KERNEL(kernel) = {
     .add_hashes = add_hashes,
     .merge_bytes = merge_bytes,
     .merge_packed = merge_packed,
+    .decode_entries = decode_entries,
+    .sift_entries = sift_entries,
     .lowest_rank = lowest_rank,
     .count_ranks = count_ranks,
 };

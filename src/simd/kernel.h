@@ -14,6 +14,9 @@ enum {
     BATCH_ROOM = BATCH_MAX + 64,
 
     PACKED_REGISTERS_SIZE = REGISTER_COUNT * 6 / 8,
+
+    /* The same room for arrays of a sparse sketch's entries. */
+    ENTRIES_ROOM = REGISTER_COUNT + 64,
 };
 
 /* A position in text that ends with a line end. */
@@ -46,6 +49,14 @@ struct kernel {
                         uint8_t zero);
     bool (*merge_packed)(uint8_t registers[REGISTER_COUNT],
                          const uint8_t source[PACKED_REGISTERS_SIZE]);
+
+    /* Decodes groups of four base64url digits, up to the first that is something else or has no
+       register, and returns how many: at most REGISTER_COUNT. */
+    size_t (*decode_entries)(struct text text, uint32_t entries[ENTRIES_ROOM]);
+
+    /* False means indexes that do not rise, or a rank of 0 or over RANK_MAX. Otherwise keeps, in
+       order, all entries that rank above `floor` and some that do not, and updates the count. */
+    bool (*sift_entries)(uint32_t entries[ENTRIES_ROOM], size_t *count, uint8_t floor);
 
     uint8_t (*lowest_rank)(const uint8_t registers[REGISTER_COUNT]);
     void (*count_ranks)(const uint8_t registers[REGISTER_COUNT], uint32_t counts[RANK_COUNT]);

@@ -66,6 +66,16 @@ static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_
 #define bytes_min vminq_u8
 #define bytes_max vmaxq_u8
 
+static ALWAYS_INLINE bool bytes_any(bytes a)
+{
+    return vmaxvq_u32(vreinterpretq_u32_u8(a)) != 0;
+}
+
+static ALWAYS_INLINE bytes bytes_join_sixes(bytes a)
+{
+    return vreinterpretq_u8_u32(JOIN_SIXES(vreinterpretq_u32_u8(vrev32q_u8(a))));
+}
+
 static ALWAYS_INLINE bytes bytes_unpack(const uint8_t *at)
 {
     /* Three bytes go to each word. The second load starts 4 bytes early, to stay in bounds. */

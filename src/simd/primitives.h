@@ -21,6 +21,9 @@
 
    bytes: sizeof(bytes) registers, with C's operators.
      bytes_min(a, b), bytes_max(a, b)
+     bytes_any(bytes)                whether any is not zero
+     bytes_join_sixes(bytes)         each four values up to 64 as a 32-bit word: the digits of a
+                                     number in base 64, the first the highest
      bytes_unpack(at)                6-bit fields from 3/4 as many bytes
    and, if it defines HAVE_BYTES_LOOKUP:
      bytes_lookup(table, indexes)    from a table of 16

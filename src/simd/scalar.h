@@ -74,6 +74,23 @@ static ALWAYS_INLINE bytes bytes_max(bytes a, bytes b)
     return a ^ b ^ bytes_min(a, b);
 }
 
+static ALWAYS_INLINE bool bytes_any(bytes a)
+{
+    uint64_t halves[2];
+    memcpy(halves, &a, sizeof a);
+    return (halves[0] | halves[1]) != 0;
+}
+
+static ALWAYS_INLINE bytes bytes_join_sixes(bytes a)
+{
+    typedef uint32_t words __attribute__((vector_size(16)));
+    words word = (words)a;
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    word = word << 24 | (word << 8 & 0xff0000) | (word >> 8 & 0xff00) | word >> 24;
+#endif
+    return (bytes)JOIN_SIXES(word);
+}
+
 static ALWAYS_INLINE bytes bytes_unpack(const uint8_t *at)
 {
     const uint64_t sixes[2] = {load_le64(at), load_le64(at + 4) >> 16};

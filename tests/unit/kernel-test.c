@@ -194,6 +194,67 @@ static void check_registers(bool packed)
     CHECK(!merge_encoded(registers, ranks, packed));
 }
 
+static const char base64url[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+
+static void random_entries(uint32_t *entries, size_t count)
+{
+    const uint32_t step = REGISTER_COUNT / (uint32_t)(count ? count : 1);
+    for (uint32_t i = 0; i < count; i++)
+        entries[i] = (i * step + random_below(&seed, step)) << 6 | (1 + random_below(&seed, 51));
+}
+
+static void check_decoding(size_t count)
+{
+    uint32_t expected[REGISTER_COUNT];
+    uint32_t *entries = (uint32_t *)spans_end - ENTRIES_ROOM;
+    uint8_t *data = text_end - 4 * count;
+    const struct text text = {data, 4 * count};
+    random_entries(expected, count);
+    for (size_t i = 0; i < text.size; i++)
+        data[i] = (uint8_t)base64url[expected[i / 4] >> 6 * (3 - i % 4) & 63];
+    CHECK(kernel()->decode_entries(text, entries) == count);
+    CHECK(memcmp(entries, expected, count * sizeof *entries) == 0);
+
+    for (unsigned byte = 0; count && byte < 256; byte++) {
+        const size_t at = random_below(&seed, (uint32_t)text.size);
+        const uint8_t before = data[at];
+        /* Only A to D can start an index that has a register. */
+        const bool fits = memchr(base64url, (int)byte, at % 4 ? 64 : 4);
+        data[at] = (uint8_t)byte;
+        CHECK(kernel()->decode_entries(text, entries) == (fits ? count : at / 4));
+        data[at] = before;
+    }
+}
+
+static void check_sifting(size_t count)
+{
+    uint32_t given[REGISTER_COUNT];
+    uint32_t *entries = (uint32_t *)spans_end - ENTRIES_ROOM;
+    const uint8_t floor = (uint8_t)(RANK_MAX - random_below(&seed, 8));
+    size_t kept = count;
+    random_entries(given, count);
+    memcpy(entries, given, count * sizeof *entries);
+    CHECK(kernel()->sift_entries(entries, &kept, floor));
+    size_t matched = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_kept = matched < kept && entries[matched] == given[i];
+        CHECK(is_kept || (given[i] & 63) <= floor);
+        matched += is_kept;
+    }
+    CHECK(matched == kept);
+
+    for (size_t at = count > 100 ? count - 100 : 0; at < count; at++) {
+        const uint32_t no_rank = given[at] & ~63U;
+        const uint32_t flawed[] = {no_rank, no_rank + RANK_COUNT, at ? given[at - 1] + 1 : 0};
+        for (size_t i = 0; i < COUNT_OF(flawed); i++) {
+            memcpy(entries, given, count * sizeof *entries);
+            entries[at] = flawed[i];
+            kept = count;
+            CHECK(!kernel()->sift_entries(entries, &kept, floor));
+        }
+    }
+}
+
 int main(void)
 {
     static const char *const names[] = {"scalar", "avx2", "avx512", "neon"};
@@ -216,6 +277,10 @@ int main(void)
         }
         for (size_t round = 0; round < 100; round++)
             check_registers(round % 2);
+        for (size_t count = 0; count <= REGISTER_COUNT; count += count < 128 ? 1 : count) {
+            check_decoding(count);
+            check_sifting(count);
+        }
         puts(kernel()->name);
     }
     return 0;
