@@ -2,7 +2,7 @@
 
 bats_require_minimum_version 1.5.0
 
-SOURCE=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+SOURCE=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
 BUILD=${PFCLI_BUILD:-$SOURCE}
 PATH=$BUILD:$BUILD/tests/unit:$PATH
 

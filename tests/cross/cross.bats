@@ -3,7 +3,7 @@
 
 load ../helpers
 
-SAMPLES=$BATS_TEST_DIRNAME/../../samples
+SAMPLES=$SOURCE/samples
 
 # emulated CPU KERNEL PROGRAM ARGUMENT...
 emulated() {

@@ -3,7 +3,7 @@
 
 load ../helpers
 
-SAMPLES=$BATS_TEST_DIRNAME/../../samples
+SAMPLES=$SOURCE/samples
 
 spark_readers() {
     PATH=$SPARK_ENV/bin:$PATH JAVA_HOME=$SPARK_ENV/lib/jvm SPARK_LOCAL_IP=127.0.0.1 \
