@@ -42,7 +42,7 @@ check_completions() {
 
 @test "zsh completes commands, options, values and files" {
     need zsh
-    printf 'fpath=(%q $fpath)\n' "$COMPLETION" >.zshrc
+    printf 'fpath[1,0]=%q\n' "$COMPLETION" >.zshrc
     echo "autoload compinit; compinit -u -D; bindkey -e; PS1='> '" >>.zshrc
     terminal_start 100 env HOME="$PWD" ZDOTDIR="$PWD" zsh --no-globalrcs
     check_completions

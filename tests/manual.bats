@@ -31,6 +31,7 @@ squeeze() {
 }
 
 # An example's Redis is the test's own, and its endless log ends.
+# shellcheck disable=SC2317 # the example calls the functions
 run_example() (
     redis-cli() { command redis-cli -s "$REDIS_SOCKET" "$@"; }
     tail() { command tail "${@/#-[Ff]/-q}"; }

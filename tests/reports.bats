@@ -21,7 +21,7 @@ grouped() {
 
 hostile_groups() {
     groups $'\e]0;title\a\e[2J' 1 $'a\nb\rc\td' 2 '"},{"\u0000' 3 $'\xff\xc0\x80\xed\xa0\x80' 4 \
-        $'\xc2\x9b2J\x7f' 5 $'\xe2\x80\xaecba' 6 '%s%n$(id)' 7 日本語のとても長いページの名前です 8 \
+        $'\xc2\x9b2J\x7f' 5 $'\xe2\x80\xaecba' 6 %s%n\$\(id\) 7 日本語のとても長いページの名前です 8 \
         "$(printf 'x%.0s' {1..5000})" 9
 }
 

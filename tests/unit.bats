@@ -4,9 +4,9 @@
 load helpers
 
 @test "every unit test passes" {
-    local source failed=()
-    for source in "$SOURCE"/tests/unit/*-test.c; do
-        "$(basename "$source" .c)" || failed+=("${source##*/}")
+    local file failed=()
+    for file in "$SOURCE"/tests/unit/*-test.c; do
+        "$(basename "$file" .c)" || failed+=("${file##*/}")
     done
     same "${failed[*]}" ''
 }
