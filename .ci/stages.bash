@@ -141,7 +141,8 @@ stage_release() {
     local release
     release=$(make_variable distdir)
     # Other stages run the suite on a release's files; here one file shows that `check` works.
-    make distcheck DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O0 BATS_FILES="\$(srcdir)/tests/recipes.bats"
+    make distcheck DISTCHECK_CONFIGURE_FLAGS='--quiet CFLAGS=-O0' \
+        BATS_FILES="\$(srcdir)/tests/recipes.bats"
     tar -x -f "$release.tar.gz" -C "$LOGS"
     # The tarball lacks nothing but dot files.
     find "$LOGS/$release" -printf '%P\n' | sort >"$LOGS/released"
