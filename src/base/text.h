@@ -69,6 +69,28 @@ static inline uint8_t to_lower(uint8_t byte)
     return byte >= 'A' && byte <= 'Z' ? (uint8_t)(byte + ('a' - 'A')) : byte;
 }
 
+static inline struct text text_trim_start(struct text text)
+{
+    while (text.size && is_blank(text.data[0]))
+        text = text_after(text, 1);
+    return text;
+}
+
+static inline struct text text_trim(struct text text)
+{
+    while (text.size && is_blank(text.data[text.size - 1]))
+        text.size--;
+    return text_trim_start(text);
+}
+
+static inline bool text_equal_caseless(struct text a, struct text b)
+{
+    size_t same = 0;
+    while (a.size == b.size && same < a.size && to_lower(a.data[same]) == to_lower(b.data[same]))
+        same++;
+    return same == a.size && same == b.size;
+}
+
 /* Returns -1 for a byte that is not a hex digit. */
 static inline int hex_value(uint8_t byte)
 {

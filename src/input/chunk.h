@@ -1,0 +1,39 @@
+/* A thread's piece of an input: first a block of bytes as read, then whole records. */
+#ifndef PFCLI_INPUT_CHUNK_H
+#define PFCLI_INPUT_CHUNK_H
+
+#include "base/buffer.h"
+
+enum {
+    /* A block stays in the L2 cache between the read and the scan. */
+    CHUNK_BLOCK_SIZE = 256 * 1024,
+    /* The end of the block before is copied to just in front of it, if it fits. */
+    CHUNK_HEADROOM = 32 * 1024,
+};
+
+enum chunk_ending {
+    CHUNK_GOES_ON,
+    CHUNK_ENDS,     /* the input, and with it a last record that has no line end */
+    CHUNK_CUTS_OFF, /* the input, in what may be the middle of a record */
+};
+
+struct chunk {
+    uint8_t *block;
+    size_t filled;
+    bool has_nul;
+    enum chunk_ending ending;
+
+    uint64_t number;    /* within its input */
+    uint64_t offset;    /* where to read the block, if `is_positioned` */
+    bool is_positioned; /* other threads read other blocks of the file meanwhile */
+    size_t file_bytes;  /* how much of the file it took */
+
+    struct text text;    /* ends with a line end, and is padded; may be empty */
+    bool is_first;       /* the text starts the input */
+    struct buffer large; /* holds the text instead when a record outgrew the headroom */
+};
+
+struct chunk *chunk_new(void);
+void chunk_free(struct chunk *chunk);
+
+#endif

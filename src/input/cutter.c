@@ -1,0 +1,158 @@
+#include <config.h>
+
+#include "input/cutter.h"
+
+#include <inttypes.h>
+
+#include "base/endian.h"
+
+enum {
+    /* A crash or copytruncate leaves whole disk blocks of NULs; binary data has short runs. */
+    HOLE_MIN = 64
+};
+
+static bool fail_binary(uint64_t offset, struct error *error)
+{
+    return error_set(error,
+                     "binary data (a NUL at byte %" PRIu64 "); name compressed files rather than "
+                     "joining them with cat, or use `zcat -f`; for NUL-terminated records use -z; "
+                     "UTF-16 needs its byte-order mark",
+                     offset);
+}
+
+static size_t count_nuls(const uint8_t *at, size_t size)
+{
+    size_t count = 0;
+    while (size - count >= 8 && load_le64(at + count) == 0)
+        count += 8;
+    while (count < size && at[count] == 0)
+        count++;
+    return count;
+}
+
+/* Shrinks each hole to a line end. */
+static bool close_holes(struct cutter *cutter, struct chunk *chunk, struct error *error)
+{
+    uint8_t *const block = chunk->block;
+    const size_t size = chunk->filled;
+    size_t kept = 0;
+    size_t at = 0;
+    do {
+        const size_t run = count_nuls(block + at, size - at);
+        if (cutter->nul_run < HOLE_MIN && cutter->nul_run + run >= HOLE_MIN)
+            block[kept++] = '\n';
+        cutter->nul_run += run;
+        at += run;
+        if (at == size)
+            break;
+        if (cutter->nul_run > 0 && cutter->nul_run < HOLE_MIN)
+            return fail_binary(cutter->offset + at - cutter->nul_run, error);
+        cutter->nul_run = 0;
+
+        const size_t length = strnlen((const char *)block + at, size - at);
+        memmove(block + kept, block + at, length);
+        kept += length;
+        at += length;
+    } while (at < size);
+
+    chunk->filled = kept;
+    if (chunk->ending == CHUNK_ENDS && cutter->nul_run > 0 && cutter->nul_run < HOLE_MIN)
+        return fail_binary(cutter->offset + size - cutter->nul_run, error);
+    return true;
+}
+
+/* Returns the carry and the block as one, padded. */
+static struct text join(struct cutter *cutter, struct chunk *chunk, struct text *fresh)
+{
+    struct buffer *carry = &cutter->carry;
+    uint8_t *start = chunk->block + (fresh->data - chunk->block);
+    size_t size = carry->size + fresh->size;
+    if (carry->size > CHUNK_HEADROOM) {
+        buffer_reserve(carry, fresh->size + 1 + TEXT_PADDING);
+        buffer_append(carry, *fresh);
+        start = carry->data;
+    } else if (carry->size) {
+        start = memcpy(start - carry->size, carry->data, carry->size);
+    }
+
+    const uint8_t terminator = line_terminator(cutter->rule);
+    if (chunk->ending == CHUNK_ENDS && size && start[size - 1] != terminator) {
+        start[size++] = terminator;
+        fresh->size++;
+    }
+    memset(start + size, 0, TEXT_PADDING);
+    fresh->data = start + size - fresh->size;
+    return (struct text){start, size};
+}
+
+/* The first `seen` bytes are known to end no record. */
+static bool find_whole(const struct cutter *cutter, struct text text, size_t seen, enum hurry hurry,
+                       size_t *whole, struct error *error)
+{
+    if (cutter->boundaries.find)
+        return cutter->boundaries.find(cutter->boundaries.context, text, hurry, whole, error);
+    const size_t fresh = size_of_whole_lines(text_after(text, seen), cutter->rule);
+    *whole = fresh ? seen + fresh : 0;
+    return true;
+}
+
+static bool check_length(const struct cutter *cutter, struct text text, size_t seen,
+                         struct error *error)
+{
+    size_t whole = 0;
+    if (text.size <= RECORD_MAX)
+        return true;
+    if (!find_whole(cutter, (struct text){text.data, RECORD_MAX + 1}, seen, HURRY_SOME, &whole,
+                    error))
+        return false;
+    return whole > 0 || error_set(error, "the record at byte %" PRIu64 " is longer than 64 MiB%s",
+                                  cutter->offset > text.size ? cutter->offset - text.size : 0,
+                                  cutter->boundaries.find ? "; is a quote not closed?" : "");
+}
+
+bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
+{
+    const size_t size_as_read = chunk->filled;
+    if ((chunk->has_nul || cutter->nul_run) && !close_holes(cutter, chunk, error))
+        return false;
+    cutter->offset += size_as_read;
+
+    struct text fresh = {chunk->block, chunk->filled};
+    if (fresh.size == 0 && chunk->ending == CHUNK_GOES_ON)
+        return true;
+    /* The second half of a CRLF would count as a line of its own. */
+    if (cutter->after_return && fresh.size && fresh.data[0] == '\n')
+        fresh = text_after(fresh, 1);
+
+    const struct text text = join(cutter, chunk, &fresh);
+    const size_t seen = text.size - fresh.size;
+    enum hurry hurry = cutter->is_live || text.size > RECORD_MAX ? HURRY_SOME : HURRY_NONE;
+    if (chunk->ending != CHUNK_GOES_ON)
+        hurry = HURRY_FINAL;
+    size_t whole = 0;
+    if (!check_length(cutter, text, seen, error) ||
+        !find_whole(cutter, text, seen, hurry, &whole, error))
+        return false;
+    /* A record that is still open is the scanner's to report, with its line. */
+    if (chunk->ending == CHUNK_ENDS)
+        whole = text.size;
+
+    if (text.data == cutter->carry.data) {
+        if (whole == 0)
+            return true;
+        chunk->large = cutter->carry;
+        cutter->carry = (struct buffer){0};
+    }
+    cutter->carry.size = 0;
+    buffer_append(&cutter->carry, text_after(text, whole));
+    cutter->after_return = whole && whole == text.size && text.data[whole - 1] == '\r';
+    chunk->text = (struct text){text.data, whole};
+    chunk->is_first = !cutter->has_started;
+    cutter->has_started |= whole > 0;
+    return true;
+}
+
+void cutter_free(struct cutter *cutter)
+{
+    buffer_free(&cutter->carry);
+}

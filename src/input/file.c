@@ -1,0 +1,132 @@
+#include <config.h>
+
+#include "input/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+
+enum {
+    /* The most that Linux grants by default. Writer and reader then rarely wait for each other. */
+    PIPE_SIZE = 1024 * 1024
+};
+
+static bool fail(struct error *error, const char *action)
+{
+    const int cause = errno;
+    error_set(error, "cannot %s: %s", action, strerror(cause));
+    errno = cause;
+    return false;
+}
+
+static bool fail_shrunk(struct error *error)
+{
+    return error_set(error, "the file shrank while it was read; run the command again");
+}
+
+static bool is_standard_input(const char *name)
+{
+    return strcmp(name, "-") == 0;
+}
+
+bool file_stat(const char *name, struct stat *status, struct error *error)
+{
+    if ((is_standard_input(name) ? fstat(STDIN_FILENO, status) : stat(name, status)) != 0)
+        return fail(error, "open");
+    errno = EISDIR;
+    return !S_ISDIR(status->st_mode) || fail(error, "read");
+}
+
+bool file_open(struct file *file, const char *name, struct error *error)
+{
+    *file = (struct file){.descriptor = STDIN_FILENO, .is_standard_input = is_standard_input(name)};
+    /* A FIFO with no writer yet would block open(), where no deadline reaches. */
+    if (!file->is_standard_input)
+        file->descriptor = open(name, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file->descriptor < 0)
+        return fail(error, "open");
+
+    struct stat status;
+    if (fstat(file->descriptor, &status) != 0) {
+        fail(error, "read");
+        file_close(file);
+        return false;
+    }
+    file->is_regular = S_ISREG(status.st_mode);
+    file->size = (uint64_t)status.st_size;
+    if (file->is_regular && file->is_standard_input)
+        file->offset = (uint64_t)lseek(file->descriptor, 0, SEEK_CUR);
+#ifdef F_SETPIPE_SZ
+    if (S_ISFIFO(status.st_mode))
+        fcntl(file->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
+#endif
+    return true;
+}
+
+void file_close(struct file *file)
+{
+    if (!file->is_standard_input)
+        close(file->descriptor);
+}
+
+static int poll_until(int descriptor, double deadline)
+{
+    const double left = deadline > 0 ? deadline - clock_seconds() : 0;
+    struct pollfd wanted = {.fd = descriptor, .events = POLLIN};
+    return poll(&wanted, 1, left > 0 ? (int)(left * 1000) + 1 : 0);
+}
+
+enum flow file_read(struct file *file, struct room *room, double deadline, struct error *error)
+{
+    const int ready = file->is_regular ? 1 : poll_until(file->descriptor, deadline);
+    if (ready == 0)
+        return FLOW_IDLE;
+    const ssize_t got = ready < 0 ? -1 : read(file->descriptor, room->data, room->size);
+    if (got < 0 && (errno == EINTR || errno == EAGAIN))
+        return FLOW_IDLE;
+    if (got < 0) {
+        fail(error, "read");
+        return FLOW_FAILED;
+    }
+    room_use(room, (size_t)got);
+    file->offset += (size_t)got;
+    return got ? FLOW_DATA : FLOW_END;
+}
+
+/* A mapping would be no faster, and raises SIGBUS when a log is truncated. */
+bool file_read_at(const struct file *file, uint64_t offset, struct room room, struct error *error)
+{
+    while (room.size) {
+        const ssize_t got = pread(file->descriptor, room.data, room.size, (off_t)offset);
+        if (got == 0)
+            return fail_shrunk(error);
+        if (got < 0 && errno != EINTR)
+            return fail(error, "read");
+        if (got > 0) {
+            room_use(&room, (size_t)got);
+            offset += (size_t)got;
+        }
+    }
+    return true;
+}
+
+void file_skip_to_size(struct file *file)
+{
+    if (file->is_standard_input)
+        lseek(file->descriptor, (off_t)file->size, SEEK_SET);
+}
+
+bool file_check_size(const struct file *file, bool *grew, struct error *error)
+{
+    *grew = false;
+    if (!file->is_regular)
+        return true;
+    struct stat status;
+    if (fstat(file->descriptor, &status) != 0)
+        return fail(error, "read");
+    *grew = (uint64_t)status.st_size > file->size;
+    return (uint64_t)status.st_size >= file->size || fail_shrunk(error);
+}

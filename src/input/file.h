@@ -1,0 +1,56 @@
+/* The bytes of one file, pipe or terminal. Errors here and in the rest of this folder give the
+   cause alone; the caller knows the name. */
+#ifndef PFCLI_INPUT_FILE_H
+#define PFCLI_INPUT_FILE_H
+
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum flow {
+    FLOW_DATA,
+    FLOW_IDLE, /* nothing came before the deadline */
+    FLOW_END,
+    FLOW_FAILED,
+};
+
+/* Where bytes go. Whatever writes there moves it on. */
+struct room {
+    uint8_t *data;
+    size_t size;
+};
+
+static inline void room_use(struct room *room, size_t size)
+{
+    room->data += size;
+    room->size -= size;
+}
+
+struct file {
+    int descriptor;
+    bool is_standard_input;
+    bool is_regular;
+    uint64_t size;   /* when it was opened, if regular */
+    uint64_t offset; /* of the next file_read() */
+};
+
+/* In these two, "-" is standard input, and a failure leaves errno set. */
+bool file_stat(const char *name, struct stat *status, struct error *error);
+bool file_open(struct file *file, const char *name, struct error *error);
+
+void file_close(struct file *file);
+
+/* Waits for data until the deadline, which is on clock_seconds(). */
+enum flow file_read(struct file *file, struct room *room, double deadline, struct error *error);
+
+/* Fills the room from a regular file, on any thread. */
+bool file_read_at(const struct file *file, uint64_t offset, struct room room, struct error *error);
+
+/* Makes standard input stand where a reader of everything would have left it. */
+void file_skip_to_size(struct file *file);
+
+/* For the end of the read. Fails if the file shrank. */
+bool file_check_size(const struct file *file, bool *grew, struct error *error);
+
+#endif

@@ -1,0 +1,219 @@
+/* Two layers of one kind lie over the file: the lower undoes compression, the upper UTF-16. */
+#include <config.h>
+
+#include "input/unwrap.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum {
+    DECODER_INPUT_SIZE = 128 * 1024
+};
+
+struct request {
+    struct unwrapper *unwrapper;
+    struct layer *layer;
+    enum flow (*below)(struct unwrapper *unwrapper, struct room *room, double deadline,
+                       struct error *error);
+    double deadline;
+    struct error *error;
+};
+
+static struct text unused(const struct layer *layer)
+{
+    return layer->read.data ? text_after(buffer_text(&layer->read), layer->used) : text_of("");
+}
+
+/* Adds to the unused bytes. The end of the layer below counts as FLOW_DATA, and sets a flag. */
+static enum flow refill(const struct request *request, size_t wanted)
+{
+    struct layer *layer = request->layer;
+    const struct text kept = unused(layer);
+    if (layer->used)
+        memmove(layer->read.data, kept.data, kept.size);
+    layer->read.size = kept.size;
+    layer->used = 0;
+
+    struct room room = {buffer_reserve(&layer->read, wanted), wanted};
+    const enum flow flow =
+        request->below(request->unwrapper, &room, request->deadline, request->error);
+    layer->read.size += wanted - room.size;
+    layer->below_ended = flow == FLOW_END;
+    return layer->below_ended ? FLOW_DATA : flow;
+}
+
+static enum flow fail_decoding(const struct request *request, const char *cause)
+{
+    error_set(request->error, "bad %s data: %s", request->layer->wrapping->name, cause);
+    return FLOW_FAILED;
+}
+
+static bool accept_wrapping(const struct request *request, const struct wrapping *found)
+{
+    const struct unwrapper *unwrapper = request->unwrapper;
+    struct layer *layer = request->layer;
+    const bool is_charset_layer = layer == &unwrapper->charset;
+    if (!found || (found->is_charset && (!is_charset_layer || unwrapper->keep_utf16)))
+        return true;
+    if (!found->decoder)
+        return error_set(request->error, "this is %s, not lines of text; %s", found->name,
+                         found->refusal);
+    if (!found->is_charset && is_charset_layer)
+        return error_set(request->error,
+                         "this is %s inside %s; decompress the outer layer into a pipe",
+                         found->name, unwrapper->compression.wrapping->name);
+    if (!found->is_charset && unwrapper->refuse_compression)
+        return error_set(request->error,
+                         "--every does not read %s, whose checksum comes last; add this input "
+                         "without --every",
+                         found->name);
+    layer->wrapping = found;
+    layer->state = memory_zeroed(1, found->decoder->state_size);
+    layer->last_step = STEP_MEMBER_ENDED;
+    return true;
+}
+
+/* Waits for no more than it must, so that a live input's short first line is not held back. */
+static enum flow recognise(const struct request *request)
+{
+    struct layer *layer = request->layer;
+    const struct wrapping *found = NULL;
+    while (!magic_recognise(unused(layer), &found) && !layer->below_ended) {
+        const enum flow flow = refill(request, MAGIC_MAX - unused(layer).size);
+        if (flow != FLOW_DATA)
+            return flow;
+    }
+    layer->recognised = true;
+    return accept_wrapping(request, found) ? FLOW_DATA : FLOW_FAILED;
+}
+
+static void skip_zeros(struct layer *layer)
+{
+    for (; layer->used < layer->read.size && layer->read.data[layer->used] == 0; layer->used++)
+        layer->zeros++;
+}
+
+static enum flow start_member(const struct request *request)
+{
+    struct layer *layer = request->layer;
+    const struct decoder *decoder = layer->wrapping->decoder;
+    for (;;) {
+        if (decoder->padding)
+            skip_zeros(layer);
+        if (unused(layer).size >= MAGIC_MAX || layer->below_ended)
+            break;
+        const enum flow flow = refill(request, DECODER_INPUT_SIZE);
+        if (flow != FLOW_DATA)
+            return flow;
+    }
+    const bool padded_well = !decoder->padding || layer->zeros % decoder->padding == 0;
+    if (padded_well && unused(layer).size == 0)
+        return FLOW_END;
+
+    const struct wrapping *found = NULL;
+    magic_recognise(unused(layer), &found);
+    if (!padded_well || found != layer->wrapping)
+        return fail_decoding(request, "trailing garbage follows it; name each file rather than "
+                                      "joining them with cat");
+    layer->zeros = 0;
+    layer->last_step = STEP_GOES_ON;
+    return decoder->start(layer->state, request->error)
+               ? FLOW_DATA
+               : fail_decoding(request, request->error->message);
+}
+
+static enum flow decode(const struct request *request, struct room *room)
+{
+    struct layer *layer = request->layer;
+    const size_t room_before = room->size;
+    for (enum flow flow = FLOW_DATA;;) {
+        if (flow == FLOW_DATA && layer->last_step == STEP_MEMBER_ENDED)
+            flow = start_member(request);
+        if (flow != FLOW_DATA)
+            return flow;
+
+        struct text in = unused(layer);
+        const size_t used_before = layer->used;
+        layer->last_step = layer->wrapping->decoder->step(layer->state, &in, room, request->error);
+        layer->used = layer->read.size - in.size;
+        if (layer->last_step == STEP_FAILED)
+            return fail_decoding(request, request->error->message);
+        if (room->size < room_before)
+            return FLOW_DATA;
+
+        const bool starved = in.size == 0 || layer->used == used_before;
+        if (layer->last_step == STEP_MEMBER_ENDED || !starved)
+            continue;
+        if (layer->below_ended)
+            return layer->last_step == STEP_MAY_END ? FLOW_END
+                                                    : fail_decoding(request, "it is truncated");
+        flow = refill(request, DECODER_INPUT_SIZE);
+    }
+}
+
+static enum flow read_layer(const struct request *request, struct room *room)
+{
+    struct layer *layer = request->layer;
+    const enum flow flow = layer->recognised ? FLOW_DATA : recognise(request);
+    if (flow != FLOW_DATA)
+        return flow;
+    if (layer->wrapping)
+        return decode(request, room);
+
+    const struct text head = unused(layer);
+    if (head.size == 0)
+        return layer->below_ended
+                   ? FLOW_END
+                   : request->below(request->unwrapper, room, request->deadline, request->error);
+    const size_t size = min_size(head.size, room->size);
+    memcpy(room->data, head.data, size);
+    room_use(room, size);
+    layer->used += size;
+    return FLOW_DATA;
+}
+
+static enum flow read_file(struct unwrapper *unwrapper, struct room *room, double deadline,
+                           struct error *error)
+{
+    return file_read(unwrapper->file, room, deadline, error);
+}
+
+static enum flow read_decompressed(struct unwrapper *unwrapper, struct room *room, double deadline,
+                                   struct error *error)
+{
+    const struct request request = {unwrapper, &unwrapper->compression, read_file, deadline, error};
+    return read_layer(&request, room);
+}
+
+enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,
+                         struct error *error)
+{
+    const struct request request = {unwrapper, &unwrapper->charset, read_decompressed, deadline,
+                                    error};
+    return read_layer(&request, room);
+}
+
+static bool passes_through(const struct layer *layer)
+{
+    return layer->recognised && !layer->wrapping && unused(layer).size == 0;
+}
+
+bool unwrapper_is_plain(const struct unwrapper *unwrapper)
+{
+    return passes_through(&unwrapper->compression) && passes_through(&unwrapper->charset);
+}
+
+static void free_layer(struct layer *layer)
+{
+    if (layer->wrapping)
+        layer->wrapping->decoder->finish(layer->state);
+    free(layer->state);
+    buffer_free(&layer->read);
+}
+
+void unwrapper_free(struct unwrapper *unwrapper)
+{
+    free_layer(&unwrapper->compression);
+    free_layer(&unwrapper->charset);
+}

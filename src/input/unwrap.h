@@ -1,0 +1,43 @@
+/* A file's text: decompressed and in UTF-8, if its first bytes call for that. */
+#ifndef PFCLI_INPUT_UNWRAP_H
+#define PFCLI_INPUT_UNWRAP_H
+
+#include "base/buffer.h"
+#include "input/magic.h"
+
+enum {
+    /* The longest character; a decoder may be unable to fill less. */
+    UNWRAP_ROOM_MIN = 4
+};
+
+struct layer {
+    bool recognised;
+    const struct wrapping *wrapping; /* NULL passes bytes through */
+    void *state;
+    enum step last_step;
+    uint64_t zeros; /* since the last member */
+
+    struct buffer read; /* from the layer below */
+    size_t used;
+    bool below_ended;
+};
+
+/* Set the first three members and zero the rest. */
+struct unwrapper {
+    struct file *file;
+    bool keep_utf16;
+    bool refuse_compression;
+
+    struct layer compression;
+    struct layer charset;
+};
+
+enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,
+                         struct error *error);
+
+/* Whether the rest of the text is simply the rest of the file. */
+bool unwrapper_is_plain(const struct unwrapper *unwrapper);
+
+void unwrapper_free(struct unwrapper *unwrapper);
+
+#endif
