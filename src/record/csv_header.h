@@ -1,0 +1,12 @@
+/* Finding a CSV input's header and separator. */
+#ifndef PFCLI_RECORD_CSV_HEADER_H
+#define PFCLI_RECORD_CSV_HEADER_H
+
+#include "record/csv_layout.h"
+
+/* Takes the padded start of the input. Settles the layout, or leaves its columns NULL if that
+   needs more text or if there is no row at all. */
+bool csv_header_find(struct csv_layout *layout, struct text text, enum hurry hurry,
+                     struct error *error);
+
+#endif

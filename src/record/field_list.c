@@ -1,0 +1,70 @@
+#include <config.h>
+
+#include "record/field_list.h"
+
+static bool starts_escape(struct text text, size_t at)
+{
+    return text.data[at] == '\\' && at + 1 < text.size && text.data[at + 1] &&
+           strchr(",:=\\", text.data[at + 1]);
+}
+
+bool field_list_split(struct text *rest, uint8_t separator, struct text *head)
+{
+    size_t size = 0;
+    while (size < rest->size && rest->data[size] != separator)
+        size += starts_escape(*rest, size) ? 2 : 1;
+    const bool found = size < rest->size;
+    *head = (struct text){rest->data, size};
+    *rest = text_after(*rest, size + found);
+    return found;
+}
+
+enum period field_list_period(struct text word)
+{
+    static const char *const words[] = {[PERIOD_HOUR] = "hour",
+                                        [PERIOD_DAY] = "day",
+                                        [PERIOD_WEEK] = "week",
+                                        [PERIOD_MONTH] = "month"};
+    for (enum period period = PERIOD_HOUR; period <= PERIOD_MONTH; period++)
+        if (text_equal_caseless(word, text_of(words[period])))
+            return period;
+    return PERIOD_NONE;
+}
+
+enum period field_list_name(struct text spelling, struct buffer *name)
+{
+    struct text rest = spelling;
+    struct text last;
+    while (field_list_split(&rest, ':', &last))
+        continue;
+    /* Any other word after a colon is part of the name, as in dc:title. */
+    const enum period period =
+        last.size < spelling.size ? field_list_period(text_trim(last)) : PERIOD_NONE;
+    if (period != PERIOD_NONE)
+        spelling.size -= last.size + 1;
+
+    spelling = text_trim(spelling);
+    name->size = 0;
+    for (size_t at = 0; at < spelling.size; at++) {
+        at += starts_escape(spelling, at);
+        buffer_push(name, spelling.data[at]);
+    }
+    return period;
+}
+
+static bool read_number(struct text digits, uint32_t *number)
+{
+    const int value = digits.size <= 9 ? calendar_digits(digits.data, digits.size) : -1;
+    *number = (uint32_t)value;
+    return value > 0;
+}
+
+bool field_list_range(struct text name, struct range *range)
+{
+    struct text first;
+    const bool has_dash = text_split(&name, '-', &first);
+    const struct text last = has_dash ? name : first;
+    *range = (struct range){1, RANGE_OPEN};
+    return first.size + last.size > 0 && (first.size == 0 || read_number(first, &range->first)) &&
+           (last.size == 0 || read_number(last, &range->last)) && range->first <= range->last;
+}

@@ -1,0 +1,29 @@
+/* The spelling of fields on the command line: NAME[:PERIOD], with commas between them.
+   A backslash makes a comma, colon, equals sign or backslash part of the name. */
+#ifndef PFCLI_RECORD_FIELD_LIST_H
+#define PFCLI_RECORD_FIELD_LIST_H
+
+#include "base/buffer.h"
+#include "base/calendar.h"
+
+/* As text_split(), but passes over escaped separators. */
+bool field_list_split(struct text *rest, uint8_t separator, struct text *head);
+
+/* PERIOD_NONE for a word that names no period. */
+enum period field_list_period(struct text word);
+
+/* Puts one field's trimmed name in the buffer, and returns its period. */
+enum period field_list_name(struct text spelling, struct buffer *name);
+
+/* Numbers from 1. */
+struct range {
+    uint32_t first;
+    uint32_t last; /* RANGE_OPEN for N- */
+};
+
+#define RANGE_OPEN UINT32_MAX
+
+/* Reads N, N-M, -M or N-. */
+bool field_list_range(struct text name, struct range *range);
+
+#endif

@@ -1,0 +1,216 @@
+/* The values at some paths in a JSON object. Part of scan.c.
+
+   Only two things stop the walk over a line's blocks: a bracket, and the end of a string that may
+   be a wanted key. What is skipped is checked for balance alone. */
+#ifndef PFCLI_RECORD_JSON_H
+#define PFCLI_RECORD_JSON_H
+
+#include "record/json_string.h"
+#include "record/search.h"
+#include "record/state.h"
+
+/* An object that some wanted paths lead through. */
+struct json_level {
+    uint64_t paths;
+    size_t matched; /* bytes of each of them */
+};
+
+struct json_walk {
+    struct scanner *scanner;
+    struct span record;
+    uint64_t missing; /* a bit for each path */
+    bool has_escapes; /* so far */
+    uint32_t depth;
+    uint32_t level_count;
+    struct json_level *levels;
+};
+
+static ALWAYS_INLINE uint32_t json_skip_space(const uint8_t *text, uint32_t at, uint32_t end)
+{
+    while (at < end && (is_blank(text[at]) || is_line_end(text[at])))
+        at++;
+    return at;
+}
+
+/* Leaves the string in the scratch buffer's free room if it has escapes. */
+static ALWAYS_INLINE bool json_decode(const struct json_walk *walk, struct span content,
+                                      struct text *string)
+{
+    const uint8_t *text = walk->scanner->text.data;
+    *string = span_text(text, content);
+    return find_byte(text, content.start, content.end, '\\') == content.end ||
+           json_string_unescape(string, scanner_scratch(walk->scanner, walk->record));
+}
+
+static ALWAYS_INLINE bool json_read_string(const struct json_walk *walk, uint32_t at,
+                                           struct text *value)
+{
+    struct scanner *scanner = walk->scanner;
+    const uint32_t end = walk->record.end;
+    const struct span content = {at + 1, find_unescaped_quote(scanner->text.data, at + 1, end)};
+    if (content.end == end || !json_decode(walk, content, value))
+        return false;
+    if (value->data != scanner->text.data + content.start)
+        scanner->scratch.size += value->size;
+    *value = text_trim(*value);
+    return true;
+}
+
+/* Leaves the value absent for null. A number that nothing follows may have lost digits. */
+static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t at,
+                                         struct text *value)
+{
+    const uint8_t *text = walk->scanner->text.data;
+    const uint32_t end = find_either(text, at, walk->record.end, ',', '}');
+    const struct text word = text_trim(span_text(text, (struct span){at, end}));
+    if (end == walk->record.end || word.size == 0)
+        return false;
+    bool is_number = is_digit(word.data[word.size - 1]);
+    for (size_t i = 0; i < word.size; i++)
+        is_number &= is_digit(word.data[i]) || memchr("-+.eE", word.data[i], 5);
+    if (is_number || text_equal(word, text_of("true")) || text_equal(word, text_of("false")))
+        *value = word;
+    return value->data || text_equal(word, text_of("null"));
+}
+
+static ALWAYS_INLINE bool json_read_value(struct json_walk *walk, uint32_t at, uint32_t path)
+{
+    const uint8_t first = walk->scanner->text.data[at];
+    struct text *value = &walk->scanner->values[path];
+    if (first == '{' || first == '[')
+        return true;
+    if (!(first == '"' ? json_read_string(walk, at, value) : json_read_bare(walk, at, value)))
+        return false;
+    if (value->data)
+        walk->missing &= ~(UINT64_C(1) << path);
+    return true;
+}
+
+/* Takes a string that stands directly in the innermost level. Returns false if it is malformed. */
+static ALWAYS_INLINE bool json_visit_string(struct json_walk *walk, struct span content)
+{
+    const uint8_t *text = walk->scanner->text.data;
+    const uint32_t end = walk->record.end;
+    const uint32_t colon = json_skip_space(text, content.end + 1, end);
+    if (colon == end || text[colon] != ':')
+        return true;
+    const uint32_t value = json_skip_space(text, colon + 1, end);
+    struct text key = span_text(text, content);
+    if (value == end || (walk->has_escapes && !json_decode(walk, content, &key)))
+        return false;
+
+    const struct json_level level = walk->levels[walk->level_count - 1];
+    struct json_level inner = {0, level.matched + key.size + 1};
+    uint32_t ended = JSON_PATH_MAX;
+    for (uint64_t paths = level.paths & walk->missing; paths; paths = mask_without_first(paths)) {
+        const uint32_t path = mask_first(paths);
+        const struct text rest =
+            text_after(buffer_text(&walk->scanner->selection->fields[path].name), level.matched);
+        if (rest.size < key.size || (rest.size > key.size && rest.data[key.size] != '.') ||
+            memcmp(rest.data, key.data, key.size) != 0)
+            continue;
+        if (rest.size == key.size)
+            ended = path;
+        else
+            inner.paths |= UINT64_C(1) << path;
+    }
+    /* The depth catches up at the brace. */
+    if (inner.paths && text[value] == '{')
+        walk->levels[walk->level_count++] = inner;
+    return ended == JSON_PATH_MAX || json_read_value(walk, value, ended);
+}
+
+/* The bytes that a backslash escapes. */
+static ALWAYS_INLINE uint64_t json_escaped(uint64_t backslashes, uint64_t *carry)
+{
+    uint64_t escaped = *carry;
+    *carry = 0;
+    for (backslashes &= ~escaped; backslashes; backslashes &= ~escaped) {
+        const uint64_t first = backslashes & (0 - backslashes);
+        backslashes ^= first;
+        escaped |= mask_next_byte(first, carry) & ~UINT64_C(1);
+    }
+    return escaped;
+}
+
+/* The bytes that may end a wanted key. */
+static ALWAYS_INLINE uint64_t json_key_endings(const struct json_walk *walk, block loaded)
+{
+    const struct json_endings *endings = &walk->scanner->json_endings;
+    if (walk->has_escapes || endings->count == 0)
+        return UINT64_MAX;
+    const uint64_t found = block_either(loaded, endings->bytes[0], endings->bytes[1]);
+    return endings->count <= 2 ? found
+                               : found | block_either(loaded, endings->bytes[2], endings->bytes[3]);
+}
+
+static ALWAYS_INLINE uint32_t json_last_quote(uint64_t quotes, uint32_t base, uint32_t earlier)
+{
+    return quotes ? base + 63 - (uint32_t)__builtin_clzll(quotes) : earlier;
+}
+
+static ALWAYS_INLINE void json_visit_bracket(struct json_walk *walk, uint8_t bracket)
+{
+    walk->depth += bracket == '{' || bracket == '[' ? 1 : UINT32_MAX;
+    if (walk->level_count > walk->depth)
+        walk->level_count = walk->depth;
+}
+
+static ALWAYS_INLINE bool json_walk_blocks(struct json_walk *walk)
+{
+    const uint8_t *text = walk->scanner->text.data;
+    const uint32_t end = walk->record.end;
+    uint64_t in_string = 0;
+    uint64_t escape_carry = 0;
+    uint64_t ending_carry = 0;
+    uint32_t earlier_quote = 0;
+    for (uint32_t base = walk->record.start; base < end; base += BLOCK_SIZE) {
+        const block loaded = block_load(text + base);
+        const uint64_t in_line = mask_below(end - base);
+        const uint64_t backslashes = block_equal(loaded, '\\') & in_line;
+        uint64_t quotes = block_equal(loaded, '"');
+        if (backslashes | escape_carry) {
+            walk->has_escapes = true;
+            quotes &= ~json_escaped(backslashes, &escape_carry);
+        }
+        const uint64_t strings = mask_between_quotes(quotes) ^ in_string;
+        in_string = mask_spread_last(strings);
+        const uint64_t brackets = block_either(loaded, '{', '}') | block_either(loaded, '[', ']');
+        const uint64_t key_ends =
+            quotes & mask_next_byte(json_key_endings(walk, loaded), &ending_carry);
+
+        uint64_t stops = (brackets | key_ends) & ~strings & in_line;
+        for (; stops; stops = mask_without_first(stops)) {
+            const uint32_t offset = mask_first(stops);
+            if (brackets >> offset & 1) {
+                json_visit_bracket(walk, text[base + offset]);
+            } else if (walk->depth == walk->level_count) {
+                const uint32_t opening =
+                    json_last_quote(quotes & mask_below(offset), base, earlier_quote);
+                if (!json_visit_string(walk, (struct span){opening + 1, base + offset}))
+                    return false;
+            }
+            if (walk->depth == 0 || walk->missing == 0)
+                return true;
+        }
+        earlier_quote = json_last_quote(quotes, base, earlier_quote);
+    }
+    return false;
+}
+
+/* Returns NULL, or how the line is malformed. */
+static ALWAYS_INLINE const char *split_json(struct scanner *scanner, struct span record)
+{
+    const size_t path_count = scanner->selection->field_count;
+    struct json_level levels[JSON_DEPTH_MAX];
+    levels[0] = (struct json_level){mask_below(path_count), 0};
+    record.start = json_skip_space(scanner->text.data, record.start, record.end);
+    struct json_walk walk = {scanner, record, levels[0].paths, .level_count = 1, .levels = levels};
+    for (size_t i = 0; i < path_count; i++)
+        scanner->values[i] = (struct text){0};
+    if (scanner->text.data[record.start] == '{' && json_walk_blocks(&walk))
+        return NULL;
+    return "it is not one whole JSON object; `jq -c` puts each object on a line";
+}
+
+#endif

@@ -1,0 +1,218 @@
+/* The fields of an access log's line. Part of scan.c.
+
+   [vhost] ip[, proxy...] ident user [time] "method url protocol" status bytes "referer" "agent"
+   "forwarded" */
+#ifndef PFCLI_RECORD_LOG_H
+#define PFCLI_RECORD_LOG_H
+
+#include "record/search.h"
+#include "record/state.h"
+
+struct log_line {
+    const uint8_t *text;
+    struct text *values;
+    uint32_t end;
+};
+
+static ALWAYS_INLINE void log_set(struct log_line line, enum log_field field, struct span span)
+{
+    struct text value = span_text(line.text, span_trim(line.text, span));
+    if (value.size == 1 && value.data[0] == '-')
+        value.size = 0;
+    line.values[field] = value;
+}
+
+static ALWAYS_INLINE struct span first_of_list(const uint8_t *text, struct span list)
+{
+    return (struct span){list.start, find_byte(text, list.start, list.end, ',')};
+}
+
+/* Empty at the end. */
+static struct span next_word(const uint8_t *text, uint32_t from, uint32_t end)
+{
+    while (from < end && text[from] == ' ')
+        from++;
+    return (struct span){from, find_byte(text, from, end, ' ')};
+}
+
+/* A word, with those that commas tie to it. */
+static struct span next_list(const uint8_t *text, uint32_t from, uint32_t end)
+{
+    struct span list = next_word(text, from, end);
+    while (list.start < list.end && list.end < end && text[list.end - 1] == ',')
+        list.end = next_word(text, list.end, end).end;
+    return list;
+}
+
+static bool is_lone_dash(const uint8_t *text, struct span word)
+{
+    return word.end - word.start == 1 && text[word.start] == '-';
+}
+
+/* Everything before the time, in any shape. */
+static void log_split_client(struct log_line line, struct span head)
+{
+    const uint8_t *text = line.text;
+    const struct span first = next_list(text, head.start, head.end);
+    struct span vhost = {head.start, head.start};
+    struct span address = first;
+    struct span ident = next_list(text, first.end, head.end);
+    while (ident.start < ident.end && !is_lone_dash(text, ident) && !is_lone_dash(text, first)) {
+        vhost = address;
+        address = ident;
+        ident = next_list(text, ident.end, head.end);
+    }
+    /* A dash that nothing follows is the user, after a real ident. */
+    const bool dash_is_user =
+        vhost.end == first.end && next_word(text, ident.end, head.end).start == head.end;
+    if (ident.start == ident.end || dash_is_user) {
+        vhost = (struct span){head.start, head.start};
+        address = first;
+        ident = next_word(text, first.end, head.end);
+    }
+    log_set(line, LOG_VHOST, vhost);
+    log_set(line, LOG_IP, first_of_list(text, address));
+    log_set(line, LOG_USER, (struct span){ident.end, head.end});
+}
+
+/* Returns where the request starts, or 0 if there is no `[time] "`. */
+static ALWAYS_INLINE uint32_t log_split_head(struct log_line line, uint32_t start,
+                                             enum log_field last)
+{
+    enum {
+        USUAL_TIME_SIZE = sizeof "03/Nov/2026:14:05:09 +0000" - 1
+    };
+    const uint8_t *text = line.text;
+    uint32_t quote = find_byte(text, start, line.end, '"');
+    while (UNLIKELY(quote == line.end || quote < start + 4 ||
+                    memcmp(text + quote - 2, "] ", 2) != 0)) {
+        if (quote == line.end)
+            return 0;
+        quote = find_byte(text, quote + 1, line.end, '"');
+    }
+
+    struct span time = {quote - 2 - USUAL_TIME_SIZE, quote - 2};
+    if (UNLIKELY(time.end <= start + USUAL_TIME_SIZE || text[time.start - 1] != '[')) {
+        const uint8_t *bracket = memrchr(text + start, '[', time.end - start);
+        if (!bracket)
+            return 0;
+        time.start = (uint32_t)(bracket - text) + 1;
+    }
+    if (UNLIKELY(!is_digit(text[time.start])))
+        return 0;
+
+    const struct span head = {start, time.start - 1};
+    const uint32_t word_end = start + mask_first(block_nongraphic(block_load(text + start)) |
+                                                 block_equal(block_load(text + start), ','));
+    if (word_end > start + 1 && word_end + 3 <= head.end &&
+        memcmp(text + word_end, " - ", 3) == 0) {
+        line.values[LOG_VHOST] = (struct text){text, 0};
+        line.values[LOG_IP] = span_text(text, (struct span){start, word_end});
+        if (last >= LOG_USER)
+            log_set(line, LOG_USER, (struct span){word_end + 3, head.end});
+    } else {
+        log_split_client(line, head);
+    }
+    line.values[LOG_TIME] = span_text(text, time);
+    return quote + 1;
+}
+
+/* Where the URL ends; at its start if the request is garbage. */
+static ALWAYS_INLINE uint32_t log_url_end(const uint8_t *text, struct span rest)
+{
+    static const uint32_t protocol_sizes[] = {sizeof " HTTP/1.1" - 1, sizeof " HTTP/2" - 1};
+    for (size_t i = 0; i < COUNT_OF(protocol_sizes); i++)
+        if (rest.end - rest.start > protocol_sizes[i] &&
+            memcmp(text + rest.end - protocol_sizes[i], " HTTP/", 6) == 0)
+            return rest.end - protocol_sizes[i];
+    /* HTTP/0.9 names no protocol. */
+    return text[rest.start] == '/' ? rest.end : rest.start;
+}
+
+static ALWAYS_INLINE void log_split_request(struct log_line line, struct span request)
+{
+    const uint8_t *text = line.text;
+    struct span method = {request.start, request.start};
+    while ((text[method.end] >= 'A' && text[method.end] <= 'Z') || text[method.end] == '-' ||
+           text[method.end] == '_')
+        method.end++;
+    struct span url = {method.end, method.end};
+    if (method.end > method.start && text[method.end] == ' ') {
+        url.start++;
+        url.end = log_url_end(text, (struct span){url.start, request.end});
+    }
+    log_set(line, LOG_METHOD, url.start < url.end ? method : url);
+    log_set(line, LOG_URL, url);
+    log_set(line, LOG_PATH, (struct span){url.start, find_byte(text, url.start, url.end, '?')});
+}
+
+/* Returns where the status ends, or 0 if there is none. */
+static ALWAYS_INLINE uint32_t log_split_status(struct log_line line, uint32_t request_end)
+{
+    const uint8_t *at = line.text + request_end + 1;
+    const bool is_number = is_digit(at[1]) & is_digit(at[2]) & is_digit(at[3]);
+    const uint32_t end = request_end + (is_number ? 5 : 3);
+    if (at[0] != ' ' || (!is_number && at[1] != '-') || end > line.end ||
+        (end < line.end && line.text[end] != ' '))
+        return 0;
+    line.values[LOG_STATUS] = (struct text){at + 1, is_number ? 3 : 0};
+    return end;
+}
+
+static ALWAYS_INLINE bool log_has_string_at(struct log_line line, uint32_t at)
+{
+    return at + 2 <= line.end && memcmp(line.text + at, " \"", 2) == 0;
+}
+
+/* The fields that the combined format adds. Returns false if the line breaks off in them. */
+static ALWAYS_INLINE bool log_split_strings(struct log_line line, uint32_t from,
+                                            enum log_field last)
+{
+    for (enum log_field field = LOG_REFERER; field <= LOG_FORWARDED; field++)
+        line.values[field] = (struct text){0};
+    /* The size of the response comes first. */
+    from = find_byte(line.text, from, line.end, '"') - 1;
+#pragma GCC unroll 3
+    for (enum log_field field = LOG_REFERER; field <= LOG_FORWARDED; field++) {
+        if (field > last)
+            break;
+        if (!log_has_string_at(line, from))
+            return field != LOG_AGENT;
+        const struct span string = {from + 2, find_unescaped_quote(line.text, from + 2, line.end)};
+        if (string.end == line.end)
+            return false;
+        log_set(line, field, field == LOG_FORWARDED ? first_of_list(line.text, string) : string);
+        from = string.end + 1;
+    }
+    return true;
+}
+
+/* Returns NULL, or how the line is malformed. */
+static ALWAYS_INLINE const char *split_log(struct scanner *scanner, struct span record)
+{
+    static const char *const cut_short = "the line of the access log is cut short";
+    const struct log_line line = {scanner->text.data, scanner->values, record.end};
+    const enum log_field last = scanner->last_log_field;
+    const uint32_t request_start = log_split_head(line, record.start, last);
+    if (UNLIKELY(!request_start))
+        return "it has no [time] \"request\", as the common and combined log formats do";
+    if (last < LOG_METHOD)
+        return NULL;
+
+    const struct span request = {request_start,
+                                 find_unescaped_quote(line.text, request_start, line.end)};
+    if (UNLIKELY(request.end == line.end))
+        return cut_short;
+    const struct field *fields = scanner->selection->fields;
+    if (fields[LOG_METHOD].is_used || fields[LOG_URL].is_used || fields[LOG_PATH].is_used)
+        log_split_request(line, request);
+    if (last < LOG_STATUS)
+        return NULL;
+
+    const uint32_t status_end = log_split_status(line, request.end);
+    if (UNLIKELY(!status_end))
+        return "no status follows the request";
+    return last < LOG_REFERER || log_split_strings(line, status_end, last) ? NULL : cut_short;
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* Searches in padded text that the scanners share. Positions are offsets into the text. */
+#ifndef PFCLI_RECORD_SEARCH_H
+#define PFCLI_RECORD_SEARCH_H
+
+#include "simd/primitives.h"
+
+/* The first such byte from `from`, which is at most `end`; or `end`. */
+static ALWAYS_INLINE uint32_t find_either(const uint8_t *text, uint32_t from, uint32_t end,
+                                          uint8_t a, uint8_t b)
+{
+    uint64_t found = block_either(block_load(text + from), a, b);
+    while (!found && from + BLOCK_SIZE < end) {
+        from += BLOCK_SIZE;
+        found = block_either(block_load(text + from), a, b);
+    }
+    from += mask_first(found);
+    return from < end ? from : end;
+}
+
+static ALWAYS_INLINE uint32_t find_byte(const uint8_t *text, uint32_t from, uint32_t end,
+                                        uint8_t byte)
+{
+    return find_either(text, from, end, byte, byte);
+}
+
+/* The quote that closes a string whose content starts at `from`, or `end`. */
+static ALWAYS_INLINE uint32_t find_unescaped_quote(const uint8_t *text, uint32_t from, uint32_t end)
+{
+    for (;;) {
+        const uint32_t quote = find_byte(text, from, end, '"');
+        uint32_t backslashes = 0;
+        while (UNLIKELY(text[quote - backslashes - 1] == '\\'))
+            backslashes++;
+        if (backslashes % 2 == 0 || quote == end)
+            return quote;
+        from = quote + 1;
+    }
+}
+
+/* Sets the bits from each odd-numbered quote up to, but not with, the next one. */
+static ALWAYS_INLINE uint64_t mask_between_quotes(uint64_t quotes)
+{
+#pragma GCC unroll 6
+    for (unsigned shift = 1; shift < BLOCK_SIZE; shift *= 2)
+        quotes ^= quotes << shift;
+    return quotes;
+}
+
+/* All ones if the mask's last bit is set. */
+static ALWAYS_INLINE uint64_t mask_spread_last(uint64_t mask)
+{
+    return 0 - (mask >> 63);
+}
+
+#endif

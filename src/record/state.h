@@ -1,0 +1,77 @@
+/* What scanner.c shares with the scanning loops, which are compiled for each instruction set. */
+#ifndef PFCLI_RECORD_STATE_H
+#define PFCLI_RECORD_STATE_H
+
+#include "record/scanner.h"
+
+/* A batch in the making. */
+struct pending {
+    struct batch batch;
+    struct buffer elements; /* stays empty if they are spans of the input */
+    struct buffer keys;
+};
+
+/* Neighbouring records mostly share their hour. */
+struct bucket {
+    struct date date;
+    enum period period;
+    size_t size;
+    uint8_t name[BUCKET_NAME_MAX + TEXT_PADDING];
+};
+
+enum {
+    JSON_ENDINGS_MAX = 4
+};
+
+/* The last bytes of the keys in the wanted paths. A count of 0 means that there are too many. */
+struct json_endings {
+    uint8_t bytes[JSON_ENDINGS_MAX];
+    size_t count;
+};
+
+struct scanner {
+    const struct selection *selection;
+    struct sink sink;
+    enum log_field last_log_field;
+    struct json_endings json_endings;
+
+    struct text text;
+    struct scan_result *result;
+
+    /* The record's value for each field: trimmed and padded, or with NULL data if absent. */
+    struct text *values;
+    struct buffer scratch; /* values that are not spelled as in the input */
+    struct buffer csv_separators;
+    struct bucket buckets[PERIOD_MONTH + 1];
+
+    struct pending in_place;
+    struct pending copied;
+};
+
+enum skip {
+    SKIP_MALFORMED, /* the detail says how */
+    SKIP_BAD_TIME,  /* the detail is its spelling */
+    SKIP_LACKING,   /* the detail is the field's name */
+    SKIP_EMPTY,
+};
+
+/* These return whether the scan goes on. */
+bool scanner_skip(struct scanner *scanner, struct span record, enum skip skip, struct text detail);
+bool scanner_fail(struct scanner *scanner, size_t position, const char *cause);
+bool scanner_flush(struct scanner *scanner, struct pending *pending);
+
+/* Where the record's next rewritten value goes; the caller adds to the size. Values are no longer
+   than their spellings, so the room is reserved once and earlier values stay where they are. */
+static inline uint8_t *scanner_scratch(struct scanner *scanner, struct span record)
+{
+    struct buffer *scratch = &scanner->scratch;
+    return scratch->size ? scratch->data + scratch->size
+                         : buffer_reserve(scratch, record.end - record.start + TEXT_PADDING);
+}
+
+#define DECLARE_SCANS(kernel)                                                                      \
+    bool scan_lines_##kernel(struct scanner *scanner);                                             \
+    bool scan_csv_##kernel(struct scanner *scanner, const struct csv_layout *layout, size_t start);
+EACH_KERNEL(DECLARE_SCANS)
+
+#endif

@@ -1,0 +1,31 @@
+/* What became of the records in a stretch of input. */
+#ifndef PFCLI_RECORD_TALLY_H
+#define PFCLI_RECORD_TALLY_H
+
+#include <stdint.h>
+
+enum {
+    /* Fewer bad records could be a short file's cut lines, and not a wrong option. */
+    TALLY_TELLING = 10
+};
+
+/* Why a record was skipped. */
+struct flaw {
+    uint64_t line; /* from 1, within the stretch */
+    char cause[256];
+};
+
+struct tally {
+    uint64_t lines; /* counted only where a record can be skipped */
+    uint64_t records;
+    uint64_t filtered;
+    uint64_t skipped;
+    uint64_t malformed; /* of those skipped */
+    struct flaw first_skipped;
+    struct flaw first_malformed;
+};
+
+/* Adds the stretch that follows. */
+void tally_append(struct tally *tally, const struct tally *next);
+
+#endif
