@@ -1,0 +1,103 @@
+#include <config.h>
+
+#include "cli/reading.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/clock.h"
+#include "cli/message.h"
+#include "cli/progress.h"
+
+#define MOMENT 0.25
+#define PROGRESS_DELAY 1.0
+
+bool reading_prepare(struct reading *reading, const struct options *options, struct error *error)
+{
+    *reading = (struct reading){.options = options, .groups = groups_new(options->max_memory)};
+    return selection_parse(&reading->selection, &options->request, error);
+}
+
+void reading_free(struct reading *reading)
+{
+    if (reading->ingest)
+        ingest_free(reading->ingest);
+    groups_free(reading->groups);
+    selection_free(&reading->selection);
+}
+
+bool reading_start(struct reading *reading, const atomic_bool *stop, struct error *error)
+{
+    const struct options *options = reading->options;
+    if (options->salt_file && !salt_load(&reading->salt, options->salt_file, error))
+        return false;
+    const struct ingest_settings settings = {
+        .names = options->operands,
+        .name_count = options->operand_count,
+        .selection = &reading->selection,
+        .salt = options->salt_file ? &reading->salt : NULL,
+        .groups = reading->groups,
+        .threads = options->threads,
+        .stop = stop,
+    };
+    reading->started = clock_seconds();
+    reading->ingest = ingest_new(&settings, error);
+    return reading->ingest != NULL;
+}
+
+bool reading_continue(struct reading *reading, double deadline, struct error *error)
+{
+    const bool succeeded =
+        ingest_run(reading->ingest, fmin(deadline, clock_seconds() + MOMENT), error);
+    const struct ingest_totals *totals = ingest_totals(reading->ingest);
+    const double seconds = clock_seconds() - reading->started;
+    if (ingest_is_finished(reading->ingest))
+        progress_erase();
+    else if (seconds > PROGRESS_DELAY && !reading->options->quiet)
+        progress_show(totals->bytes, totals->expected_bytes, seconds);
+    return succeeded;
+}
+
+static bool judge_skipped(const struct reading *reading, struct error *error)
+{
+    const struct ingest_totals *totals = ingest_totals(reading->ingest);
+    if (totals->skipped == 0)
+        return true;
+    const bool skipped_all = totals->skipped == totals->records;
+    error_file(error, totals->first_skipped_name,
+               "line %" PRIu64 ": %s (%" PRIu64 " of %" PRIu64 " records skipped%s)",
+               totals->first_skipped.line, totals->first_skipped.cause, totals->skipped,
+               totals->records, skipped_all ? "; check -f and the format's options" : "");
+    if (!skipped_all && !reading->options->quiet)
+        message_print("warning: %s", error->message);
+    return !skipped_all;
+}
+
+bool reading_collect(struct reading *reading, struct error *error)
+{
+    const struct ingest_totals *totals = ingest_totals(reading->ingest);
+    return ingest_collect(reading->ingest, error) &&
+           (totals->skipped < TALLY_TELLING || totals->skipped < totals->records ||
+            judge_skipped(reading, error));
+}
+
+bool reading_finish(struct reading *reading, struct error *error)
+{
+    progress_erase();
+    if (!ingest_collect(reading->ingest, error) || !judge_skipped(reading, error))
+        return false;
+    const struct ingest_totals *totals = ingest_totals(reading->ingest);
+    if (reading->options->verbose)
+        message_print("%" PRIu64 " records read, %" PRIu64 " skipped, %" PRIu64
+                      " left out by --where",
+                      totals->records, totals->skipped, totals->filtered);
+    return true;
+}
+
+bool reading_run(struct reading *reading, struct error *error)
+{
+    bool succeeded = reading_start(reading, NULL, error);
+    while (succeeded && !ingest_is_finished(reading->ingest))
+        succeeded = reading_continue(reading, HUGE_VAL, error);
+    return succeeded && reading_finish(reading, error);
+}

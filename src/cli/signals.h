@@ -1,0 +1,16 @@
+/* What INT, TERM and HUP do to `add`. One that is ignored, as under nohup, stays ignored. */
+#ifndef PFCLI_CLI_SIGNALS_H
+#define PFCLI_CLI_SIGNALS_H
+
+#include <stdatomic.h>
+
+/* They say that nothing was saved to the destination, and end the process as they would have. */
+void signals_abandon(const char *destination);
+
+/* They wait from here on, so that a save which has begun to change files is finished. */
+void signals_hold(void);
+
+/* They set the returned flag. */
+const atomic_bool *signals_stop(void);
+
+#endif

@@ -1,0 +1,98 @@
+#include <config.h>
+
+#include "ingest/fold.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum {
+    /* Finding the floor reads every register, so it must be rarer than raising them. */
+    HASHES_PER_FLOOR = 2 * REGISTER_COUNT
+};
+
+struct fold {
+    struct groups *groups;
+    const struct salt *salt;
+    bool has_keys;
+
+    struct sketch sketch;
+    uint8_t floor; /* no register is lower, so hashes that rank no higher can be dropped */
+    size_t since_floor;
+
+    uint64_t hashes[BATCH_ROOM];
+    uint64_t key_hashes[BATCH_ROOM];
+    struct keyed_hash keyed[BATCH_MAX];
+    struct span salted_spans[BATCH_ROOM];
+    uint8_t salted[BATCH_MAX * SALTED_SIZE + TEXT_PADDING];
+};
+
+struct fold *fold_new(struct groups *groups, bool has_keys, const struct salt *salt)
+{
+    struct fold *fold = memory_zeroed(1, sizeof *fold);
+    fold->groups = groups;
+    fold->has_keys = has_keys;
+    fold->salt = salt;
+    for (uint32_t i = 0; salt && i < BATCH_MAX; i++)
+        fold->salted_spans[i] = (struct span){i * SALTED_SIZE, (i + 1) * SALTED_SIZE};
+    return fold;
+}
+
+void fold_free(struct fold *fold)
+{
+    sketch_free(&fold->sketch);
+    free(fold);
+}
+
+static size_t hash_elements(struct fold *fold, const struct batch *batch)
+{
+    struct text text = batch->element_text;
+    const struct span *spans = batch->elements;
+    if (fold->salt) {
+        for (size_t i = 0; i < batch->count; i++)
+            salt_apply(fold->salt, span_text(text.data, spans[i]), fold->salted + i * SALTED_SIZE);
+        text = (struct text){fold->salted, batch->count * SALTED_SIZE};
+        spans = fold->salted_spans;
+    }
+    return kernel()->hash_spans(text, spans, batch->count, fold->floor, fold->hashes);
+}
+
+static bool take_plain(void *context, const struct batch *batch, struct error *error)
+{
+    (void)error;
+    struct fold *fold = context;
+    uint8_t *registers = sketch_registers(&fold->sketch);
+    const size_t kept = hash_elements(fold, batch);
+    kernel()->add_hashes(registers, fold->hashes, kept);
+    fold->since_floor += kept;
+    if (fold->since_floor >= HASHES_PER_FLOOR) {
+        fold->floor = kernel()->lowest_rank(registers);
+        fold->since_floor = 0;
+    }
+    return true;
+}
+
+static bool take_keyed(void *context, const struct batch *batch, struct error *error)
+{
+    struct fold *fold = context;
+    hash_elements(fold, batch);
+    kernel()->hash_spans(batch->key_text, batch->keys, batch->count, 0, fold->key_hashes);
+    for (size_t i = 0; i < batch->count; i++)
+        fold->keyed[i] = (struct keyed_hash){span_text(batch->key_text.data, batch->keys[i]),
+                                             fold->key_hashes[i], fold->hashes[i]};
+    return groups_add(fold->groups, fold->keyed, batch->count, error);
+}
+
+struct sink fold_sink(struct fold *fold)
+{
+    return (struct sink){fold->has_keys ? take_keyed : take_plain, fold};
+}
+
+bool fold_collect(struct fold *fold, struct error *error)
+{
+    const bool merged =
+        !fold->sketch.registers || groups_merge(fold->groups, text_of(""), &fold->sketch, error);
+    sketch_free(&fold->sketch);
+    fold->floor = 0;
+    return merged;
+}

@@ -1,0 +1,20 @@
+/* Hashing one thread's batches into sketches. */
+#ifndef PFCLI_INGEST_FOLD_H
+#define PFCLI_INGEST_FOLD_H
+
+#include "hll/groups.h"
+#include "ingest/salt.h"
+#include "record/scanner.h"
+
+struct fold;
+
+/* The salt may be NULL. */
+struct fold *fold_new(struct groups *groups, bool has_keys, const struct salt *salt);
+void fold_free(struct fold *fold);
+
+struct sink fold_sink(struct fold *fold);
+
+/* Elements with keys go straight to the groups. The others wait for this call. */
+bool fold_collect(struct fold *fold, struct error *error);
+
+#endif

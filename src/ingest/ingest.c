@@ -1,0 +1,270 @@
+#include <config.h>
+
+#include "ingest/ingest.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/threads.h"
+#include "ingest/fold.h"
+#include "ingest/operands.h"
+
+enum {
+    /* Starting a thread costs about as much as reading this. */
+    BYTES_PER_THREAD = 1024 * 1024
+};
+
+struct worker {
+    struct ingest *ingest;
+    pthread_t thread;
+    struct chunk *chunk;
+    struct fold *fold;
+    struct scanner *scanner;
+
+    /* Under the lock. */
+    pthread_cond_t woken;
+    bool is_idle;
+    struct operand *handed; /* another worker has read this one's chunk, from here */
+};
+
+struct ingest {
+    struct ingest_settings settings;
+    pthread_mutex_t lock;
+    struct operands *operands;
+    struct worker *workers; /* the first is the caller */
+    size_t worker_count;
+    size_t worker_limit;
+    size_t in_flight; /* chunks that are claimed and not yet retired */
+    double deadline;
+    bool is_closing;
+};
+
+static void prepare(struct ingest *ingest, struct worker *worker)
+{
+    const struct ingest_settings *settings = &ingest->settings;
+    *worker = (struct worker){
+        .ingest = ingest,
+        .chunk = chunk_new(),
+        .fold = fold_new(settings->groups, settings->selection->key.count > 0, settings->salt),
+    };
+    worker->scanner = scanner_new(settings->selection, fold_sink(worker->fold));
+    pthread_cond_init(&worker->woken, NULL);
+}
+
+static void dismiss(struct worker *worker)
+{
+    pthread_cond_destroy(&worker->woken);
+    scanner_free(worker->scanner);
+    fold_free(worker->fold);
+    chunk_free(worker->chunk);
+}
+
+static struct worker *find_idle(struct ingest *ingest)
+{
+    for (size_t i = 0; i < ingest->worker_count; i++)
+        if (ingest->workers[i].is_idle)
+            return &ingest->workers[i];
+    return NULL;
+}
+
+static void wake(struct worker *worker)
+{
+    if (worker && worker->is_idle) {
+        worker->is_idle = false;
+        pthread_cond_signal(&worker->woken);
+    }
+}
+
+static void rest(struct worker *worker)
+{
+    worker->is_idle = true;
+    while (worker->is_idle)
+        pthread_cond_wait(&worker->woken, &worker->ingest->lock);
+}
+
+static void *help(void *argument);
+
+static void hire_if_worthwhile(struct ingest *ingest)
+{
+    if (ingest->worker_count == ingest->worker_limit || find_idle(ingest) ||
+        operands_volume(ingest->operands) < ingest->worker_count * BYTES_PER_THREAD)
+        return;
+    struct worker *worker = &ingest->workers[ingest->worker_count];
+    prepare(ingest, worker);
+    if (threads_start(&worker->thread, help, worker)) {
+        ingest->worker_count++;
+    } else {
+        dismiss(worker);
+        ingest->worker_limit = ingest->worker_count;
+    }
+}
+
+/* Like all that follow, called with the lock held. */
+static void retire(struct worker *worker, struct operand *operand, bool succeeded,
+                   const struct scan_result *result)
+{
+    struct ingest *ingest = worker->ingest;
+    operands_retire(ingest->operands, operand, worker->chunk, succeeded, result);
+    buffer_free(&worker->chunk->large);
+    if (--ingest->in_flight == 0)
+        wake(&ingest->workers[0]);
+}
+
+static bool scan(struct worker *worker, const struct operand *operand, struct scan_result *result)
+{
+    return scanner_scan(worker->scanner, &operand->layout, worker->chunk->text,
+                        worker->chunk->is_first, result);
+}
+
+static void scan_and_retire(struct worker *worker, struct operand *operand)
+{
+    struct scan_result result;
+    pthread_mutex_unlock(&worker->ingest->lock);
+    const bool succeeded = scan(worker, operand, &result);
+    pthread_mutex_lock(&worker->ingest->lock);
+    retire(worker, operand, succeeded, &result);
+}
+
+/* A stream has one reader at a time, who is the bottleneck and should go on reading. */
+static bool hand_over(struct worker *worker, struct operand *operand)
+{
+    struct worker *idle = find_idle(worker->ingest);
+    struct chunk *chunk = worker->chunk;
+    if (!idle || chunk->ending != CHUNK_GOES_ON || chunk->text.size < CHUNK_BLOCK_SIZE / 2)
+        return false;
+    worker->chunk = idle->chunk;
+    idle->chunk = chunk;
+    idle->handed = operand;
+    wake(idle);
+    return true;
+}
+
+static void read_chunk(struct worker *worker, struct operand *operand)
+{
+    struct ingest *ingest = worker->ingest;
+    struct chunk *chunk = worker->chunk;
+    const double deadline = ingest->deadline;
+    const bool is_positioned = chunk->is_positioned;
+    struct scan_result result;
+    result.tally = (struct tally){0};
+    result.failed_line = 0;
+
+    pthread_mutex_unlock(&ingest->lock);
+    const bool succeeded = input_read(operand->input, chunk, deadline, &result.error) &&
+                           (!is_positioned || scan(worker, operand, &result));
+    pthread_mutex_lock(&ingest->lock);
+
+    input_release(operand->input, chunk);
+    if (!succeeded || is_positioned)
+        retire(worker, operand, succeeded, &result);
+    else if (!hand_over(worker, operand))
+        scan_and_retire(worker, operand);
+}
+
+/* Returns false if there is nothing to do now. */
+static bool work(struct worker *worker)
+{
+    struct ingest *ingest = worker->ingest;
+    struct operand *operand = worker->handed;
+    if (operand) {
+        worker->handed = NULL;
+        scan_and_retire(worker, operand);
+        return true;
+    }
+    if (clock_seconds() >= ingest->deadline)
+        return false;
+    operand = operands_claim(ingest->operands, worker->chunk);
+    if (!operand)
+        return false;
+    ingest->in_flight++;
+    hire_if_worthwhile(ingest);
+    /* Either means that there may be more to claim. */
+    if (worker->chunk->is_positioned || worker->chunk->number == 0)
+        wake(find_idle(ingest));
+    read_chunk(worker, operand);
+    return true;
+}
+
+static void *help(void *argument)
+{
+    struct worker *worker = argument;
+    struct ingest *ingest = worker->ingest;
+    pthread_mutex_lock(&ingest->lock);
+    while (!ingest->is_closing)
+        if (!work(worker))
+            rest(worker);
+    pthread_mutex_unlock(&ingest->lock);
+    return NULL;
+}
+
+bool ingest_run(struct ingest *ingest, double deadline, struct error *error)
+{
+    pthread_mutex_lock(&ingest->lock);
+    ingest->deadline = deadline;
+    for (size_t i = 1; i < ingest->worker_count; i++)
+        wake(&ingest->workers[i]);
+    for (;;) {
+        if (work(&ingest->workers[0]))
+            continue;
+        if (ingest->in_flight == 0)
+            break;
+        rest(&ingest->workers[0]);
+    }
+    ingest->deadline = 0;
+    pthread_mutex_unlock(&ingest->lock);
+    return operands_check(ingest->operands, error);
+}
+
+struct ingest *ingest_new(const struct ingest_settings *settings, struct error *error)
+{
+    struct ingest *ingest = memory_zeroed(1, sizeof *ingest);
+    ingest->settings = *settings;
+    ingest->operands = operands_new(&ingest->settings, error);
+    if (!ingest->operands) {
+        free(ingest);
+        return NULL;
+    }
+    pthread_mutex_init(&ingest->lock, NULL);
+    ingest->worker_limit = settings->threads ? settings->threads : threads_default_count();
+    ingest->workers = memory_zeroed(ingest->worker_limit, sizeof *ingest->workers);
+    prepare(ingest, &ingest->workers[ingest->worker_count++]);
+    return ingest;
+}
+
+void ingest_free(struct ingest *ingest)
+{
+    pthread_mutex_lock(&ingest->lock);
+    ingest->is_closing = true;
+    for (size_t i = 1; i < ingest->worker_count; i++)
+        wake(&ingest->workers[i]);
+    pthread_mutex_unlock(&ingest->lock);
+    for (size_t i = 0; i < ingest->worker_count; i++) {
+        if (i)
+            pthread_join(ingest->workers[i].thread, NULL);
+        dismiss(&ingest->workers[i]);
+    }
+    pthread_mutex_destroy(&ingest->lock);
+    operands_free(ingest->operands);
+    free(ingest->workers);
+    free(ingest);
+}
+
+bool ingest_is_finished(const struct ingest *ingest)
+{
+    return operands_are_finished(ingest->operands);
+}
+
+bool ingest_collect(struct ingest *ingest, struct error *error)
+{
+    bool collected = operands_check_open(ingest->operands, error);
+    for (size_t i = 0; collected && i < ingest->worker_count; i++)
+        collected = fold_collect(ingest->workers[i].fold, error);
+    return collected;
+}
+
+const struct ingest_totals *ingest_totals(const struct ingest *ingest)
+{
+    return operands_totals(ingest->operands);
+}

@@ -1,0 +1,34 @@
+/* What to read, and what comes of it. */
+#ifndef PFCLI_INGEST_SETTINGS_H
+#define PFCLI_INGEST_SETTINGS_H
+
+#include <stdatomic.h>
+
+#include "hll/groups.h"
+#include "ingest/salt.h"
+#include "record/selection.h"
+#include "record/tally.h"
+
+/* What these point to must outlast the reading. */
+struct ingest_settings {
+    const char *const *names;
+    size_t name_count;
+    const struct selection *selection;
+    const struct salt *salt; /* or NULL */
+    struct groups *groups;
+    unsigned threads; /* 0 for the default */
+    /* NULL, or the inputs are live, and once this is set they end with what has arrived. */
+    const atomic_bool *stop;
+};
+
+struct ingest_totals {
+    uint64_t bytes;          /* as they are in the files */
+    uint64_t expected_bytes; /* 0 if an input's size is unknown */
+    uint64_t records;
+    uint64_t filtered;
+    uint64_t skipped;
+    const char *first_skipped_name;
+    struct flaw first_skipped;
+};
+
+#endif
