@@ -331,8 +331,10 @@ struct overlap overlap_estimate(const uint8_t a[REGISTER_COUNT], const uint8_t b
     overlap.only_a = size_alone(&pairs, &fit, ONLY_A, overlap.a, overlap.both);
     overlap.only_b = size_alone(&pairs, &fit, ONLY_B, overlap.b, overlap.both);
     overlap.both_low = at_most(floor(interval_end(&search, 0)), overlap.both);
+    /* The mean's end may lie past the smaller set, and still be narrowed to well within it. */
+    const double out_of_reach = 2 * (double)smaller + 10;
     overlap.both_high =
-        nested ? smaller : at_most(ceil(interval_end(&search, (double)smaller)), smaller);
+        nested ? smaller : at_most(ceil(interval_end(&search, out_of_reach)), smaller);
     if (overlap.both)
         overlap.jaccard = (double)overlap.both /
                           ((double)overlap.both + (double)overlap.only_a + (double)overlap.only_b);
