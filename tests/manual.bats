@@ -30,18 +30,22 @@ squeeze() {
     sed -E 's/[[:blank:]]+/ /g; s/^ //; s/ $//' "$@"
 }
 
-# An example's Redis is the test's own, and its endless log ends.
-# shellcheck disable=SC2317 # the example calls the functions
-run_example() (
-    redis-cli() { command redis-cli -s "$REDIS_SOCKET" "$@"; }
-    tail() { command tail "${@/#-[Ff]/-q}"; }
-    export -f redis-cli tail
-    export REDIS_SOCKET HOME=$PWD
-    env -u COLUMNS bash -e -o pipefail "$1" </dev/null 2>&1
-)
+# wrap PROGRAM ARGUMENTS: examples, and the scripts that they call, run PROGRAM with these instead.
+wrap() {
+    printf '#!%s\nexec %q %s\n' "$BASH" "$(command -v "$1")" "$2" >"wrappers/$1"
+    chmod +x "wrappers/$1"
+}
 
+run_example() {
+    env -u COLUMNS HOME="$PWD" PATH="$BATS_TEST_TMPDIR/wrappers:$PATH" \
+        bash -e -o pipefail "$1" </dev/null 2>&1
+}
+
+# An example's Redis is the test's own, and its endless log ends.
 enter_samples() {
-    mkdir work
+    mkdir work wrappers
+    wrap redis-cli "-s ${REDIS_SOCKET@Q} \"\$@\""
+    wrap tail "\"\${@/#-[Ff]/-q}\""
     cp -R "$SOURCE/samples" work
     chmod -R u+w work
     cp work/samples/{access.log,export.csv,events.jsonl} work
@@ -57,7 +61,7 @@ check_examples() {
     local example
     for example in ../examples/*.command; do
         cat "$example"
-        run_example "$example" >../printed
+        run_example "$example" >../printed || { cat ../printed && false; }
         diff <(squeeze "${example%.*}.output") <(squeeze ../printed)
     done
 }
