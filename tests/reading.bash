@@ -1,0 +1,68 @@
+# For the tests of what add and distinct read.
+
+# Prints the kernels that this CPU runs.
+kernels() {
+    local name
+    for name in scalar avx2 avx512 neon; do
+        PFCLI_KERNEL=$name pfcli distinct /dev/null &>/dev/null && echo "$name"
+    done
+    return 0
+}
+
+# generate NAME ARGUMENT...: runs tests/records/NAME.py.
+generate() {
+    need python3
+    python3 -B "$SOURCE/tests/records/$1.py" "${@:2}"
+}
+
+# gives EXPECTED ARGUMENT...: with every kernel, `add -` prints what the file EXPECTED holds.
+gives() {
+    local kernel
+    for kernel in ${KERNELS:=$(kernels)}; do
+        PFCLI_KERNEL=$kernel pfcli add -q - "${@:2}" >.actual && cmp .actual "$1" && continue
+        echo "with $kernel: pfcli add - ${*:2}" >&2
+        diff -a "$1" .actual | head -n 6 | cut -c 1-200 >&2
+        return 1
+    done
+    [[ $KERNELS ]]
+}
+
+# given FORMAT [ARGUMENT...]: printf to the file `input`.
+given() {
+    # shellcheck disable=SC2059 # the caller's format
+    printf -- "$@" >input
+}
+
+# finds OPTION... -- ELEMENT...: the file `input` has just these elements.
+finds() {
+    local options=()
+    while [[ $1 != -- ]]; do
+        options+=("$1")
+        shift
+    done
+    shift
+    { (($# == 0)) || printf '%s\0' "$@"; } | pfcli add -z - >.expected
+    gives .expected "${options[@]}" input
+}
+
+# table ARGUMENT...: what distinct prints, on one line, with = for TAB.
+table() {
+    pfcli distinct -q "$@" | tr '\t' = | paste -s -d ' '
+}
+
+# refuses GLOB ARGUMENT...: add fails, says GLOB, and leaves DEST as it was.
+refuses() {
+    echo earlier | pfcli add .dest.hyll
+    cp .dest.hyll .dest.before
+    fails 1 "$1" pfcli add .dest.hyll "${@:2}" && cmp .dest.hyll .dest.before
+}
+
+# said COMMAND...: what a command that succeeds prints on stderr.
+said() {
+    { "$@" >/dev/null || echo "status $?"; } 2>&1
+}
+
+# repeat COUNT CHARACTER: the character may be an escape of tr.
+repeat() {
+    head -c "$1" /dev/zero | tr '\0' "$2"
+}
