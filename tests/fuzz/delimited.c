@@ -1,0 +1,20 @@
+/* Fields between blanks or delimiters. */
+#include <config.h>
+
+#include "reading.h"
+
+static const struct record_request requests[] = {
+    {.fields = "1"},
+    {.fields = "3,1", .by = "2"},
+    {.fields = "2-", WHERE("1!=*a?c*|[x-z]")},
+    {.fields = "70", .strict = true},
+    {.fields = "2", .by = "1:day", .delimiter = ","},
+    {.fields = "2-,1", .delimiter = " "},
+    {.by = "2", .delimiter = "\\t", WHERE("1=*")},
+    {.line_rule = LINES_ZERO, .fields = "1,2", .by = "3"},
+};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return fuzz_requests(requests, COUNT_OF(requests), (struct text){data, size});
+}

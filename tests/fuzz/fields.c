@@ -1,0 +1,59 @@
+/* Field lists and globs. After the preamble come a line each for -f, --by, --where and -d, empty
+   to leave the option out, and then the records. */
+#include <config.h>
+
+#include <fnmatch.h>
+
+#include "reading.h"
+#include "record/match.h"
+
+static char *take_option(struct text *rest)
+{
+    struct text line;
+    text_split(rest, '\n', &line);
+    return line.size && line.data[0] ? strndup((const char *)line.data, line.size) : NULL;
+}
+
+/* fnmatch() knows no alternatives, trims nothing, and folds the case of ranges differently. */
+static void check_against_fnmatch(const char *pattern, const char *value)
+{
+    if (!pattern || !value || strpbrk(pattern, "|[ \t") || pattern[strlen(pattern) - 1] == '\\')
+        return;
+    const size_t size = strlen(value);
+    uint8_t *padded = memory_zeroed(size + TEXT_PADDING, 1);
+    memcpy(padded, value, size + 1);
+    struct glob glob = glob_compile(text_of(pattern));
+    CHECK(glob_matches(&glob, (struct text){padded, size}) ==
+          (fnmatch(pattern, value, FNM_CASEFOLD) == 0));
+    glob_free(&glob);
+    free(padded);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size < PREAMBLE_SIZE)
+        return 0;
+    struct text rest = {data + PREAMBLE_SIZE, size - PREAMBLE_SIZE};
+    char *options[4];
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        options[i] = take_option(&rest);
+    check_against_fnmatch(options[0], options[1]);
+
+    const char *condition = options[2];
+    const enum record_format format = (enum record_format)(data[0] % (RECORD_JSON + 1));
+    const struct record_request request = {.format = format,
+                                           .fields = options[0],
+                                           .by = options[1],
+                                           .conditions = &condition,
+                                           .condition_count = condition != NULL,
+                                           .delimiter = options[3],
+                                           .no_header = format == RECORD_CSV && data[0] & 4};
+    struct selection selection;
+    struct error error;
+    if (selection_parse(&selection, &request, &error))
+        read_every_way(&selection, rest, data[1]);
+    selection_free(&selection);
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        free(options[i]);
+    return 0;
+}

@@ -1,0 +1,152 @@
+/* What the fuzzers of the input side share: reading bytes as `add` would, with each kernel and in
+   blocks of other sizes, and insisting that the outcome is always the same. */
+#ifndef PFCLI_TESTS_FUZZ_READING_H
+#define PFCLI_TESTS_FUZZ_READING_H
+
+#include "../unit/check.h"
+#include "base/memory.h"
+#include "input/cutter.h"
+#include "record/scanner.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+struct outcome {
+    bool failed;
+    uint64_t digest; /* of the elements and their keys, in any order */
+    uint64_t elements;
+    struct tally tally;
+};
+
+static inline void outcome_add(struct outcome *outcome, uint64_t element_hash, struct text key)
+{
+    outcome->digest += element_hash * (murmur_hash(key) | 1);
+    outcome->elements++;
+}
+
+static inline bool digest_batch(void *outcome, const struct batch *batch, struct error *error)
+{
+    (void)error;
+    static uint64_t hashes[BATCH_ROOM];
+    CHECK(kernel()->hash_spans(batch->element_text, batch->elements, batch->count, 0, hashes) ==
+          batch->count);
+    for (size_t i = 0; i < batch->count; i++)
+        outcome_add(outcome, hashes[i],
+                    batch->key_text.data ? span_text(batch->key_text.data, batch->keys[i])
+                                         : text_of(""));
+    return true;
+}
+
+/* Scans a copy that has no more padding than is promised, and padding that looks like records. */
+static inline bool scan_tightly(struct scanner *scanner, const struct csv_layout *layout,
+                                const struct chunk *chunk, struct tally *tally)
+{
+    static const char decoy[] = "\"] \" 200 \"a\":1}\\,\t;\r\n";
+    const size_t size = chunk->text.size;
+    uint8_t *copy = memory_resize(NULL, size + TEXT_PADDING, 1);
+    if (size)
+        memcpy(copy, chunk->text.data, size);
+    for (size_t i = 0; i < TEXT_PADDING; i++)
+        copy[size + i] = (uint8_t)decoy[(size + i) % (sizeof decoy - 1)];
+
+    struct scan_result result;
+    const bool scanned =
+        scanner_scan(scanner, layout, (struct text){copy, size}, chunk->is_first, &result);
+    tally_append(tally, &result.tally);
+    free(copy);
+    return scanned;
+}
+
+static inline void fill_chunk(struct chunk *chunk, struct text *rest, size_t block_size,
+                              enum line_rule rule)
+{
+    buffer_free(&chunk->large);
+    *chunk = (struct chunk){.block = chunk->block, .filled = min_size(rest->size, block_size)};
+    memcpy(chunk->block, rest->data, chunk->filled);
+    chunk->has_nul = rule == LINES_TEXT && memchr(chunk->block, 0, chunk->filled);
+    chunk->ending = chunk->filled < block_size ? CHUNK_ENDS : CHUNK_GOES_ON;
+    *rest = text_after(*rest, chunk->filled);
+}
+
+static inline struct outcome read_in_blocks(const struct selection *selection, struct text input,
+                                            size_t block_size)
+{
+    static struct chunk *chunk;
+    if (!chunk)
+        chunk = chunk_new();
+    struct outcome outcome = {0};
+    struct csv_layout layout = {.selection = selection};
+    struct cutter cutter = {.rule = selection->line_rule};
+    if (selection->format == RECORD_CSV)
+        cutter.boundaries = csv_layout_boundaries(&layout);
+    struct scanner *scanner = scanner_new(selection, (struct sink){digest_batch, &outcome});
+    do {
+        struct error error;
+        fill_chunk(chunk, &input, block_size, cutter.rule);
+        outcome.failed = !cutter_cut(&cutter, chunk, &error) ||
+                         !scan_tightly(scanner, &layout, chunk, &outcome.tally);
+    } while (!outcome.failed && chunk->ending == CHUNK_GOES_ON);
+    scanner_free(scanner);
+    cutter_free(&cutter);
+    csv_layout_free(&layout);
+    return outcome;
+}
+
+static inline void check_same_elements(const struct outcome *a, const struct outcome *b)
+{
+    CHECK(a->failed == b->failed);
+    CHECK(a->failed || (a->elements == b->elements && a->digest == b->digest));
+}
+
+static inline void check_same_tally(const struct tally *a, const struct tally *b)
+{
+    CHECK(a->records == b->records && a->filtered == b->filtered);
+    CHECK(a->skipped == b->skipped && a->malformed == b->malformed);
+    CHECK(a->first_skipped.line == b->first_skipped.line);
+    CHECK(strcmp(a->first_skipped.cause, b->first_skipped.cause) == 0);
+}
+
+/* Any `variety` picks a block size, though none so small that a long input becomes slow. */
+static inline struct outcome read_every_way(const struct selection *selection, struct text input,
+                                            uint8_t variety)
+{
+#define NAME_OF(kernel) #kernel,
+    static const char *const kernels[] = {EACH_KERNEL(NAME_OF)};
+    struct error error;
+    CHECK(kernel_select(NULL, &error));
+    const size_t block_size = min_size(1U + variety + input.size / 32, CHUNK_BLOCK_SIZE);
+    const struct outcome first = read_in_blocks(selection, input, block_size);
+    const struct tally *tally = &first.tally;
+    CHECK(first.failed || first.elements + tally->skipped + tally->filtered == tally->records);
+
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+        if (!kernel_select(kernels[i], &error))
+            continue;
+        const struct outcome other = read_in_blocks(selection, input, CHUNK_BLOCK_SIZE);
+        check_same_elements(&first, &other);
+        if (!first.failed)
+            check_same_tally(tally, &other.tally);
+    }
+    return first;
+}
+
+enum {
+    /* An input's first byte picks the request, and its second the block size. */
+    PREAMBLE_SIZE = 2
+};
+
+#define WHERE(condition) .conditions = (const char *[]){condition}, .condition_count = 1
+
+static inline int fuzz_requests(const struct record_request *requests, size_t count,
+                                struct text input)
+{
+    if (input.size < PREAMBLE_SIZE)
+        return 0;
+    struct selection selection;
+    struct error error;
+    CHECK(selection_parse(&selection, &requests[input.data[0] % count], &error));
+    read_every_way(&selection, text_after(input, PREAMBLE_SIZE), input.data[1]);
+    selection_free(&selection);
+    return 0;
+}
+
+#endif
