@@ -6,19 +6,12 @@
 
 #include "base/memory.h"
 
-enum {
-    /* Finding the floor reads every register, so it must be rarer than raising them. */
-    HASHES_PER_FLOOR = 2 * REGISTER_COUNT
-};
-
 struct fold {
     struct groups *groups;
     const struct salt *salt;
     bool has_keys;
 
     struct sketch sketch;
-    uint8_t floor; /* no register is lower, so hashes that rank no higher can be dropped */
-    size_t since_floor;
 
     uint64_t hashes[BATCH_ROOM];
     uint64_t key_hashes[BATCH_ROOM];
@@ -44,39 +37,39 @@ void fold_free(struct fold *fold)
     free(fold);
 }
 
-static size_t hash_elements(struct fold *fold, const struct batch *batch)
+/* What is hashed for the batch's elements. */
+static const struct span *elements_of(struct fold *fold, const struct batch *batch,
+                                      struct text *text)
 {
-    struct text text = batch->element_text;
-    const struct span *spans = batch->elements;
-    if (fold->salt) {
-        for (size_t i = 0; i < batch->count; i++)
-            salt_apply(fold->salt, span_text(text.data, spans[i]), fold->salted + i * SALTED_SIZE);
-        text = (struct text){fold->salted, batch->count * SALTED_SIZE};
-        spans = fold->salted_spans;
-    }
-    return kernel()->hash_spans(text, spans, batch->count, fold->floor, fold->hashes);
+    *text = batch->element_text;
+    if (!fold->salt)
+        return batch->elements;
+    for (size_t i = 0; i < batch->count; i++)
+        salt_apply(fold->salt, span_text(text->data, batch->elements[i]),
+                   fold->salted + i * SALTED_SIZE);
+    *text = (struct text){fold->salted, batch->count * SALTED_SIZE};
+    return fold->salted_spans;
 }
 
 static bool take_plain(void *context, const struct batch *batch, struct error *error)
 {
     (void)error;
     struct fold *fold = context;
-    uint8_t *registers = sketch_registers(&fold->sketch);
-    const size_t kept = hash_elements(fold, batch);
-    kernel()->add_hashes(registers, fold->hashes, kept);
-    fold->since_floor += kept;
-    if (fold->since_floor >= HASHES_PER_FLOOR) {
-        fold->floor = kernel()->lowest_rank(registers);
-        fold->since_floor = 0;
-    }
+    struct text text;
+    const struct span *elements = elements_of(fold, batch, &text);
+    const size_t kept =
+        kernel()->hash_set(text, elements, batch->count, sketch_floor(&fold->sketch), fold->hashes);
+    kernel()->add_hashes(sketch_registers(&fold->sketch), fold->hashes, kept);
     return true;
 }
 
 static bool take_keyed(void *context, const struct batch *batch, struct error *error)
 {
     struct fold *fold = context;
-    hash_elements(fold, batch);
-    kernel()->hash_spans(batch->key_text, batch->keys, batch->count, 0, fold->key_hashes);
+    struct text text;
+    const struct span *elements = elements_of(fold, batch, &text);
+    kernel()->hash_each(text, elements, batch->count, fold->hashes);
+    kernel()->hash_each(batch->key_text, batch->keys, batch->count, fold->key_hashes);
     for (size_t i = 0; i < batch->count; i++)
         fold->keyed[i] = (struct keyed_hash){span_text(batch->key_text.data, batch->keys[i]),
                                              fold->key_hashes[i], fold->hashes[i]};
@@ -93,6 +86,5 @@ bool fold_collect(struct fold *fold, struct error *error)
     const bool merged =
         !fold->sketch.registers || groups_merge(fold->groups, text_of(""), &fold->sketch, error);
     sketch_free(&fold->sketch);
-    fold->floor = 0;
     return merged;
 }

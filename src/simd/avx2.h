@@ -101,7 +101,12 @@ static ALWAYS_INLINE lanes lanes_low_bits(lanes a, lanes counts)
     return a & ~(lanes)_mm256_sllv_epi64(_mm256_set1_epi64x(-1), (__m256i)counts);
 }
 
-static ALWAYS_INLINE size_t lanes_keep(uint64_t *out, lanes a, uint64_t bits)
+static ALWAYS_INLINE lane_mask lanes_without(lanes a, uint64_t bits)
+{
+    return (lane_mask)((a & bits) == 0);
+}
+
+static ALWAYS_INLINE size_t lanes_keep(void *out, lanes a, lane_mask mask)
 {
     /* For each set of kept lanes, the 32-bit halves that move them to the front. */
 #define LANE(n) 2 * (n), 2 * (n) + 1
@@ -124,9 +129,9 @@ static ALWAYS_INLINE size_t lanes_keep(uint64_t *out, lanes a, uint64_t bits)
         {LANE(0), LANE(1), LANE(2), LANE(3)},
     };
 #undef LANE
-    const unsigned kept = (unsigned)_mm256_movemask_pd((__m256d)((a & bits) == 0));
+    const unsigned kept = (unsigned)_mm256_movemask_pd((__m256d)mask);
     const __m256i order = _mm256_load_si256((const void *)orders[kept]);
-    _mm256_storeu_si256((void *)out, _mm256_permutevar8x32_epi32((__m256i)a, order));
+    _mm256_storeu_si256(out, _mm256_permutevar8x32_epi32((__m256i)a, order));
     return mask_count(kept);
 }
 

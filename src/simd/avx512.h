@@ -32,6 +32,12 @@ static ALWAYS_INLINE uint64_t block_nongraphic(block text)
     return _mm512_cmple_epi8_mask(text, _mm512_set1_epi8(' '));
 }
 
+static ALWAYS_INLINE void store_positions(uint32_t *out, __m512i packed, uint32_t base)
+{
+    const __m512i wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
+    _mm512_storeu_si512(out, _mm512_add_epi32(wide, _mm512_set1_epi32((int)base)));
+}
+
 static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)
 {
     const __m512i numbers = _mm512_setr_epi64(
@@ -40,13 +46,11 @@ static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_
     const size_t count = mask_count(mask);
     /* The zeroing form waits for its destination on Zen. */
     __m512i packed = _mm512_mask_compress_epi8(numbers, mask, numbers);
-    size_t done = 0;
-    do {
-        const __m512i wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
-        _mm512_storeu_si512(out + done, _mm512_add_epi32(wide, _mm512_set1_epi32((int)base)));
+    store_positions(out, packed, base);
+    for (size_t done = 16; UNLIKELY(done < count); done += 16) {
         packed = _mm512_alignr_epi32(packed, packed, 4);
-        done += 16;
-    } while (UNLIKELY(done < count));
+        store_positions(out + done, packed, base);
+    }
     return count;
 }
 
@@ -105,9 +109,13 @@ static ALWAYS_INLINE lanes lanes_low_bits(lanes a, lanes counts)
     return a & ~(lanes)_mm512_sllv_epi64(_mm512_set1_epi64(-1), (__m512i)counts);
 }
 
-static ALWAYS_INLINE size_t lanes_keep(uint64_t *out, lanes a, uint64_t bits)
+static ALWAYS_INLINE lane_mask lanes_without(lanes a, uint64_t bits)
 {
-    const lane_mask kept = _mm512_testn_epi64_mask((__m512i)a, _mm512_set1_epi64((int64_t)bits));
+    return _mm512_testn_epi64_mask((__m512i)a, _mm512_set1_epi64((int64_t)bits));
+}
+
+static ALWAYS_INLINE size_t lanes_keep(void *out, lanes a, lane_mask kept)
+{
     _mm512_storeu_si512(out, _mm512_mask_compress_epi64((__m512i)a, kept, (__m512i)a));
     return mask_count(kept);
 }

@@ -17,14 +17,14 @@ static size_t chosen = COUNT_OF(kernels) - 1;
 static bool cpu_runs(const struct kernel *candidate)
 {
 #ifdef HAVE_AVX512
-    if (candidate == &kernel_avx512)
-        return cpu_runs(&kernel_avx2) && __builtin_cpu_supports("avx512f") &&
-               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-               __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
-               __builtin_cpu_supports("avx512vbmi2");
+    if (candidate == &kernel_avx512 &&
+        !(__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+          __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2")))
+        return false;
 #endif
 #ifdef HAVE_AVX2
-    if (candidate == &kernel_avx2)
+    if (candidate != &kernel_scalar)
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 #endif

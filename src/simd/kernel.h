@@ -36,10 +36,12 @@ struct kernel {
     /* Counts line ends as LINES_TEXT has them. */
     size_t (*count_lines)(struct text text);
 
-    /* Hashes spans whose starts do not fall. Keeps, in order, the hashes that rank above `floor`
-       and returns how many. */
-    size_t (*hash_spans)(struct text text, const struct span spans[BATCH_ROOM], size_t count,
-                         uint8_t floor, uint64_t hashes[BATCH_ROOM]);
+    /* These two hash spans whose starts do not fall. The second keeps only the hashes that rank
+       above `floor`, in any order, and returns how many. */
+    void (*hash_each)(struct text text, const struct span spans[BATCH_ROOM], size_t count,
+                      uint64_t hashes[BATCH_ROOM]);
+    size_t (*hash_set)(struct text text, const struct span spans[BATCH_ROOM], size_t count,
+                       uint8_t floor, uint64_t hashes[BATCH_ROOM]);
 
     void (*add_hashes)(uint8_t registers[REGISTER_COUNT], const uint64_t *hashes, size_t count);
 

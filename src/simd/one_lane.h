@@ -45,10 +45,15 @@ static ALWAYS_INLINE lanes lanes_low_bits(lanes a, lanes counts)
     return a & mask_below((size_t)counts);
 }
 
-static ALWAYS_INLINE size_t lanes_keep(uint64_t *out, lanes a, uint64_t bits)
+static ALWAYS_INLINE lane_mask lanes_without(lanes a, uint64_t bits)
 {
-    *out = a;
     return (a & bits) == 0;
+}
+
+static ALWAYS_INLINE size_t lanes_keep(void *out, lanes a, lane_mask kept)
+{
+    memcpy(out, &a, sizeof a);
+    return kept;
 }
 
 #endif

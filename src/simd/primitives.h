@@ -16,8 +16,9 @@
      lanes_above(lanes, n)           signed comparison
      lanes_any(mask), lanes_select(mask, yes, no)
      lanes_low_bits(lanes, counts)   keeps the low bits; all of them from a count of 64
-     lanes_keep(out, lanes, bits)    stores the lanes that have none of the bits, and then anything
-                                     up to LANE_COUNT; returns how many
+     lanes_without(lanes, bits)      the lanes that have none of the bits
+     lanes_keep(out, lanes, mask)    stores the chosen lanes, and then anything up to LANE_COUNT;
+                                     returns how many
 
    bytes: sizeof(bytes) registers, with C's operators.
      bytes_min(a, b), bytes_max(a, b)

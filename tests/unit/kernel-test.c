@@ -108,18 +108,28 @@ static bool next_line(struct line_cursor *cursor, struct span *line)
     return false;
 }
 
+static int compare_hashes(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(uint64_t));
+}
+
 static void check_hashes(struct text text, const struct span *spans, size_t count)
 {
     uint64_t *hashes = guarded_hashes();
     const uint8_t floor = (uint8_t)random_below(&seed, 3);
-    const size_t kept = kernel()->hash_spans(text, spans, count, floor, hashes);
-    size_t expected = 0;
+    uint64_t above[BATCH_MAX];
+    size_t above_count = 0;
+    kernel()->hash_each(text, spans, count, hashes);
     for (size_t i = 0; i < count; i++) {
-        const uint64_t hash = murmur_hash(span_text(text.data, spans[i]));
-        if (hash_rank(hash) > floor)
-            CHECK(expected < kept && hashes[expected++] == hash);
+        CHECK(hashes[i] == murmur_hash(span_text(text.data, spans[i])));
+        if (hash_rank(hashes[i]) > floor)
+            above[above_count++] = hashes[i];
     }
-    CHECK(kept == expected);
+
+    CHECK(kernel()->hash_set(text, spans, count, floor, hashes) == above_count);
+    qsort(hashes, above_count, sizeof *hashes, compare_hashes);
+    qsort(above, above_count, sizeof *above, compare_hashes);
+    CHECK(memcmp(hashes, above, above_count * sizeof *above) == 0);
 }
 
 static void check_lines(size_t size, uint32_t spacing)
