@@ -47,8 +47,12 @@ static int follow_links(struct buffer *path)
 
         /* The kernel may refuse a stranger's link in a sticky folder, and then so do we. */
         struct stat status;
-        if (stat(name, &status) != 0 && errno != ENOENT)
+        const bool exists = stat(name, &status) == 0;
+        if (!exists && errno != ENOENT)
             return errno;
+        /* /dev/stdout leads to "pipe:[N]", which would pass for a missing file. */
+        if (exists && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+            return 0;
         path->size = size && link[0] == '/' ? 0 : (size_t)(path_base(name) - name);
         buffer_append(path, (struct text){(const uint8_t *)link, (size_t)size});
     }

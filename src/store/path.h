@@ -18,8 +18,8 @@ char *path_folder(const char *path);
 /* Whether the spelling alone shows that this is no file's name. */
 bool path_names_folder(const char *path);
 
-/* Follows links in the last part to a name that is no link, and need not exist. Returns it, for
-   free(), or NULL with errno set. */
+/* Follows links in the last part to a name that is no link, and need not exist; a link to a pipe,
+   socket or device stays as it is. Returns the name, for free(), or NULL with errno set. */
 char *path_resolve(const char *path);
 
 #endif

@@ -18,7 +18,7 @@ struct stored {
     struct sketch sketch;
 };
 
-/* Reads `path`, which is no link, relative to `folder`; `name` is what the user calls it. Fails
+/* Reads `path`, from path_resolve(), relative to `folder`; `name` is what the user calls it. Fails
    unless it is missing, an empty *.hyll or a single sketch, in a regular file that is writable. */
 bool stored_load(struct stored *stored, int folder, const char *path, const char *name,
                  struct error *error);
