@@ -14,6 +14,9 @@ libpfcli_a_SOURCES += \
 	src/store/stored.c src/store/stored.h \
 	src/store/template.c src/store/template.h
 
+dist_man_MANS += man/hyll.5
+check_PROGRAMS += tests/unit/sketch-test
+
 pfcli_SOURCES += \
 	src/cli/cmd_merge.c \
 	src/cli/destination.c src/cli/destination.h

@@ -1,0 +1,141 @@
+/* Sketches and streams. Each kernel and each way of cutting the input must give the same result,
+   and whatever is accepted must survive being written and read again. */
+#include <config.h>
+
+#include "../unit/check.h"
+#include "base/memory.h"
+#include "codec/stream.h"
+#include "simd/kernel.h"
+#include "store/template.h"
+
+enum {
+    /* Followed by a byte and two bytes of count, this stands for a run: dense sketches and long
+       keys are out of a fuzzer's reach otherwise. */
+    RUN_MARK = 0xfe,
+    RUN_SIZE = 4,
+    EXPANDED_MAX = 2 * STREAM_LOOKAHEAD,
+    SKETCHES_MAX = 16,
+};
+
+struct outcome {
+    struct buffer lines; /* each sketch that was accepted, written as a line */
+    struct error error;  /* empty if the end was reached */
+};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void expand_runs(struct buffer *out, struct text input)
+{
+    for (struct text plain; text_split(&input, RUN_MARK, &plain) || plain.size;) {
+        buffer_append(out, plain);
+        if (input.size < RUN_SIZE - 1 || out->size > EXPANDED_MAX)
+            continue;
+        const size_t coded = input.data[1] | (size_t)input.data[2] << 8;
+        /* The highest counts reach past the longest key. */
+        const size_t count = coded < 0xff00 ? coded : (coded - 0xff00) * 0x2000;
+        memset(buffer_reserve(out, count), input.data[0], count);
+        out->size += count;
+        input = text_after(input, RUN_SIZE - 1);
+    }
+}
+
+static void check_round_trip(const struct sketch *sketch, enum sketch_format format)
+{
+    struct buffer written = {0};
+    struct buffer rewritten = {0};
+    struct sketch copy = {0};
+    struct stream_item item;
+    struct error error;
+    stream_append_bare(&written, format, sketch);
+    struct stream stream = {.cursor.rest = buffer_text(&written), .at_end = true};
+    CHECK(stream_find(&stream, &item, &error) == STREAM_SKETCH);
+    CHECK(stream_merge(&stream, &item, &copy, &error));
+    CHECK(item.format == format && item.size == written.size);
+
+    written.size = 0;
+    stream_append_bare(&written, FORMAT_ASCII, sketch);
+    stream_append_bare(&rewritten, FORMAT_ASCII, &copy);
+    CHECK(text_equal(buffer_text(&written), buffer_text(&rewritten)));
+    stream_free(&stream);
+    sketch_free(&copy);
+    buffer_free(&written);
+    buffer_free(&rewritten);
+}
+
+static void check_file_name(struct text key)
+{
+    char *name = template_expand("{}", key);
+    CHECK(name[0] && name[0] != '.' && name[0] != '-' && !strchr(name, '/') && strlen(name) <= 200);
+    free(name);
+}
+
+static bool take_sketch(struct stream *stream, struct stream_item *item, struct outcome *outcome)
+{
+    struct sketch sketch = {0};
+    const bool valid = stream_merge(stream, item, &sketch, &outcome->error);
+    if (valid && outcome->lines.size == 0) {
+        check_round_trip(&sketch, FORMAT_ASCII);
+        check_round_trip(&sketch, FORMAT_REDIS);
+    }
+    if (valid && item->key_columns)
+        check_file_name(item->key);
+    if (valid)
+        stream_append_line(&outcome->lines, item->key, &sketch);
+    sketch_free(&sketch);
+    return valid;
+}
+
+/* Each piece is copied to a block of its exact size, so that a read beyond it is caught. */
+static void feed(struct stream *stream, uint8_t **block, struct text input, size_t piece)
+{
+    CHECK(!stream->at_end && stream->cursor.rest.size < STREAM_LOOKAHEAD);
+    const struct text unread = text_after(input, (size_t)stream->cursor.offset);
+    const size_t size = min_size(unread.size, stream->cursor.rest.size * 2 + piece);
+    free(*block);
+    *block = memcpy(memory_resize(NULL, size, 1), unread.data, size);
+    stream->at_end = stream->cursor.rest.size == unread.size;
+    stream->cursor.rest = (struct text){*block, size};
+}
+
+static struct outcome read_stream(struct text input, size_t piece)
+{
+    struct outcome outcome = {0};
+    struct stream stream = {0};
+    uint8_t *block = NULL;
+    for (size_t taken = 0; taken < SKETCHES_MAX;) {
+        struct stream_item item;
+        const enum stream_step step = stream_find(&stream, &item, &outcome.error);
+        if (step == STREAM_HUNGRY)
+            feed(&stream, &block, input, piece);
+        else if (step == STREAM_SKETCH && take_sketch(&stream, &item, &outcome))
+            taken++;
+        else
+            break;
+    }
+    stream_free(&stream);
+    free(block);
+    return outcome;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const kernels[] = {"scalar", "avx2", "avx512", "neon"};
+    struct error error;
+    struct buffer input = {0};
+    buffer_reserve(&input, size);
+    expand_runs(&input, (struct text){data, size});
+
+    CHECK(kernel_select("scalar", &error));
+    struct outcome whole = read_stream(buffer_text(&input), input.size);
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+        if (!kernel_select(kernels[i], &error))
+            continue;
+        struct outcome cut = read_stream(buffer_text(&input), 1 + size % 13);
+        CHECK(text_equal(buffer_text(&whole.lines), buffer_text(&cut.lines)));
+        CHECK(strcmp(whole.error.message, cut.error.message) == 0);
+        buffer_free(&cut.lines);
+    }
+    buffer_free(&whole.lines);
+    buffer_free(&input);
+    return 0;
+}

@@ -1,0 +1,88 @@
+#!/usr/bin/env bats
+# The union, and the rules of `merge`.
+
+load helpers
+load sketches
+
+A=HYLLsAAAB
+B=HYLLsAABC
+BOTH=HYLLsAAABAABC
+
+@test "merge is commutative, associative and idempotent for each pairing of encodings" {
+    random_registers 1 500 32 >a
+    random_registers 2 3000 32 >b
+    random_registers 3 900 32 >c
+    { highest_registers a b | encode ascii-dense && echo; } >ab
+    { highest_registers a b c | encode ascii-dense && echo; } >abc
+    { encode ascii-sparse <a && echo; } >aa
+    local x y name
+    for x in "${ENCODINGS[@]}"; do
+        for name in a b c; do
+            encode "$x" <"$name" >"$name.$x"
+        done
+    done
+    for x in "${ENCODINGS[@]}"; do
+        for y in "${ENCODINGS[@]}"; do
+            pfcli merge "a.$x" "b.$y" | cmp ab -
+            pfcli merge "b.$y" "a.$x" | cmp ab -
+            pfcli merge "a.$x" "b.$y" | pfcli merge - "c.$x" | cmp abc -
+            pfcli merge "b.$y" "c.$x" | pfcli merge "a.$x" - | cmp abc -
+            pfcli merge "a.$x" "a.$y" | cmp aa -
+            cp "a.$x" dest
+            pfcli merge -o dest "b.$y"
+            pfcli merge dest | cmp ab -
+        done
+    done
+}
+
+@test "-o adds to DEST, --replace forgets it, and operands are only read" {
+    printf %s $A >a.hyll
+    printf %s $B >b.hyll
+    same "$(pfcli merge a.hyll b.hyll)" $BOTH
+    pfcli merge -o all.hyll a.hyll
+    pfcli merge -o all.hyll b.hyll
+    holds all.hyll $BOTH
+    pfcli merge -o all.hyll --replace b.hyll
+    holds all.hyll $B
+    pfcli merge -o all.hyll --replace all.hyll a.hyll
+    holds all.hyll $BOTH
+    holds a.hyll $A
+    holds b.hyll $B
+}
+
+@test "DEST keeps its format unless --format is given" {
+    pfcli merge --format redis -o dest <<<$A
+    pfcli merge -o dest <<<$B
+    pfcli merge --format redis <<<$BOTH | cmp - dest
+    pfcli merge -o dest --replace <<<$B
+    pfcli merge --format redis <<<$B | cmp - dest
+    pfcli merge -o new dest
+    holds new $B
+    pfcli merge --format ascii -o dest <<<$A
+    holds dest $BOTH
+}
+
+@test "a missing first operand points to -o" {
+    printf %s $A >a.hyll
+    fails 1 'new.hyll: cannot open: *name a destination with -o' pfcli merge new.hyll a.hyll
+    run -1 pfcli merge a.hyll new.hyll
+    same "$output" 'pfcli: new.hyll: cannot open: No such file or directory'
+    [[ ! -e new.hyll ]]
+}
+
+@test "--ignore-missing takes a missing source as empty, but cannot make --replace empty DEST" {
+    printf %s $A >a.hyll
+    same "$(pfcli merge --ignore-missing gone a.hyll)" $A
+    same "$(pfcli merge --ignore-missing gone)" HYLLs
+    fails 1 'none of the sources exists' pfcli merge --ignore-missing --replace -o a.hyll gone
+    holds a.hyll $A
+}
+
+@test "merge writes no sketch to a terminal" {
+    need script
+    printf %s $A >a.hyll
+    run -2 script -qec 'pfcli merge a.hyll' /dev/null
+    [[ $output == *'name a destination with -o'* && $output != *HYLL* ]]
+    run -1 script -qec 'pfcli add --format redis - /dev/null' /dev/null
+    [[ $output == *'binary'* && $output != *HYLL* ]]
+}

@@ -1,0 +1,228 @@
+#!/usr/bin/env bats
+# Each system call of a save is made to fail, and to be the last, by strace's fault injection.
+
+load helpers
+load sketches
+
+A=HYLLsAAAB
+B=HYLLsAABC
+
+# prepare DEST: `old` is the folder `out` before a merge of `stream` into DEST, `new` is what the
+# merge makes of it, and `trace` has its system calls.
+prepare() {
+    need strace
+    strace -o /dev/null true || skip 'processes cannot be traced here'
+    dest=out/$1
+    mkdir -p old
+    traced -y
+    mv out new
+    list_calls
+}
+
+traced() {
+    rm -rf out
+    cp -R old out
+    strace -o trace -e trace=%file,%desc "$@" pfcli merge -o "$dest" stream
+}
+
+one_old_file() {
+    mkdir old
+    printf %s $A >old/dest.hyll
+    echo $B >stream
+    prepare dest.hyll
+}
+
+one_new_file() {
+    echo $B >stream
+    prepare dest.hyll
+}
+
+# keys COUNT TEMPLATE: the first key's file exists.
+keys() {
+    numbered_keys 1 $A | pfcli merge -o "old/$2"
+    numbered_keys "$1" $B >stream
+    prepare "$2"
+}
+
+# Sets `calls` to NAME:when=NUMBER for each call from the first look at DEST. With {}, where calls
+# repeat for each key, the last of a kind stands for all unless the tests are long.
+list_calls() {
+    local sample=0
+    [[ $dest != *{}* || ${PFCLI_LONG_TESTS-} ]] || sample=1
+    mapfile -t calls < <(awk -F '(' -v sample=$sample '
+        { call = $1 ":when=" ++seen[$1] }
+        /"out[\/"]/ && $1 != "execve" { started = 1 }
+        started && /^[a-z]/ && !/^close\(1</ {
+            gsub(/[0-9]+|[{].*[}]|"HYLL[^"]*"|= .*/, "")
+            last[sample ? $0 : call] = call
+        }
+        END { for (kind in last) print last[kind] }' trace | sort)
+    ((${#calls[@]} > 15))
+}
+
+# Each file is whole: its old self, its new self, or still missing.
+each_file_old_or_new() {
+    sums() {
+        (cd "$1" && find . -type f ! -name '.*' -exec cksum {} +)
+    }
+    [[ -e known ]] || { sums old && sums new; } >known
+    same "$(sums out | grep -vxFf known)" ''
+    same "$(diff -rq old out | grep '^Only in old')" ''
+}
+
+next_run_completes() {
+    pfcli merge -o "$dest" stream
+    diff -r new out
+}
+
+# fail_each ERRNO: the status tells the truth. Only a stat that mkdir makes good, and
+# closing what was read, may fail unheeded.
+fail_each() {
+    local call status
+    for call in "${calls[@]}"; do
+        echo "$call fails with $1"
+        status=0
+        traced -y -e "inject=$call:error=$1" 2>said || status=$?
+        if ((status == 0)); then
+            [[ ! -s said ]]
+            [[ $call =~ ^close|stat ]]
+            same "$(grep '^close(.*pfcli-new>.*INJECTED' trace)" ''
+            diff -r new out
+            continue
+        fi
+        same "$status $(head -c 7 said)" '1 pfcli: '
+        same "$(find out -name '.*')" ''
+        if [[ $dest == *{}* ]]; then
+            each_file_old_or_new
+        elif grep -q 'saved, but a crash may undo that' said; then
+            diff -r new out
+        else
+            diff -r old out
+        fi
+        next_run_completes
+    done
+}
+
+kill_at_each() {
+    local call
+    for call in "${calls[@]}"; do
+        echo "killed at $call"
+        run -137 traced -e "inject=$call:signal=KILL"
+        each_file_old_or_new
+        next_run_completes
+    done
+}
+
+# The steps that make a save durable, in order, with runs of one step shown once.
+steps() {
+    sed -En 's/^(flock|write|syncfs|mkdir|rename).*/\1/p
+        s/^fsync.*pfcli-new>.*/sync-file/p
+        s/^fsync.*/sync-folder/p' trace | uniq | paste -s -d ' '
+}
+
+@test "a save locks, writes, syncs, renames and syncs the folder, in that order" {
+    one_old_file
+    same "$(steps)" 'flock write sync-file rename sync-folder'
+}
+
+@test "many files share their syncs" {
+    keys 100 '{}'
+    same "$(steps)" 'flock write syncfs rename sync-folder'
+    same "$(grep -cE '^(fsync|syncfs)' trace)" 2
+}
+
+@test "a save touches only the files of its keys" {
+    numbered_keys 100 $A | pfcli merge -o 'old/{}.hyll'
+    printf '77\t%s\n' $B >stream
+    prepare '{}.hyll'
+    same "$(grep -oE '[0-9]+\.hyll|^getdents' trace | sort -u)" 77.hyll
+}
+
+@test "replacing a file: each call fails" {
+    one_old_file
+    fail_each EIO
+}
+
+@test "calls that a signal interrupts are repeated" {
+    one_old_file
+    local call
+    for call in "${calls[@]}"; do
+        [[ $call =~ ^(openat|read|write|fsync|flock): ]] || continue
+        traced -e "inject=$call:error=EINTR"
+        grep -q INJECTED trace
+        diff -r new out
+    done
+}
+
+@test "creating a file: each call fails" {
+    one_new_file
+    fail_each ENOSPC
+}
+
+@test "replacing a file: killed at each call" {
+    one_old_file
+    kill_at_each
+}
+
+@test "creating a file: killed at each call" {
+    one_new_file
+    kill_at_each
+}
+
+@test "files in new folders: each kind of call fails, and is the last" {
+    keys 2 '{}/all'
+    fail_each ENOSPC
+    kill_at_each
+}
+
+@test "files that share their syncs: each kind of call fails, and is the last" {
+    keys 32 '{}'
+    fail_each EIO
+    kill_at_each
+}
+
+@test "a signal that comes once the writing has begun lets the save finish" {
+    one_old_file
+    traced -e inject=write:signal=TERM
+    diff -r new out
+}
+
+@test "a folder that cannot be synced, or an owner that cannot be kept, is no failure" {
+    one_old_file
+    traced -e inject=fsync:when=2:error=EINVAL -e inject=fchown,fchmod:error=EPERM
+    diff -r new out
+}
+
+@test "where two names share a temporary file, as when case is ignored, both are saved" {
+    keys 2 '{}'
+    local second_draft
+    second_draft=$(grep ^openat trace | sed -n '/"[.]2[.]pfcli-new/=')
+    traced -e "inject=openat:when=$second_draft:error=EEXIST"
+    same "$(steps | grep -o rename | wc -l)" 2
+    diff -r new out
+}
+
+@test "a 10 GB file or an endless line is refused after a glance" {
+    glance() (
+        ulimit -v 100000
+        timeout 60 pfcli "$@"
+    )
+    local start
+    for start in '' HYLLs HYLLd 'HYLL\1' 'HYLL\0' 'key\t'; do
+        printf %b "$start" >huge
+        truncate -s 10G huge
+        fails 1 'huge: *sketch' glance count huge
+        fails 1 'huge: *left as it is' glance merge -o huge <<<$A
+        {
+            fails 1 sketch glance count
+            (($(awk '/^pos/ { print $2 }' /proc/self/fdinfo/0) < 2000000))
+        } <huge
+    done
+    fails 1 'not a sketch' glance count <(yes | tr -d '\n')
+}
+
+@test "a union of a stream needs constant memory" {
+    random_registers 1 5000 9 | encode ascii-dense >dense
+    yes "$(<dense)" | head -n 10000 | (ulimit -v 40000 && pfcli count) >counted
+    same "$(<counted)" "$(pfcli count dense)"
+}

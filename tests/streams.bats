@@ -1,0 +1,120 @@
+#!/usr/bin/env bats
+# Sources that hold many sketches, with and without keys.
+
+load helpers
+load sketches
+
+A=HYLLsAAAB
+B=HYLLsAABC
+BOTH=HYLLsAAABAABC
+T=$'\t'
+
+# merged TEXT [OPTION...]: the text's escapes are printf's.
+merged() {
+    printf %b "$1" | pfcli merge "${@:2}"
+}
+
+# repeated COUNT CHARACTER
+repeated() {
+    head -c "$1" /dev/zero | tr '\0' "$2"
+}
+
+@test "sketches may be one a line, concatenated, or among blank lines" {
+    local stream
+    for stream in "$A\n$B\n" "$A$B" "$A\r\n$B\r\n" "\n\r\n$A\n\n\n$B" "HYLLs${A}HYLLs\n$B$A\n"; do
+        same "$(merged "$stream")" $BOTH
+    done
+}
+
+@test "a long stream of both encodings loses nothing, from a file or a pipe, in any layout" {
+    # Each sketch has a register of its own, and the sparse ones have up to 700 besides.
+    awk 'BEGIN { for (i = 0; i < 700; i++) print i, 1 }' | encode ascii-sparse >filler
+    seq -f $'%.0f\t9' 1000 3999 | encode ascii-sparse >own
+    awk -v filler="$(<filler)" -v own="$(<own)" 'BEGIN {
+        for (zeros = "0"; length(zeros) < 16384;)
+            zeros = zeros zeros
+        for (i = 0; i < 3000; i++)
+            if (i % 11)
+                print substr(filler, 1, 5 + i * 37 % 701 * 4) substr(own, 6 + i * 4, 4)
+            else
+                print "HYLLd" substr(zeros, 1, 1000 + i) 9 substr(zeros, 1002 + i)
+    }' >lines
+    tr -d '\n' <lines >joined
+    sed 's/$/\r/' lines >crlf
+    sed "s/^/key$T/" lines >keyed
+    registers filler own >expected
+    local layout
+    for layout in lines joined crlf keyed; do
+        registers $layout | diff expected -
+        dd if=$layout bs=4093 status=none | registers | diff expected -
+        pfcli merge $layout | registers | diff expected -
+    done
+}
+
+@test "a flaw deep in a stream is reported at its offset, and nothing is saved" {
+    { yes $A | head -n 500000 && echo HYLLsAAAA && yes $A | head -n 500000 && echo late; } >stream
+    fails 1 'stream: invalid sketch at byte 5000008: rank 0' pfcli merge -o out.hyll stream
+    fails 1 'stream: invalid sketch at byte 5000008: rank 0' pfcli count stream
+    [[ ! -e out.hyll ]]
+}
+
+@test "stdout gets a line a key, in byte order, with equal keys united" {
+    same "$(merged "b\t$A\né\t$A\nB\t$B\na b\t$A\nb\t$B\r\n")" \
+        "$(printf '%s\t%s\n' B $B 'a b' $A b $BOTH é $A)"
+    same "$(merged "x\t2\t$A\nx\t1\t$A\nx\t2\t$B\n")" "x${T}1$T$A"$'\n'"x${T}2$T$BOTH"
+}
+
+@test "one file gets the union, whatever the keys" {
+    merged "a\t$A\nHYLLs\nx\ty\t$B\n" -o all.hyll
+    holds all.hyll $BOTH
+}
+
+@test "keys are equal if their bytes are, however they were escaped" {
+    printf '%s\t%s\n' 'a\x41\x09' $A 'aA\t' $B $'\xff\e' $A '\xFF\x1B' $B '' $A - $B >stream
+    same "$(pfcli merge stream)" "$(printf "%s\t$BOTH\n" - '\xff\x1b' 'aA\t')"
+    fails 1 'byte 2: a backslash in the key starts no escape' merged "a\tC:\\\\dir\t$A\n"
+}
+
+@test "a key that looks like a sketch is a key" {
+    local key dense_key
+    dense_key=HYLLd$(repeated 16384 9)
+    # The last makes a line as long as a dense sketch.
+    for key in HYLLs $B HYLL "$dense_key" "${dense_key:0:16379}"; do
+        same "$(merged "$key\t$A\n")" "$key$T$A"
+        same "$(merged "HYLLs\n$key\t$A\nHYLLs\n" | registers)" "0${T}1"
+        same "$(printf 'HYLLs\n%s\t%s\nHYLLs\n' "$key" $A | registers)" "0${T}1"
+    done
+}
+
+@test "a line with a key must end in LF and hold one sketch" {
+    fails 1 'byte 11: cut short: a line with a key must end in LF' merged "a\t$A"
+    fails 1 'byte 11: extra bytes' merged "a\t$A$B\n"
+    fails 1 'no HYLL header at byte 2' merged 'a\t\n'
+}
+
+@test "a mapper with no input is ignored, and any other change of columns is an error" {
+    same "$(merged "HYLLs\na\t$A\nHYLLs\n")" "a$T$A"
+    same "$(merged 'HYLLs\nHYLLs\n')" HYLLs
+    fails 1 'key columns changes from 1 to 0' merged "a\t$A\n$B\n"
+    fails 1 'key columns changes from 0 to 1' merged "$B\na\t$A\n"
+    fails 1 'key columns changes from 1 to 2' merged "a\t$A\na\tb\tHYLLs\n"
+}
+
+@test "keys need the ascii format" {
+    fails 1 'needs the ascii format' merged "a\t$A\n" --format redis
+}
+
+@test "a key may have 1 MiB, and no more" {
+    { repeated 1048576 k && echo "$T$A"; } >longest
+    pfcli merge longest | cmp longest -
+    { printf k && cat longest; } >too-long
+    fails 1 'the key is over 1048576 bytes' pfcli merge too-long
+    # Escapes make this one grow on its way through.
+    { repeated 300000 '\1' && echo "$T$A"; } >growing
+    fails 1 'a key in a stream may have 1048576 bytes' pfcli merge growing
+}
+
+@test "--max-memory bounds the keys of a merge" {
+    numbered_keys 50000 $A >stream
+    fails 1 '--max-memory' pfcli merge --max-memory 100K stream
+}
