@@ -17,6 +17,8 @@ enum {
     /* Anyone can make keys that collide under MurmurHash. Those that find no slot this near go
        into a tree, so they cost log n and not n. */
     PROBE_LIMIT = 24,
+    /* A batch holds a lock for less time than it takes to sleep and wake. */
+    SPIN_LIMIT = 4000,
     /* What malloc adds to a group and to its list. */
     ALLOCATOR_OVERHEAD = 32,
 };
@@ -132,7 +134,11 @@ static struct group *find_or_create(struct shard *shard, struct text key, uint64
 /* Returns the shard's memory, for unlock_shard(). */
 static size_t lock_shard(struct shard *shard)
 {
-    pthread_mutex_lock(&shard->lock);
+    unsigned tries = 0;
+    while (tries < SPIN_LIMIT && pthread_mutex_trylock(&shard->lock) != 0)
+        tries++;
+    if (tries == SPIN_LIMIT)
+        pthread_mutex_lock(&shard->lock);
     return shard->memory;
 }
 
@@ -163,31 +169,46 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
 }
 
 /* With many groups each step of a look-up misses the cache, so the misses are started together. */
-static void prefetch(const struct shard *shard, const struct keyed_hash *const *items, size_t count)
+static void prefetch_groups(const struct shard *shard, const struct keyed_hash *const *items,
+                            size_t count)
 {
     const size_t mask = shard->slot_count - 1;
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(&shard->slots[items[i]->key_hash & mask]);
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(shard->slots[items[i]->key_hash & mask].group);
     for (size_t i = 0; i < count; i++) {
         const struct group *group = shard->slots[items[i]->key_hash & mask].group;
-        if (group && group->sketch.registers)
-            __builtin_prefetch(group->sketch.registers + hash_index(items[i]->hash));
-        else if (group)
-            __builtin_prefetch(group->sketch.entries);
+        if (group) {
+            __builtin_prefetch(group);
+            __builtin_prefetch(group->key + min_size(items[i]->key.size, CACHE_LINE));
+        }
     }
+}
+
+static void prefetch_sketch(const struct sketch *sketch, uint64_t hash)
+{
+    if (sketch->registers)
+        __builtin_prefetch(sketch->registers + hash_index(hash));
+    for (size_t i = 0; i < sketch->entry_count; i += CACHE_LINE / sizeof *sketch->entries)
+        __builtin_prefetch(sketch->entries + i);
 }
 
 static void add_to_shard(struct shard *shard, const struct keyed_hash *const *items, size_t count)
 {
+    struct sketch *sketches[BATCH_MAX];
     if (shard->slot_count > FEWEST_SLOTS)
-        prefetch(shard, items, count);
+        prefetch_groups(shard, items, count);
     for (size_t i = 0; i < count; i++) {
-        struct sketch *sketch = &find_or_create(shard, items[i]->key, items[i]->key_hash)->sketch;
-        const size_t memory_before = sketch_memory(sketch);
-        sketch_add_hash(sketch, items[i]->hash);
-        shard->memory += sketch_memory(sketch) - memory_before;
+        sketches[i] = &find_or_create(shard, items[i]->key, items[i]->key_hash)->sketch;
+        prefetch_sketch(sketches[i], items[i]->hash);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (sketches[i]->registers) {
+            sketch_add_hash(sketches[i], items[i]->hash);
+            continue;
+        }
+        shard->memory -= sketch_memory(sketches[i]);
+        sketch_add_hash(sketches[i], items[i]->hash);
+        shard->memory += sketch_memory(sketches[i]);
     }
 }
 

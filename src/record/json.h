@@ -1,7 +1,7 @@
 /* The values at some paths in a JSON object. Part of scan.c.
 
-   Only two things stop the walk over a line's blocks: a bracket, and the end of a string that may
-   be a wanted key. What is skipped is checked for balance alone. */
+   The walk over a line's blocks stops only at the end of a string that may be a wanted key, and at
+   closing brackets while a path is half matched. What is skipped is checked for balance alone. */
 #ifndef PFCLI_RECORD_JSON_H
 #define PFCLI_RECORD_JSON_H
 
@@ -20,7 +20,6 @@ struct json_walk {
     struct span record;
     uint64_t missing; /* a bit for each path */
     bool has_escapes; /* so far */
-    uint32_t depth;
     uint32_t level_count;
     struct json_level *levels;
 };
@@ -114,7 +113,6 @@ static ALWAYS_INLINE bool json_visit_string(struct json_walk *walk, struct span 
         else
             inner.paths |= UINT64_C(1) << path;
     }
-    /* The depth catches up at the brace. */
     if (inner.paths && text[value] == '{')
         walk->levels[walk->level_count++] = inner;
     return ended == JSON_PATH_MAX || json_read_value(walk, value, ended);
@@ -149,53 +147,76 @@ static ALWAYS_INLINE uint32_t json_last_quote(uint64_t quotes, uint32_t base, ui
     return quotes ? base + 63 - (uint32_t)__builtin_clzll(quotes) : earlier;
 }
 
-static ALWAYS_INLINE void json_visit_bracket(struct json_walk *walk, uint8_t bracket)
+/* The strings and brackets of a block, and what precedes it. */
+struct json_block {
+    uint32_t base;
+    uint64_t quotes;
+    uint64_t key_ends;
+    uint64_t openers;
+    uint64_t closers;
+    uint32_t earlier_quote;
+    uint32_t earlier_depth;
+};
+
+static ALWAYS_INLINE uint32_t json_depth(const struct json_block *seen, uint64_t passed)
 {
-    walk->depth += bracket == '{' || bracket == '[' ? 1 : UINT32_MAX;
-    if (walk->level_count > walk->depth)
-        walk->level_count = walk->depth;
+    return seen->earlier_depth + mask_count(seen->openers & passed) -
+           mask_count(seen->closers & passed);
+}
+
+static ALWAYS_INLINE bool json_visit_block(struct json_walk *walk, const struct json_block *seen)
+{
+    for (uint64_t ahead = UINT64_MAX; walk->missing;) {
+        const uint64_t stops =
+            (seen->key_ends | (walk->level_count > 1 ? seen->closers : 0)) & ahead;
+        if (!stops)
+            break;
+        const uint32_t offset = mask_first(stops);
+        const uint64_t before = (stops - 1) & ~stops;
+        ahead = ~before << 1;
+        if (json_depth(seen, before) != walk->level_count)
+            continue;
+        if (seen->closers >> offset & 1) {
+            walk->level_count--;
+            continue;
+        }
+        const uint32_t opening =
+            json_last_quote(seen->quotes & before, seen->base, seen->earlier_quote);
+        if (!json_visit_string(walk, (struct span){opening + 1, seen->base + offset}))
+            return false;
+    }
+    return true;
 }
 
 static ALWAYS_INLINE bool json_walk_blocks(struct json_walk *walk)
 {
-    const uint8_t *text = walk->scanner->text.data;
     const uint32_t end = walk->record.end;
+    struct json_block seen = {.base = walk->record.start};
     uint64_t in_string = 0;
     uint64_t escape_carry = 0;
     uint64_t ending_carry = 0;
-    uint32_t earlier_quote = 0;
-    for (uint32_t base = walk->record.start; base < end; base += BLOCK_SIZE) {
-        const block loaded = block_load(text + base);
-        const uint64_t in_line = mask_below(end - base);
+    for (; seen.base < end && walk->missing; seen.base += BLOCK_SIZE) {
+        const block loaded = block_load(walk->scanner->text.data + seen.base);
+        const uint64_t in_line = mask_below(end - seen.base);
         const uint64_t backslashes = block_equal(loaded, '\\') & in_line;
-        uint64_t quotes = block_equal(loaded, '"');
+        seen.quotes = block_equal(loaded, '"');
         if (backslashes | escape_carry) {
             walk->has_escapes = true;
-            quotes &= ~json_escaped(backslashes, &escape_carry);
+            seen.quotes &= ~json_escaped(backslashes, &escape_carry);
         }
-        const uint64_t strings = mask_between_quotes(quotes) ^ in_string;
+        const uint64_t strings = mask_between_quotes(seen.quotes) ^ in_string;
+        const uint64_t outside = in_line & ~strings;
         in_string = mask_spread_last(strings);
-        const uint64_t brackets = block_either(loaded, '{', '}') | block_either(loaded, '[', ']');
-        const uint64_t key_ends =
-            quotes & mask_next_byte(json_key_endings(walk, loaded), &ending_carry);
-
-        uint64_t stops = (brackets | key_ends) & ~strings & in_line;
-        for (; stops; stops = mask_without_first(stops)) {
-            const uint32_t offset = mask_first(stops);
-            if (brackets >> offset & 1) {
-                json_visit_bracket(walk, text[base + offset]);
-            } else if (walk->depth == walk->level_count) {
-                const uint32_t opening =
-                    json_last_quote(quotes & mask_below(offset), base, earlier_quote);
-                if (!json_visit_string(walk, (struct span){opening + 1, base + offset}))
-                    return false;
-            }
-            if (walk->depth == 0 || walk->missing == 0)
-                return true;
-        }
-        earlier_quote = json_last_quote(quotes, base, earlier_quote);
+        seen.openers = outside & block_either(loaded, '{', '[');
+        seen.closers = outside & block_either(loaded, '}', ']');
+        seen.key_ends =
+            outside & seen.quotes & mask_next_byte(json_key_endings(walk, loaded), &ending_carry);
+        if (!json_visit_block(walk, &seen))
+            return false;
+        seen.earlier_quote = json_last_quote(seen.quotes, seen.base, seen.earlier_quote);
+        seen.earlier_depth = json_depth(&seen, UINT64_MAX);
     }
-    return false;
+    return !walk->missing || seen.earlier_depth == 0;
 }
 
 /* Returns NULL, or how the line is malformed. */

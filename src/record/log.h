@@ -150,7 +150,7 @@ static ALWAYS_INLINE void log_split_request(struct log_line line, struct span re
 static ALWAYS_INLINE uint32_t log_split_status(struct log_line line, uint32_t request_end)
 {
     const uint8_t *at = line.text + request_end + 1;
-    const bool is_number = is_digit(at[1]) & is_digit(at[2]) & is_digit(at[3]);
+    const bool is_number = calendar_digits(at + 1, 3) >= 0;
     const uint32_t end = request_end + (is_number ? 5 : 3);
     if (at[0] != ' ' || (!is_number && at[1] != '-') || end > line.end ||
         (end < line.end && line.text[end] != ' '))

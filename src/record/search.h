@@ -23,11 +23,24 @@ static ALWAYS_INLINE uint32_t find_byte(const uint8_t *text, uint32_t from, uint
     return find_either(text, from, end, byte, byte);
 }
 
+/* For strings that are often longer than a block, but too variable for a branch to guess. */
+static ALWAYS_INLINE uint32_t find_distant_byte(const uint8_t *text, uint32_t from, uint32_t end,
+                                                uint8_t byte)
+{
+    const uint32_t near = mask_first(block_equal(block_load(text + from), byte));
+    const uint32_t far = mask_first(block_equal(block_load(text + from + BLOCK_SIZE), byte));
+    const uint32_t distance = near + near / BLOCK_SIZE * far;
+    if (from + distance >= end)
+        return end;
+    return distance < 2 * BLOCK_SIZE ? from + distance
+                                     : find_byte(text, from + distance, end, byte);
+}
+
 /* The quote that closes a string whose content starts at `from`, or `end`. */
 static ALWAYS_INLINE uint32_t find_unescaped_quote(const uint8_t *text, uint32_t from, uint32_t end)
 {
     for (;;) {
-        const uint32_t quote = find_byte(text, from, end, '"');
+        const uint32_t quote = find_distant_byte(text, from, end, '"');
         uint32_t backslashes = 0;
         while (UNLIKELY(text[quote - backslashes - 1] == '\\'))
             backslashes++;

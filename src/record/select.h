@@ -12,37 +12,46 @@ enum {
     PENDING_BYTES_MAX = 16 * 1024
 };
 
-/* Replaces a time with the name of its bucket. */
-static bool name_bucket(struct scanner *scanner, enum period period, struct text *value)
+static ALWAYS_INLINE bool is_same_hour(const struct date *a, const struct date *b)
+{
+    return a->hour == b->hour && a->day == b->day && a->month == b->month && a->year == b->year;
+}
+
+/* NULL if the time cannot be read. */
+static const struct bucket *find_bucket(struct scanner *scanner, enum period period,
+                                        struct text time)
 {
     struct bucket *bucket = &scanner->buckets[period];
     struct date date;
-    if (!timestamp_read(*value, &date))
-        return false;
-    if (bucket->size == 0 || memcmp(&date, &bucket->date, sizeof date) != 0) {
+    if (!timestamp_read(time, &date))
+        return NULL;
+    if (bucket->size == 0 || !is_same_hour(&date, &bucket->date)) {
         if (!calendar_is_valid(date))
-            return false;
+            return NULL;
         bucket->date = date;
         bucket->size = calendar_name_bucket(date, period, bucket->name);
     }
-    *value = (struct text){bucket->name, bucket->size};
-    return true;
+    return bucket;
 }
 
 /* Fails on a time that cannot be read, and leaves that in *value. */
 static ALWAYS_INLINE bool evaluate(struct scanner *scanner, struct term term, struct text *value)
 {
     *value = scanner->values[term.field];
-    return term.period == PERIOD_NONE || value->size == 0 ||
-           name_bucket(scanner, term.period, value);
+    if (term.period == PERIOD_NONE || value->size == 0)
+        return true;
+    const struct bucket *bucket = find_bucket(scanner, term.period, *value);
+    if (bucket)
+        *value = (struct text){bucket->name, bucket->size};
+    return bucket != NULL;
 }
 
-/* Whole blocks are copied, which spares the branches on size in memcpy(). */
-static ALWAYS_INLINE void append_padded(struct buffer *out, struct text value)
+/* The padding is copied too, which spares the branches on size in memcpy(). */
+static ALWAYS_INLINE void append_padded(struct buffer *out, struct text value, size_t usual_size)
 {
-    uint8_t *end = buffer_reserve(out, value.size + BLOCK_SIZE);
-    for (size_t done = 0; done < value.size; done += BLOCK_SIZE)
-        memcpy(end + done, value.data + done, BLOCK_SIZE);
+    uint8_t *end = buffer_reserve(out, value.size + usual_size);
+    for (size_t done = 0; done < value.size; done += usual_size)
+        memcpy(end + done, value.data + done, usual_size);
     out->size += value.size;
 }
 
@@ -74,10 +83,10 @@ static ALWAYS_INLINE bool join(struct scanner *scanner, const struct terms *term
             buffer_push(out, '\t');
         if (as_key && value.size == 0)
             buffer_push(out, '-');
-        else if (as_key && !needs_no_escapes(value))
+        else if (as_key && terms->items[i].period == PERIOD_NONE && !needs_no_escapes(value))
             escape_append(out, value);
         else
-            append_padded(out, value);
+            append_padded(out, value, as_key ? BLOCK_SIZE : TEXT_PADDING);
     }
     *joined = (struct span){(uint32_t)start, (uint32_t)out->size};
     return true;

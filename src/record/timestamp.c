@@ -39,7 +39,7 @@ static inline void skip_fraction(struct reader *reader)
 }
 
 /* What follows the hour changes no bucket. AM and PM would, and are too short for a zone's name. */
-static inline bool is_rest_of_time(struct reader reader)
+static bool is_rest_of_time(struct reader reader)
 {
     skip_between(&reader, '0', ':');
     skip_fraction(&reader);

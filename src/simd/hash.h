@@ -126,7 +126,8 @@ static size_t divide_by_size(const struct span *spans, size_t count, uint32_t li
         memcpy(&both, spans + i, sizeof both);
         const lanes sizes = lanes_sizes(spans + i);
         lanes_keep(longer + i - short_count, both, lanes_above(sizes, limit - 1));
-        short_count += lanes_keep(shorter + short_count, both, lanes_above(-sizes, -(int64_t)limit));
+        short_count +=
+            lanes_keep(shorter + short_count, both, lanes_above(-sizes, -(int64_t)limit));
     }
     for (; i < count; i++) {
         const struct span span = spans[i];
