@@ -2,10 +2,11 @@
 
     spark-submit spark-readers.py FOLDER LOGS...
 
-LOGS are what Spark's textFile takes: files, folders, patterns or URLs. pfcli must be on the PATH
-of the driver and of each executor.
+LOGS are what Spark's textFile takes: files, folders, patterns or URLs. The driver's PATH must lead
+to pfcli on the driver and on each executor.
 """
 
+import os
 import subprocess
 import sys
 
@@ -15,8 +16,11 @@ from pyspark import SparkContext
 def main(folder: str, logs: list[str]) -> int:
     with SparkContext(appName="pfcli daily readers") as spark:
         lines = spark.union([spark.textFile(log) for log in logs])
-        # Without checkCode, Spark takes a failed mapper for one that had nothing to say.
-        sketches = lines.pipe("pfcli add --log --by day -", checkCode=True).collect()
+        sketches = lines.pipe(
+            "pfcli add --log --by day -",
+            env={"PATH": os.environ["PATH"]},  # pipe() passes on no environment of its own
+            checkCode=True,  # or Spark takes a failed mapper for one that had nothing to say
+        ).collect()
     stream = "".join(f"{sketch}\n" for sketch in sketches)
     reducer = ["pfcli", "merge", "-o", f"{folder}/{{}}.hyll"]
     return subprocess.run(reducer, input=stream.encode(), check=False).returncode
