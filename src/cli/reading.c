@@ -12,9 +12,13 @@
 #define MOMENT 0.25
 #define PROGRESS_DELAY 1.0
 
+/* Never freed: with a million groups, that would be a quarter of the run. */
+static struct groups *volatile lasting_groups;
+
 bool reading_prepare(struct reading *reading, const struct options *options, struct error *error)
 {
-    *reading = (struct reading){.options = options, .groups = groups_new(options->max_memory)};
+    lasting_groups = groups_new(options->max_memory);
+    *reading = (struct reading){.options = options, .groups = lasting_groups};
     return selection_parse(&reading->selection, &options->request, error);
 }
 
@@ -22,7 +26,6 @@ void reading_free(struct reading *reading)
 {
     if (reading->ingest)
         ingest_free(reading->ingest);
-    groups_free(reading->groups);
     selection_free(&reading->selection);
 }
 

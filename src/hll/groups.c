@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "simd/bits.h"
 #include "simd/kernel.h"
 
 enum {
@@ -168,8 +169,9 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
     return unlock_shard(groups, shard, memory_before, error);
 }
 
-/* With many groups each step of a look-up misses the cache, so the misses are started together. */
-static void prefetch_groups(const struct shard *shard, const struct keyed_hash *const *items,
+/* With many groups each step of a look-up misses the cache, so the misses are started together.
+   gcc drops a call to a function that only prefetches, so these must be inlined. */
+static ALWAYS_INLINE void prefetch_groups(const struct shard *shard, const struct keyed_hash *const *items,
                             size_t count)
 {
     const size_t mask = shard->slot_count - 1;
@@ -184,7 +186,7 @@ static void prefetch_groups(const struct shard *shard, const struct keyed_hash *
     }
 }
 
-static void prefetch_sketch(const struct sketch *sketch, uint64_t hash)
+static ALWAYS_INLINE void prefetch_sketch(const struct sketch *sketch, uint64_t hash)
 {
     if (sketch->registers)
         __builtin_prefetch(sketch->registers + hash_index(hash));
@@ -243,9 +245,9 @@ size_t groups_count(const struct groups *groups)
     return count;
 }
 
-static struct group **list_groups(const struct groups *groups)
+static const struct group **list_groups(const struct groups *groups)
 {
-    struct group **list = memory_resize(NULL, groups_count(groups), sizeof(struct group *));
+    const struct group **list = memory_resize(NULL, groups_count(groups), sizeof(struct group *));
     size_t count = 0;
     for (const struct shard *shard = groups->shards; shard < groups->shards + SHARD_COUNT;
          shard++) {
@@ -258,16 +260,42 @@ static struct group **list_groups(const struct groups *groups)
     return list;
 }
 
-static int compare_groups(const void *a, const void *b)
+/* Most comparisons end within a key's first bytes, and then need not fetch the group. */
+struct sortable {
+    uint64_t head[2];
+    const struct group *group;
+};
+
+static struct sortable make_sortable(const struct group *group)
 {
-    return text_compare(group_key(*(struct group *const *)a), group_key(*(struct group *const *)b));
+    uint8_t head[16] = {0};
+    memcpy(head, group->key, min_size(group->key_size, sizeof head));
+    return (struct sortable){
+        {__builtin_bswap64(load_le64(head)), __builtin_bswap64(load_le64(head + 8))}, group};
+}
+
+static int compare_sortables(const void *left, const void *right)
+{
+    const struct sortable *a = left;
+    const struct sortable *b = right;
+    const size_t word = a->head[0] == b->head[0];
+    if (a->head[word] != b->head[word])
+        return a->head[word] < b->head[word] ? -1 : 1;
+    return text_compare(group_key(a->group), group_key(b->group));
 }
 
 const struct group **groups_sorted(const struct groups *groups)
 {
-    struct group **list = list_groups(groups);
-    qsort(list, groups_count(groups), sizeof(struct group *), compare_groups);
-    return (const struct group **)list;
+    const size_t count = groups_count(groups);
+    const struct group **list = list_groups(groups);
+    struct sortable *sortables = memory_resize(NULL, count, sizeof *sortables);
+    for (size_t i = 0; i < count; i++)
+        sortables[i] = make_sortable(list[i]);
+    qsort(sortables, count, sizeof *sortables, compare_sortables);
+    for (size_t i = 0; i < count; i++)
+        list[i] = sortables[i].group;
+    free(sortables);
+    return list;
 }
 
 static void free_group(struct group *group)
