@@ -115,8 +115,10 @@ bool ascii_merge_dense(struct cursor *cursor, struct sketch *sketch, struct erro
     return true;
 }
 
-static void append_sparse(struct buffer *out, const uint32_t *entries, size_t count)
+static void append_sparse(struct buffer *out, const struct sketch *sketch)
 {
+    uint32_t entries[REGISTER_COUNT];
+    const size_t count = sketch_list(sketch, entries);
     buffer_push(out, ASCII_SPARSE);
     uint8_t *at = buffer_reserve(out, count * ASCII_ENTRY_SIZE);
     for (size_t i = 0; i < count; i++)
@@ -125,22 +127,21 @@ static void append_sparse(struct buffer *out, const uint32_t *entries, size_t co
     out->size += count * ASCII_ENTRY_SIZE;
 }
 
-static void append_dense(struct buffer *out, const uint32_t *entries, size_t count)
+static void append_dense(struct buffer *out, const struct sketch *sketch)
 {
     buffer_push(out, ASCII_DENSE);
-    uint8_t *body = memset(buffer_reserve(out, REGISTER_COUNT), DENSE_ZERO, REGISTER_COUNT);
-    for (size_t i = 0; i < count; i++)
-        body[entry_index(entries[i])] = (uint8_t)(DENSE_ZERO + entry_rank(entries[i]));
+    uint8_t *body = buffer_reserve(out, REGISTER_COUNT);
+    sketch_copy_ranks(sketch, body);
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        body[i] += DENSE_ZERO;
     out->size += REGISTER_COUNT;
 }
 
 void ascii_append(struct buffer *out, const struct sketch *sketch)
 {
-    uint32_t entries[REGISTER_COUNT];
-    const size_t count = sketch_list(sketch, entries);
     buffer_append(out, text_of(SKETCH_MAGIC));
-    if (count <= SPARSE_ENTRIES_MAX)
-        append_sparse(out, entries, count);
+    if (sketch_used(sketch) <= SPARSE_ENTRIES_MAX)
+        append_sparse(out, sketch);
     else
-        append_dense(out, entries, count);
+        append_dense(out, sketch);
 }

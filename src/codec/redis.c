@@ -101,8 +101,10 @@ static void append_zeros(struct buffer *out, unsigned run)
 }
 
 /* Returns false, having appended part of it, if the sketch does not suit this encoding. */
-static bool append_sparse(struct buffer *out, const uint32_t *entries, size_t count)
+static bool append_sparse(struct buffer *out, const struct sketch *sketch)
 {
+    uint32_t entries[REGISTER_COUNT];
+    const size_t count = sketch_list(sketch, entries);
     const size_t size_limit = out->size + SPARSE_SIZE_MAX - HEADER_SIZE;
     unsigned covered = 0;
     for (size_t i = 0; i < count;) {
@@ -123,17 +125,14 @@ static bool append_sparse(struct buffer *out, const uint32_t *entries, size_t co
     return out->size <= size_limit;
 }
 
-static void append_dense(struct buffer *out, const uint32_t *entries, size_t count)
+static void append_dense(struct buffer *out, const struct sketch *sketch)
 {
-    /* One spare byte takes the last register's empty upper half. */
-    const size_t room = PACKED_REGISTERS_SIZE + 1;
-    uint8_t *body = memset(buffer_reserve(out, room), 0, room);
-    for (size_t i = 0; i < count; i++) {
-        const unsigned bit = entry_index(entries[i]) * RANK_BITS;
-        const unsigned shifted = (unsigned)entry_rank(entries[i]) << bit % 8;
-        body[bit / 8] |= (uint8_t)shifted;
-        body[bit / 8 + 1] |= (uint8_t)(shifted >> 8);
-    }
+    uint8_t ranks[REGISTER_COUNT];
+    sketch_copy_ranks(sketch, ranks);
+    /* Four ranks make three bytes, and are stored as eight. */
+    uint8_t *body = buffer_reserve(out, PACKED_REGISTERS_SIZE + sizeof(uint64_t));
+    for (const uint8_t *four = ranks; four < ranks + REGISTER_COUNT; four += 4, body += 3)
+        store_le64(body, (uint32_t)(four[0] | four[1] << 6 | four[2] << 12 | four[3] << 18));
     out->size += PACKED_REGISTERS_SIZE;
 }
 
@@ -144,15 +143,13 @@ void redis_append(struct buffer *out, const struct sketch *sketch)
     header[MAGIC_SIZE] = REDIS_SPARSE;
     store_le64(header + CACHE_OFFSET, estimate == ESTIMATE_SATURATED ? CACHE_STALE : estimate);
 
-    uint32_t entries[REGISTER_COUNT];
-    const size_t count = sketch_list(sketch, entries);
     const size_t start = out->size;
     buffer_append(out, (struct text){header, sizeof header});
-    if (append_sparse(out, entries, count))
+    if (append_sparse(out, sketch))
         return;
     out->data[start + MAGIC_SIZE] = REDIS_DENSE;
     out->size = start + HEADER_SIZE;
-    append_dense(out, entries, count);
+    append_dense(out, sketch);
 }
 
 bool redis_is_dump(struct text text)

@@ -7,10 +7,14 @@
 #include "base/memory.h"
 #include "simd/kernel.h"
 
-/* The longest list takes a quarter of the registers' memory, and still inserts quickly. */
 enum {
     SHORTEST_LIST = 6,
-    LONGEST_LIST = 1024
+
+    /* This takes a quarter of the registers' memory, and still inserts quickly. */
+    LONGEST_LIST = 1024,
+
+    /* Inserting an entry takes about as long as passing this many in a merge. */
+    INSERTION_COST = 16,
 };
 
 void sketch_free(struct sketch *sketch)
@@ -20,14 +24,32 @@ void sketch_free(struct sketch *sketch)
     *sketch = (struct sketch){0};
 }
 
+static void raise_registers(uint8_t *registers, const uint32_t *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t rank = entry_rank(entries[i]);
+        uint8_t *held = &registers[entry_index(entries[i])];
+        *held = *held > rank ? *held : rank;
+    }
+}
+
+void sketch_copy_ranks(const struct sketch *sketch, uint8_t ranks[REGISTER_COUNT])
+{
+    if (sketch->registers)
+        memcpy(ranks, sketch->registers, REGISTER_COUNT);
+    else
+        raise_registers(memset(ranks, 0, REGISTER_COUNT), sketch->entries, sketch->entry_count);
+}
+
 uint8_t *sketch_registers(struct sketch *sketch)
 {
     if (!sketch->registers) {
-        uint8_t *registers = memset(memory_aligned(REGISTER_COUNT), 0, REGISTER_COUNT);
-        for (size_t i = 0; i < sketch->entry_count; i++)
-            registers[entry_index(sketch->entries[i])] = entry_rank(sketch->entries[i]);
+        uint8_t *registers = memory_aligned(REGISTER_COUNT);
+        sketch_copy_ranks(sketch, registers);
         free(sketch->entries);
-        *sketch = (struct sketch){.registers = registers};
+        sketch->registers = registers;
+        sketch->entries = NULL;
+        sketch->entry_count = sketch->entry_capacity = 0;
     }
     return sketch->registers;
 }
@@ -38,7 +60,7 @@ static size_t find_entry(const struct sketch *sketch, unsigned index)
     const uint32_t *entries = sketch->entries;
     const uint32_t least = entry_make(index, 0);
     size_t count = sketch->entry_count;
-    /* Decoders and merges append. */
+    /* Decoders append. */
     if (count == 0 || entries[count - 1] < least)
         return count;
 
@@ -46,6 +68,16 @@ static size_t find_entry(const struct sketch *sketch, unsigned index)
     for (; count > 1; count -= count / 2)
         first += entries[first + count / 2 - 1] < least ? count / 2 : 0;
     return first;
+}
+
+static void reserve_entries(struct sketch *sketch, size_t count)
+{
+    if (count <= sketch->entry_capacity)
+        return;
+    const size_t doubled = sketch->entry_capacity ? 2U * sketch->entry_capacity : SHORTEST_LIST;
+    const size_t capacity = min_size(count > doubled ? count : doubled, LONGEST_LIST);
+    sketch->entries = memory_resize(sketch->entries, capacity, sizeof *sketch->entries);
+    sketch->entry_capacity = (uint16_t)capacity;
 }
 
 void sketch_raise_listed(struct sketch *sketch, uint32_t entry)
@@ -61,27 +93,56 @@ void sketch_raise_listed(struct sketch *sketch, uint32_t entry)
         sketch_registers(sketch)[entry_index(entry)] = entry_rank(entry);
         return;
     }
-    if (count == sketch->entry_capacity) {
-        const size_t capacity = count ? min_size(count * 2, LONGEST_LIST) : SHORTEST_LIST;
-        sketch->entries = memory_resize(sketch->entries, capacity, sizeof entry);
-        sketch->entry_capacity = (uint16_t)capacity;
-    }
+    reserve_entries(sketch, count + 1);
     if (at < count)
         memmove(sketch->entries + at + 1, sketch->entries + at, (count - at) * sizeof entry);
     sketch->entries[at] = entry;
     sketch->entry_count++;
 }
 
+/* Returns the length of the union. */
+static size_t unite_lists(uint32_t *united, const struct sketch *sketch, const uint32_t *entries,
+                          size_t count)
+{
+    size_t length = 0;
+    size_t held = 0;
+    size_t given = 0;
+    while (held < sketch->entry_count && given < count) {
+        const uint32_t a = sketch->entries[held];
+        const uint32_t b = entries[given];
+        /* The lower index, or for one index the higher rank. */
+        united[length++] = (a < b) == (entry_index(a) == entry_index(b)) ? b : a;
+        held += entry_index(a) <= entry_index(b);
+        given += entry_index(b) <= entry_index(a);
+    }
+    while (held < sketch->entry_count)
+        united[length++] = sketch->entries[held++];
+    memcpy(united + length, entries + given, (count - given) * sizeof *entries);
+    return length + count - given;
+}
+
+static void raise_list(struct sketch *sketch, const uint32_t *entries, size_t count)
+{
+    uint32_t united[2 * LONGEST_LIST];
+    const size_t length = unite_lists(united, sketch, entries, count);
+    if (length > LONGEST_LIST) {
+        raise_registers(sketch_registers(sketch), entries, count);
+        return;
+    }
+    reserve_entries(sketch, length);
+    memcpy(sketch->entries, united, length * sizeof *united);
+    sketch->entry_count = (uint16_t)length;
+}
+
 void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count)
 {
-    size_t i = 0;
-    for (; i < count && !sketch->registers; i++)
-        sketch_raise_listed(sketch, entries[i]);
-    for (uint8_t *registers = sketch->registers; i < count; i++) {
-        const uint8_t rank = entry_rank(entries[i]);
-        uint8_t *held = &registers[entry_index(entries[i])];
-        *held = *held > rank ? *held : rank;
-    }
+    if (sketch->registers || count > LONGEST_LIST)
+        raise_registers(sketch_registers(sketch), entries, count);
+    else if (count * INSERTION_COST > sketch->entry_count)
+        raise_list(sketch, entries, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            sketch_raise(sketch, entry_index(entries[i]), entry_rank(entries[i]));
 }
 
 uint8_t sketch_floor(struct sketch *sketch)
@@ -93,9 +154,14 @@ uint8_t sketch_floor(struct sketch *sketch)
 
 void sketch_merge(struct sketch *sketch, const struct sketch *source)
 {
-    if (source->registers)
+    if (!source->registers) {
+        sketch_raise_all(sketch, source->entries, source->entry_count);
+    } else if (sketch->registers || sketch->entry_count) {
         kernel()->merge_bytes(sketch_registers(sketch), source->registers, 0);
-    sketch_raise_all(sketch, source->entries, source->entry_count);
+    } else {
+        sketch->registers = memory_aligned(REGISTER_COUNT);
+        sketch_copy_ranks(source, sketch->registers);
+    }
 }
 
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT])
@@ -108,6 +174,15 @@ void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]
     counts[0] = (uint32_t)(REGISTER_COUNT - sketch->entry_count);
     for (size_t i = 0; i < sketch->entry_count; i++)
         counts[entry_rank(sketch->entries[i])]++;
+}
+
+size_t sketch_used(const struct sketch *sketch)
+{
+    if (!sketch->registers)
+        return sketch->entry_count;
+    uint32_t counts[RANK_COUNT];
+    kernel()->count_ranks(sketch->registers, counts);
+    return REGISTER_COUNT - counts[0];
 }
 
 size_t sketch_list(const struct sketch *sketch, uint32_t entries[REGISTER_COUNT])

@@ -54,7 +54,7 @@ static inline void sketch_add_hash(struct sketch *sketch, uint64_t hash)
     sketch_raise(sketch, hash_index(hash), hash_rank(hash));
 }
 
-/* The same for each of the entries. */
+/* Raises the register of each entry. Their indexes must rise. */
 void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count);
 
 /* A rank that every register has reached. It lags, so that it costs next to nothing. */
@@ -64,6 +64,11 @@ void sketch_merge(struct sketch *sketch, const struct sketch *source);
 
 /* The number of registers at each rank, rank 0 too. */
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]);
+
+/* The number of registers that are not zero. */
+size_t sketch_used(const struct sketch *sketch);
+
+void sketch_copy_ranks(const struct sketch *sketch, uint8_t ranks[REGISTER_COUNT]);
 
 /* Writes the non-zero registers as rising entries and returns how many. */
 size_t sketch_list(const struct sketch *sketch, uint32_t entries[REGISTER_COUNT]);

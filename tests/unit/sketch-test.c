@@ -58,7 +58,10 @@ static void check_agrees(const struct shadowed *shadowed)
     for (unsigned index = 0; index < REGISTER_COUNT; index++)
         if (shadowed->ranks[index])
             CHECK(used < count && entries[used++] == entry_make(index, shadowed->ranks[index]));
-    CHECK(used == count);
+    CHECK(used == count && used == sketch_used(&shadowed->sketch));
+    uint8_t ranks[REGISTER_COUNT];
+    sketch_copy_ranks(&shadowed->sketch, ranks);
+    CHECK(memcmp(ranks, shadowed->ranks, sizeof ranks) == 0);
     CHECK(estimate_sketch(&shadowed->sketch) == estimate_array(shadowed->ranks));
     CHECK(sketch_memory(&shadowed->sketch) <= 32 + 16 * used);
 }
