@@ -6,17 +6,18 @@
 
 #include "base/escape.h"
 #include "codec/redis.h"
+#include "simd/kernel.h"
 
 static const struct encoding {
     uint8_t tag;
-    enum sketch_format format;
     bool dense;
+    enum sketch_format format;
     bool (*merge)(struct cursor *cursor, struct sketch *sketch, struct error *error);
 } encodings[] = {
-    {ASCII_SPARSE, FORMAT_ASCII, false, ascii_merge_sparse},
-    {ASCII_DENSE, FORMAT_ASCII, true, ascii_merge_dense},
-    {REDIS_SPARSE, FORMAT_REDIS, false, redis_merge_sparse},
-    {REDIS_DENSE, FORMAT_REDIS, true, redis_merge_dense},
+    {ASCII_SPARSE, false, FORMAT_ASCII, ascii_merge_sparse},
+    {ASCII_DENSE, true, FORMAT_ASCII, ascii_merge_dense},
+    {REDIS_SPARSE, false, FORMAT_REDIS, redis_merge_sparse},
+    {REDIS_DENSE, true, FORMAT_REDIS, redis_merge_dense},
 };
 
 static const struct encoding *find_encoding(struct text text)
@@ -65,17 +66,24 @@ static bool read_column(struct stream *stream, struct text column, struct error 
     return true;
 }
 
-/* Takes all that precedes the last TAB of the line. */
-static bool read_key(struct stream *stream, struct text line, struct stream_item *item,
+/* Finds all of the line up to and with its last TAB. Returns whether the line ends in the text. */
+static bool find_columns(struct text text, struct text *columns)
+{
+    *columns = (struct text){text.data, 0};
+    for (;;) {
+        const size_t at = columns->size + kernel()->find_tab_or_lf(text_after(text, columns->size));
+        if (at == text.size || text.data[at] == '\n')
+            return at < text.size;
+        columns->size = at + 1;
+    }
+}
+
+static bool read_key(struct stream *stream, struct text columns, struct stream_item *item,
                      struct error *error)
 {
-    struct text sketch = line;
-    for (struct text rest = line, column; text_split(&rest, '\t', &column);)
-        sketch = rest;
-    struct text columns = {line.data, line.size - sketch.size};
     if (columns.size == 0)
         return true;
-    if (!starts_with_magic(sketch)) {
+    if (!starts_with_magic(text_after(stream->cursor.rest, columns.size))) {
         cursor_skip(&stream->cursor, columns.size);
         return refuse_tag(&stream->cursor, error);
     }
@@ -121,11 +129,11 @@ enum stream_step stream_find(struct stream *stream, struct stream_item *item, st
 
     *item = (struct stream_item){0};
     if (!stream->mid_line && !starts_binary(cursor)) {
-        struct text window = {cursor->rest.data, min_size(cursor->rest.size, STREAM_LOOKAHEAD)};
-        struct text line;
-        if (!text_split(&window, '\n', &line) && !has_ahead(stream, STREAM_LOOKAHEAD))
+        const struct text line = {cursor->rest.data, min_size(cursor->rest.size, STREAM_LOOKAHEAD)};
+        struct text columns;
+        if (!find_columns(line, &columns) && !has_ahead(stream, STREAM_LOOKAHEAD))
             return STREAM_HUNGRY;
-        if (!read_key(stream, line, item, error))
+        if (!read_key(stream, columns, item, error))
             return STREAM_INVALID;
     } else if (!has_ahead(stream, STREAM_SKETCH_ROOM)) {
         return STREAM_HUNGRY;

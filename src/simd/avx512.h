@@ -144,6 +144,14 @@ static ALWAYS_INLINE bytes bytes_join_sixes(bytes a)
     return (bytes)_mm512_madd_epi16(pairs, _mm512_set1_epi32(1 << 16 | 64 * 64));
 }
 
+#define HAVE_BYTES_KEEP_WORDS
+static ALWAYS_INLINE size_t bytes_keep_words(uint32_t *out, bytes a, bytes wanted)
+{
+    const __mmask16 kept = _mm512_movepi32_mask((__m512i)wanted);
+    _mm512_storeu_si512(out, _mm512_mask_compress_epi32((__m512i)a, kept, (__m512i)a));
+    return mask_count(kept);
+}
+
 static ALWAYS_INLINE bytes bytes_unpack(const uint8_t *at)
 {
     /* Six bytes go to each word, whose fields then start at bits 0, 6, ... 42. */

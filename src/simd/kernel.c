@@ -17,6 +17,7 @@ const struct kernel PER_KERNEL(kernel) = {
     .add_hashes = add_hashes,
     .merge_bytes = merge_bytes,
     .merge_packed = merge_packed,
+    .find_tab_or_lf = find_tab_or_lf,
     .decode_entries = decode_entries,
     .sift_entries = sift_entries,
     .lowest_rank = lowest_rank,

@@ -52,6 +52,9 @@ struct kernel {
     bool (*merge_packed)(uint8_t registers[REGISTER_COUNT],
                          const uint8_t source[PACKED_REGISTERS_SIZE]);
 
+    /* Returns the position of the first, or the size of the text, which needs no padding. */
+    size_t (*find_tab_or_lf)(struct text text);
+
     /* Decodes groups of four base64url digits, up to the first that is something else or has no
        register, and returns how many: at most REGISTER_COUNT. */
     size_t (*decode_entries)(struct text text, uint32_t entries[ENTRIES_ROOM]);

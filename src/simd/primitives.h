@@ -23,12 +23,16 @@
    bytes: sizeof(bytes) registers, with C's operators.
      bytes_min(a, b), bytes_max(a, b)
      bytes_any(bytes)                whether any is not zero
-     bytes_join_sixes(bytes)         each four values up to 64 as a 32-bit word: the digits of a
+     bytes_join_sixes(bytes)         each four values below 64 as a 32-bit word: the digits of a
                                      number in base 64, the first the highest
      bytes_unpack(at)                6-bit fields from 3/4 as many bytes
    and, if it defines HAVE_BYTES_LOOKUP:
      bytes_lookup(table, indexes)    from a table of 16
-     bytes_count_bit(bytes, bit)     how many have that bit set */
+     bytes_count_bit(bytes, bit)     how many have that bit set
+   and, if it defines HAVE_BYTES_KEEP_WORDS:
+     bytes_keep_words(out, bytes, wanted)
+                                     as lanes_keep(), for the 32-bit words whose word in `wanted`
+                                     has its top bit set */
 #ifndef PFCLI_SIMD_PRIMITIVES_H
 #define PFCLI_SIMD_PRIMITIVES_H
 

@@ -236,6 +236,19 @@ static void check_decoding(size_t count)
     }
 }
 
+static void check_finding(size_t size)
+{
+    uint8_t *data = text_end - size;
+    const struct text text = {data, size};
+    for (size_t i = 0; i < size; i++)
+        data[i] = (uint8_t)('\n' + 1 + random_below(&seed, 254));
+    CHECK(kernel()->find_tab_or_lf(text) == size);
+    for (size_t at = size; at-- > 0;) {
+        data[at] = random_below(&seed, 2) ? '\t' : '\n';
+        CHECK(kernel()->find_tab_or_lf(text) == at);
+    }
+}
+
 static void check_sifting(size_t count)
 {
     uint32_t given[REGISTER_COUNT];
@@ -290,6 +303,7 @@ int main(void)
         for (size_t count = 0; count <= REGISTER_COUNT; count += count < 128 ? 1 : count) {
             check_decoding(count);
             check_sifting(count);
+            check_finding(count);
         }
         puts(kernel()->name);
     }
