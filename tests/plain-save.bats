@@ -226,3 +226,14 @@ steps() {
     yes "$(<dense)" | head -n 10000 | (ulimit -v 40000 && pfcli count) >counted
     same "$(<counted)" "$(pfcli count dense)"
 }
+
+@test "a union is complete when no thread can start" {
+    one_new_file
+    { yes $A | head -n 400000 && echo $B; } >long
+    without_threads() {
+        strace -o trace -e inject=clone,clone3:error=EAGAIN pfcli count "$@"
+    }
+    same "$(without_threads long)" 2
+    mapfile -t names < <(yes stream | head -n 200)
+    same "$(without_threads "${names[@]}" long)" 2
+}

@@ -58,6 +58,32 @@ repeated() {
     [[ ! -e out.hyll ]]
 }
 
+@test "keys late in a long stream are kept apart, or refused, as they are in a short one" {
+    { yes HYLLs | head -n 500000 && echo "late$T$A"; } >stream
+    same "$(pfcli merge stream)" "late$T$A"
+    same "$(pfcli count stream)" 1
+    yes $B | head -n 500000 >unkeyed
+    fails 1 'stream: the number of key columns changes from 0 to 1' pfcli merge unkeyed stream
+    fails 1 'unkeyed: the number of key columns changes from 1 to 0' pfcli merge stream unkeyed
+    fails 1 'unkeyed: a sketch has 0 key columns' pfcli merge -o '{}' unkeyed
+}
+
+@test "a union of many files loses none, and reports the first that is wrong" {
+    seq -f '%.0f 1' 1000 1300 | encode ascii-sparse >all
+    tail -c +6 all | fold -w 4 | sed 's/^/HYLLs/' | split -l 1 -d -a 3 - part.
+    pfcli merge -o out part.*
+    cmp all out
+    pfcli merge --ignore-missing --replace -o out gone.{1..400} part.300
+    same "$(registers out)" "1300${T}1"
+    pfcli merge -o out part.{000..298} - <part.299
+    cmp all out
+
+    echo damaged >part.290
+    fails 1 'part.290: not a sketch' pfcli count part.*
+    echo damaged >part.140
+    fails 1 'part.140: not a sketch' pfcli count part.*
+}
+
 @test "stdout gets a line a key, in byte order, with equal keys united" {
     same "$(merged "b\t$A\né\t$A\nB\t$B\na b\t$A\nb\t$B\r\n")" \
         "$(printf '%s\t%s\n' B $B 'a b' $A b $BOTH é $A)"

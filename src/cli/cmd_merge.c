@@ -50,6 +50,7 @@ static bool read_sources(struct merger *merger, const struct options *options, s
     const bool to_stdout = destination_is_stdout(&merger->destination);
     struct source_visitor visitor = {
         .sketch = &merger->unkeyed,
+        .threads = options->threads,
         .ignore_missing = options->ignore_missing,
     };
     if (to_stdout || merger->rule.columns) {

@@ -6,6 +6,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#define NO_OFFSET UINT64_MAX
+
 int io_open(int folder, const char *name, int flags, mode_t mode)
 {
     for (;;) {
@@ -17,9 +19,17 @@ int io_open(int folder, const char *name, int flags, mode_t mode)
 
 bool io_fill(int descriptor, struct buffer *buffer, size_t size)
 {
+    return io_fill_from(descriptor, buffer, size, NO_OFFSET);
+}
+
+bool io_fill_from(int descriptor, struct buffer *buffer, size_t size, uint64_t offset)
+{
     while (buffer->size < size) {
         const size_t room = size - buffer->size;
-        const ssize_t got = read(descriptor, buffer_reserve(buffer, room), room);
+        uint8_t *end = buffer_reserve(buffer, room);
+        const ssize_t got = offset == NO_OFFSET
+                                ? read(descriptor, end, room)
+                                : pread(descriptor, end, room, (off_t)(offset + buffer->size));
         if (got == 0)
             break;
         if (got > 0)

@@ -12,6 +12,9 @@ int io_open(int folder, const char *name, int flags, mode_t mode);
 /* Appends to the buffer until it holds `size` bytes; fewer means that the file has ended. */
 bool io_fill(int descriptor, struct buffer *buffer, size_t size);
 
+/* The same for a buffer whose first byte is at `offset` in the file. Keeps the file's position. */
+bool io_fill_from(int descriptor, struct buffer *buffer, size_t size, uint64_t offset);
+
 bool io_write(int descriptor, struct text text);
 bool io_sync(int descriptor);
 

@@ -9,9 +9,12 @@ libpfcli_a_SOURCES += \
 	src/store/folder.c src/store/folder.h \
 	src/store/io.c src/store/io.h \
 	src/store/path.c src/store/path.h \
+	src/store/reader.c src/store/reader.h \
 	src/store/save.c src/store/save.h \
+	src/store/shares.c src/store/shares.h \
 	src/store/source.c src/store/source.h \
 	src/store/stored.c src/store/stored.h \
+	src/store/team.c src/store/team.h \
 	src/store/template.c src/store/template.h
 
 dist_man_MANS += man/hyll.5

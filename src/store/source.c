@@ -4,72 +4,40 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "codec/stream.h"
+#include "base/memory.h"
 #include "hll/estimate.h"
 #include "store/io.h"
+#include "store/reader.h"
+#include "store/shares.h"
+#include "store/team.h"
 
-/* Small enough to be in the cache still when it is decoded. */
-enum {
-    READ_SIZE = 120 * 1024
+/* Fewer are read in about the time that a thread takes to start. */
+#define PORTION_FILES_MIN ((size_t)64)
+
+/* The files that one thread unites. */
+struct portion {
+    const char *const *names;
+    size_t count;
+    struct source_visitor visitor;
+    struct sketch sketch;
+    bool done;
+    struct error error;
 };
-
-struct reader {
-    const char *name;
-    int descriptor;
-    struct buffer *block;
-    struct stream stream;
-};
-
-static bool feed(struct reader *reader, struct error *error)
-{
-    struct buffer *block = reader->block;
-    const struct text unread = reader->stream.cursor.rest;
-    if (unread.size)
-        memmove(block->data, unread.data, unread.size);
-    block->size = unread.size;
-    const size_t wanted = unread.size + READ_SIZE;
-    if (!io_fill(reader->descriptor, block, wanted))
-        return error_system(error, reader->name, "read");
-    reader->stream.cursor.rest = buffer_text(block);
-    reader->stream.at_end = block->size < wanted;
-    return true;
-}
-
-static bool take_sketch(struct reader *reader, struct stream_item *found,
-                        const struct source_visitor *visitor, struct error *error)
-{
-    const bool apart = found->key_columns && visitor->keyed_sketch;
-    struct sketch *sketch = apart ? visitor->keyed_sketch : visitor->sketch;
-    if (!stream_merge(&reader->stream, found, sketch, error))
-        return error_file(error, reader->name, "%s", error->message);
-    const struct source_item item = {reader->name,  found->key,   found->key_columns,
-                                     found->format, found->dense, found->size};
-    return !visitor->visit || visitor->visit(visitor->context, &item, error);
-}
 
 static bool read_sketches(struct reader *reader, const struct source_visitor *visitor,
                           struct error *error)
 {
-    for (bool any = false;;) {
-        struct stream_item found;
-        switch (stream_find(&reader->stream, &found, error)) {
-        case STREAM_SKETCH:
-            if (!take_sketch(reader, &found, visitor, error))
-                return false;
-            any = true;
-            break;
-        case STREAM_HUNGRY:
-            if (!feed(reader, error))
-                return false;
-            break;
-        case STREAM_END:
-            return any || error_file(error, reader->name, "empty: it holds no sketch");
-        case STREAM_INVALID:
-            return error_file(error, reader->name, "%s", error->message);
-        }
-    }
+    /* Most files end within the first read, and are spared a look at their size. */
+    if (!reader_feed(reader, error))
+        return false;
+    const bool wants_union = !visitor->visit || visitor->keyed_sketch;
+    if (reader->stream.at_end || !wants_union || !shares_unite(reader, visitor))
+        return reader_visit_all(reader, visitor, error);
+    const struct source_item item = {.name = reader->name, .format = FORMAT_ASCII};
+    return !visitor->visit || visitor->visit(visitor->context, &item, error);
 }
 
 static bool read_file(const char *name, struct buffer *block, struct source_visitor *visitor,
@@ -91,8 +59,8 @@ static bool read_file(const char *name, struct buffer *block, struct source_visi
     return done;
 }
 
-bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
-                 struct error *error)
+static bool read_in_order(const char *const *names, size_t count, struct source_visitor *visitor,
+                          struct error *error)
 {
     struct buffer block = {0};
     bool done = true;
@@ -100,6 +68,65 @@ bool source_read(const char *const *names, size_t count, struct source_visitor *
         done = read_file(names[i], &block, visitor, error);
     buffer_free(&block);
     return done;
+}
+
+static void *unite_portion(void *argument)
+{
+    struct portion *portion = argument;
+    portion->done =
+        read_in_order(portion->names, portion->count, &portion->visitor, &portion->error);
+    return NULL;
+}
+
+static bool unite_in_portions(const char *const *names, size_t count, size_t threads,
+                              struct source_visitor *visitor, struct error *error)
+{
+    struct portion *portions = memory_zeroed(threads, sizeof *portions);
+    for (size_t i = 0, start = 0; i < threads; start += portions[i++].count) {
+        portions[i].names = names + start;
+        portions[i].count = (count - start) / (threads - i);
+        portions[i].visitor = (struct source_visitor){
+            .sketch = &portions[i].sketch,
+            .threads = 1,
+            .ignore_missing = visitor->ignore_missing,
+        };
+    }
+    team_run(unite_portion, portions, threads, sizeof *portions);
+
+    bool done = true;
+    for (struct portion *portion = portions; portion < portions + threads; portion++) {
+        if (done && !portion->done) {
+            *error = portion->error;
+            done = false;
+        }
+        if (done)
+            sketch_merge(visitor->sketch, &portion->sketch);
+        visitor->found += portion->visitor.found;
+        sketch_free(&portion->sketch);
+    }
+    free(portions);
+    return done;
+}
+
+static size_t threads_for_list(const char *const *names, size_t count,
+                               const struct source_visitor *visitor)
+{
+    if (visitor->visit || count < 2 * PORTION_FILES_MIN)
+        return 1;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(names[i], "-") == 0)
+            return 1;
+    /* Each thread has a file open, and most of a low limit may be in use already. */
+    const size_t affordable = (size_t)sysconf(_SC_OPEN_MAX) / 16;
+    return team_size(visitor->threads, min_size(count / PORTION_FILES_MIN, affordable));
+}
+
+bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
+                 struct error *error)
+{
+    const size_t threads = threads_for_list(names, count, visitor);
+    return threads > 1 ? unite_in_portions(names, count, threads, visitor, error)
+                       : read_in_order(names, count, visitor, error);
 }
 
 bool source_check_key(struct key_rule *rule, const struct source_item *item,

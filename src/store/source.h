@@ -20,18 +20,21 @@ struct source_visitor {
        alone; whoever wants sketches apart empties it in visit. */
     struct sketch *sketch;
 
-    /* If set, sketches that have a key are merged into this one instead. */
+    /* If set, sketches that have a key are merged into this one instead, and one visit may stand
+       for many of those that have none. */
     struct sketch *keyed_sketch;
 
     /* Called, if set, after each merge. Returning false ends the reading. */
     bool (*visit)(void *context, const struct source_item *item, struct error *error);
     void *context;
 
+    unsigned threads; /* for a union of many files or a long one; 0 is the default */
     bool ignore_missing;
     size_t found; /* counts the files that existed */
 };
 
-/* Reads the named files in order; "-" is stdin. A file that holds no sketch is an error. */
+/* Reads the named files; "-" is stdin. A file that holds no sketch is an error. With any number of
+   threads, visits come in order on the caller's, and the error is the first. */
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
                  struct error *error);
 
