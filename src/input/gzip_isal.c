@@ -5,11 +5,17 @@
 
 #include <isa-l/igzip_lib.h>
 
+enum {
+    FLAGS_OFFSET = 3,
+    RESERVED_FLAGS = 0xe0,
+};
+
 /* ISAL_GZIP would read the header too, but ISA-L 2.30 then forgets what it has seen of a header
    that spans two buffers. */
 struct gzip {
     struct inflate_state inflater;
     struct isal_gzip_header header;
+    bool at_start;
     bool in_header;
 };
 
@@ -20,13 +26,18 @@ static bool start(void *state, struct error *error)
     isal_inflate_init(&gzip->inflater);
     isal_gzip_header_init(&gzip->header);
     gzip->inflater.crc_flag = ISAL_GZIP_NO_HDR_VER;
-    gzip->in_header = true;
+    gzip->at_start = gzip->in_header = true;
     return true;
 }
 
 static enum step step(void *state, struct text *in, struct room *out, struct error *error)
 {
     struct gzip *gzip = state;
+    /* RFC 1952 demands this check, and ISA-L leaves it out. */
+    if (gzip->at_start && in->size > FLAGS_OFFSET && in->data[FLAGS_OFFSET] & RESERVED_FLAGS)
+        return step_fail(error, BAD_DATA " (unknown header flags set)");
+    gzip->at_start = false;
+
     struct inflate_state *inflater = &gzip->inflater;
     inflater->next_in = (uint8_t *)in->data;
     inflater->avail_in = (uint32_t)in->size;
