@@ -97,7 +97,7 @@ static bool find_whole(const struct cutter *cutter, struct text text, size_t see
 }
 
 static bool check_length(const struct cutter *cutter, struct text text, size_t seen,
-                         struct error *error)
+                         uint64_t block_offset, struct error *error)
 {
     size_t whole = 0;
     if (text.size <= RECORD_MAX)
@@ -106,12 +106,13 @@ static bool check_length(const struct cutter *cutter, struct text text, size_t s
                     error))
         return false;
     return whole > 0 || error_set(error, "the record at byte %" PRIu64 " is longer than 64 MiB%s",
-                                  cutter->offset > text.size ? cutter->offset - text.size : 0,
+                                  block_offset - seen,
                                   cutter->boundaries.find ? "; is a quote not closed?" : "");
 }
 
 bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
 {
+    const uint64_t block_offset = cutter->offset;
     const size_t size_as_read = chunk->filled;
     if ((chunk->has_nul || cutter->nul_run) && !close_holes(cutter, chunk, error))
         return false;
@@ -130,7 +131,7 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
     if (chunk->ending != CHUNK_GOES_ON)
         hurry = HURRY_FINAL;
     size_t whole = 0;
-    if (!check_length(cutter, text, seen, error) ||
+    if (!check_length(cutter, text, seen, block_offset, error) ||
         !find_whole(cutter, text, seen, hurry, &whole, error))
         return false;
     /* A record that is still open is the scanner's to report, with its line. */
