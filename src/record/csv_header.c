@@ -197,6 +197,8 @@ static bool search_and_settle(struct csv_layout *layout, struct search *search, 
         if (selection->is_numbered && best.width > 1)
             break;
     }
+    /* More text may close a quote that is open now, and so make other rows. */
+    saw_enough &= is_eager || !search->first_fault;
     if (!is_last_try && !saw_enough && !(is_eager && best.matches == selection->field_count))
         return true;
 
