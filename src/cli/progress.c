@@ -10,7 +10,11 @@
 #include "base/text.h"
 
 enum {
-    LINE_MAX_SIZE = 79
+    LINE_MAX_SIZE = 79,
+    /* The terminal echoes an interrupt as ^C, after the line. */
+    ECHO_SIZE = 2,
+    /* Less may be someone typing, or ssh asking for a password. */
+    FEWEST_BYTES = 1000,
 };
 
 static volatile sig_atomic_t shown_size;
@@ -37,18 +41,22 @@ static size_t usable_width(void)
     if (tcgetpgrp(STDERR_FILENO) != getpgrp())
         return 0;
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    return window.ws_col ? min_size(window.ws_col - 1U, LINE_MAX_SIZE) : LINE_MAX_SIZE;
+    const size_t columns =
+        window.ws_col ? min_size(window.ws_col - 1U, LINE_MAX_SIZE) : LINE_MAX_SIZE;
+    return columns > ECHO_SIZE ? columns - ECHO_SIZE : 0;
 }
 
 /* Blanks rather than an escape sequence, which not every terminal knows. */
 static void replace_line(const char *text, size_t size)
 {
     char line[LINE_MAX_SIZE + 2];
-    const size_t covered = size > (size_t)shown_size ? size : (size_t)shown_size;
+    const size_t old_size = (size_t)shown_size + (size ? 0 : ECHO_SIZE);
+    const size_t covered = size > old_size ? size : old_size;
     line[0] = line[covered + 1] = '\r';
     memset(line + 1, ' ', covered);
     memcpy(line + 1, text, size);
-    shown_size = (sig_atomic_t)covered;
+    if (size > old_size)
+        shown_size = (sig_atomic_t)size;
     if (write(STDERR_FILENO, line, covered + 1 + (size == 0)) >= 0)
         shown_size = (sig_atomic_t)size;
 }
@@ -56,8 +64,7 @@ static void replace_line(const char *text, size_t size)
 void progress_show(uint64_t bytes, uint64_t expected, double seconds)
 {
     const size_t width = usable_width();
-    /* Nothing has come yet, perhaps because ssh is asking for a password. */
-    if (width == 0 || bytes == 0)
+    if (width == 0 || bytes < FEWEST_BYTES)
         return;
     const double rate = (double)bytes / seconds;
     char text[2 * LINE_MAX_SIZE];
