@@ -45,7 +45,7 @@ tidy() {
 
 @test "fields between delimiters are those of cut" {
     local delimiter case list fewest
-    for delimiter in , $'\t' ' ' '"'; do
+    for delimiter in ',' $'\t' ' ' '"'; do
         generate random_text "$delimiter" >input
         cut -d "$delimiter" -f 1 input | tidy "$delimiter" 1 | expect
         gives expected -d "$delimiter" -f 1 input
@@ -59,7 +59,7 @@ tidy() {
 
 @test "CSV columns are those of Python's csv module" {
     local separator
-    for separator in , ';' $'\t' '|'; do
+    for separator in ',' ';' $'\t' '|'; do
         generate random_csv "$separator" last first
         gives expected --csv --by last -f first input
         generate random_csv "$separator" 'a, b' Fifth 'say "x"' $'two\nlines'

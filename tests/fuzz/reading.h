@@ -27,8 +27,7 @@ static inline bool digest_batch(void *outcome, const struct batch *batch, struct
 {
     (void)error;
     static uint64_t hashes[BATCH_ROOM];
-    CHECK(kernel()->hash_spans(batch->element_text, batch->elements, batch->count, 0, hashes) ==
-          batch->count);
+    kernel()->hash_each(batch->element_text, batch->elements, batch->count, hashes);
     for (size_t i = 0; i < batch->count; i++)
         outcome_add(outcome, hashes[i],
                     batch->key_text.data ? span_text(batch->key_text.data, batch->keys[i])

@@ -1,0 +1,229 @@
+#!/usr/bin/env bats
+# add --every, and what signals do to add.
+
+load helpers
+load reading
+
+teardown() {
+    [[ ${pid-} ]] || return 0
+    kill -KILL "$pid"
+    # bats shows this only if the test failed.
+    cat stderr
+}
+
+# start ARGUMENT...: runs add in the background, reading what `send` writes.
+start() {
+    rm -f feed
+    mkfifo feed
+    # The shell has its background jobs ignore INT.
+    env --default-signal=INT ${ignored:+"--ignore-signal=$ignored"} \
+        pfcli add "$@" <feed 2>stderr 3>&- &
+    pid=$!
+    exec {feed}>feed
+}
+
+send() {
+    cat >&"$feed"
+}
+
+# More than a pipe holds: when this returns, add has begun to read, and so handles signals.
+send_blank_lines() {
+    repeat 2000000 '\n' | send
+}
+
+# ends_with STATUS [SIGNAL]: without a signal, the input ends.
+ends_with() {
+    local status=0
+    if [[ ${2-} ]]; then
+        kill -"$2" "$pid"
+    else
+        exec {feed}>&-
+    fi
+    wait "$pid" || status=$?
+    pid=
+    same "$status" "$1"
+}
+
+# counts FILE ESTIMATE
+counts() {
+    [[ $(pfcli count "$1" 2>&1) == "$2" ]]
+}
+
+@test "--every saves while the input is idle, and again when more comes" {
+    start --every 0.05 live.hyll
+    echo B | send
+    eventually counts live.hyll 1
+    users 1 4 | send
+    eventually counts live.hyll 5
+    printf last | send
+    ends_with 0
+    counts live.hyll 6
+    same "$(<stderr)" ''
+}
+
+@test "--every keeps what others add meanwhile" {
+    start --every 0.05 live.hyll
+    users 1 2 | send
+    eventually counts live.hyll 2
+    users 3 4 | pfcli add live.hyll
+    users 5 6 | send
+    ends_with 0
+    counts live.hyll 6
+}
+
+@test "INT, TERM and HUP bring a last save, without the unfinished line" {
+    local signal
+    for signal in INT TERM HUP; do
+        start --every 1000 "$signal.hyll"
+        send_blank_lines
+        printf 'user:1\nuser:2\nuser:' | send
+        ends_with 0 "$signal"
+        cmp <(pfcli merge "$signal.hyll") <(users 1 2 | pfcli add -)
+        same "$(<stderr)" ''
+    done
+}
+
+@test "a line that is unfinished at a save is counted once it is whole" {
+    start --every 0.05 live.hyll
+    printf 'user:1\nuser:' | send
+    eventually counts live.hyll 1
+    echo 2 | send
+    ends_with 0
+    cmp <(pfcli merge live.hyll) <(users 1 2 | pfcli add -)
+}
+
+@test "live CSV is saved from its first row, and a row with an open quote is unfinished" {
+    start --every 0.05 --csv -f id live.hyll
+    printf 'note,id\nx,user:1\n"two\n' | send
+    eventually counts live.hyll 1
+    printf 'lines",user:2\n"never\nclosed,x\n' | send
+    ends_with 0 TERM
+    cmp <(pfcli merge live.hyll) <(users 1 2 | pfcli add -)
+}
+
+@test "saves among busy threads lose nothing" {
+    seq -f 'k%.0f' 3 | awk '{ for (i = 0; i < 200000; i++) print $0, i }' >input
+    start --every 0.01 -j 4 all.hyll
+    send <input
+    ends_with 0
+    cmp <(pfcli merge all.hyll) <(pfcli add - input)
+    start --every 0.01 -j 4 -f 2 --by 1 '{}.hyll'
+    send <input
+    ends_with 0
+    cmp <(pfcli merge k2.hyll) <(seq 0 199999 | pfcli add -)
+}
+
+@test "a signal ends a writer that never pauses" {
+    start --every 1000 live.hyll
+    send_blank_lines
+    yes | send 3>&- &
+    echo y | send
+    ends_with 0 TERM
+    counts live.hyll 1
+}
+
+@test "a save that fails is reported, and the next one has its elements" {
+    start --every 0.05 -f 2 --by 1 '{}.hyll'
+    send_blank_lines
+    echo junk >a.hyll
+    printf 'a 1\nb 1\n' | send
+    eventually grep -q 'a.hyll: .*will try again' stderr
+    rm a.hyll
+    eventually counts a.hyll 1
+    eventually counts b.hyll 1
+    ends_with 0 TERM
+}
+
+@test "if the last save fails, so does add" {
+    local signal
+    for signal in TERM ''; do
+        rm -f live.hyll
+        start --every 1000 live.hyll
+        send_blank_lines
+        echo junk >live.hyll
+        echo a | send
+        ends_with 1 "$signal"
+        grep -q '^pfcli: live.hyll: ' stderr
+        same "$(<live.hyll)" junk
+    done
+}
+
+@test "a save touches only the keys that came since the last one" {
+    start --every 0.05 -f 2 --by 1 '{}.hyll'
+    echo old 1 | send
+    eventually counts old.hyll 1
+    echo junk >old.hyll
+    echo new 1 | send
+    ends_with 0
+    counts new.hyll 1
+    same "$(<stderr)" ''
+}
+
+@test "saved groups leave memory" {
+    local round
+    batch() {
+        seq 20000 | awk -v key="$1" '{ print key "-" $0 % 4, $0 }'
+    }
+    for round in {1..12}; do batch "$round"; done >input
+    fails 1 --max-memory pfcli distinct -f 2 --by 1 --max-memory 400K input
+
+    start --every 0.02 -f 2 --by 1 --max-memory 400K '{}.hyll'
+    for round in {1..12}; do
+        { batch "$round" && echo "$round-done 1"; } | send
+        eventually test -e "$round-done.hyll"
+    done
+    ends_with 0
+    cmp <(pfcli merge ./*.hyll) <(pfcli add - -f 2 input)
+}
+
+@test "--every refuses compressed input" {
+    echo a | gzip >input
+    refuses '--every does not read gzip' --every 1 input
+}
+
+@test "an input error ends --every, and what came since the last save is not stored" {
+    start --every 0.05 live.hyll
+    echo a | send
+    eventually counts live.hyll 1
+    printf 'b\nc\0d\n' | send
+    ends_with 1
+    grep -q 'binary data' stderr
+    counts live.hyll 1
+}
+
+@test "--every does not run on with options that skip everything" {
+    start --every 0.05 --log live.hyll
+    users 1 20 | send
+    eventually grep -q '20 of 20 records are malformed' stderr
+    ends_with 1
+    start --every 0.05 -f 2 live.hyll
+    users 1 20 | send
+    eventually grep -q '20 of 20 records skipped' stderr
+    ends_with 1
+    [[ ! -e live.hyll ]]
+}
+
+@test "without --every, a signal saves nothing, says so, and ends add as it would any program" {
+    local signal
+    echo earlier | pfcli add dest.hyll
+    for signal in INT TERM HUP; do
+        start -j 3 dest.hyll
+        users 1 400000 | send
+        ends_with $((128 + $(kill -l "$signal"))) "$signal"
+        same "$(<stderr)" 'pfcli: dest.hyll: interrupted; nothing was saved'
+        counts dest.hyll 1
+    done
+}
+
+@test "a signal that is ignored, as under nohup, stays ignored" {
+    local every
+    for every in '' 0.05; do
+        ignored=HUP start ${every:+"--every=$every"} "live$every.hyll"
+        send_blank_lines
+        kill -HUP "$pid"
+        send_blank_lines
+        echo a | send
+        ends_with 0
+        counts "live$every.hyll" 1
+    done
+}
