@@ -1,0 +1,147 @@
+#!/usr/bin/env bats
+# Reading with little memory, few files or no threads, and input that is built to exhaust them.
+
+load helpers
+load reading
+
+# within MIB COMMAND...: the limit is on address space, of which each thread's malloc wants much.
+within() (
+    ulimit -v $(($1 * 1024))
+    MALLOC_ARENA_MAX=1 exec timeout 120 "${@:2}"
+)
+
+# peak_is_under MIB ARGUMENT...
+peak_is_under() {
+    [[ -x /usr/bin/time ]] || skip 'time is not installed'
+    /usr/bin/time -f %M -o peak pfcli "${@:2}" >result
+    echo "pfcli ${*:2}: $(<peak) KiB"
+    (($(<peak) < $1 * 1024))
+}
+
+endless() {
+    yes "$1" | tr -d '\n'
+}
+
+@test "an endless line is refused" {
+    fails 1 'longer than 64 MiB' within 200 pfcli distinct < <(endless abcdefgh)
+    fails 1 'longer than 64 MiB' within 200 pfcli distinct --raw /dev/zero
+    fails 1 'longer than 64 MiB' within 200 pfcli distinct --json -f a < <(endless '{"a":')
+    fails 1 'no header was found' within 200 pfcli distinct --csv -f a < <(endless a,)
+}
+
+@test "a CSV quote that never closes is refused" {
+    local row
+    for row in 1,2345678 '"",""'; do
+        fails 1 'longer than 64 MiB; is a quote not closed' \
+            within 200 pfcli distinct --csv -f a < <(printf 'a,b\n1,"\n' && yes "$row")
+    done
+}
+
+@test "JSON nested a million deep needs no stack" {
+    {
+        printf '{"a":' && repeat 1000000 '[' && repeat 1000000 ']' && echo ',"id":1}'
+        endless '{"a":' | head -c 5000000 && printf 1 && repeat 999999 '}' && echo ',"id":2}'
+        endless '{"a":' | head -c 5000000
+    } >input
+    ulimit -s 256
+    same "$(within 100 pfcli distinct -f id --by a.a.a --json input 2>warning)" $'-\t2'
+    grep -q 'line 3: .*1 of 3 records skipped' warning
+}
+
+@test "long runs of what scanners look for do not take quadratic time" {
+    local piece
+    for piece in "\\" '\"' '] "' ' -' ', ' '"a":' '"' $'\xef\xbb\xbf' $'\xef\xbb\xbf"' '"" '; do
+        endless "$piece" | head -c 3000000 >run
+        { cat run && echo ' [03/Nov/2026:14:05:09 +0000] "' && printf '1 - - [1] "' && cat run &&
+            printf '\n2 - - [2] "" 200 1 "" "x"\n'; } >input
+        within 100 pfcli distinct -q --log -f ip,agent input
+        { printf '{"b":"' && cat run && printf '\n{' && cat run && printf '\n{"a":1}\n'; } >input
+        within 100 pfcli distinct -q --json -f a,a.b --by c input || (($? == 1))
+        { echo a,b && cat run && printf '\nx' && cat run; } >input
+        within 100 pfcli distinct -q --csv -f a input || (($? == 1))
+    done
+}
+
+@test "too many groups are refused before memory runs out" {
+    fails 1 '--max-memory' within 100 pfcli add -j 4 --by 1 --max-memory 32M '{}.hyll' < <(seq inf)
+    same "$(echo ./*)" './*'
+}
+
+@test "an xz header that asks for 4 GiB is refused" {
+    need_library xz
+    generate xz_window 40 >input
+    fails 1 'window over 128 MiB' within 50 pfcli distinct input
+}
+
+@test "keys that collide under MurmurHash stay apart" {
+    generate colliding_keys 15 >keys
+    awk '{ print $0, "a"; print $0, "b" }' keys >input
+    within 200 pfcli distinct -j 3 -f 2 --by 1 input | cmp - <(LC_ALL=C sort keys | sed 's/$/\t2/')
+}
+
+@test "wherever memory runs out, add says so and leaves DEST alone" {
+    local limit status failed=0
+    { users 1 300000 && repeat 3000000 x; } >plain
+    gzip -1 <plain >packed
+    echo earlier | pfcli add old.hyll
+    cp old.hyll new.hyll
+    pfcli add new.hyll plain
+    for limit in {4..40}; do
+        within "$limit" pfcli --version &>/dev/null || continue
+        cp old.hyll dest.hyll
+        status=0
+        within "$limit" pfcli add -j 4 dest.hyll packed plain 2>message || status=$?
+        if ((status == 0)); then
+            cmp dest.hyll new.hyll
+        else
+            same "$status: $(<message)" '1: pfcli: out of memory'
+            cmp dest.hyll old.hyll
+            ((++failed))
+        fi
+    done
+    ((failed > 0 && status == 0))
+}
+
+@test "the work is done even if threads cannot start" {
+    local from
+    need_tracing
+    users 0 999999 >input
+    for from in 1 2; do
+        same "$(strace -o trace -e trace='/^clone' -e inject="/^clone:error=EAGAIN:when=$from+" \
+            pfcli distinct -j 4 input)" 999674
+        grep -q INJECTED trace
+    done
+}
+
+@test "small inputs start no threads" {
+    need_tracing
+    users 1 50000 >input
+    strace -o trace -e trace='/^clone' pfcli distinct -j 8 input
+    run -1 grep clone trace
+}
+
+@test "many inputs need few open files" {
+    users 0 999999 | split -l 20000 - part.
+    gzip -1 part.*
+    few_files() (
+        exec 3>&- 4>&-
+        ulimit -n 5
+        exec "$@"
+    )
+    same "$(few_files pfcli distinct -j 8 part.*)" 999674
+}
+
+@test "memory stays under 16 MiB however many lines there are" {
+    yes '192.0.2.1 - - [03/Nov/2026:14:05:09 +0000] "GET / HTTP/1.1" 200 5 "-" "curl"' |
+        head -n 1000000 >input
+    gzip -1 <input >input.gz
+    peak_is_under 16 distinct -j 8 < <(seq 10000000)
+    peak_is_under 16 add -j 8 dest.hyll input input.gz
+    peak_is_under 16 distinct -j 8 --log -f ip,agent --by day input.gz input.gz input
+    peak_is_under 16 distinct -j 8 --csv --no-header -d , -f 1 input
+}
+
+@test "a long record costs about its size" {
+    { users 1 300000 && repeat 20000000 x && users 1 300000; } >input
+    peak_is_under $((16 + 20)) distinct -j 8 input
+}
