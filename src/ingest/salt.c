@@ -15,11 +15,16 @@ enum {
     SECRET_MAX = 1024 * 1024
 };
 
+static bool is_white_space(uint8_t byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
 static bool derive_key(struct salt *salt, const char *name, struct text secret, struct error *error)
 {
     if (secret.size > SECRET_MAX)
         return error_file(error, name, "a secret may have 1 MiB at most");
-    while (secret.size && memchr(" \t\n\v\f\r", secret.data[secret.size - 1], 6))
+    while (secret.size && is_white_space(secret.data[secret.size - 1]))
         secret.size--;
     if (secret.size == 0)
         return error_file(error, name,
