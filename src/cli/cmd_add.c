@@ -13,6 +13,11 @@
 #include "cli/signals.h"
 #include "hll/estimate.h"
 
+enum {
+    /* More than a pipe holds. */
+    BACKLOG_MAX = 2 * 1024 * 1024
+};
+
 static void tell(const struct destination *destination, size_t group_count, bool has_keys,
                  struct save_summary summary)
 {
@@ -66,6 +71,16 @@ static void save_news(struct reading *reading, const struct destination *destina
     }
 }
 
+/* Takes in what had arrived before the signal, but does not follow a writer that never pauses. */
+static bool read_backlog(struct reading *reading, struct error *error)
+{
+    const uint64_t enough = ingest_totals(reading->ingest)->bytes + BACKLOG_MAX;
+    while (!ingest_is_finished(reading->ingest) && ingest_totals(reading->ingest)->bytes < enough)
+        if (!reading_continue(reading, HUGE_VAL, error))
+            return false;
+    return true;
+}
+
 static bool add_live(struct reading *reading, const struct destination *destination,
                      struct error *error)
 {
@@ -87,8 +102,7 @@ static bool add_live(struct reading *reading, const struct destination *destinat
         /* A slow save must leave time to read. */
         next_save = fmax(next_save + period, clock_seconds() + period / 2);
     }
-    /* One more moment takes in what had arrived before the signal. */
-    return reading_continue(reading, HUGE_VAL, error) && reading_finish(reading, error) &&
+    return read_backlog(reading, error) && reading_finish(reading, error) &&
            save(reading, destination, error);
 }
 
