@@ -48,10 +48,10 @@ END
     local elements estimate used ascii_size redis_size
     while read -r elements estimate used ascii_size redis_size; do
         users 0 $((elements - 1)) | pfcli add "$elements.hyll"
-        pfcli merge --format redis "$elements.hyll" >redis
-        same "$(pfcli count "$elements.hyll") $(pfcli count redis)" "$estimate $estimate"
+        pfcli merge --format redis "$elements.hyll" >value
+        same "$(pfcli count "$elements.hyll") $(pfcli count value)" "$estimate $estimate"
         same "$(registers "$elements.hyll" | wc -l)" "$used"
-        same "$(wc -c <"$elements.hyll") $(wc -c <redis)" "$ascii_size $redis_size"
+        same "$(wc -c <"$elements.hyll") $(wc -c <value)" "$ascii_size $redis_size"
     done <<'END'
 0 0 0 5 18
 1 1 1 9 21

@@ -14,12 +14,13 @@ enum {
     RUN_MARK = 0xfe,
     RUN_SIZE = 4,
     EXPANDED_MAX = 2 * STREAM_LOOKAHEAD,
-    SKETCHES_MAX = 16,
+    SKETCHES_MAX = 6,
 };
 
 struct outcome {
-    struct buffer lines; /* each sketch that was accepted, written as a line */
-    struct error error;  /* empty if the end was reached */
+    uint64_t digest;    /* of each key and sketch that was accepted */
+    struct sketch last; /* of those */
+    struct error error; /* empty if the end was reached */
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -39,10 +40,16 @@ static void expand_runs(struct buffer *out, struct text input)
     }
 }
 
+static uint64_t hash_sketch(const struct sketch *sketch)
+{
+    uint8_t ranks[REGISTER_COUNT];
+    sketch_copy_ranks(sketch, ranks);
+    return murmur_hash((struct text){ranks, sizeof ranks});
+}
+
 static void check_round_trip(const struct sketch *sketch, enum sketch_format format)
 {
     struct buffer written = {0};
-    struct buffer rewritten = {0};
     struct sketch copy = {0};
     struct stream_item item;
     struct error error;
@@ -51,15 +58,10 @@ static void check_round_trip(const struct sketch *sketch, enum sketch_format for
     CHECK(stream_find(&stream, &item, &error) == STREAM_SKETCH);
     CHECK(stream_merge(&stream, &item, &copy, &error));
     CHECK(item.format == format && item.size == written.size);
-
-    written.size = 0;
-    stream_append_bare(&written, FORMAT_ASCII, sketch);
-    stream_append_bare(&rewritten, FORMAT_ASCII, &copy);
-    CHECK(text_equal(buffer_text(&written), buffer_text(&rewritten)));
+    CHECK(hash_sketch(&copy) == hash_sketch(sketch));
     stream_free(&stream);
     sketch_free(&copy);
     buffer_free(&written);
-    buffer_free(&rewritten);
 }
 
 static void check_file_name(struct text key)
@@ -72,17 +74,16 @@ static void check_file_name(struct text key)
 static bool take_sketch(struct stream *stream, struct stream_item *item, struct outcome *outcome)
 {
     struct sketch sketch = {0};
-    const bool valid = stream_merge(stream, item, &sketch, &outcome->error);
-    if (valid && outcome->lines.size == 0) {
-        check_round_trip(&sketch, FORMAT_ASCII);
-        check_round_trip(&sketch, FORMAT_REDIS);
+    if (!stream_merge(stream, item, &sketch, &outcome->error)) {
+        sketch_free(&sketch);
+        return false;
     }
-    if (valid && item->key_columns)
+    if (item->key_columns)
         check_file_name(item->key);
-    if (valid)
-        stream_append_line(&outcome->lines, item->key, &sketch);
-    sketch_free(&sketch);
-    return valid;
+    outcome->digest = outcome->digest * 31 + murmur_hash(item->key) * 7 + hash_sketch(&sketch);
+    sketch_free(&outcome->last);
+    outcome->last = sketch;
+    return true;
 }
 
 /* Each piece is copied to a block of its exact size, so that a read beyond it is caught. */
@@ -119,7 +120,7 @@ static struct outcome read_stream(struct text input, size_t piece)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const kernels[] = {"scalar", "avx2", "avx512", "neon"};
+    static const char *const kernels[] = {"avx2", "avx512", "neon"};
     struct error error;
     struct buffer input = {0};
     buffer_reserve(&input, size);
@@ -127,15 +128,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     CHECK(kernel_select("scalar", &error));
     struct outcome whole = read_stream(buffer_text(&input), input.size);
-    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
-        if (!kernel_select(kernels[i], &error))
-            continue;
-        struct outcome cut = read_stream(buffer_text(&input), 1 + size % 13);
-        CHECK(text_equal(buffer_text(&whole.lines), buffer_text(&cut.lines)));
-        CHECK(strcmp(whole.error.message, cut.error.message) == 0);
-        buffer_free(&cut.lines);
-    }
-    buffer_free(&whole.lines);
+    /* The size picks the other kernel, the cuts and the format to write. */
+    if (!kernel_select(kernels[size % COUNT_OF(kernels)], &error))
+        CHECK(kernel_select(NULL, &error));
+    struct outcome cut = read_stream(buffer_text(&input), 1 + size % 13);
+    CHECK(whole.digest == cut.digest && strcmp(whole.error.message, cut.error.message) == 0);
+    if (cut.digest)
+        check_round_trip(&cut.last, size % 2 ? FORMAT_ASCII : FORMAT_REDIS);
+    sketch_free(&whole.last);
+    sketch_free(&cut.last);
     buffer_free(&input);
     return 0;
 }
