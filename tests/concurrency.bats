@@ -16,10 +16,10 @@ wait_for_all() {
     return $status
 }
 
-# Takes the lock on this folder, as another writer would.
+# lock FOLDER: as another writer would, on the descriptor `held`.
 lock() {
     need flock
-    exec {held}<.
+    exec {held}<"$1"
     flock "$held"
 }
 
@@ -67,7 +67,7 @@ start_blocked_writer() {
 
 @test "a writer waits for the lock and then reads DEST again, while readers go on" {
     printf %s $A >dest.hyll
-    lock
+    lock .
     start_blocked_writer HYLLsAACD
     same "$(pfcli merge dest.hyll)" $A
     printf %s $B >dest.hyll
@@ -76,8 +76,26 @@ start_blocked_writer() {
     holds dest.hyll ${B}AACD
 }
 
+@test "a writer of many folders holds no lock while it waits for one" {
+    numbered_keys 40 $A | pfcli merge -o '{}/all'
+    numbered_keys 40 $B >stream
+    # Folders are taken in the order of their inodes.
+    local first last
+    stat -c '%i %n' {1..40} | sort -n | cut -d ' ' -f 2 >order
+    first=$(head -n 1 order) last=$(tail -n 1 order)
+    lock "$last"
+    pfcli merge -o '{}/all' stream {held}<&- 3>&- &
+    local pid=$!
+    eventually grep -q AABC "$first/all"
+    flock -w 30 "$first" true
+    holds "$last/all" $A
+    exec {held}<&-
+    wait "$pid"
+    same "$(pfcli count --each ./*/all | cut -f 2 | uniq -c | xargs)" '40 2'
+}
+
 @test "a DEST that stops being a sketch during the wait is left alone" {
-    lock
+    lock .
     start_blocked_writer $A
     echo 'a log line' >dest.hyll
     exec {held}<&-
@@ -88,7 +106,7 @@ start_blocked_writer() {
 
 @test "a signal ends the wait for the lock, and DEST is as it was" {
     printf %s $A >dest.hyll
-    lock
+    lock .
     start_blocked_writer $B
     kill -TERM "$writer"
     wait "$writer" || status=$?
@@ -98,7 +116,7 @@ start_blocked_writer() {
 
 @test "a writer gives up on the lock after 60 seconds" {
     [[ ${PFCLI_LONG_TESTS-} ]] || skip 'a long test; run make check-long'
-    lock
+    lock .
     fails 1 'dest.hyll: another process has kept its folder locked for 60 s' \
         pfcli merge -o dest.hyll <<<$A
 }

@@ -44,20 +44,21 @@ keys() {
     prepare "$2"
 }
 
-# Sets `calls` to NAME:when=NUMBER for each call from the first look at DEST. With {}, where calls
-# repeat for each key, the last of a kind stands for all unless the tests are long.
+# Sets `calls` to NAME:when=NUMBER for each call from the first look at DEST. With {}, unless the
+# tests are long, only calls that lock, change or sync are taken, and the last of each kind.
 list_calls() {
     local sample=0
     [[ $dest != *{}* || ${PFCLI_LONG_TESTS-} ]] || sample=1
     mapfile -t calls < <(awk -F '(' -v sample=$sample '
         { call = $1 ":when=" ++seen[$1] }
         /"out[\/"]/ && $1 != "execve" { started = 1 }
+        sample && !/^(mkdir|flock|write|fsync|syncfs|rename)|O_CREAT|"[.]", .*O_DIR/ { next }
         started && /^[a-z]/ && !/^close\(1</ {
-            gsub(/[0-9]+|[{].*[}]|"HYLL[^"]*"|= .*/, "")
+            gsub(/[0-9]+|"HYLL[^"]*"|= .*/, "")
             last[sample ? $0 : call] = call
         }
         END { for (kind in last) print last[kind] }' trace | sort)
-    ((${#calls[@]} > 15))
+    ((${#calls[@]} > 5))
 }
 
 # Each file is whole: its old self, its new self, or still missing.
@@ -75,8 +76,8 @@ next_run_completes() {
     diff -r new out
 }
 
-# fail_each ERRNO: the status tells the truth. Only a stat that mkdir makes good, and
-# closing what was read, may fail unheeded.
+# fail_each ERRNO: the status tells the truth. What may fail unheeded is closing what was read, a
+# stat that mkdir makes good, and taking a further folder's lock, which is tried again.
 fail_each() {
     local call status
     for call in "${calls[@]}"; do
@@ -85,7 +86,7 @@ fail_each() {
         traced -y -e "inject=$call:error=$1" 2>said || status=$?
         if ((status == 0)); then
             [[ ! -s said ]]
-            [[ $call =~ ^close|stat ]]
+            grep -qE '^(close|[a-z]*stat|flock|openat.*O_DIRECTORY).*INJECTED' trace
             same "$(grep '^close(.*pfcli-new>.*INJECTED' trace)" ''
             diff -r new out
             continue
@@ -131,6 +132,13 @@ steps() {
     same "$(grep -cE '^(fsync|syncfs)' trace)" 2
 }
 
+@test "files in many folders share their syncs too" {
+    keys 100 '{}/all'
+    (ulimit -n 1024 && traced)
+    same "$(grep -cE '^(fsync|syncfs)' trace)" 2
+    diff -r new out
+}
+
 @test "a save touches only the files of its keys" {
     numbered_keys 100 $A | pfcli merge -o 'old/{}.hyll'
     printf '77\t%s\n' $B >stream
@@ -169,14 +177,14 @@ steps() {
     kill_at_each
 }
 
-@test "files in new folders: each kind of call fails, and is the last" {
+@test "files in new folders: calls fail, and are the last" {
     keys 2 '{}/all'
     fail_each ENOSPC
     kill_at_each
 }
 
-@test "files that share their syncs: each kind of call fails, and is the last" {
-    keys 32 '{}'
+@test "files that share their syncs: calls fail, and are the last" {
+    keys 32 '{}/all'
     fail_each EIO
     kill_at_each
 }

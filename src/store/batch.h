@@ -1,4 +1,4 @@
-/* The part of a save that happens under one folder's lock. */
+/* The part of a save that happens under the locks of folders. */
 #ifndef PFCLI_STORE_BATCH_H
 #define PFCLI_STORE_BATCH_H
 
@@ -17,11 +17,12 @@ struct target {
     const char *base; /* within path */
     dev_t device;     /* of its folder */
     ino_t inode;
+    int folder; /* open while it is locked */
     enum target_state state;
 };
 
-/* The targets share a folder, and those with equal bases are neighbours. */
-bool batch_save(struct save *save, struct target *targets, size_t count,
-                struct folder_syncer *syncer, struct error *error);
+/* Sorts the targets, whose folders must exist, and saves them a batch at a time. */
+bool batch_save_all(struct save *save, struct target *targets, size_t count,
+                    struct folder_syncer *syncer, struct error *error);
 
 #endif

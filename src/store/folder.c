@@ -57,6 +57,14 @@ static int open_folder(int parent, const char *path)
     return io_open(parent, path, O_RDONLY | O_DIRECTORY, 0);
 }
 
+static int open_folder_of(const char *path)
+{
+    char *folder_path = path_folder(path);
+    const int folder = open_folder(AT_FDCWD, folder_path);
+    free(folder_path);
+    return folder;
+}
+
 bool folder_finish_syncs(struct folder_syncer *syncer)
 {
     if (!syncer->pending)
@@ -99,9 +107,7 @@ static bool make_one(const char *path, struct folder_syncer *syncer)
     /* Another writer may have made it since, and not synced it yet. */
     if (mkdir(path, 0777) != 0 && errno != EEXIST)
         return false;
-    char *parent_path = path_folder(path);
-    const int parent = open_folder(AT_FDCWD, parent_path);
-    free(parent_path);
+    const int parent = open_folder_of(path);
     return parent >= 0 && io_close_after(parent, folder_sync(syncer, parent));
 }
 
@@ -138,7 +144,7 @@ static bool wait_for_lock(int folder, const char *name, struct error *error)
 
 int folder_lock(const char *path, const char *name, struct error *error)
 {
-    const int folder = open_folder(AT_FDCWD, path);
+    const int folder = open_folder_of(path);
     if (folder < 0) {
         error_system(error, name, "open its folder");
     } else if (!wait_for_lock(folder, name, error)) {
@@ -146,4 +152,13 @@ int folder_lock(const char *path, const char *name, struct error *error)
         return -1;
     }
     return folder;
+}
+
+int folder_try_lock(const char *path)
+{
+    const int folder = open_folder_of(path);
+    if (folder < 0 || flock(folder, LOCK_EX | LOCK_NB) == 0)
+        return folder;
+    close(folder);
+    return -1;
 }

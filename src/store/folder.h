@@ -30,8 +30,11 @@ bool folder_make(const char *path, struct folder_syncer *syncer);
 /* Explains a sync that failed after the file `name` was replaced. Returns false. */
 bool folder_refuse_unsynced(const char *name, struct error *error);
 
-/* Opens the folder and waits for its lock, which closing releases. Returns -1 on failure, with an
-   error about the file `name`. */
+/* Opens the folder that holds `path` and waits for its lock, which closing releases. Returns -1 on
+   failure, with an error about the file `name`. */
 int folder_lock(const char *path, const char *name, struct error *error);
+
+/* The same with no waiting and no error. */
+int folder_try_lock(const char *path);
 
 #endif

@@ -17,6 +17,12 @@ int io_open(int folder, const char *name, int flags, mode_t mode)
     }
 }
 
+size_t io_spare_descriptors(void)
+{
+    /* With no limit, this is -1. */
+    return (size_t)sysconf(_SC_OPEN_MAX) / 8;
+}
+
 bool io_fill(int descriptor, struct buffer *buffer, size_t size)
 {
     return io_fill_from(descriptor, buffer, size, NO_OFFSET);

@@ -9,6 +9,9 @@
 /* As openat(), closed on exec and never a controlling terminal. */
 int io_open(int folder, const char *name, int flags, mode_t mode);
 
+/* How many files may be open at once merely for speed: a small part of the limit. */
+size_t io_spare_descriptors(void);
+
 /* Appends to the buffer until it holds `size` bytes; fewer means that the file has ended. */
 bool io_fill(int descriptor, struct buffer *buffer, size_t size);
 

@@ -13,11 +13,6 @@
 #include "store/stored.h"
 #include "store/template.h"
 
-/* Bounds the time that other writers wait for the lock, and the space that drafts take. */
-enum {
-    BATCH_FILES_MAX = 16384
-};
-
 /* Returns the name with links followed, for free(), or NULL if the file may not be replaced. */
 static char *resolve_valid(const char *name, struct stored *stored, struct error *error)
 {
@@ -139,44 +134,12 @@ static bool find_folders(const struct save *save, struct target *targets, size_t
     return true;
 }
 
-/* By identity, since links give one folder many spellings. */
-static int compare_folders(const struct target *a, const struct target *b)
-{
-    if (a->device != b->device)
-        return a->device < b->device ? -1 : 1;
-    return (a->inode > b->inode) - (a->inode < b->inode);
-}
-
-static int compare_targets(const void *first, const void *second)
-{
-    const struct target *a = first;
-    const struct target *b = second;
-    const int order = compare_folders(a, b);
-    return order ? order : strcmp(a->base, b->base);
-}
-
-/* Names of one file stay together, or with `replace` the last would undo the others. */
-static size_t batch_size(const struct target *targets, size_t count)
-{
-    size_t size = 1;
-    while (size < count && compare_folders(targets, &targets[size]) == 0 &&
-           (size < BATCH_FILES_MAX || compare_targets(&targets[size - 1], &targets[size]) == 0))
-        size++;
-    return size;
-}
-
 static bool save_targets(struct save *save, struct target *targets, size_t count,
                          struct error *error)
 {
     struct folder_syncer syncer = {.in_bulk = folder_prefers_bulk(count_folders(targets, count))};
-    bool saved = find_folders(save, targets, count, &syncer, error);
-    if (saved)
-        qsort(targets, count, sizeof *targets, compare_targets);
-    for (size_t done = 0; saved && done < count;) {
-        const size_t size = batch_size(targets + done, count - done);
-        saved = batch_save(save, targets + done, size, &syncer, error);
-        done += size;
-    }
+    const bool saved = find_folders(save, targets, count, &syncer, error) &&
+                       batch_save_all(save, targets, count, &syncer, error);
     const bool synced = folder_finish_syncs(&syncer);
     return saved && (synced || folder_refuse_unsynced(targets[count - 1].item->name, error));
 }

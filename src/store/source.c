@@ -116,9 +116,7 @@ static size_t threads_for_list(const char *const *names, size_t count,
     for (size_t i = 0; i < count; i++)
         if (strcmp(names[i], "-") == 0)
             return 1;
-    /* Each thread has a file open, and most of a low limit may be in use already. */
-    const size_t affordable = (size_t)sysconf(_SC_OPEN_MAX) / 16;
-    return team_size(visitor->threads, min_size(count / PORTION_FILES_MIN, affordable));
+    return team_size(visitor->threads, min_size(count / PORTION_FILES_MIN, io_spare_descriptors()));
 }
 
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
