@@ -47,7 +47,10 @@ static ALWAYS_INLINE bool json_read_string(const struct json_walk *walk, uint32_
     struct scanner *scanner = walk->scanner;
     const uint32_t end = walk->record.end;
     const struct span content = {at + 1, find_unescaped_quote(scanner->text.data, at + 1, end)};
-    if (content.end == end || !json_decode(walk, content, value))
+    /* With a colon after it, the walk would decode it again as a key, past the scratch room. */
+    if (content.end == end ||
+        scanner->text.data[json_skip_space(scanner->text.data, content.end + 1, end)] == ':' ||
+        !json_decode(walk, content, value))
         return false;
     if (value->data != scanner->text.data + content.start)
         scanner->scratch.size += value->size;
@@ -66,7 +69,7 @@ static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t 
         return false;
     bool is_number = is_digit(word.data[word.size - 1]);
     for (size_t i = 0; i < word.size; i++)
-        is_number &= is_digit(word.data[i]) || memchr("-+.eE", word.data[i], 5);
+        is_number &= is_digit(word.data[i]) || (word.data[i] && strchr("-+.eE", word.data[i]));
     if (is_number || text_equal(word, text_of("true")) || text_equal(word, text_of("false")))
         *value = word;
     return value->data || text_equal(word, text_of("null"));
@@ -231,6 +234,8 @@ static ALWAYS_INLINE const char *split_json(struct scanner *scanner, struct span
         scanner->values[i] = (struct text){0};
     if (scanner->text.data[record.start] == '{' && json_walk_blocks(&walk))
         return NULL;
+    if (scanner->text.data[record.start] == '[')
+        return "it is a JSON array; `jq -c '.[]'` puts each of its objects on a line";
     return "it is not one whole JSON object; `jq -c` puts each object on a line";
 }
 
