@@ -3,6 +3,9 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static void (*exhaustion_handler)(void);
 
@@ -16,6 +19,14 @@ void memory_exhausted(void)
     if (exhaustion_handler)
         exhaustion_handler();
     abort();
+}
+
+/* Left alone, glibc raises its threshold to the size of each mapped block that is freed. */
+void memory_map_large_blocks(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 1024 * 1024);
+#endif
 }
 
 static void *checked(void *memory)

@@ -11,6 +11,9 @@
 void memory_on_exhaustion(void (*handler)(void));
 _Noreturn void memory_exhausted(void);
 
+/* Makes blocks of a MiB or more grow without a copy, and go back to the system when freed. */
+void memory_map_large_blocks(void);
+
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 

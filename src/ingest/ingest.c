@@ -106,8 +106,8 @@ static void retire(struct worker *worker, struct operand *operand, bool succeede
                    const struct scan_result *result)
 {
     struct ingest *ingest = worker->ingest;
+    input_discard(operand->input, worker->chunk);
     operands_retire(ingest->operands, operand, worker->chunk, succeeded, result);
-    buffer_free(&worker->chunk->large);
     if (--ingest->in_flight == 0)
         wake(&ingest->workers[0]);
 }
@@ -226,6 +226,7 @@ struct ingest *ingest_new(const struct ingest_settings *settings, struct error *
         free(ingest);
         return NULL;
     }
+    memory_map_large_blocks();
     pthread_mutex_init(&ingest->lock, NULL);
     ingest->worker_limit = settings->threads ? settings->threads : threads_default_count();
     ingest->workers = memory_zeroed(ingest->worker_limit, sizeof *ingest->workers);

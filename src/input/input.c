@@ -10,7 +10,9 @@
 
 enum {
     /* About as long as it takes to read a block, and shorter than sleeping and waking. */
-    SPIN_LIMIT = 50000
+    SPIN_LIMIT = 50000,
+    /* While chunks hold more in long records, the next such record does not start to grow. */
+    LARGE_BYTES_MAX = 2 * 1024 * 1024,
 };
 
 struct input {
@@ -29,6 +31,7 @@ struct input {
     bool has_failed;
 
     _Atomic uint64_t turn;
+    atomic_size_t large_bytes;
     pthread_mutex_t turn_lock;
     pthread_cond_t turn_passed;
 };
@@ -137,21 +140,25 @@ static bool read_block(struct input *input, struct chunk *chunk, double deadline
     return true;
 }
 
+static bool is_turn(const struct input *input, uint64_t number)
+{
+    return input->turn == number && input->large_bytes <= LARGE_BYTES_MAX;
+}
+
 static void await_turn(struct input *input, uint64_t number)
 {
     for (unsigned spins = 0; spins < SPIN_LIMIT; spins++)
-        if (input->turn == number)
+        if (is_turn(input, number))
             return;
     pthread_mutex_lock(&input->turn_lock);
-    while (input->turn != number)
+    while (!is_turn(input, number))
         pthread_cond_wait(&input->turn_passed, &input->turn_lock);
     pthread_mutex_unlock(&input->turn_lock);
 }
 
-static void pass_turn(struct input *input)
+static void wake_waiters(struct input *input)
 {
     pthread_mutex_lock(&input->turn_lock);
-    input->turn++;
     pthread_cond_broadcast(&input->turn_passed);
     pthread_mutex_unlock(&input->turn_lock);
 }
@@ -164,6 +171,18 @@ bool input_read(struct input *input, struct chunk *chunk, double deadline, struc
     if (succeeded && !input->has_failed)
         succeeded = cutter_cut(&input->cutter, chunk, error);
     input->has_failed |= !succeeded;
-    pass_turn(input);
+    input->large_bytes += chunk->large.size;
+    input->turn++;
+    wake_waiters(input);
     return succeeded;
+}
+
+void input_discard(struct input *input, struct chunk *chunk)
+{
+    const size_t size = chunk->large.size;
+    if (size == 0)
+        return;
+    buffer_free(&chunk->large);
+    input->large_bytes -= size;
+    wake_waiters(input);
 }

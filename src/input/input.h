@@ -22,7 +22,7 @@ struct input;
 struct input *input_open(const char *name, struct input_settings settings, struct error *error);
 void input_close(struct input *input);
 
-/* A chunk takes three steps. The caller holds one lock around every claim and release. */
+/* A chunk takes four steps. The caller holds one lock around every claim and release. */
 
 /* Returns false if the input has no block to give, for now or for good. */
 bool input_claim(struct input *input, struct chunk *chunk);
@@ -30,6 +30,10 @@ bool input_claim(struct input *input, struct chunk *chunk);
 /* Sets the chunk's text, which is empty if no record was completed by the deadline. */
 bool input_read(struct input *input, struct chunk *chunk, double deadline, struct error *error);
 
+/* Lets the next block be claimed, if it had to wait for this one's read. */
 void input_release(struct input *input, const struct chunk *chunk);
+
+/* For when the text is no longer needed. */
+void input_discard(struct input *input, struct chunk *chunk);
 
 #endif

@@ -8,6 +8,10 @@
 #include "base/escape.h"
 #include "base/memory.h"
 
+enum {
+    LONG_TEXT = 512 * 1024
+};
+
 #define LINE_SCAN(kernel) scan_lines_##kernel,
 #define CSV_SCAN(kernel) scan_csv_##kernel,
 
@@ -48,18 +52,19 @@ struct scanner *scanner_new(const struct selection *selection, struct sink sink)
     return scanner;
 }
 
-static void free_pending(struct pending *pending)
+static void free_buffers(struct scanner *scanner)
 {
-    buffer_free(&pending->elements);
-    buffer_free(&pending->keys);
+    buffer_free(&scanner->in_place.elements);
+    buffer_free(&scanner->in_place.keys);
+    buffer_free(&scanner->copied.elements);
+    buffer_free(&scanner->copied.keys);
+    buffer_free(&scanner->scratch);
+    buffer_free(&scanner->csv_separators);
 }
 
 void scanner_free(struct scanner *scanner)
 {
-    free_pending(&scanner->in_place);
-    free_pending(&scanner->copied);
-    buffer_free(&scanner->scratch);
-    buffer_free(&scanner->csv_separators);
+    free_buffers(scanner);
     free(scanner->values);
     free(scanner);
 }
@@ -178,10 +183,11 @@ bool scanner_scan(struct scanner *scanner, const struct csv_layout *layout, stru
                              ? csv_scans[kernel_number()](
                                    scanner, layout, is_start_of_input ? layout->data_start : 0)
                              : line_scans[kernel_number()](scanner);
-    if (scanned && scanner_flush(scanner, &scanner->in_place) &&
-        scanner_flush(scanner, &scanner->copied))
-        return true;
-    /* What is pending points into this text. */
-    scanner->in_place.batch.count = 0;
-    return false;
+    const bool flushed = scanned && scanner_flush(scanner, &scanner->in_place) &&
+                         scanner_flush(scanner, &scanner->copied);
+    scanner->in_place.batch.count = scanner->copied.batch.count = 0;
+    /* Or every thread would keep buffers the size of the longest record. */
+    if (!flushed || text.size > LONG_TEXT)
+        free_buffers(scanner);
+    return flushed;
 }
