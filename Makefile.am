@@ -13,7 +13,7 @@ LDADD = libpfcli.a
 
 check_PROGRAMS =
 dist_man_MANS =
-EXTRA_DIST =
+EXTRA_DIST = HACKING bootstrap
 CLEANFILES =
 
 include src/local.mk

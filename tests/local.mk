@@ -1,5 +1,5 @@
 # Whole folders, so that a new test cannot be left out of a release.
-EXTRA_DIST += bootstrap samples tests
+EXTRA_DIST += samples tests
 
 # Each is built from the .c file of its name.
 check_PROGRAMS += tests/unit/calendar-test tests/unit/overlap-test
