@@ -122,7 +122,7 @@ stage_address() {
 
 stage_threads() {
     build threads CC=clang CFLAGS='-O1 -g -fsanitize=thread'
-    without_reports check threads tests/threads.bats tests/every.bats
+    without_reports check threads tests/{threads,every,streams}.bats
 }
 
 # check_installation BUILD-FOLDER

@@ -76,6 +76,17 @@ load helpers
     same "$(pfcli distinct -- -f)" 2
 }
 
+@test "every command takes -j, and it changes no result" {
+    seq 300000 | awk '{ print $1 % 300, $1 }' >input
+    pfcli add -f 2 --by 1 - input | cut -f 2 >stream
+    local arguments
+    for arguments in 'add - input' 'distinct input' 'count stream' 'merge stream' \
+        'inspect --registers stream' 'compare stream stream'; do
+        xargs pfcli <<<"$arguments -j 1" >one
+        xargs pfcli <<<"$arguments -j 3" | cmp one -
+    done
+}
+
 @test "no operand, or -, means standard input" {
     users 1 3 >input
     same "$(pfcli distinct <input)" 3

@@ -10,9 +10,10 @@
 #include "hll/overlap.h"
 #include "store/source.h"
 
-static bool read_operand(const char *name, struct sketch *sketch, struct error *error)
+static bool read_operand(const char *name, unsigned threads, struct sketch *sketch,
+                         struct error *error)
 {
-    struct source_visitor visitor = {.sketch = sketch};
+    struct source_visitor visitor = {.sketch = sketch, .threads = threads};
     if (!source_read(&name, 1, &visitor, error))
         return false;
     return report_check((struct text){0}, estimate_sketch(sketch), error) ||
@@ -63,8 +64,8 @@ enum status command_compare(const struct options *options, struct error *error)
 {
     struct sketch a = {0};
     struct sketch b = {0};
-    bool done = read_operand(options->operands[0], &a, error) &&
-                read_operand(options->operands[1], &b, error);
+    bool done = read_operand(options->operands[0], options->threads, &a, error) &&
+                read_operand(options->operands[1], options->threads, &b, error);
     if (done) {
         const struct overlap overlap = overlap_estimate(sketch_registers(&a), sketch_registers(&b));
         done = report_check(text_of("union"), overlap.either, error) &&

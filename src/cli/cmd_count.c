@@ -9,7 +9,11 @@
 static bool report_union(const struct options *options, struct error *error)
 {
     struct sketch all = {0};
-    struct source_visitor visitor = {.sketch = &all, .ignore_missing = options->ignore_missing};
+    struct source_visitor visitor = {
+        .sketch = &all,
+        .threads = options->threads,
+        .ignore_missing = options->ignore_missing,
+    };
     const bool done = source_read(options->operands, options->operand_count, &visitor, error) &&
                       report_total(options->report, estimate_sketch(&all), error);
     sketch_free(&all);

@@ -144,6 +144,7 @@ enum status command_inspect(const struct options *options, struct error *error)
         .sketch = &inspection.sketch,
         .visit = options->registers ? NULL : describe,
         .context = &inspection,
+        .threads = options->threads,
     };
     const bool valid = source_read(options->operands, options->operand_count, &visitor, error);
     if (valid && options->registers)

@@ -42,7 +42,7 @@ const struct option_syntax option_table[OPTION_COUNT] = {
                             "read NUL-terminated file names from FILE"},
     [OPTION_MAX_MEMORY] = {"max-memory", 0, READERS | UNITERS, "SIZE",
                            "fail if groups need more (default 4G)"},
-    [OPTION_THREADS] = {"threads", 'j', READERS, "N", "use N threads (default: CPUs, up to 8)"},
+    [OPTION_THREADS] = {"threads", 'j', ALL, "N", "use N threads (default: CPUs, up to 8)"},
     [OPTION_QUIET] = {"quiet", 'q', READERS, NULL, "show no progress and no warnings"},
     [OPTION_VERBOSE] = {"verbose", 'v', READERS, NULL, "sum up the run on stderr"},
     [OPTION_HELP] = {"help", 'h', ALL, NULL, "show this help"},
