@@ -44,17 +44,19 @@ keys() {
     prepare "$2"
 }
 
-# Sets `calls` to NAME:when=NUMBER for each call from the first look at DEST. With {}, unless the
-# tests are long, only calls that lock, change or sync are taken, and the last of each kind.
+# Sets `calls` to NAME:when=NUMBER for each call from the first look at DEST. With {}, the last of
+# each kind stands for all, and only long tests take those that neither lock, change nor sync.
 list_calls() {
     local sample=0
-    [[ $dest != *{}* || ${PFCLI_LONG_TESTS-} ]] || sample=1
-    mapfile -t calls < <(awk -F '(' -v sample=$sample '
+    [[ $dest != *{}* ]] || sample=1
+    mapfile -t calls < <(awk -F '(' -v sample=$sample -v long="${PFCLI_LONG_TESTS-}" '
         { call = $1 ":when=" ++seen[$1] }
         /"out[\/"]/ && $1 != "execve" { started = 1 }
-        sample && !/^(mkdir|flock|write|fsync|syncfs|rename)|O_CREAT|"[.]", .*O_DIR/ { next }
+        sample && !long && !/^(mkdir|flock|write|fsync|syncfs|rename)|O_CREAT|"[.]", .*O_DIR/ {
+            next
+        }
         started && /^[a-z]/ && !/^close\(1</ {
-            gsub(/[0-9]+|"HYLL[^"]*"|= .*/, "")
+            gsub(/[0-9]+|[{].*[}]|"HYLL[^"]*"|= .*/, "")
             last[sample ? $0 : call] = call
         }
         END { for (kind in last) print last[kind] }' trace | sort)

@@ -51,6 +51,12 @@ repeated() {
     done
 }
 
+@test "once every register is in use, sparse sketches still raise them and are still validated" {
+    { seq -f '%.0f 3' 0 16383 | encode ascii-dense && echo && yes $A | head -n 1000; } >full
+    same "$(registers full - <<<HYLLsAAHE | grep -v 3$)" "7${T}4"
+    fails 1 'index 0 is repeated' pfcli count full - <<<HYLLsAAABAAAB
+}
+
 @test "a flaw deep in a stream is reported at its offset, and nothing is saved" {
     { yes $A | head -n 500000 && echo HYLLsAAAA && yes $A | head -n 500000 && echo late; } >stream
     fails 1 'stream: invalid sketch at byte 5000008: rank 0' pfcli merge -o out.hyll stream

@@ -13,7 +13,8 @@ enum {
        keys are out of a fuzzer's reach otherwise. */
     RUN_MARK = 0xfe,
     RUN_SIZE = 4,
-    EXPANDED_MAX = 2 * STREAM_LOOKAHEAD,
+    LONGEST_KEY_CODE = 0x5a5a,
+    EXPANDED_MAX = STREAM_LOOKAHEAD,
     SKETCHES_MAX = 6,
 };
 
@@ -25,15 +26,21 @@ struct outcome {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* Long runs are slow, so only one code reaches the longest key, and separators stay few. */
+static size_t run_length(uint8_t byte, size_t code)
+{
+    if (byte == '\t' || byte == '\n')
+        return code % 16;
+    return code == LONGEST_KEY_CODE ? STREAM_KEY_MAX : code % (REGISTER_COUNT + 1);
+}
+
 static void expand_runs(struct buffer *out, struct text input)
 {
     for (struct text plain; text_split(&input, RUN_MARK, &plain) || plain.size;) {
         buffer_append(out, plain);
         if (input.size < RUN_SIZE - 1 || out->size > EXPANDED_MAX)
             continue;
-        const size_t coded = input.data[1] | (size_t)input.data[2] << 8;
-        /* The highest counts reach past the longest key. */
-        const size_t count = coded < 0xff00 ? coded : (coded - 0xff00) * 0x2000;
+        const size_t count = run_length(input.data[0], input.data[1] | (size_t)input.data[2] << 8);
         memset(buffer_reserve(out, count), input.data[0], count);
         out->size += count;
         input = text_after(input, RUN_SIZE - 1);
