@@ -50,10 +50,11 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
     gzip->in_header = result != ISAL_DECOMP_OK;
     if (!gzip->in_header)
         result = isal_inflate(inflater);
-    step_advance(in, inflater->avail_in, out, inflater->avail_out);
 
+    /* After a failure, avail_in may have wrapped around. */
     if (result != ISAL_DECOMP_OK && result != ISAL_END_INPUT)
         return step_fail(error, result == ISAL_INCORRECT_CHECKSUM ? BAD_CHECKSUM : BAD_DATA);
+    step_advance(in, inflater->avail_in, out, inflater->avail_out);
     return inflater->block_state == ISAL_BLOCK_FINISH ? STEP_MEMBER_ENDED : STEP_GOES_ON;
 }
 
