@@ -87,7 +87,7 @@ check_damaged() {
     done
 }
 
-@test "a gzip header with a wrong checksum, method or reserved flag is refused, however it is split" {
+@test "a gzip header with a wrong checksum, method or flag is refused, however it is split" {
     local name
     echo a | generate gzip_member 31 | LC_ALL=C sed s/name/nome/ >checksum
     echo a | gzip | LC_ALL=C sed '1s/\x08/\x07/' >method

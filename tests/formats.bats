@@ -35,10 +35,9 @@ EOF_CASES
 }
 
 @test "--log takes escaped quotes, missing and extra fields, and garbage requests" {
-    local rest expected
+    local rest expected fields=method,url,path,status,referer,agent,forwarded
     while IFS='|' read -r rest expected; do
-        same "$(logged method,url,path,status,referer,agent,forwarded "192.0.2.1 - - $TIME $rest")" \
-            "$expected"
+        same "$(logged "$fields" "192.0.2.1 - - $TIME $rest")" "$expected"
     done <<'EOF_CASES'
 "GET /a?b?c HTTP/2.0" 200 5|GET=/a?b?c=/a=200=-=-=-
 "GET /a b HTTP/2" 200 - "-" "x y" 0.003 up=1|GET=/a b=/a b=200=-=x y=-
@@ -70,7 +69,7 @@ EOF_CASES
 
 @test "error logs are not access logs" {
     given '%s\n' \
-        '2026/11/03 14:05:09 [error] 7#7: *1 open() "/x" failed, client: 192.0.2.1, request: "GET /"' \
+        '2026/11/03 14:05:09 [error] 7#7: *1 open() "/x" failed, request: "GET /"' \
         '2026/11/03 14:05:09 [warn] "ssl_stapling" ignored' \
         '[Tue Nov 03 14:05:09.1 2026] [core:error] [pid 7] [client 192.0.2.1:80] "x" is missing'
     refuses 'no \[time] "request"*3 of 3 records skipped' --log input
@@ -161,8 +160,8 @@ EOF_CASES
 
 @test "a JSON path goes through objects or names a key with dots, and the first match wins" {
     given '%s\n' '{"a":{"b":{"c":1}}}' '{"a.b":{"c":2}}' '{"a":{"b.c":3},"a.b.c":0}' \
-        '{"a.b.c":4,"a.b.c":0}' '{"a":[{"b":{"c":0}}],"x":{"a.b.c":0},"A.B.C":0,"a":{"b":{"c":5}}}' \
-        '{"a":{"b":{}},"c":0}'
+        '{"a.b.c":4,"a.b.c":0}' '{"a":{"b":{}},"c":0}' \
+        '{"a":[{"b":{"c":0}}],"x":{"a.b.c":0},"A.B.C":0,"a":{"b":{"c":5}}}'
     finds --json -f a.b.c -- 1 2 3 4 5
 }
 
@@ -175,4 +174,16 @@ EOF_CASES
         given '%s\n' "$line"
         refuses 'line 1: it is not one whole JSON object' --json -f a input
     done
+}
+
+@test "a JSON value is not read a second time as a key" {
+    { printf '{"a":"' && repeat 100000 x && printf '%s\n' '\n":1}'; } >input
+    refuses 'line 1: it is not one whole JSON object' --json -f a,b input
+}
+
+@test "a JSON array is refused with the jq command that opens it" {
+    given '[{"a":1},{"a":2}]\n'
+    refuses "jq -c '.\[]'" --json -f a input
+    given '[\n  {\n    "a": 1\n  }\n]\n'
+    refuses "jq -c '.\[]'" --json -f a input
 }

@@ -195,7 +195,8 @@ utf16() {
     given 'a 1\nb 2\nb 3\nc\nd 4\n'
     local add=(pfcli add -v -f 2 --where '1!=d')
     same "$(said "${add[@]}" x.hyll input | tail -n 2)" \
-        $'pfcli: 5 records read, 1 skipped, 1 left out by --where\npfcli: x.hyll: changed, estimate 3'
+        'pfcli: 5 records read, 1 skipped, 1 left out by --where
+pfcli: x.hyll: changed, estimate 3'
     [[ $(said "${add[@]}" x.hyll input) == *'x.hyll: unchanged, estimate 3' ]]
     echo 1 | pfcli add a.hyll
     [[ $(said "${add[@]}" --by 1 '{}.hyll' input) == *'1 of 2 files changed, estimate 3' ]]

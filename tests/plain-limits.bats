@@ -141,7 +141,11 @@ endless() {
     peak_is_under 16 distinct -j 8 --csv --no-header -d , -f 1 input
 }
 
-@test "a long record costs about its size" {
-    { users 1 300000 && repeat 20000000 x && users 1 300000; } >input
-    peak_is_under $((16 + 20)) distinct -j 8 input
+@test "long records cost about the size of one, at any thread count" {
+    local threads
+    { repeat 20000000 x && users 1 30000; } >part
+    cat part part part part part >input
+    for threads in 1 8; do
+        peak_is_under $((16 + 20)) distinct -j "$threads" input
+    done
 }

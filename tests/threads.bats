@@ -137,3 +137,14 @@ check_format() {
     seq 600000 >input
     fails 1 '--max-memory' pfcli distinct -j 4 --by 1 --max-memory 2M input
 }
+
+@test "threads that wait while another holds a long record lose nothing, and stop at a fault" {
+    local number
+    for number in 1 2 3 4; do
+        users "${number}0000" "${number}0500" && repeat 2500000 "$number" && echo " $number"
+    done >input
+    pfcli add - -j 1 input >expected
+    every_way expected
+    { head -n 502 input | sed 's/^user:/user /' && cat input; } >faulty
+    refuses "faulty: line 503: it has no field '2'" --strict -j 5 -f 2 faulty
+}
