@@ -241,7 +241,8 @@ steps() {
     one_new_file
     { yes $A | head -n 400000 && echo $B; } >long
     without_threads() {
-        strace -o trace -e inject=clone,clone3:error=EAGAIN pfcli count "$@"
+        strace -o trace -e inject=clone,clone3:error=EAGAIN pfcli count -j 2 "$@"
+        grep -q INJECTED trace || echo no thread was tried
     }
     same "$(without_threads long)" 2
     mapfile -t names < <(yes stream | head -n 200)

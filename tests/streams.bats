@@ -45,9 +45,10 @@ repeated() {
     registers filler own >expected
     local layout
     for layout in lines joined crlf keyed; do
-        registers $layout | diff expected -
+        registers -j 1 $layout | diff expected -
+        registers -j 7 $layout | diff expected -
         dd if=$layout bs=4093 status=none | registers | diff expected -
-        pfcli merge $layout | registers | diff expected -
+        pfcli merge -j 2 $layout | registers | diff expected -
     done
 }
 
@@ -59,35 +60,35 @@ repeated() {
 
 @test "a flaw deep in a stream is reported at its offset, and nothing is saved" {
     { yes $A | head -n 500000 && echo HYLLsAAAA && yes $A | head -n 500000 && echo late; } >stream
-    fails 1 'stream: invalid sketch at byte 5000008: rank 0' pfcli merge -o out.hyll stream
-    fails 1 'stream: invalid sketch at byte 5000008: rank 0' pfcli count stream
+    fails 1 'stream: invalid sketch at byte 5000008: rank 0' pfcli merge -j 2 -o out.hyll stream
+    fails 1 'stream: invalid sketch at byte 5000008: rank 0' pfcli count -j 5 stream
     [[ ! -e out.hyll ]]
 }
 
 @test "keys late in a long stream are kept apart, or refused, as they are in a short one" {
     { yes HYLLs | head -n 500000 && echo "late$T$A"; } >stream
-    same "$(pfcli merge stream)" "late$T$A"
+    same "$(pfcli merge -j 2 stream)" "late$T$A"
     same "$(pfcli count stream)" 1
     yes $B | head -n 500000 >unkeyed
-    fails 1 'stream: the number of key columns changes from 0 to 1' pfcli merge unkeyed stream
-    fails 1 'unkeyed: the number of key columns changes from 1 to 0' pfcli merge stream unkeyed
-    fails 1 'unkeyed: a sketch has 0 key columns' pfcli merge -o '{}' unkeyed
+    fails 1 'stream: *key columns changes from 0 to 1' pfcli merge -j 2 unkeyed stream
+    fails 1 'unkeyed: *key columns changes from 1 to 0' pfcli merge -j 2 stream unkeyed
+    fails 1 'unkeyed: a sketch has 0 key columns' pfcli merge -j 2 -o '{}' unkeyed
 }
 
 @test "a union of many files loses none, and reports the first that is wrong" {
     seq -f '%.0f 1' 1000 1300 | encode ascii-sparse >all
     tail -c +6 all | fold -w 4 | sed 's/^/HYLLs/' | split -l 1 -d -a 3 - part.
-    pfcli merge -o out part.*
+    pfcli merge -j 4 -o out part.*
     cmp all out
-    pfcli merge --ignore-missing --replace -o out gone.{1..400} part.300
+    pfcli merge -j 4 --ignore-missing --replace -o out gone.{1..400} part.300
     same "$(registers out)" "1300${T}1"
     pfcli merge -o out part.{000..298} - <part.299
     cmp all out
 
     echo damaged >part.290
-    fails 1 'part.290: not a sketch' pfcli count part.*
+    fails 1 'part.290: not a sketch' pfcli count -j 4 part.*
     echo damaged >part.140
-    fails 1 'part.140: not a sketch' pfcli count part.*
+    fails 1 'part.140: not a sketch' pfcli count -j 4 part.*
 }
 
 @test "stdout gets a line a key, in byte order, with equal keys united" {
