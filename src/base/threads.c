@@ -31,6 +31,24 @@ unsigned threads_default_count(void)
     return cpus < DEFAULT_COUNT_MAX ? (unsigned)cpus : DEFAULT_COUNT_MAX;
 }
 
+/* Linux may queue a new thread behind its busy parent for milliseconds while other CPUs sleep, in
+   virtual machines above all. Barring the parent's CPU for a moment moves it at once. */
+static void move_to_another_cpu(pthread_t thread)
+{
+#if defined(HAVE_SCHED_GETAFFINITY) && defined(__linux__)
+    cpu_set_t allowed;
+    const int current = sched_getcpu();
+    if (current < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)current, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+#else
+    (void)thread;
+#endif
+}
+
 bool threads_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
     pthread_attr_t attributes;
@@ -44,5 +62,7 @@ bool threads_start(pthread_t *thread, void *(*run)(void *), void *argument)
     const bool started = pthread_create(thread, &attributes, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
+    if (started)
+        move_to_another_cpu(*thread);
     return started;
 }
