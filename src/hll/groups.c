@@ -171,8 +171,8 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
 
 /* With many groups each step of a look-up misses the cache, so the misses are started together.
    gcc drops a call to a function that only prefetches, so these must be inlined. */
-static ALWAYS_INLINE void prefetch_groups(const struct shard *shard, const struct keyed_hash *const *items,
-                            size_t count)
+static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
+                                          const struct keyed_hash *const *items, size_t count)
 {
     const size_t mask = shard->slot_count - 1;
     for (size_t i = 0; i < count; i++)

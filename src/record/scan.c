@@ -42,7 +42,7 @@ static ALWAYS_INLINE bool scan_each_line(struct scanner *scanner, enum line_form
     struct line_cursor cursor = {scanner->text, rule, .trim = format != DELIMITED};
     size_t line_bytes = 0;
     while (cursor.position < cursor.text.size) {
-        struct span lines[BATCH_ROOM];
+        struct span *const lines = scanner->records;
         const size_t count = kernel()->split_lines(&cursor, lines);
         tally->lines += count;
         tally->records += count;
@@ -101,7 +101,7 @@ bool PER_KERNEL(scan_csv)(struct scanner *scanner, const struct csv_layout *layo
     tally->lines = kernel()->count_lines(text);
     /* An input of nothing but empty rows has no columns. */
     while (layout->columns && cursor.position < text.size) {
-        struct span rows[BATCH_ROOM];
+        struct span *const rows = scanner->records;
         const size_t count = csv_split_rows(&cursor, CSV_ROWS_AT_ONCE, rows);
         for (size_t i = 0; i < count; i++) {
             const struct span row = csv_without_bom(text.data, rows[i]);

@@ -37,6 +37,7 @@ struct scanner {
 
     struct text text;
     struct scan_result *result;
+    struct span records[BATCH_ROOM];
 
     /* The record's value for each field: trimmed and padded, or with NULL data if absent. */
     struct text *values;
