@@ -11,7 +11,8 @@
 
 enum {
     /* The most that Linux grants by default. Writer and reader then rarely wait for each other. */
-    PIPE_SIZE = 1024 * 1024
+    PIPE_SIZE = 1024 * 1024,
+    RELAY_SIZE = 256 * 1024,
 };
 
 static bool fail(struct error *error, const char *action)
@@ -60,6 +61,7 @@ bool file_open(struct file *file, const char *name, struct error *error)
     if (file->is_regular && file->is_standard_input)
         file->offset = (uint64_t)lseek(file->descriptor, 0, SEEK_CUR);
 #ifdef F_SETPIPE_SZ
+    file->wants_relay = S_ISFIFO(status.st_mode);
     if (S_ISFIFO(status.st_mode))
         fcntl(file->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
 #endif
@@ -70,6 +72,35 @@ void file_close(struct file *file)
 {
     if (!file->is_standard_input)
         close(file->descriptor);
+    for (size_t i = 0; file->has_relay && i < COUNT_OF(file->relay); i++)
+        close(file->relay[i]);
+}
+
+/* Linux locks a pipe while it copies, so writer and reader take turns. If the pages are first moved
+   to a pipe of our own, which copies nothing, both can work at once. */
+static ssize_t read_some(struct file *file, struct room room)
+{
+#ifdef F_SETPIPE_SZ
+    if (file->wants_relay && file->offset >= PIPE_SIZE) {
+        file->wants_relay = false;
+        file->has_relay = pipe2(file->relay, O_CLOEXEC) == 0;
+        if (file->has_relay)
+            fcntl(file->relay[0], F_SETPIPE_SZ, RELAY_SIZE);
+    }
+    if (file->has_relay) {
+        const ssize_t moved =
+            splice(file->descriptor, NULL, file->relay[1], NULL, room.size, SPLICE_F_NONBLOCK);
+        /* These never wait, so no signal interrupts them. A pipe of packets needs several. */
+        for (ssize_t left = moved; left > 0;) {
+            const ssize_t got = read(file->relay[0], room.data + (moved - left), (size_t)left);
+            if (got < 0)
+                return got;
+            left -= got;
+        }
+        return moved;
+    }
+#endif
+    return read(file->descriptor, room.data, room.size);
 }
 
 static int poll_until(int descriptor, double deadline)
@@ -84,7 +115,7 @@ enum flow file_read(struct file *file, struct room *room, double deadline, struc
     const int ready = file->is_regular ? 1 : poll_until(file->descriptor, deadline);
     if (ready == 0)
         return FLOW_IDLE;
-    const ssize_t got = ready < 0 ? -1 : read(file->descriptor, room->data, room->size);
+    const ssize_t got = ready < 0 ? -1 : read_some(file, *room);
     if (got < 0 && (errno == EINTR || errno == EAGAIN))
         return FLOW_IDLE;
     if (got < 0) {

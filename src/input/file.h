@@ -33,6 +33,9 @@ struct file {
     bool is_regular;
     uint64_t size;   /* when it was opened, if regular */
     uint64_t offset; /* of the next file_read() */
+    bool wants_relay;
+    bool has_relay;
+    int relay[2]; /* a pipe of our own */
 };
 
 /* In these two, "-" is standard input, and a failure leaves errno set. */
