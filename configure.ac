@@ -64,7 +64,7 @@ AC_DEFUN([PFCLI_KERNEL], [
   AM_CONDITIONAL([HAVE_$1], [test $found = yes])
 ])
 
-PFCLI_KERNEL([AVX2], [-mavx2 -mbmi -mbmi2 -mpopcnt], [simd/avx2.h])
+PFCLI_KERNEL([AVX2], [-mavx2 -mbmi -mbmi2 -mpopcnt -mpclmul], [simd/avx2.h])
 PFCLI_KERNEL([AVX512],
   [$AVX2_CFLAGS -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vbmi2],
   [simd/avx512.h])

@@ -23,6 +23,7 @@ libpfcli_a_SOURCES += \
 	src/input/magic.c src/input/magic.h \
 	src/input/unwrap.c src/input/unwrap.h \
 	src/input/decoder.h src/input/utf16.c \
+	src/record/bucket.c src/record/bucket.h \
 	src/record/csv_header.c src/record/csv_header.h \
 	src/record/csv_layout.c src/record/csv_layout.h \
 	src/record/field_list.c src/record/field_list.h \

@@ -78,6 +78,8 @@ static inline struct text text_trim_start(struct text text)
 
 static inline struct text text_trim(struct text text)
 {
+    if (text.size && text.data[0] > ' ' && text.data[text.size - 1] > ' ')
+        return text;
     while (text.size && is_blank(text.data[text.size - 1]))
         text.size--;
     return text_trim_start(text);

@@ -26,7 +26,7 @@ struct json_walk {
 
 static ALWAYS_INLINE uint32_t json_skip_space(const uint8_t *text, uint32_t at, uint32_t end)
 {
-    while (at < end && (is_blank(text[at]) || is_line_end(text[at])))
+    while (UNLIKELY(text[at] <= ' ') && at < end && (is_blank(text[at]) || is_line_end(text[at])))
         at++;
     return at;
 }
@@ -79,6 +79,7 @@ static ALWAYS_INLINE bool json_read_value(struct json_walk *walk, uint32_t at, u
 {
     const uint8_t first = walk->scanner->text.data[at];
     struct text *value = &walk->scanner->values[path];
+    *value = (struct text){0};
     if (first == '{' || first == '[')
         return true;
     if (!(first == '"' ? json_read_string(walk, at, value) : json_read_bare(walk, at, value)))
@@ -86,6 +87,15 @@ static ALWAYS_INLINE bool json_read_value(struct json_walk *walk, uint32_t at, u
     if (value->data)
         walk->missing &= ~(UINT64_C(1) << path);
     return true;
+}
+
+/* Keys are short, and a call to memcmp() would cost the walk its vector registers. */
+static ALWAYS_INLINE bool json_starts_with(struct text path, struct text key)
+{
+    size_t same = 0;
+    while (same < key.size && path.data[same] == key.data[same])
+        same++;
+    return same == key.size;
 }
 
 /* Takes a string that stands directly in the innermost level. Returns false if it is malformed. */
@@ -109,7 +119,7 @@ static ALWAYS_INLINE bool json_visit_string(struct json_walk *walk, struct span 
         const struct text rest =
             text_after(buffer_text(&walk->scanner->selection->fields[path].name), level.matched);
         if (rest.size < key.size || (rest.size > key.size && rest.data[key.size] != '.') ||
-            memcmp(rest.data, key.data, key.size) != 0)
+            !json_starts_with(rest, key))
             continue;
         if (rest.size == key.size)
             ended = path;
@@ -230,10 +240,11 @@ static ALWAYS_INLINE const char *split_json(struct scanner *scanner, struct span
     levels[0] = (struct json_level){mask_below(path_count), 0};
     record.start = json_skip_space(scanner->text.data, record.start, record.end);
     struct json_walk walk = {scanner, record, levels[0].paths, .level_count = 1, .levels = levels};
-    for (size_t i = 0; i < path_count; i++)
-        scanner->values[i] = (struct text){0};
-    if (scanner->text.data[record.start] == '{' && json_walk_blocks(&walk))
+    if (scanner->text.data[record.start] == '{' && json_walk_blocks(&walk)) {
+        for (uint64_t paths = walk.missing; paths; paths = mask_without_first(paths))
+            scanner->values[mask_first(paths)] = (struct text){0};
         return NULL;
+    }
     if (scanner->text.data[record.start] == '[')
         return "it is a JSON array; `jq -c '.[]'` puts each of its objects on a line";
     return "it is not one whole JSON object; `jq -c` puts each object on a line";

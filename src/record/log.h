@@ -11,11 +11,19 @@
 struct log_line {
     const uint8_t *text;
     struct text *values;
+    uint32_t used; /* a bit for each field */
     uint32_t end;
 };
 
+static ALWAYS_INLINE bool log_uses_from(struct log_line line, enum log_field field)
+{
+    return line.used >> field != 0;
+}
+
 static ALWAYS_INLINE void log_set(struct log_line line, enum log_field field, struct span span)
 {
+    if (!(line.used >> field & 1))
+        return;
     struct text value = span_text(line.text, span_trim(line.text, span));
     if (value.size == 1 && value.data[0] == '-')
         value.size = 0;
@@ -76,8 +84,7 @@ static void log_split_client(struct log_line line, struct span head)
 }
 
 /* Returns where the request starts, or 0 if there is no `[time] "`. */
-static ALWAYS_INLINE uint32_t log_split_head(struct log_line line, uint32_t start,
-                                             enum log_field last)
+static ALWAYS_INLINE uint32_t log_split_head(struct log_line line, uint32_t start)
 {
     enum {
         USUAL_TIME_SIZE = sizeof "03/Nov/2026:14:05:09 +0000" - 1
@@ -108,8 +115,7 @@ static ALWAYS_INLINE uint32_t log_split_head(struct log_line line, uint32_t star
         memcmp(text + word_end, " - ", 3) == 0) {
         line.values[LOG_VHOST] = (struct text){text, 0};
         line.values[LOG_IP] = span_text(text, (struct span){start, word_end});
-        if (last >= LOG_USER)
-            log_set(line, LOG_USER, (struct span){word_end + 3, head.end});
+        log_set(line, LOG_USER, (struct span){word_end + 3, head.end});
     } else {
         log_split_client(line, head);
     }
@@ -150,7 +156,7 @@ static ALWAYS_INLINE void log_split_request(struct log_line line, struct span re
 static ALWAYS_INLINE uint32_t log_split_status(struct log_line line, uint32_t request_end)
 {
     const uint8_t *at = line.text + request_end + 1;
-    const bool is_number = calendar_digits(at + 1, 3) >= 0;
+    const bool is_number = is_digit(at[1]) && is_digit(at[2]) && is_digit(at[3]);
     const uint32_t end = request_end + (is_number ? 5 : 3);
     if (at[0] != ' ' || (!is_number && at[1] != '-') || end > line.end ||
         (end < line.end && line.text[end] != ' '))
@@ -165,8 +171,7 @@ static ALWAYS_INLINE bool log_has_string_at(struct log_line line, uint32_t at)
 }
 
 /* The fields that the combined format adds. Returns false if the line breaks off in them. */
-static ALWAYS_INLINE bool log_split_strings(struct log_line line, uint32_t from,
-                                            enum log_field last)
+static ALWAYS_INLINE bool log_split_strings(struct log_line line, uint32_t from)
 {
     for (enum log_field field = LOG_REFERER; field <= LOG_FORWARDED; field++)
         line.values[field] = (struct text){0};
@@ -174,7 +179,7 @@ static ALWAYS_INLINE bool log_split_strings(struct log_line line, uint32_t from,
     from = find_byte(line.text, from, line.end, '"') - 1;
 #pragma GCC unroll 3
     for (enum log_field field = LOG_REFERER; field <= LOG_FORWARDED; field++) {
-        if (field > last)
+        if (!log_uses_from(line, field))
             break;
         if (!log_has_string_at(line, from))
             return field != LOG_AGENT;
@@ -191,28 +196,28 @@ static ALWAYS_INLINE bool log_split_strings(struct log_line line, uint32_t from,
 static ALWAYS_INLINE const char *split_log(struct scanner *scanner, struct span record)
 {
     static const char *const cut_short = "the line of the access log is cut short";
-    const struct log_line line = {scanner->text.data, scanner->values, record.end};
-    const enum log_field last = scanner->last_log_field;
-    const uint32_t request_start = log_split_head(line, record.start, last);
+    const struct log_line line = {scanner->text.data, scanner->values, scanner->log_fields,
+                                  record.end};
+    const uint32_t request_start = log_split_head(line, record.start);
     if (UNLIKELY(!request_start))
         return "it has no [time] \"request\", as the common and combined log formats do";
-    if (last < LOG_METHOD)
+    if (!log_uses_from(line, LOG_METHOD))
         return NULL;
 
     const struct span request = {request_start,
                                  find_unescaped_quote(line.text, request_start, line.end)};
     if (UNLIKELY(request.end == line.end))
         return cut_short;
-    const struct field *fields = scanner->selection->fields;
-    if (fields[LOG_METHOD].is_used || fields[LOG_URL].is_used || fields[LOG_PATH].is_used)
+    if (line.used & (1U << LOG_METHOD | 1U << LOG_URL | 1U << LOG_PATH))
         log_split_request(line, request);
-    if (last < LOG_STATUS)
+    if (!log_uses_from(line, LOG_STATUS))
         return NULL;
 
     const uint32_t status_end = log_split_status(line, request.end);
     if (UNLIKELY(!status_end))
         return "no status follows the request";
-    return last < LOG_REFERER || log_split_strings(line, status_end, last) ? NULL : cut_short;
+    return !log_uses_from(line, LOG_REFERER) || log_split_strings(line, status_end) ? NULL
+                                                                                    : cut_short;
 }
 
 #endif

@@ -47,8 +47,7 @@ struct scanner *scanner_new(const struct selection *selection, struct sink sink)
     if (selection->format == RECORD_JSON)
         scanner->json_endings = find_json_endings(selection);
     for (size_t i = 0; selection->format == RECORD_LOG && i < LOG_FIELD_COUNT; i++)
-        if (selection->fields[i].is_used)
-            scanner->last_log_field = (enum log_field)i;
+        scanner->log_fields |= (uint32_t)selection->fields[i].is_used << i;
     return scanner;
 }
 

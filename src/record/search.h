@@ -53,10 +53,15 @@ static ALWAYS_INLINE uint32_t find_unescaped_quote(const uint8_t *text, uint32_t
 /* Sets the bits from each odd-numbered quote up to, but not with, the next one. */
 static ALWAYS_INLINE uint64_t mask_between_quotes(uint64_t quotes)
 {
+#if defined(KERNEL_AVX2) || defined(KERNEL_AVX512)
+    return (uint64_t)_mm_cvtsi128_si64(
+        _mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)quotes), _mm_set1_epi8(-1), 0));
+#else
 #pragma GCC unroll 6
     for (unsigned shift = 1; shift < BLOCK_SIZE; shift *= 2)
         quotes ^= quotes << shift;
     return quotes;
+#endif
 }
 
 /* All ones if the mask's last bit is set. */

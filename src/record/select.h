@@ -5,34 +5,11 @@
 #include "base/escape.h"
 #include "record/match.h"
 #include "record/state.h"
-#include "record/timestamp.h"
 
 enum {
     /* Copies are handed on while they are still in the L1 cache. */
     PENDING_BYTES_MAX = 16 * 1024
 };
-
-static ALWAYS_INLINE bool is_same_hour(const struct date *a, const struct date *b)
-{
-    return a->hour == b->hour && a->day == b->day && a->month == b->month && a->year == b->year;
-}
-
-/* NULL if the time cannot be read. */
-static const struct bucket *find_bucket(struct scanner *scanner, enum period period,
-                                        struct text time)
-{
-    struct bucket *bucket = &scanner->buckets[period];
-    struct date date;
-    if (!timestamp_read(time, &date))
-        return NULL;
-    if (bucket->size == 0 || !is_same_hour(&date, &bucket->date)) {
-        if (!calendar_is_valid(date))
-            return NULL;
-        bucket->date = date;
-        bucket->size = calendar_name_bucket(date, period, bucket->name);
-    }
-    return bucket;
-}
 
 /* Fails on a time that cannot be read, and leaves that in *value. */
 static ALWAYS_INLINE bool evaluate(struct scanner *scanner, struct term term, struct text *value)
@@ -40,19 +17,28 @@ static ALWAYS_INLINE bool evaluate(struct scanner *scanner, struct term term, st
     *value = scanner->values[term.field];
     if (term.period == PERIOD_NONE || value->size == 0)
         return true;
-    const struct bucket *bucket = find_bucket(scanner, term.period, *value);
-    if (bucket)
-        *value = (struct text){bucket->name, bucket->size};
-    return bucket != NULL;
+    struct bucket *bucket = &scanner->buckets[term.period];
+    if (!bucket_find(bucket, term.period, *value))
+        return false;
+    *value = (struct text){bucket->name, bucket->size};
+    return true;
 }
 
-/* The padding is copied too, which spares the branches on size in memcpy(). */
-static ALWAYS_INLINE void append_padded(struct buffer *out, struct text value, size_t usual_size)
+/* Some of the padding is copied too, which spares the branches on size in memcpy(). */
+static ALWAYS_INLINE void append_column(struct buffer *out, struct text value, size_t usual_size)
 {
+    const size_t size = out->size;
     uint8_t *end = buffer_reserve(out, value.size + usual_size);
-    for (size_t done = 0; done < value.size; done += usual_size)
-        memcpy(end + done, value.data + done, usual_size);
-    out->size += value.size;
+    for (size_t done = 0; done < value.size; done += usual_size) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < usual_size; i += sizeof(bytes)) {
+            bytes part;
+            memcpy(&part, value.data + done + i, sizeof part);
+            memcpy(end + done + i, &part, sizeof part);
+        }
+    }
+    end[value.size] = '\t';
+    out->size = size + value.size + 1;
 }
 
 /* Whether the value is printable ASCII that escape_append() would leave as it is. */
@@ -68,42 +54,51 @@ static ALWAYS_INLINE bool needs_no_escapes(struct text value)
     return special == 0;
 }
 
-static ALWAYS_INLINE bool join(struct scanner *scanner, const struct terms *terms, bool as_key,
-                               struct buffer *out, struct span *joined, struct text *bad_time)
+/* Each column is followed by a TAB, which after the last is not part of the span. */
+static ALWAYS_INLINE struct span joined_since(const struct buffer *out, size_t start)
 {
-    const size_t start = out->size;
-    for (size_t i = 0; i < terms->count; i++) {
-        struct text value;
-        if (UNLIKELY(!evaluate(scanner, terms->items[i], &value))) {
-            *bad_time = value;
-            out->size = start;
-            return false;
-        }
-        if (i)
-            buffer_push(out, '\t');
-        if (as_key && value.size == 0)
-            buffer_push(out, '-');
-        else if (as_key && terms->items[i].period == PERIOD_NONE && !needs_no_escapes(value))
-            escape_append(out, value);
-        else
-            append_padded(out, value, as_key ? BLOCK_SIZE : TEXT_PADDING);
-    }
-    *joined = (struct span){(uint32_t)start, (uint32_t)out->size};
-    return true;
+    return (struct span){(uint32_t)start, (uint32_t)out->size - 1};
 }
 
-/* The key and element are complete, but for the key's text. */
+static ALWAYS_INLINE void append_key_column(struct buffer *out, struct term term, struct text value)
+{
+    static const uint8_t dash[BLOCK_SIZE] = "-";
+    if (value.size == 0) {
+        append_column(out, (struct text){dash, 1}, BLOCK_SIZE);
+    } else if (term.period != PERIOD_NONE || needs_no_escapes(value)) {
+        append_column(out, value, BLOCK_SIZE);
+    } else {
+        escape_append(out, value);
+        buffer_push(out, '\t');
+    }
+}
+
+/* Skips a record that is partly copied. */
+static bool abandon(struct scanner *scanner, struct pending *pending, struct span record,
+                    enum skip skip, struct text detail)
+{
+    const struct batch *batch = &pending->batch;
+    const bool has_copies = batch->count && pending == &scanner->copied;
+    pending->elements.size = has_copies ? batch->elements[batch->count - 1].end : 0;
+    pending->keys.size = batch->count ? batch->keys[batch->count - 1].end : 0;
+    return scanner_skip(scanner, record, skip, detail);
+}
+
+/* Adds the element to the batch, with its key. */
 static ALWAYS_INLINE bool queue(struct scanner *scanner, struct pending *pending,
                                 struct span record, struct span element)
 {
     struct batch *batch = &pending->batch;
-    const struct terms *key = &scanner->selection->key;
-    struct text bad_time;
-    if (key->count &&
-        !join(scanner, key, true, &pending->keys, &batch->keys[batch->count], &bad_time)) {
-        pending->elements.size = min_size(pending->elements.size, element.start);
-        return scanner_skip(scanner, record, SKIP_BAD_TIME, bad_time);
+    const struct terms key = scanner->selection->key;
+    const size_t start = pending->keys.size;
+    for (size_t i = 0; i < key.count; i++) {
+        struct text value;
+        if (UNLIKELY(!evaluate(scanner, key.items[i], &value)))
+            return abandon(scanner, pending, record, SKIP_BAD_TIME, value);
+        append_key_column(&pending->keys, key.items[i], value);
     }
+    if (key.count)
+        batch->keys[batch->count] = joined_since(&pending->keys, start);
     batch->elements[batch->count++] = element;
     return (batch->count < BATCH_MAX &&
             pending->elements.size + pending->keys.size < PENDING_BYTES_MAX) ||
@@ -119,24 +114,23 @@ static ALWAYS_INLINE bool is_only_tabs(struct text element)
     return tabs == element.size;
 }
 
-static bool select_copy(struct scanner *scanner, struct span record)
+static ALWAYS_INLINE bool select_copy(struct scanner *scanner, struct span record)
 {
-    const struct selection *selection = scanner->selection;
+    const struct terms terms = scanner->selection->element;
     struct pending *pending = &scanner->copied;
-    for (size_t i = 0; i < selection->element.count; i++) {
-        const uint32_t field = selection->element.items[i].field;
-        if (UNLIKELY(!scanner->values[field].data))
-            return scanner_skip(scanner, record, SKIP_LACKING,
-                                buffer_text(&selection->fields[field].name));
+    const size_t start = pending->elements.size;
+    for (size_t i = 0; i < terms.count; i++) {
+        struct text value;
+        if (UNLIKELY(!evaluate(scanner, terms.items[i], &value)))
+            return abandon(scanner, pending, record, SKIP_BAD_TIME, value);
+        if (UNLIKELY(!value.data))
+            return abandon(scanner, pending, record, SKIP_LACKING,
+                           buffer_text(&scanner->selection->fields[terms.items[i].field].name));
+        append_column(&pending->elements, value, TEXT_PADDING);
     }
-    struct span element;
-    struct text bad_time;
-    if (!join(scanner, &selection->element, false, &pending->elements, &element, &bad_time))
-        return scanner_skip(scanner, record, SKIP_BAD_TIME, bad_time);
-    if (UNLIKELY(is_only_tabs(span_text(pending->elements.data, element)))) {
-        pending->elements.size = element.start;
-        return scanner_skip(scanner, record, SKIP_EMPTY, text_of(""));
-    }
+    const struct span element = joined_since(&pending->elements, start);
+    if (UNLIKELY(is_only_tabs(span_text(pending->elements.data, element))))
+        return abandon(scanner, pending, record, SKIP_EMPTY, text_of(""));
     return queue(scanner, pending, record, element);
 }
 

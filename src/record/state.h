@@ -2,6 +2,7 @@
 #ifndef PFCLI_RECORD_STATE_H
 #define PFCLI_RECORD_STATE_H
 
+#include "record/bucket.h"
 #include "record/scanner.h"
 
 /* A batch in the making. */
@@ -9,14 +10,6 @@ struct pending {
     struct batch batch;
     struct buffer elements; /* stays empty if they are spans of the input */
     struct buffer keys;
-};
-
-/* Neighbouring records mostly share their hour. */
-struct bucket {
-    struct date date;
-    enum period period;
-    size_t size;
-    uint8_t name[BUCKET_NAME_MAX + TEXT_PADDING];
 };
 
 enum {
@@ -32,7 +25,7 @@ struct json_endings {
 struct scanner {
     const struct selection *selection;
     struct sink sink;
-    enum log_field last_log_field;
+    uint32_t log_fields; /* a bit for each that is used */
     struct json_endings json_endings;
 
     struct text text;

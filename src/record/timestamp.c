@@ -67,52 +67,51 @@ static inline int month_of_name(const uint8_t *at)
     return month;
 }
 
-static bool read_log_time(struct reader reader, struct date *date)
+/* These return where the telling part ends, or NULL. */
+
+static const uint8_t *read_log_time(struct reader reader, struct date *date)
 {
     const uint8_t *at = reader.at;
     *date = (struct date){calendar_digits(at + 7, 4), month_of_name(at + 3), calendar_digits(at, 2),
                           calendar_digits(at + 12, 2)};
     reader.at += strlen("03/Nov/2026:14");
-    return at[6] == '/' && at[11] == ':' && at[14] == ':' && is_rest_of_time(reader);
+    return at[6] == '/' && at[11] == ':' && at[14] == ':' && is_rest_of_time(reader) ? reader.at
+                                                                                     : NULL;
 }
 
-static bool read_time_of_day(struct reader reader, struct date *date)
+static const uint8_t *read_time_of_day(struct reader reader, struct date *date)
 {
     if (reader.at == reader.end)
-        return true;
+        return reader.at;
     if (!take(&reader, 'T') && !take(&reader, 't') && !skip_between(&reader, ' ', ' '))
-        return false;
+        return NULL;
     date->hour = take_small_number(&reader);
-    return is_rest_of_time(reader);
+    return is_rest_of_time(reader) ? reader.at : NULL;
 }
 
-static bool read_year_first(struct reader reader, struct date *date)
+static const uint8_t *read_year_first(struct reader reader, struct date *date)
 {
     *date = (struct date){.year = calendar_digits(reader.at - 4, 4)};
     const uint8_t separator = take(&reader, '/') ? '/' : '-';
     if (separator == '-' && !take(&reader, '-'))
-        return false;
+        return NULL;
     date->month = take_small_number(&reader);
     if (!take(&reader, separator))
-        return false;
+        return NULL;
     date->day = take_small_number(&reader);
     return read_time_of_day(reader, date);
 }
 
-static bool read_epoch(const uint8_t *digits, struct reader after, struct date *date)
+/* An hour is a whole number of hundreds of seconds, so the first 8 digits tell it. */
+static const uint8_t *read_epoch(const uint8_t *digits, struct reader after, struct date *date)
 {
-    *date = calendar_from_epoch((int64_t)calendar_digits(digits, 5) * 100000 +
-                                calendar_digits(digits + 5, 5));
+    *date = calendar_from_epoch((int64_t)calendar_digits(digits, 8) * 100);
     skip_fraction(&after);
-    return after.at == after.end;
+    return after.at == after.end ? digits + 8 : NULL;
 }
 
-bool timestamp_read(struct text text, struct date *date)
+static const uint8_t *read_any(struct reader reader, struct date *date)
 {
-    struct reader reader = {text.data, text.data + text.size};
-    /* Splitting an access log on blanks leaves the time with one bracket. */
-    if (take(&reader, '[') && reader.end[-1] == ']')
-        reader.end--;
     const uint8_t *start = reader.at;
     if (reader.end - start > (ptrdiff_t)strlen("03/Nov/2026:14") && start[2] == '/')
         return read_log_time(reader, date);
@@ -128,6 +127,16 @@ bool timestamp_read(struct text text, struct date *date)
     case 13:
         return read_epoch(start, reader, date);
     default:
-        return false;
+        return NULL;
     }
+}
+
+size_t timestamp_read(struct text text, struct date *date)
+{
+    struct reader reader = {text.data, text.data + text.size};
+    /* Splitting an access log on blanks leaves the time with one bracket. */
+    if (take(&reader, '[') && reader.end[-1] == ']')
+        reader.end--;
+    const uint8_t *telling_end = read_any(reader, date);
+    return telling_end ? (size_t)(telling_end - text.data) : 0;
 }

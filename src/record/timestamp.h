@@ -5,7 +5,8 @@
 
 #include "base/calendar.h"
 
-/* Checks the spelling alone; calendar_is_valid() says whether there is such a date. */
-bool timestamp_read(struct text text, struct date *date);
+/* Checks the spelling alone; calendar_is_valid() says whether there is such a date. Returns 0, or
+   the size of the part that tells the hour: in the rest, one digit is as good as another. */
+size_t timestamp_read(struct text text, struct date *date);
 
 #endif

@@ -26,7 +26,8 @@ static bool cpu_runs(const struct kernel *candidate)
 #ifdef HAVE_AVX2
     if (candidate != &kernel_scalar)
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-               __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+               __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
+               __builtin_cpu_supports("pclmul");
 #endif
     (void)candidate;
     return true;

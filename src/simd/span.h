@@ -47,6 +47,8 @@ static inline struct text span_text(const uint8_t *text, struct span span)
 
 static inline struct span span_trim(const uint8_t *text, struct span span)
 {
+    if (span.start < span.end && text[span.start] > ' ' && text[span.end - 1] > ' ')
+        return span;
     while (span.start < span.end && is_blank(text[span.start]))
         span.start++;
     while (span.start < span.end && is_blank(text[span.end - 1]))
