@@ -157,7 +157,7 @@ static ALWAYS_INLINE uint64_t json_key_endings(const struct json_walk *walk, blo
 
 static ALWAYS_INLINE uint32_t json_last_quote(uint64_t quotes, uint32_t base, uint32_t earlier)
 {
-    return quotes ? base + 63 - (uint32_t)__builtin_clzll(quotes) : earlier;
+    return quotes ? base + mask_last(quotes) : earlier;
 }
 
 /* The strings and brackets of a block, and what precedes it. */

@@ -109,7 +109,7 @@ static ALWAYS_INLINE uint32_t log_split_head(struct log_line line, uint32_t star
         return 0;
 
     const struct span head = {start, time.start - 1};
-    const uint32_t word_end = start + mask_first(block_nongraphic(block_load(text + start)) |
+    const uint32_t word_end = start + mask_first(block_between(block_load(text + start), 0, ' ') |
                                                  block_equal(block_load(text + start), ','));
     if (word_end > start + 1 && word_end + 3 <= head.end &&
         memcmp(text + word_end, " - ", 3) == 0) {

@@ -48,8 +48,7 @@ static ALWAYS_INLINE bool needs_no_escapes(struct text value)
     for (size_t done = 0; done < value.size; done += BLOCK_SIZE) {
         const block loaded = block_load(value.data + done);
         special |= mask_below(value.size - done) &
-                   ((block_nongraphic(loaded) & ~block_equal(loaded, ' ')) |
-                    block_either(loaded, '\\', 0x7f));
+                   (~block_between(loaded, ' ', '~') | block_equal(loaded, '\\'));
     }
     return special == 0;
 }

@@ -39,9 +39,13 @@ static ALWAYS_INLINE uint64_t block_either(block text, uint8_t a, uint8_t b)
                       (text.high == (int8_t)a) | (text.high == (int8_t)b));
 }
 
-static ALWAYS_INLINE uint64_t block_nongraphic(block text)
+/* The only comparison is signed, so the range is moved to the top of the signed bytes. */
+static ALWAYS_INLINE uint64_t block_between(block text, uint8_t low, uint8_t high)
 {
-    return ~join_masks(text.low > ' ', text.high > ' ');
+    const __m256i shift = _mm256_set1_epi8((char)(INT8_MAX - high));
+    const int8_t below = (int8_t)(INT8_MAX - (high - low) - 1);
+    return join_masks((half_block)_mm256_add_epi8((__m256i)text.low, shift) > below,
+                      (half_block)_mm256_add_epi8((__m256i)text.high, shift) > below);
 }
 
 static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)

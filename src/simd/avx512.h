@@ -27,9 +27,10 @@ static ALWAYS_INLINE uint64_t block_either(block text, uint8_t a, uint8_t b)
                                          text, _mm512_set1_epi8((char)b));
 }
 
-static ALWAYS_INLINE uint64_t block_nongraphic(block text)
+static ALWAYS_INLINE uint64_t block_between(block text, uint8_t low, uint8_t high)
 {
-    return _mm512_cmple_epi8_mask(text, _mm512_set1_epi8(' '));
+    return _mm512_cmple_epu8_mask(_mm512_sub_epi8(text, _mm512_set1_epi8((char)low)),
+                                  _mm512_set1_epi8((char)(high - low)));
 }
 
 static ALWAYS_INLINE void store_positions(uint32_t *out, __m512i packed, uint32_t base)

@@ -36,6 +36,12 @@ static ALWAYS_INLINE uint32_t mask_first(uint64_t mask)
 #endif
 }
 
+/* The mask is not empty. */
+static ALWAYS_INLINE uint32_t mask_last(uint64_t mask)
+{
+    return BLOCK_SIZE - 1 - (uint32_t)__builtin_clzll(mask);
+}
+
 static ALWAYS_INLINE uint64_t mask_without_first(uint64_t mask)
 {
     return mask & (mask - 1);

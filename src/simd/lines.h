@@ -16,6 +16,18 @@ static ALWAYS_INLINE size_t batch_limit(const struct line_cursor *cursor, size_t
     return min_size(cursor->text.size, position + BATCH_TEXT);
 }
 
+/* A loop would mispredict wherever the number of blanks varies. */
+static ALWAYS_INLINE struct span trim_line(const uint8_t *text, struct span line)
+{
+    if (line.end - line.start > BLOCK_SIZE)
+        return span_trim(text, line);
+    const uint64_t filled =
+        mask_below(line.end - line.start) & ~block_either(block_load(text + line.start), ' ', '\t');
+    return filled
+               ? (struct span){line.start + mask_first(filled), line.start + mask_last(filled) + 1}
+               : (struct span){line.end, line.end};
+}
+
 static size_t tidy_lines(const struct line_cursor *cursor, struct span *lines, size_t count)
 {
     const uint8_t *text = cursor->text.data;
@@ -25,7 +37,7 @@ static size_t tidy_lines(const struct line_cursor *cursor, struct span *lines, s
         while (starts_with_bom(text + line.start))
             line.start += BOM_SIZE;
         if (cursor->trim)
-            line = span_trim(text, line);
+            line = trim_line(text, line);
         lines[kept] = line;
         kept += line.start < line.end;
     }
@@ -41,7 +53,7 @@ static size_t split_text_lines(struct line_cursor *cursor, struct span *lines)
     size_t count = 0;
     size_t position = cursor->position;
     uint64_t end_carry = 1;
-    uint64_t nongraphic_carry = 1;
+    uint64_t plain_carry = 0;
     uint64_t untidy = 0;
 
     do {
@@ -49,10 +61,10 @@ static size_t split_text_lines(struct line_cursor *cursor, struct span *lines)
         for (; position < limit && count <= 2 * BATCH_MAX - BLOCK_SIZE; position += BLOCK_SIZE) {
             const block loaded = block_load(text.data + position);
             const uint64_t ends = block_either(loaded, '\n', '\r');
-            const uint64_t nongraphic = block_nongraphic(loaded);
+            const uint64_t plain = block_between(loaded, ' ' + 1, BOM_LEAD - 1);
             const uint64_t found = ends ^ mask_next_byte(ends, &end_carry);
-            /* A blank or a byte-order mark at an edge makes it no edge of the graphic bytes. */
-            untidy |= found & ~(nongraphic ^ mask_next_byte(nongraphic, &nongraphic_carry));
+            /* A blank or a byte-order mark at an edge makes it no edge of the plain bytes. */
+            untidy |= found & ~(plain ^ mask_next_byte(plain, &plain_carry));
             count += mask_positions(edges + count, found, (uint32_t)position);
         }
     } while (position < text.size && count < (size_t)2 * BATCH_MIN);

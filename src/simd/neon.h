@@ -46,15 +46,15 @@ static ALWAYS_INLINE uint64_t block_equal(block text, uint8_t a)
     return block_either(text, a, a);
 }
 
-static ALWAYS_INLINE bytes is_nongraphic(bytes text)
+static ALWAYS_INLINE bytes is_between(bytes text, uint8_t low, uint8_t high)
 {
-    return vcleq_s8(vreinterpretq_s8_u8(text), vdupq_n_s8(' '));
+    return vcleq_u8(text - low, vdupq_n_u8((uint8_t)(high - low)));
 }
 
-static ALWAYS_INLINE uint64_t block_nongraphic(block text)
+static ALWAYS_INLINE uint64_t block_between(block text, uint8_t low, uint8_t high)
 {
-    return join_masks(is_nongraphic(text.val[0]), is_nongraphic(text.val[1]),
-                      is_nongraphic(text.val[2]), is_nongraphic(text.val[3]));
+    return join_masks(is_between(text.val[0], low, high), is_between(text.val[1], low, high),
+                      is_between(text.val[2], low, high), is_between(text.val[3], low, high));
 }
 
 static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)

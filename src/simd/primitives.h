@@ -5,7 +5,7 @@
      block_load(at)
      block_equal(block, a)           the bytes equal to a
      block_either(block, a, b)       the bytes equal to a or b
-     block_nongraphic(block)         the bytes up to ' ' and from 0x80
+     block_between(block, low, high) the bytes from low to high, which is under 255
      mask_positions(out, mask, base) stores base + the number of each set bit, and up to 16 more
                                      items of any value; returns how many bits
 

@@ -42,15 +42,22 @@ static ALWAYS_INLINE uint64_t block_equal(block text, uint8_t a)
     return block_either(text, a, a);
 }
 
-static ALWAYS_INLINE uint64_t block_nongraphic(block text)
+/* Sets the top bit of each byte that is `least` or more. */
+static ALWAYS_INLINE uint64_t reaches(uint64_t word, unsigned least)
 {
-    uint64_t graphic = 0;
+    const uint64_t low_bits_reach = (word & EACH_BYTE(0x7f)) + EACH_BYTE(0x80 - least % 0x80);
+    return least < 0x80 ? low_bits_reach | word : low_bits_reach & word;
+}
+
+static ALWAYS_INLINE uint64_t block_between(block text, uint8_t low, uint8_t high)
+{
+    uint64_t found = 0;
 #pragma GCC unroll 8
     for (unsigned i = 0; i < BLOCK_SIZE; i += 8) {
         const uint64_t word = load_le64(text + i);
-        graphic |= top_bits(((word & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f - ' ')) & ~word) << i;
+        found |= top_bits(reaches(word, low) & ~reaches(word, high + 1U)) << i;
     }
-    return ~graphic;
+    return found;
 }
 
 static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)

@@ -10,6 +10,7 @@ enum {
     TEXT_PADDING = 128,
 
     BOM_SIZE = 3,
+    BOM_LEAD = 0xef,
 };
 
 /* Offsets into some text. */
@@ -37,7 +38,7 @@ static inline bool is_line_end(uint8_t byte)
 /* Reads no further than a line end. */
 static inline bool starts_with_bom(const uint8_t *at)
 {
-    return at[0] == 0xef && at[1] == 0xbb && at[2] == 0xbf;
+    return at[0] == BOM_LEAD && at[1] == 0xbb && at[2] == 0xbf;
 }
 
 static inline struct text span_text(const uint8_t *text, struct span span)

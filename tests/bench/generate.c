@@ -135,6 +135,37 @@ static void write_crlf(void)
     put("@example.com\r");
 }
 
+static void write_utf8(void)
+{
+    static const char *const syllables[] = {"ка", "ми", "ро", "ñu", "é",  "東", "京", "ße",
+                                            "λο", "an", "ti", "ø",  "신", "ur", "ça", "ż"};
+    uint64_t visitor = random_below(&dice, VISITORS);
+    for (uint32_t left = 4 + random_below(&visitor, 6); left; left--)
+        put(syllables[random_below(&visitor, COUNT_OF(syllables))]);
+}
+
+/* As `uniq -c` and database shells align them. */
+static void write_indented(void)
+{
+    for (uint32_t left = random_below(&dice, 8); left; left--)
+        put(" ");
+    put_uuid(random_below(&dice, VISITORS));
+}
+
+static void write_url(void)
+{
+    uint64_t visitor = random_below(&dice, VISITORS);
+    put("https://www.example.org");
+    for (uint32_t left = 1 + random_below(&visitor, 4); left; left--) {
+        put("/");
+        put_word(&visitor, 2, 20);
+    }
+    if (random_below(&visitor, 4) == 0) {
+        put("?ref=");
+        put_word(&visitor, 10, 120);
+    }
+}
+
 static void write_number(void)
 {
     put_number("", random_below(&dice, VISITORS) * 499ULL, 1);
@@ -200,9 +231,10 @@ static bool write_shape(const char *name)
         const char *name;
         void (*write)(void);
     } shapes[] = {
-        {"ipv4", write_ipv4}, {"uuid", write_uuid},     {"mixed", write_mixed},
-        {"crlf", write_crlf}, {"number", write_number}, {"log", write_log},
-        {"csv", write_csv},   {"json", write_json},
+        {"ipv4", write_ipv4},         {"uuid", write_uuid},     {"mixed", write_mixed},
+        {"crlf", write_crlf},         {"number", write_number}, {"log", write_log},
+        {"csv", write_csv},           {"json", write_json},     {"utf8", write_utf8},
+        {"indented", write_indented}, {"url", write_url},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (strcmp(name, shapes[i].name) != 0)

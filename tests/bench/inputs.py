@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-LINE_SHAPES = ["ipv4", "uuid", "log", "mixed", "crlf", "number"]
+LINE_SHAPES = ["ipv4", "uuid", "log", "mixed", "crlf", "number", "utf8", "indented", "url"]
 GZIP_PARTS = 8
 DAYS = 365
 ELEMENTS_IN = {"sparse": 200, "dense": 1000}
