@@ -96,6 +96,11 @@ EOF_CASES
     refuses "no column is named 'id'" --csv -f id input
 }
 
+@test "a header with an unnamed column beats a padded title, and a row that holds its name" {
+    given ',User,\n,user,role\n0,ann,admin\n1,bob,user\n2,cy,guest\n'
+    finds --csv --strict -f user -- ann bob cy
+}
+
 @test "a header of one column means no separator" {
     given 'name\nLee, Ann\n"a;b"\nc|d\n'
     finds --csv -f name -- 'Lee, Ann' 'a;b' 'c|d'

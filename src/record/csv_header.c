@@ -19,7 +19,7 @@ struct candidate {
     struct span row;
     size_t matches; /* fields that it has a column for */
     size_t width;
-    size_t filled; /* columns that are not empty */
+    size_t reach; /* columns up to the last that is not empty */
 };
 
 struct search {
@@ -82,7 +82,8 @@ static struct candidate examine(struct search *search, struct span row)
 
     struct column_walk walk = walk_start(search->cursor.marks, row);
     for (struct text name; next_name(search, &walk, &name); candidate.width++) {
-        candidate.filled += name.size > 0;
+        if (name.size)
+            candidate.reach = candidate.width + 1;
         for (uint32_t field = 0; field < selection->field_count && !selection->is_numbered;
              field++) {
             if (!text_equal_caseless(name, buffer_text(&selection->fields[field].name)))
@@ -97,11 +98,13 @@ static struct candidate examine(struct search *search, struct span row)
     return candidate;
 }
 
+/* Spreadsheets pad a title to the table's width. A header may have gaps too, such as the unnamed
+   index that pandas writes first, and must not lose to a later row for that. */
 static bool is_better(const struct candidate *a, const struct candidate *b)
 {
     if (a->matches != b->matches)
         return a->matches > b->matches;
-    return a->width != b->width ? a->width > b->width : a->filled > b->filled;
+    return a->width != b->width ? a->width > b->width : a->reach > b->reach;
 }
 
 /* Returns whether there were as many rows as are searched. */
@@ -115,7 +118,7 @@ static bool try_separator(struct search *search, uint8_t separator, size_t row_c
         if (!next_row(search, &row))
             return false;
         const struct candidate candidate = examine(search, row);
-        if (candidate.filled && is_better(&candidate, best))
+        if (candidate.reach && is_better(&candidate, best))
             *best = candidate;
     }
     return true;
@@ -202,7 +205,7 @@ static bool search_and_settle(struct csv_layout *layout, struct search *search, 
     if (!is_last_try && !saw_enough && !(is_eager && best.matches == selection->field_count))
         return true;
 
-    if (!selection->is_numbered && best.filled == 0)
+    if (!selection->is_numbered && best.reach == 0)
         return (!search->first_fault && !saw_enough) ||
                error_set(error, "no header was found: %s",
                          search->first_fault ? search->first_fault : "the first rows are empty");
