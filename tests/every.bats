@@ -181,6 +181,16 @@ counts() {
     refuses '--every does not read gzip' --every 1 input
 }
 
+@test "--every takes a pipe only as its last input, since a later one would wait for ever" {
+    users 1 3 >old
+    refuses 'only the last can be a pipe' --every 1 <(echo a) <(echo b)
+    refuses 'only the last can be a pipe' --every 1 <(echo a) old
+    start --every 0.05 live.hyll old -
+    echo B | send
+    eventually counts live.hyll 4
+    ends_with 0
+}
+
 @test "an input error ends --every, and what came since the last save is not stored" {
     start --every 0.05 live.hyll
     echo a | send

@@ -36,6 +36,15 @@ struct operands {
     struct error error;
 };
 
+/* What follows a live input that never ends would never be read. */
+static bool check_can_end(const struct ingest_settings *settings, size_t index,
+                          const struct stat *status, struct error *error)
+{
+    return !settings->stop || S_ISREG(status->st_mode) || index + 1 == settings->name_count ||
+           error_set(error, "--every reads its inputs in turn, so only the last can be a pipe; "
+                            "one `tail -q -n +1 -F` can follow many logs");
+}
+
 struct operands *operands_new(const struct ingest_settings *settings, struct error *error)
 {
     struct operands *operands = memory_zeroed(1, sizeof *operands);
@@ -45,7 +54,8 @@ struct operands *operands_new(const struct ingest_settings *settings, struct err
     bool all_have_sizes = true;
     for (size_t i = 0; i < settings->name_count; i++) {
         struct stat status;
-        if (!file_stat(settings->names[i], &status, error)) {
+        if (!file_stat(settings->names[i], &status, error) ||
+            !check_can_end(settings, i, &status, error)) {
             error_file(error, settings->names[i], "%s", error->message);
             operands_free(operands);
             return NULL;

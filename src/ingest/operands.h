@@ -25,7 +25,7 @@ struct operand {
 
 struct operands;
 
-/* Fails at once on an input that is missing or a folder. */
+/* Fails at once on an input that is missing, a folder, or a live pipe that others follow. */
 struct operands *operands_new(const struct ingest_settings *settings, struct error *error);
 void operands_free(struct operands *operands);
 
