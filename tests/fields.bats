@@ -149,6 +149,13 @@ lines() {
     finds -f 1 --where '3=x=[' -- c
 }
 
+@test "--where refuses ==, which would match nothing in silence" {
+    misused 'not ==' --log --where status==200
+    misused 'not ==' --log --where 'status!==200'
+    given '%s\n' 'a =1' 'b 1'
+    finds -f 1 --where '2=\=1' -- a
+}
+
 @test "a glob with many stars does not take exponential time" {
     repeat 100000 a >input
     same "$(timeout 60 pfcli distinct --where "1=$(lines 40 '*a' | tr -d '\n')*b" input)" 0

@@ -161,6 +161,9 @@ static bool parse_condition(struct selection *selection, const char *spelling, s
     const bool has_sign = field_list_split(&pattern, '=', &field);
     const bool is_negated = field.size && field.data[field.size - 1] == '!';
     field.size -= is_negated;
+    if (pattern.size && pattern.data[0] == '=')
+        return error_set(error, "--where takes = or !=, not ==; a glob that starts with = needs a "
+                                "backslash before it");
 
     struct terms terms = {0};
     bool valid = !has_sign || parse_list(selection, &terms, "--where", field, error);
