@@ -1,11 +1,11 @@
 #include <config.h>
 
 #include <errno.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/destination.h"
+#include "cli/signals.h"
 #include "store/source.h"
 #include "store/template.h"
 
@@ -67,22 +67,11 @@ static bool read_sources(struct merger *merger, const struct options *options, s
            groups_merge(merger->groups, (struct text){0}, &merger->unkeyed, error);
 }
 
-/* From here on the save is finished, so that a death by signal means that nothing changed. */
-static void hold_signals(void)
-{
-    sigset_t held;
-    sigemptyset(&held);
-    sigaddset(&held, SIGHUP);
-    sigaddset(&held, SIGINT);
-    sigaddset(&held, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &held, NULL);
-}
-
 enum status command_merge(const struct options *options, struct error *error)
 {
     const size_t slots = template_slots(options->destination);
     struct merger merger = {
-        .destination = {options->destination, options->format, options->replace, hold_signals},
+        .destination = {options->destination, options->format, options->replace, signals_hold},
         .rule = {.settled = slots > 0, .columns = slots},
     };
     if (destination_is_stdout(&merger.destination) && isatty(STDOUT_FILENO)) {

@@ -1,4 +1,4 @@
-/* What INT, TERM and HUP do to `add`. One that is ignored, as under nohup, stays ignored. */
+/* What INT, TERM and HUP do to a save. One that is ignored, as under nohup, stays ignored. */
 #ifndef PFCLI_CLI_SIGNALS_H
 #define PFCLI_CLI_SIGNALS_H
 
