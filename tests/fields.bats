@@ -121,6 +121,17 @@ lines() {
     finds -f 1:month -- 2027-01 2024-12 2024-02
 }
 
+@test "a time is not mistaken for the similar one before it" {
+    given '%s\n' '2026-11-03 14:05:09' '2026-11-03 14:59:59' '2026-11-03 15:59:59' \
+        '2026-11-03 15:59 PM' '2026-11-03 15:59:5?' '2026-11-03 15:59:59' '2026-11-04 15:59:59' \
+        1793714399 1793714400 1793714400123 179371440012
+    run --separate-stderr pfcli distinct -d , -f 1 --by 1:hour input
+    same "$(xargs <<<"$output")" \
+        '2026-11-03T13 1 2026-11-03T14 4 2026-11-03T15 1 2026-11-04T15 1'
+    # shellcheck disable=SC2154 # set by run
+    [[ $stderr == *'line 4: '*'(3 of 11 records skipped)' ]]
+}
+
 @test "any other spelling of a time is malformed, and the message shows it" {
     local time
     for time in 03/11/2026 11/03/26 03.11.2026 '3 Nov 2026' 2026-11 2026-13-01 2026-02-29 \
