@@ -13,7 +13,16 @@
 
 enum {
     /* Starting a thread costs about as much as reading this. */
-    BYTES_PER_THREAD = 1024 * 1024
+    BYTES_PER_THREAD = 1024 * 1024,
+    /* Waking a thread costs the waker about as much as scanning a chunk, so chunks are saved up. */
+    BACKLOG_TO_WAKE = 4,
+    BACKLOG_MAX = 8,
+};
+
+/* A chunk that is read and waits for its scan, or else a spare one, or none yet. */
+struct parcel {
+    struct chunk *chunk;
+    struct operand *operand;
 };
 
 struct worker {
@@ -26,7 +35,6 @@ struct worker {
     /* Under the lock. */
     pthread_cond_t woken;
     bool is_idle;
-    struct operand *handed; /* another worker has read this one's chunk, from here */
 };
 
 struct ingest {
@@ -37,6 +45,9 @@ struct ingest {
     size_t worker_count;
     size_t worker_limit;
     size_t in_flight; /* chunks that are claimed and not yet retired */
+    struct parcel backlog[BACKLOG_MAX];
+    size_t backlog_size;
+    size_t relieving; /* workers that are scanning a chunk of the backlog */
     double deadline;
     bool is_closing;
 };
@@ -127,17 +138,47 @@ static void scan_and_retire(struct worker *worker, struct operand *operand)
     retire(worker, operand, succeeded, &result);
 }
 
-/* A stream has one reader at a time, who is the bottleneck and should go on reading. */
+static void swap_chunks(struct worker *worker, struct parcel *parcel)
+{
+    struct chunk *taken = parcel->chunk ? parcel->chunk : chunk_new();
+    parcel->chunk = worker->chunk;
+    worker->chunk = taken;
+}
+
+/* A stream has one reader at a time, who is the bottleneck and should go on reading if others have
+   nothing better to do. A large chunk must not wait, because the next read waits for it. */
 static bool hand_over(struct worker *worker, struct operand *operand)
 {
-    struct worker *idle = find_idle(worker->ingest);
-    struct chunk *chunk = worker->chunk;
-    if (!idle || chunk->ending != CHUNK_GOES_ON || chunk->text.size < CHUNK_BLOCK_SIZE / 2)
+    struct ingest *ingest = worker->ingest;
+    struct worker *idle = find_idle(ingest);
+    const struct chunk *chunk = worker->chunk;
+    if ((!idle && !ingest->relieving) || ingest->backlog_size == BACKLOG_MAX ||
+        chunk->ending != CHUNK_GOES_ON || chunk->text.size < CHUNK_BLOCK_SIZE / 2 ||
+        chunk->large.size)
         return false;
-    worker->chunk = idle->chunk;
-    idle->chunk = chunk;
-    idle->handed = operand;
-    wake(idle);
+    struct parcel *parcel = &ingest->backlog[ingest->backlog_size++];
+    parcel->operand = operand;
+    swap_chunks(worker, parcel);
+    if (ingest->backlog_size >= BACKLOG_TO_WAKE)
+        wake(idle);
+    return true;
+}
+
+static bool relieve(struct worker *worker)
+{
+    struct ingest *ingest = worker->ingest;
+    if (ingest->backlog_size == 0)
+        return false;
+    /* The oldest goes first, since later results are kept until it is retired. */
+    struct parcel oldest = ingest->backlog[0];
+    ingest->backlog_size--;
+    memmove(ingest->backlog, ingest->backlog + 1, ingest->backlog_size * sizeof oldest);
+    swap_chunks(worker, &oldest);
+    ingest->backlog[ingest->backlog_size] = oldest;
+
+    ingest->relieving++;
+    scan_and_retire(worker, oldest.operand);
+    ingest->relieving--;
     return true;
 }
 
@@ -167,17 +208,10 @@ static void read_chunk(struct worker *worker, struct operand *operand)
 static bool work(struct worker *worker)
 {
     struct ingest *ingest = worker->ingest;
-    struct operand *operand = worker->handed;
-    if (operand) {
-        worker->handed = NULL;
-        scan_and_retire(worker, operand);
-        return true;
-    }
-    if (clock_seconds() >= ingest->deadline)
-        return false;
-    operand = operands_claim(ingest->operands, worker->chunk);
+    struct operand *operand =
+        clock_seconds() < ingest->deadline ? operands_claim(ingest->operands, worker->chunk) : NULL;
     if (!operand)
-        return false;
+        return relieve(worker);
     ingest->in_flight++;
     hire_if_worthwhile(ingest);
     /* Either means that there may be more to claim. */
@@ -246,6 +280,8 @@ void ingest_free(struct ingest *ingest)
             pthread_join(ingest->workers[i].thread, NULL);
         dismiss(&ingest->workers[i]);
     }
+    for (size_t i = 0; i < BACKLOG_MAX && ingest->backlog[i].chunk; i++)
+        chunk_free(ingest->backlog[i].chunk);
     pthread_mutex_destroy(&ingest->lock);
     operands_free(ingest->operands);
     free(ingest->workers);

@@ -41,6 +41,8 @@ def duckdb_log(element: str, speedup: float, key: str = "", where: str = "true")
 
 
 def exact_lines(name: str) -> str:
+    if name == "indented":
+        return f"tr -d ' ' <in/{name} | {COUNT_EXACTLY}"
     return f"{COUNT_EXACTLY} <in/{name}"
 
 
