@@ -108,14 +108,25 @@ repeated() {
     fails 1 'byte 2: a backslash in the key starts no escape' merged "a\tC:\\\\dir\t$A\n"
 }
 
-@test "a key that looks like a sketch is a key" {
-    local key dense_key
-    dense_key=HYLLd$(repeated 16384 9)
+@test "a key that looks like a sketch is written so that it does not" {
+    local key
+    for key in HYLLs $B "HYLLd$(repeated 16384 9)"; do
+        echo "x $key" | pfcli add -f 1 --by 2 - >stream
+        same "$(cut -f 1 stream)" "\\x48${key:1}"
+        pfcli merge stream | cmp stream -
+        same "$(pfcli count --each stream)" "$key${T}1"
+    done
+    same "$(merged "HYLL\t$A\n")" "HYLL$T$A"
+}
+
+@test "a sketch file that cat joins to a stream with keys is not lost in the first key" {
+    local sketch dense
+    dense=HYLLd$(repeated 16384 9)
     # The last makes a line as long as a dense sketch.
-    for key in HYLLs $B HYLL "$dense_key" "${dense_key:0:16379}"; do
-        same "$(merged "$key\t$A\n")" "$key$T$A"
-        same "$(merged "HYLLs\n$key\t$A\nHYLLs\n" | registers)" "0${T}1"
-        same "$(printf 'HYLLs\n%s\t%s\nHYLLs\n' "$key" $A | registers)" "0${T}1"
+    for sketch in $B "$dense" "${dense:0:16378}"; do
+        printf '%sk\t%s\n' "$sketch" $A >joined
+        fails 1 'byte 0: a sketch runs into a key' pfcli count joined
+        fails 1 'byte 0: a sketch runs into a key' pfcli merge < <(cat joined)
     done
 }
 

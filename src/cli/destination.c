@@ -58,7 +58,7 @@ static bool print_groups(const struct save *save, const struct group *const *gro
                          struct error *error)
 {
     for (size_t i = 0; i < count; i++)
-        if (groups[i]->key_size > STREAM_KEY_MAX)
+        if (!stream_takes_key(group_key(groups[i])))
             return error_set(error, "a key in a stream may have %d bytes, and this has more: %s",
                              STREAM_KEY_MAX, escape_shown(group_key(groups[i])).string);
 

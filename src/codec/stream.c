@@ -8,6 +8,8 @@
 #include "codec/redis.h"
 #include "simd/kernel.h"
 
+#define ESCAPED_H "\\x48"
+
 static const struct encoding {
     uint8_t tag;
     bool dense;
@@ -87,6 +89,10 @@ static bool read_key(struct stream *stream, struct text columns, struct stream_i
         cursor_skip(&stream->cursor, columns.size);
         return refuse_tag(&stream->cursor, error);
     }
+    if (find_encoding(columns))
+        return cursor_refuse(&stream->cursor, 0, error,
+                             "a sketch runs into a key; name the files rather than joining them "
+                             "with cat, or if this is a key, write its H as " ESCAPED_H);
     if (columns.size - 1 > STREAM_KEY_MAX)
         return cursor_refuse(&stream->cursor, 0, error, "the key is over %d bytes", STREAM_KEY_MAX);
 
@@ -189,8 +195,18 @@ void stream_append_bare(struct buffer *out, enum sketch_format format, const str
         ascii_append(out, sketch);
 }
 
+bool stream_takes_key(struct text key)
+{
+    return key.size + (find_encoding(key) ? strlen(ESCAPED_H) - 1 : 0) <= STREAM_KEY_MAX;
+}
+
 void stream_append_line(struct buffer *out, struct text key, const struct sketch *sketch)
 {
+    /* Or it could not be told from a sketch file that cat had put before the line. */
+    if (find_encoding(key)) {
+        buffer_append(out, text_of(ESCAPED_H));
+        key = text_after(key, 1);
+    }
     if (key.size) {
         buffer_append(out, key);
         buffer_push(out, '\t');

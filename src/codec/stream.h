@@ -53,6 +53,9 @@ void stream_free(struct stream *stream);
 /* Appends a sketch as a file holds it. FORMAT_UNSET gives `ascii`. */
 void stream_append_bare(struct buffer *out, enum sketch_format format, const struct sketch *sketch);
 
+/* Whether the key, as it is written, is within STREAM_KEY_MAX. */
+bool stream_takes_key(struct text key);
+
 /* Appends an `ascii` line. The key is empty or at most STREAM_KEY_MAX bytes. */
 void stream_append_line(struct buffer *out, struct text key, const struct sketch *sketch);
 
