@@ -186,6 +186,13 @@ EOF_CASES
     refuses 'line 1: it is not one whole JSON object' --json -f a,b input
 }
 
+@test "JSON objects that share a line are refused, not counted as one" {
+    given '{"a":1}{"a":2}\n{"a":3,"b":{}} {"a":4}\n'
+    refuses 'line 1: it has several JSON objects*2 of 2' --json -f a input
+    given '%s\n' '{"a":"}{"}' '{"b":"\"} {","a":[{},{}],"a":2}'
+    finds --json -f a -- '}{' 2
+}
+
 @test "a JSON array is refused with the jq command that opens it" {
     given '[{"a":1},{"a":2}]\n'
     refuses "jq -c '.\[]'" --json -f a input

@@ -232,6 +232,36 @@ static ALWAYS_INLINE bool json_walk_blocks(struct json_walk *walk)
     return !walk->missing || seen.earlier_depth == 0;
 }
 
+/* Whether `}{` or `} {` stands anywhere. In nearly all text it does not. */
+static bool json_may_run_together(struct text text)
+{
+    uint64_t found = 0;
+    uint64_t closed_carry = 0;
+    uint64_t spaced_carry = 0;
+    for (size_t base = 0; base < text.size; base += BLOCK_SIZE) {
+        const block loaded = block_load(text.data + base);
+        const uint64_t closed = mask_next_byte(block_equal(loaded, '}'), &closed_carry);
+        const uint64_t spaced = mask_next_byte(closed & block_equal(loaded, ' '), &spaced_carry);
+        found |= (closed | spaced) & block_equal(loaded, '{');
+    }
+    return found != 0;
+}
+
+/* The walk would stop in the first object, and the others be lost without a word. */
+static bool json_runs_together(const uint8_t *text, struct span record)
+{
+    for (uint32_t at = record.start; at < record.end; at++) {
+        at = find_either(text, at, record.end, '"', '}');
+        if (at + 2 >= record.end)
+            break;
+        if (text[at] == '"')
+            at = find_unescaped_quote(text, at + 1, record.end);
+        else if (text[at + 1 + (text[at + 1] == ' ')] == '{')
+            return true;
+    }
+    return false;
+}
+
 /* Returns NULL, or how the line is malformed. */
 static ALWAYS_INLINE const char *split_json(struct scanner *scanner, struct span record)
 {
@@ -240,6 +270,8 @@ static ALWAYS_INLINE const char *split_json(struct scanner *scanner, struct span
     levels[0] = (struct json_level){mask_below(path_count), 0};
     record.start = json_skip_space(scanner->text.data, record.start, record.end);
     struct json_walk walk = {scanner, record, levels[0].paths, .level_count = 1, .levels = levels};
+    if (UNLIKELY(scanner->json_may_run_together) && json_runs_together(scanner->text.data, record))
+        return "it has several JSON objects; `jq -c .` puts each on a line";
     if (scanner->text.data[record.start] == '{' && json_walk_blocks(&walk)) {
         for (uint64_t paths = walk.missing; paths; paths = mask_without_first(paths))
             scanner->values[mask_first(paths)] = (struct text){0};
@@ -247,7 +279,7 @@ static ALWAYS_INLINE const char *split_json(struct scanner *scanner, struct span
     }
     if (scanner->text.data[record.start] == '[')
         return "it is a JSON array; `jq -c '.[]'` puts each of its objects on a line";
-    return "it is not one whole JSON object; `jq -c` puts each object on a line";
+    return "it is not one whole JSON object; `jq -c .` puts each object on a line";
 }
 
 #endif

@@ -63,8 +63,10 @@ bool PER_KERNEL(scan_lines)(struct scanner *scanner)
     const struct selection *selection = scanner->selection;
     if (selection->format == RECORD_LOG)
         return scan_each_line(scanner, ACCESS_LOG);
-    if (selection->format == RECORD_JSON)
+    if (selection->format == RECORD_JSON) {
+        scanner->json_may_run_together = json_may_run_together(scanner->text);
         return scan_each_line(scanner, JSON_LINES);
+    }
     return selection->has_delimiter ? scan_each_line(scanner, DELIMITED)
                                     : scan_each_line(scanner, BLANK_SEPARATED);
 }

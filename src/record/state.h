@@ -29,6 +29,7 @@ struct scanner {
     struct json_endings json_endings;
 
     struct text text;
+    bool json_may_run_together;
     struct scan_result *result;
     struct span records[BATCH_ROOM];
 
