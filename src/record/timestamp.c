@@ -75,8 +75,10 @@ static const uint8_t *read_log_time(struct reader reader, struct date *date)
     *date = (struct date){calendar_digits(at + 7, 4), month_of_name(at + 3), calendar_digits(at, 2),
                           calendar_digits(at + 12, 2)};
     reader.at += strlen("03/Nov/2026:14");
-    return at[6] == '/' && at[11] == ':' && at[14] == ':' && is_rest_of_time(reader) ? reader.at
-                                                                                     : NULL;
+    return at[6] == '/' && (at[11] == ':' || at[11] == ' ') && at[14] == ':' &&
+                   is_rest_of_time(reader)
+               ? reader.at
+               : NULL;
 }
 
 static const uint8_t *read_time_of_day(struct reader reader, struct date *date)

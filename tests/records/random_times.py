@@ -10,6 +10,7 @@ import model
 EPOCH = datetime(1970, 1, 1)
 SPELLINGS = [
     "%d/%b/%Y:%H:%M:%S +0000",
+    "%d/%b/%Y %H:%M:%S",
     "[%d/%b/%Y:%H:%M:%S -1130]",
     "%Y-%m-%dT%H:%M:%SZ",
     "%Y-%m-%dT%H:%M:%S.%f+14:00",
