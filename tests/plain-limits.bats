@@ -149,3 +149,10 @@ endless() {
         peak_is_under $((16 + 20)) distinct -j "$threads" input
     done
 }
+
+@test "a long pipe is read whole where splice is forbidden" {
+    need_tracing
+    same "$(users 0 999999 | strace -f -o trace -e inject=splice:error=EPERM:when=3 pfcli distinct)" \
+        999674
+    grep -q INJECTED trace
+}

@@ -68,12 +68,18 @@ bool file_open(struct file *file, const char *name, struct error *error)
     return true;
 }
 
+static void close_relay(struct file *file)
+{
+    for (size_t i = 0; file->has_relay && i < COUNT_OF(file->relay); i++)
+        close(file->relay[i]);
+    file->has_relay = false;
+}
+
 void file_close(struct file *file)
 {
     if (!file->is_standard_input)
         close(file->descriptor);
-    for (size_t i = 0; file->has_relay && i < COUNT_OF(file->relay); i++)
-        close(file->relay[i]);
+    close_relay(file);
 }
 
 /* Linux locks a pipe while it copies, so writer and reader take turns. If the pages are first moved
@@ -97,7 +103,10 @@ static ssize_t read_some(struct file *file, struct room room)
                 return got;
             left -= got;
         }
-        return moved;
+        if (moved >= 0 || errno == EAGAIN || errno == EINTR)
+            return moved;
+        /* Some sandboxes forbid splice(). */
+        close_relay(file);
     }
 #endif
     return read(file->descriptor, room.data, room.size);
