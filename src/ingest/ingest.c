@@ -72,6 +72,8 @@ static void dismiss(struct worker *worker)
     chunk_free(worker->chunk);
 }
 
+/* From here to work(), functions are called with the lock held. */
+
 static struct worker *find_idle(struct ingest *ingest)
 {
     for (size_t i = 0; i < ingest->worker_count; i++)
@@ -97,22 +99,21 @@ static void rest(struct worker *worker)
 
 static void *help(void *argument);
 
-static void hire_if_worthwhile(struct ingest *ingest)
+static void hire_while_worthwhile(struct ingest *ingest)
 {
-    if (ingest->worker_count == ingest->worker_limit || find_idle(ingest) ||
-        operands_volume(ingest->operands) < ingest->worker_count * BYTES_PER_THREAD)
-        return;
-    struct worker *worker = &ingest->workers[ingest->worker_count];
-    prepare(ingest, worker);
-    if (threads_start(&worker->thread, help, worker)) {
-        ingest->worker_count++;
-    } else {
-        dismiss(worker);
-        ingest->worker_limit = ingest->worker_count;
+    while (ingest->worker_count < ingest->worker_limit && !find_idle(ingest) &&
+           operands_volume(ingest->operands) >= ingest->worker_count * BYTES_PER_THREAD) {
+        struct worker *worker = &ingest->workers[ingest->worker_count];
+        prepare(ingest, worker);
+        if (threads_start(&worker->thread, help, worker)) {
+            ingest->worker_count++;
+        } else {
+            dismiss(worker);
+            ingest->worker_limit = ingest->worker_count;
+        }
     }
 }
 
-/* Like all that follow, called with the lock held. */
 static void retire(struct worker *worker, struct operand *operand, bool succeeded,
                    const struct scan_result *result)
 {
@@ -213,7 +214,7 @@ static bool work(struct worker *worker)
     if (!operand)
         return relieve(worker);
     ingest->in_flight++;
-    hire_if_worthwhile(ingest);
+    hire_while_worthwhile(ingest);
     /* Either means that there may be more to claim. */
     if (worker->chunk->is_positioned || worker->chunk->number == 0)
         wake(find_idle(ingest));
