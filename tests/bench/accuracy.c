@@ -47,14 +47,15 @@ static void run_trial(int trial, struct errors table[SIZES])
     sketch_free(&sketch);
 }
 
-/* Returns whether both figures are within three of their own standard errors of the theory. */
+/* Returns whether both figures are within three of their own standard errors of the theory.
+   Estimates are whole numbers, so rounding may add half an element to the bias. */
 static bool report(const struct errors *row)
 {
     const double theory = 1.04 / sqrt(REGISTER_COUNT);
     const double bias = row->sum / row->trials;
     const double rms = sqrt(row->sum_of_squares / row->trials);
     const double noise = 3 * theory / sqrt(row->trials);
-    const bool sound = fabs(bias) <= noise && rms <= theory + noise / sqrt(2);
+    const bool sound = fabs(bias) <= noise + 0.5 / row->size && rms <= theory + noise / sqrt(2);
     printf("  %10.0f %7d %+7.2f%% %6.2f%% %7.2fx%s\n", row->size, row->trials, 100 * bias,
            100 * rms, rms / theory, sound ? "" : "  MISSED");
     return sound;
