@@ -156,3 +156,10 @@ endless() {
         999674
     grep -q INJECTED trace
 }
+
+@test "memory does not grow with the number of chunks" {
+    users 0 999999 >input
+    truncate -s 2G input
+    peak_is_under 8 distinct -j 4 input
+    same "$(<result)" 999674
+}

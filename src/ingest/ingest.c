@@ -199,10 +199,14 @@ static void read_chunk(struct worker *worker, struct operand *operand)
     pthread_mutex_lock(&ingest->lock);
 
     input_release(operand->input, chunk);
-    if (!succeeded || is_positioned)
-        retire(worker, operand, succeeded, &result);
-    else if (!hand_over(worker, operand))
+    if (succeeded && !is_positioned && hand_over(worker, operand))
+        return;
+    if (succeeded && !is_positioned)
         scan_and_retire(worker, operand);
+    else
+        retire(worker, operand, succeeded, &result);
+    /* Or the backlog could wait for as long as there is other work, and later results with it. */
+    relieve(worker);
 }
 
 /* Returns false if there is nothing to do now. */
