@@ -162,6 +162,10 @@ stage_fuzz() {
     make fuzz FUZZ_SECONDS=3
 }
 
+stage_long() {
+    make check-long BATS_FILES="$(grep -l PFCLI_LONG_TESTS tests/*.bats | xargs)"
+}
+
 stage_spark() {
     make check-spark
 }
