@@ -2,8 +2,6 @@
 
 #include "base/escape.h"
 
-#include "base/endian.h"
-
 enum {
     LONGEST_UNIT = 4
 };
@@ -56,32 +54,8 @@ static size_t escape_unit(uint8_t out[LONGEST_UNIT], struct text *raw)
     return 4;
 }
 
-/* Whether eight bytes are all printable ASCII other than backslash. */
-static bool is_plain_word(const uint8_t *at)
-{
-    const uint64_t ones = 0x0101010101010101;
-    const uint64_t word = load_le64(at);
-    const uint64_t top_bits = word | (word + ones) | (word - ones * ' ');
-    return ((top_bits | ((word ^ ones * '\\') - ones)) & ones * 0x80) == 0;
-}
-
-/* Nearly every key is plain, and there is one for each record. */
-static bool is_plain(struct text text)
-{
-    if (text.size < 8)
-        return false;
-    bool plain = is_plain_word(text.data + text.size - 8);
-    for (size_t i = 0; i + 8 < text.size; i += 8)
-        plain &= is_plain_word(text.data + i);
-    return plain;
-}
-
 void escape_append(struct buffer *out, struct text raw)
 {
-    if (is_plain(raw)) {
-        buffer_append(out, raw);
-        return;
-    }
     while (raw.size) {
         uint8_t *end = buffer_reserve(out, LONGEST_UNIT);
         out->size += escape_unit(end, &raw);
