@@ -23,8 +23,10 @@ static long count_cpus(void)
     return sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-unsigned threads_default_count(void)
+unsigned threads_count(unsigned asked)
 {
+    if (asked)
+        return asked;
     const long cpus = count_cpus();
     if (cpus < 1)
         return 1;

@@ -90,6 +90,12 @@ static void wake(struct worker *worker)
     }
 }
 
+static void wake_helpers(struct ingest *ingest)
+{
+    for (size_t i = 1; i < ingest->worker_count; i++)
+        wake(&ingest->workers[i]);
+}
+
 static void rest(struct worker *worker)
 {
     worker->is_idle = true;
@@ -242,8 +248,7 @@ bool ingest_run(struct ingest *ingest, double deadline, struct error *error)
 {
     pthread_mutex_lock(&ingest->lock);
     ingest->deadline = deadline;
-    for (size_t i = 1; i < ingest->worker_count; i++)
-        wake(&ingest->workers[i]);
+    wake_helpers(ingest);
     for (;;) {
         if (work(&ingest->workers[0]))
             continue;
@@ -267,7 +272,7 @@ struct ingest *ingest_new(const struct ingest_settings *settings, struct error *
     }
     memory_map_large_blocks();
     pthread_mutex_init(&ingest->lock, NULL);
-    ingest->worker_limit = settings->threads ? settings->threads : threads_default_count();
+    ingest->worker_limit = threads_count(settings->threads);
     ingest->workers = memory_zeroed(ingest->worker_limit, sizeof *ingest->workers);
     prepare(ingest, &ingest->workers[ingest->worker_count++]);
     return ingest;
@@ -277,8 +282,7 @@ void ingest_free(struct ingest *ingest)
 {
     pthread_mutex_lock(&ingest->lock);
     ingest->is_closing = true;
-    for (size_t i = 1; i < ingest->worker_count; i++)
-        wake(&ingest->workers[i]);
+    wake_helpers(ingest);
     pthread_mutex_unlock(&ingest->lock);
     for (size_t i = 0; i < ingest->worker_count; i++) {
         if (i)

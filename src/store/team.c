@@ -15,7 +15,7 @@ struct member {
 
 size_t team_size(unsigned asked, size_t useful)
 {
-    return min_size(asked ? asked : threads_default_count(), useful);
+    return min_size(threads_count(asked), useful);
 }
 
 void team_run(void *(*run)(void *item), void *items, size_t count, size_t item_size)
