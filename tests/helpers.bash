@@ -18,6 +18,11 @@ need() {
     done
 }
 
+need_tracing() {
+    need strace
+    strace -o /dev/null true || skip 'processes cannot be traced here'
+}
+
 # need_library NAME: skips the test unless `pfcli --version` lists NAME.
 need_library() {
     pfcli --version | grep -qw "$1" || skip "built without $1"

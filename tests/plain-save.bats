@@ -10,8 +10,7 @@ B=HYLLsAABC
 # prepare DEST: `old` is the folder `out` before a merge of `stream` into DEST, `new` is what the
 # merge makes of it, and `trace` has its system calls.
 prepare() {
-    need strace
-    strace -o /dev/null true || skip 'processes cannot be traced here'
+    need_tracing
     dest=out/$1
     mkdir -p old
     traced -y

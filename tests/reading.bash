@@ -66,8 +66,3 @@ said() {
 repeat() {
     head -c "$1" /dev/zero | tr '\0' "$2"
 }
-
-need_tracing() {
-    need strace
-    strace -o /dev/null true || skip 'processes cannot be traced here'
-}
