@@ -11,12 +11,9 @@ libpfcli_a_SOURCES =
 libpfcli_a_LIBADD =
 LDADD = libpfcli.a
 
-check_PROGRAMS =
-dist_man_MANS =
+dist_man_MANS = man/pfcli.1 man/hyll.5
 EXTRA_DIST = HACKING bootstrap
 CLEANFILES =
 
 include src/local.mk
-include src/store/local.mk
-include src/cli/local.mk
 include tests/local.mk

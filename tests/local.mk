@@ -2,7 +2,11 @@
 EXTRA_DIST += samples tests
 
 # Each is built from the .c file of its name.
-check_PROGRAMS += tests/unit/calendar-test tests/unit/overlap-test
+check_PROGRAMS = \
+	tests/unit/calendar-test \
+	tests/unit/kernel-test \
+	tests/unit/overlap-test \
+	tests/unit/sketch-test
 
 dist-hook:
 	cd '$(distdir)' && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS) && \

@@ -1,9 +1,14 @@
 pfcli_SOURCES += \
 	src/cli/arguments.c src/cli/arguments.h \
 	src/cli/chart.c src/cli/chart.h \
-	src/cli/cmd_add.c src/cli/cmd_distinct.c \
-	src/cli/cmd_compare.c src/cli/cmd_count.c src/cli/cmd_inspect.c \
+	src/cli/cmd_add.c \
+	src/cli/cmd_compare.c \
+	src/cli/cmd_count.c \
+	src/cli/cmd_distinct.c \
+	src/cli/cmd_inspect.c \
+	src/cli/cmd_merge.c \
 	src/cli/commands.h \
+	src/cli/destination.c src/cli/destination.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/json.c src/cli/json.h \
 	src/cli/main.c \
@@ -18,12 +23,6 @@ pfcli_SOURCES += \
 	src/cli/syntax.c src/cli/syntax.h \
 	src/cli/trend.c src/cli/trend.h \
 	src/cli/values.c src/cli/values.h
-
-libpfcli_a_SOURCES += \
-	src/hll/overlap.c src/hll/overlap.h \
-	src/hll/window.c src/hll/window.h
-
-dist_man_MANS += man/pfcli.1
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = src/cli/completion/pfcli

@@ -1,0 +1,6 @@
+libpfcli_a_SOURCES += \
+	src/ingest/fold.c src/ingest/fold.h \
+	src/ingest/ingest.c src/ingest/ingest.h \
+	src/ingest/operands.c src/ingest/operands.h \
+	src/ingest/salt.c src/ingest/salt.h \
+	src/ingest/settings.h

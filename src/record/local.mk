@@ -1,0 +1,24 @@
+libpfcli_a_SOURCES += \
+	src/record/bucket.c src/record/bucket.h \
+	src/record/csv_header.c src/record/csv_header.h \
+	src/record/csv_layout.c src/record/csv_layout.h \
+	src/record/field_list.c src/record/field_list.h \
+	src/record/glob.c src/record/glob.h \
+	src/record/json_string.c src/record/json_string.h \
+	src/record/request.h \
+	src/record/scanner.c src/record/scanner.h \
+	src/record/selection.c src/record/selection.h \
+	src/record/state.h \
+	src/record/tally.c src/record/tally.h \
+	src/record/timestamp.c src/record/timestamp.h
+
+kernel_sources += \
+	src/record/columns.h \
+	src/record/csv_rows.h \
+	src/record/delimited.h \
+	src/record/json.h \
+	src/record/log.h \
+	src/record/match.h \
+	src/record/scan.c \
+	src/record/search.h \
+	src/record/select.h
