@@ -111,6 +111,9 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
     case OPTION_BY:
         request->by = value;
         return true;
+    case OPTION_SKIP_LINES:
+        request->has_skipped_lines = true;
+        return value_count(value, 0, INT32_MAX, &request->skipped_lines, error);
     case OPTION_SALT_FILE:
         return value_file_name(value, &options->salt_file, error);
     case OPTION_OUTPUT:
@@ -126,9 +129,9 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
     case OPTION_MAX_MEMORY:
         return value_size(value, &options->max_memory, error);
     case OPTION_WINDOW:
-        return value_count(value, INT32_MAX, &options->window, error);
+        return value_count(value, 1, INT32_MAX, &options->window, error);
     case OPTION_THREADS:
-        valid = value_count(value, MOST_THREADS, &number, error);
+        valid = value_count(value, 1, MOST_THREADS, &number, error);
         options->threads = (unsigned)number;
         return valid;
     default:

@@ -34,7 +34,7 @@ static size_t terminal_width(void)
     struct error ignored;
     struct winsize window;
     size_t width;
-    if (!columns || !value_count(columns, SIZE_MAX, &width, &ignored)) {
+    if (!columns || !value_count(columns, 1, SIZE_MAX, &width, &ignored)) {
         const bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col;
         width = known ? window.ws_col : DEFAULT_WIDTH;
     }

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "cli/message.h"
 #include "cli/progress.h"
+#include "record/verdict.h"
 
 #define MOMENT 0.25
 #define PROGRESS_DELAY 1.0
@@ -61,39 +62,41 @@ bool reading_continue(struct reading *reading, double deadline, struct error *er
     return succeeded;
 }
 
-static bool judge_skipped(const struct reading *reading, struct error *error)
+static void warn(const char *message)
+{
+    message_print("warning: %s", message);
+}
+
+static bool collect(struct reading *reading, bool is_final, struct error *error)
 {
     const struct ingest_totals *totals = ingest_totals(reading->ingest);
-    if (totals->skipped == 0)
-        return true;
-    const bool skipped_all = totals->skipped == totals->records;
-    error_file(error, totals->first_skipped_name,
-               "line %" PRIu64 ": %s (%" PRIu64 " of %" PRIu64 " records skipped%s)",
-               totals->first_skipped.line, totals->first_skipped.cause, totals->skipped,
-               totals->records, skipped_all ? "; check -f and the format's options" : "");
-    if (!skipped_all && !reading->options->quiet)
-        message_print("warning: %s", error->message);
-    return !skipped_all;
+    return ingest_collect(reading->ingest, error) &&
+           verdict_on_run(&reading->selection, &totals->tally, totals->first_skipped_name, is_final,
+                          error);
 }
 
 bool reading_collect(struct reading *reading, struct error *error)
 {
-    const struct ingest_totals *totals = ingest_totals(reading->ingest);
-    return ingest_collect(reading->ingest, error) &&
-           (totals->skipped < TALLY_TELLING || totals->skipped < totals->records ||
-            judge_skipped(reading, error));
+    return collect(reading, false, error);
 }
 
 bool reading_finish(struct reading *reading, struct error *error)
 {
     progress_erase();
-    if (!ingest_collect(reading->ingest, error) || !judge_skipped(reading, error))
+    if (!collect(reading, true, error))
         return false;
     const struct ingest_totals *totals = ingest_totals(reading->ingest);
+    const struct tally *tally = &totals->tally;
+    if (tally->skipped && !reading->options->quiet) {
+        verdict_describe_skipped(tally, totals->first_skipped_name, error);
+        warn(error->message);
+    }
+    if (!reading->options->quiet)
+        verdict_warn(&reading->selection, tally, warn);
     if (reading->options->verbose)
         message_print("%" PRIu64 " records read, %" PRIu64 " skipped, %" PRIu64
                       " left out by --where",
-                      totals->records, totals->skipped, totals->filtered);
+                      tally->records, tally->skipped, tally->filtered);
     return true;
 }
 

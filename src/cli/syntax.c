@@ -17,6 +17,8 @@ const struct option_syntax option_table[OPTION_COUNT] = {
     [OPTION_CSV] = {"csv", 0, READERS, NULL, "read CSV; fields are column names"},
     [OPTION_NO_HEADER] = {"no-header", 0, READERS, NULL, "the CSV has no header; use numbers"},
     [OPTION_JSON] = {"json", 0, READERS, NULL, "read JSON Lines; fields are dotted paths"},
+    [OPTION_SKIP_LINES] = {"skip-lines", 0, READERS, "N",
+                           "pass over the first N lines of each file"},
     [OPTION_WHERE] = {"where", 0, READERS, "FIELD=GLOB",
                       "keep matching records; FIELD!=GLOB drops them"},
     [OPTION_BY] = {"by", 0, READERS, "FIELDS", "keep a sketch for each value of FIELDS"},

@@ -32,6 +32,7 @@ enum option_id {
     OPTION_CSV,
     OPTION_NO_HEADER,
     OPTION_JSON,
+    OPTION_SKIP_LINES,
     OPTION_WHERE,
     OPTION_BY,
     OPTION_STRICT,

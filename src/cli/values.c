@@ -4,22 +4,23 @@
 
 #include <stdlib.h>
 
-/* Returns what follows the digits, or NULL unless they make a size_t over 0. Unlike strtoul(),
+/* Returns what follows the digits, or NULL unless they make a size_t. Unlike strtoul(),
    this takes no sign and no blanks. */
-static const char *read_positive(const char *word, size_t *number)
+static const char *read_number(const char *word, size_t *number)
 {
+    const char *const start = word;
     for (*number = 0; is_digit((uint8_t)*word); word++)
         if (__builtin_mul_overflow(*number, 10, number) ||
             __builtin_add_overflow(*number, *word - '0', number))
             return NULL;
-    return *number ? word : NULL;
+    return word > start ? word : NULL;
 }
 
-bool value_count(const char *word, size_t most, size_t *count, struct error *error)
+bool value_count(const char *word, size_t least, size_t most, size_t *count, struct error *error)
 {
-    const char *rest = read_positive(word, count);
-    return (rest && !*rest && *count <= most) ||
-           error_set(error, "a whole number from 1 to %zu", most);
+    const char *rest = read_number(word, count);
+    return (rest && !*rest && *count >= least && *count <= most) ||
+           error_set(error, "a whole number from %zu to %zu", least, most);
 }
 
 static bool apply_suffix(const char *suffix, size_t *size)
@@ -34,8 +35,8 @@ static bool apply_suffix(const char *suffix, size_t *size)
 
 bool value_size(const char *word, size_t *size, struct error *error)
 {
-    const char *suffix = read_positive(word, size);
-    return (suffix && apply_suffix(suffix, size)) ||
+    const char *suffix = read_number(word, size);
+    return (suffix && *size && apply_suffix(suffix, size)) ||
            error_set(error, "a size such as 65536, 500M or 8G");
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "input/file.h"
+#include "record/verdict.h"
 
 struct outcome {
     uint64_t number;
@@ -120,9 +121,13 @@ static struct operand *open_next(struct operands *operands)
         return NULL;
 
     struct operand *operand = memory_zeroed(1, sizeof *operand);
-    *operand = (struct operand){
-        .layout.selection = settings->selection, .index = index, .next = operands->open};
-    struct input_settings input = {.rule = settings->selection->line_rule, .stop = settings->stop};
+    *operand = (struct operand){.layout.selection = settings->selection,
+                                .index = index,
+                                .tally.lines = settings->selection->skipped_lines,
+                                .next = operands->open};
+    struct input_settings input = {.rule = settings->selection->line_rule,
+                                   .skipped_lines = settings->selection->skipped_lines,
+                                   .stop = settings->stop};
     if (settings->selection->format == RECORD_CSV)
         input.boundaries = csv_layout_boundaries(&operand->layout);
     struct error error;
@@ -154,15 +159,9 @@ struct operand *operands_claim(struct operands *operands, struct chunk *chunk)
 
 static void check_malformed(struct operands *operands, const struct operand *operand)
 {
-    const struct tally *tally = &operand->tally;
-    if (tally->malformed < TALLY_TELLING || tally->malformed <= tally->records / 2)
-        return;
     struct error error;
-    error_set(&error,
-              "%" PRIu64 " of %" PRIu64 " records are malformed, first on line %" PRIu64 ": %s",
-              tally->malformed, tally->records, tally->first_malformed.line,
-              tally->first_malformed.cause);
-    fail(operands, operand->index, 0, error.message);
+    if (!verdict_on_input(&operand->tally, &error))
+        fail(operands, operand->index, 0, error.message);
 }
 
 static void apply(struct operands *operands, struct operand *operand, bool succeeded,
@@ -176,13 +175,11 @@ static void apply(struct operands *operands, struct operand *operand, bool succe
     tally_append(&operand->tally, &result->tally);
 
     struct ingest_totals *totals = &operands->totals;
-    totals->records += result->tally.records;
-    totals->filtered += result->tally.filtered;
-    totals->skipped += result->tally.skipped;
+    tally_append(&totals->tally, &result->tally);
     if (result->tally.skipped && operand->index < operands->first_skipped_index) {
         operands->first_skipped_index = operand->index;
         totals->first_skipped_name = operands->settings->names[operand->index];
-        totals->first_skipped = operand->tally.first_skipped;
+        totals->tally.first_skipped = operand->tally.first_skipped;
     }
 }
 

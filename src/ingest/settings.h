@@ -24,11 +24,8 @@ struct ingest_settings {
 struct ingest_totals {
     uint64_t bytes;          /* as they are in the files */
     uint64_t expected_bytes; /* 0 if an input's size is unknown */
-    uint64_t records;
-    uint64_t filtered;
-    uint64_t skipped;
+    struct tally tally;      /* its first skipped record is in this input: */
     const char *first_skipped_name;
-    struct flaw first_skipped;
 };
 
 #endif

@@ -45,7 +45,8 @@ struct input *input_open(const char *name, struct input_settings settings, struc
     input->file = file;
     input->stop = settings.stop;
     input->unwrapper = (struct unwrapper){.file = &input->file,
-                                          .keep_utf16 = settings.rule != LINES_TEXT,
+                                          .rule = settings.rule,
+                                          .lines_to_skip = settings.skipped_lines,
                                           .refuse_compression = settings.stop != NULL};
     input->cutter = (struct cutter){
         .rule = settings.rule, .boundaries = settings.boundaries, .is_live = settings.stop != NULL};

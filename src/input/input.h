@@ -12,6 +12,7 @@
 struct input_settings {
     enum line_rule rule;
     struct boundaries boundaries;
+    size_t skipped_lines;
     /* NULL, or the input is live, and once this is set it ends with what has arrived. */
     const atomic_bool *stop;
 };

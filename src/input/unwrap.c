@@ -54,7 +54,7 @@ static bool accept_wrapping(const struct request *request, const struct wrapping
     const struct unwrapper *unwrapper = request->unwrapper;
     struct layer *layer = request->layer;
     const bool is_charset_layer = layer == &unwrapper->charset;
-    if (!found || (found->is_charset && (!is_charset_layer || unwrapper->keep_utf16)))
+    if (!found || (found->is_charset && (!is_charset_layer || unwrapper->rule != LINES_TEXT)))
         return true;
     if (!found->decoder)
         return error_set(request->error, "this is %s, not lines of text; %s", found->name,
@@ -186,12 +186,44 @@ static enum flow read_decompressed(struct unwrapper *unwrapper, struct room *roo
     return read_layer(&request, room);
 }
 
+static bool is_skipping(const struct unwrapper *unwrapper)
+{
+    return unwrapper->lines_to_skip || unwrapper->skipped_return;
+}
+
+/* Returns how many of the text's bytes belong to the lines to skip. */
+static size_t skip_lines(struct unwrapper *unwrapper, struct text text)
+{
+    size_t at = 0;
+    for (; at < text.size && is_skipping(unwrapper); at++) {
+        const bool completes_crlf = unwrapper->skipped_return && text.data[at] == '\n';
+        unwrapper->skipped_return = false;
+        if (completes_crlf)
+            continue;
+        if (unwrapper->lines_to_skip == 0)
+            break;
+        unwrapper->skipped_return = unwrapper->rule == LINES_TEXT && text.data[at] == '\r';
+        unwrapper->lines_to_skip -=
+            unwrapper->skipped_return || text.data[at] == line_terminator(unwrapper->rule);
+    }
+    return at;
+}
+
 enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,
                          struct error *error)
 {
     const struct request request = {unwrapper, &unwrapper->charset, read_decompressed, deadline,
                                     error};
-    return read_layer(&request, room);
+    const struct room before = *room;
+    const enum flow flow = read_layer(&request, room);
+    const size_t size = before.size - room->size;
+    const size_t skipped = skip_lines(unwrapper, (struct text){before.data, size});
+    if (skipped) {
+        memmove(before.data, before.data + skipped, size - skipped);
+        *room = before;
+        room_use(room, size - skipped);
+    }
+    return flow;
 }
 
 static bool passes_through(const struct layer *layer)
@@ -201,7 +233,8 @@ static bool passes_through(const struct layer *layer)
 
 bool unwrapper_is_plain(const struct unwrapper *unwrapper)
 {
-    return passes_through(&unwrapper->compression) && passes_through(&unwrapper->charset);
+    return passes_through(&unwrapper->compression) && passes_through(&unwrapper->charset) &&
+           !is_skipping(unwrapper);
 }
 
 static void free_layer(struct layer *layer)

@@ -1,9 +1,11 @@
-/* A file's text: decompressed and in UTF-8, if its first bytes call for that. */
+/* A file's text: decompressed and in UTF-8, if its first bytes call for that, and without
+   the lines that the user has asked to skip. */
 #ifndef PFCLI_INPUT_UNWRAP_H
 #define PFCLI_INPUT_UNWRAP_H
 
 #include "base/buffer.h"
 #include "input/magic.h"
+#include "simd/span.h"
 
 enum {
     /* The longest character; a decoder may be unable to fill less. */
@@ -22,14 +24,16 @@ struct layer {
     bool below_ended;
 };
 
-/* Set the first three members and zero the rest. */
+/* Set the first four members and zero the rest. */
 struct unwrapper {
     struct file *file;
-    bool keep_utf16;
+    enum line_rule rule; /* only LINES_TEXT is converted from UTF-16 */
+    size_t lines_to_skip;
     bool refuse_compression;
 
     struct layer compression;
     struct layer charset;
+    bool skipped_return; /* the last byte skipped was a CR, so an LF goes with it */
 };
 
 enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,

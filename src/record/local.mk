@@ -10,11 +10,13 @@ libpfcli_a_SOURCES += \
 	src/record/selection.c src/record/selection.h \
 	src/record/state.h \
 	src/record/tally.c src/record/tally.h \
-	src/record/timestamp.c src/record/timestamp.h
+	src/record/timestamp.c src/record/timestamp.h \
+	src/record/verdict.c src/record/verdict.h
 
 kernel_sources += \
 	src/record/columns.h \
 	src/record/csv_rows.h \
+	src/record/csv_scan.h \
 	src/record/delimited.h \
 	src/record/json.h \
 	src/record/log.h \

@@ -19,6 +19,8 @@ struct record_request {
     const char *delimiter;   /* -d, or NULL */
     const char **conditions; /* each --where */
     size_t condition_count;
+    bool has_skipped_lines;
+    size_t skipped_lines;
     bool no_header;
     bool strict;
 };

@@ -218,6 +218,8 @@ bool selection_parse(struct selection *selection, const struct record_request *r
         .format = format,
         .line_rule = request->line_rule,
         .is_numbered = format == RECORD_DELIMITED || request->no_header,
+        .has_skipped_lines = request->has_skipped_lines,
+        .skipped_lines = request->skipped_lines,
         .strict = request->strict,
         .conditions = memory_zeroed(request->condition_count, sizeof *selection->conditions),
     };

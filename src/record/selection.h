@@ -64,6 +64,8 @@ struct selection {
     uint8_t delimiter;
     bool is_numbered;
     bool strict;
+    bool has_skipped_lines; /* the user said where the records start, even if at line 1 */
+    size_t skipped_lines;
 
     struct field *fields;
     size_t field_count;
