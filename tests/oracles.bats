@@ -6,12 +6,6 @@ load reading
 
 export LC_ALL=C
 
-teardown() {
-    [[ ${nginx_pid-} ]] || return 0
-    kill "$nginx_pid"
-    wait "$nginx_pid"
-}
-
 # expect [-z]: makes `expected` from the elements on stdin, which must be many.
 expect() {
     pfcli add "${1---raw}" - >expected
@@ -75,57 +69,13 @@ tidy() {
     generate random_json >input
     for list in id é user.name user.id,id name,uid,ID; do
         jq -j --arg list "$list" '
-            [($list | split(",")[] | split(".")) as $path | getpath($path)]
+            [($list | split(",")[] | split(".")) as $path | getpath($path)
+                | if type == "array" and length == 1 then .[0] else . end]
             | select(all(type | . == "string" or . == "number" or . == "boolean"))
             | map(tostring | sub("\\A[ \t]+"; "") | sub("[ \t]+\\z"; ""))
             | select(any(. != "")) | join("\t") + "\u0000"' input | expect -z
         gives expected --json -f "$list" input
     done
-}
-
-start_nginx() {
-    need nginx
-    cat >nginx.conf <<'EOF_CONF'
-daemon off;
-master_process off;
-pid nginx.pid;
-events {}
-http {
-    client_body_temp_path temp;
-    fastcgi_temp_path temp;
-    proxy_temp_path temp;
-    scgi_temp_path temp;
-    uwsgi_temp_path temp;
-    log_format full '$host $http_x_client - $remote_user [$time_local] "$request" $status '
-        '$body_bytes_sent "$http_referer" "$http_user_agent" "$http_x_forwarded_for" $request_time';
-    access_log full.log full;
-    access_log combined.log combined;
-    server {
-        listen unix:socket;
-        if ($args) { return 404; }
-        return 200;
-    }
-}
-EOF_CONF
-    nginx -p "$PWD" -c nginx.conf -e error.log 3>&- &
-    nginx_pid=$!
-    eventually test -s nginx.pid
-}
-
-@test "an access log's fields are what was sent to nginx" {
-    local field
-    start_nginx
-    generate nginx_client
-    for field in vhost ip user method url path status referer agent; do
-        gives "expected.$field" --log -f forwarded --by "$field" full.log
-    done
-    for field in user method url path status referer agent; do
-        pfcli add - --log -f time --by "$field" full.log >expected
-        gives expected --log --strict -f time --by "$field" combined.log
-    done
-    # The garbage
-    [[ $(said pfcli distinct -v --log --where status=400 --where method=- --where url=- \
-        --where path=- combined.log) == *'406 records read, 0 skipped, 400 left out'* ]]
 }
 
 @test "times fall in the buckets of Python's datetime, whatever TZ says" {

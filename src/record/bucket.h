@@ -1,9 +1,10 @@
 /* From a time to the name of its bucket. Neighbouring records mostly share their hour, so a time
-   that differs from the last only in the digits after its hour is not read again. */
+   that differs from the last only in its minutes and seconds is not read again. */
 #ifndef PFCLI_RECORD_BUCKET_H
 #define PFCLI_RECORD_BUCKET_H
 
 #include "base/calendar.h"
+#include "record/tally.h"
 #include "simd/span.h"
 
 typedef uint8_t time_bytes __attribute__((vector_size(16)));
@@ -19,10 +20,14 @@ struct bucket {
     time_bytes lowest[TIME_VECTORS];
     time_bytes leeway[TIME_VECTORS];
 
+    struct time_tally seen;
     struct date date;
     size_t size;
     uint8_t name[BUCKET_NAME_MAX + TEXT_PADDING];
 };
+
+/* Clears what it has seen, so that the next time is read in full. */
+void bucket_forget(struct bucket *bucket);
 
 bool bucket_read(struct bucket *bucket, enum period period, struct text time);
 

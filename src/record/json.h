@@ -19,6 +19,8 @@ struct json_walk {
     struct scanner *scanner;
     struct span record;
     uint64_t missing; /* a bit for each path */
+    uint64_t unset;   /* of the missing paths, those that have null or an empty array */
+    uint64_t lists;   /* and those that have an array of several values */
     bool has_escapes; /* so far */
     uint32_t level_count;
     struct json_level *levels;
@@ -59,11 +61,11 @@ static ALWAYS_INLINE bool json_read_string(const struct json_walk *walk, uint32_
 }
 
 /* Leaves the value absent for null. A number that nothing follows may have lost digits. */
-static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t at,
+static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t at, uint8_t closer,
                                          struct text *value)
 {
     const uint8_t *text = walk->scanner->text.data;
-    const uint32_t end = find_either(text, at, walk->record.end, ',', '}');
+    const uint32_t end = find_either(text, at, walk->record.end, ',', closer);
     const struct text word = text_trim(span_text(text, (struct span){at, end}));
     if (end == walk->record.end || word.size == 0)
         return false;
@@ -75,17 +77,53 @@ static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t 
     return value->data || text_equal(word, text_of("null"));
 }
 
+/* Where the value that starts at `at` is followed by a comma or a closing bracket, or `end`. */
+static uint32_t json_skip_value(const uint8_t *text, uint32_t at, uint32_t end)
+{
+    for (uint32_t depth = 0; at < end; at++) {
+        const uint8_t byte = text[at];
+        if (byte == '"')
+            at = find_unescaped_quote(text, at + 1, end);
+        else if (byte == '[' || byte == '{')
+            depth++;
+        else if (depth == 0 && (byte == ',' || byte == ']' || byte == '}'))
+            return at;
+        else if (byte == ']' || byte == '}')
+            depth--;
+    }
+    return end;
+}
+
+/* An array with one member stands for that member, since many servers log each header so. */
 static ALWAYS_INLINE bool json_read_value(struct json_walk *walk, uint32_t at, uint32_t path)
 {
-    const uint8_t first = walk->scanner->text.data[at];
+    const uint8_t *text = walk->scanner->text.data;
+    const uint32_t end = walk->record.end;
+    const uint64_t bit = UINT64_C(1) << path;
     struct text *value = &walk->scanner->values[path];
     *value = (struct text){0};
-    if (first == '{' || first == '[')
+    uint8_t closer = '}';
+    if (text[at] == '[') {
+        closer = ']';
+        at = json_skip_space(text, at + 1, end);
+        const uint32_t after = json_skip_value(text, at, end);
+        if (after == end || text[after] == '}')
+            return false;
+        walk->lists |= text[after] == ',' ? bit : 0;
+        if (after == at || text[after] == ',') {
+            walk->unset |= bit;
+            return true;
+        }
+    }
+    if (text[at] == '{' || text[at] == '[')
         return true;
-    if (!(first == '"' ? json_read_string(walk, at, value) : json_read_bare(walk, at, value)))
+    if (!(text[at] == '"' ? json_read_string(walk, at, value)
+                          : json_read_bare(walk, at, closer, value)))
         return false;
     if (value->data)
-        walk->missing &= ~(UINT64_C(1) << path);
+        walk->missing &= ~bit;
+    else
+        walk->unset |= bit;
     return true;
 }
 
@@ -232,32 +270,43 @@ static ALWAYS_INLINE bool json_walk_blocks(struct json_walk *walk)
     return !walk->missing || seen.earlier_depth == 0;
 }
 
-/* Whether `}{` or `} {` stands anywhere. In nearly all text it does not. */
-static bool json_may_run_together(struct text text)
+/* The first `{` after the line's start that follows neither a line end nor a colon, or the size of
+   the text. Only such a brace can start a second object in its line, and most text has none. */
+static size_t json_find_odd_brace(struct text text, size_t line_start)
 {
-    uint64_t found = 0;
-    uint64_t closed_carry = 0;
+    uint64_t usual_carry = 1;
     uint64_t spaced_carry = 0;
-    for (size_t base = 0; base < text.size; base += BLOCK_SIZE) {
+    for (size_t base = line_start; base < text.size; base += BLOCK_SIZE) {
         const block loaded = block_load(text.data + base);
-        const uint64_t closed = mask_next_byte(block_equal(loaded, '}'), &closed_carry);
-        const uint64_t spaced = mask_next_byte(closed & block_equal(loaded, ' '), &spaced_carry);
-        found |= (closed | spaced) & block_equal(loaded, '{');
+        const uint64_t usual = mask_next_byte(block_either(loaded, ':', '\n'), &usual_carry);
+        const uint64_t spaced = mask_next_byte(usual & block_equal(loaded, ' '), &spaced_carry);
+        const uint64_t odd = block_equal(loaded, '{') & ~(usual | spaced);
+        if (UNLIKELY(odd))
+            return min_size(base + mask_first(odd), text.size);
     }
-    return found != 0;
+    return text.size;
 }
 
 /* The walk would stop in the first object, and the others be lost without a word. */
 static bool json_runs_together(const uint8_t *text, struct span record)
 {
-    for (uint32_t at = record.start; at < record.end; at++) {
-        at = find_either(text, at, record.end, '"', '}');
-        if (at + 2 >= record.end)
-            break;
-        if (text[at] == '"')
-            at = find_unescaped_quote(text, at + 1, record.end);
-        else if (text[at + 1 + (text[at + 1] == ' ')] == '{')
-            return true;
+    uint64_t in_string = 0;
+    uint64_t escape_carry = 0;
+    uint32_t depth = 0;
+    for (uint32_t base = record.start; base < record.end; base += BLOCK_SIZE) {
+        const block loaded = block_load(text + base);
+        const uint64_t quotes =
+            block_equal(loaded, '"') & ~json_escaped(block_equal(loaded, '\\'), &escape_carry);
+        const uint64_t strings = mask_between_quotes(quotes) ^ in_string;
+        in_string = mask_spread_last(strings);
+        uint64_t braces = block_either(loaded, '{', '}') & ~strings & mask_below(record.end - base);
+        for (; braces; braces = mask_without_first(braces)) {
+            const uint32_t at = base + mask_first(braces);
+            if (text[at] == '{')
+                depth++;
+            else if (--depth == 0)
+                return find_byte(text, at, record.end, '{') < record.end;
+        }
     }
     return false;
 }
@@ -270,11 +319,16 @@ static ALWAYS_INLINE const char *split_json(struct scanner *scanner, struct span
     levels[0] = (struct json_level){mask_below(path_count), 0};
     record.start = json_skip_space(scanner->text.data, record.start, record.end);
     struct json_walk walk = {scanner, record, levels[0].paths, .level_count = 1, .levels = levels};
-    if (UNLIKELY(scanner->json_may_run_together) && json_runs_together(scanner->text.data, record))
+    if (UNLIKELY(scanner->json_odd_brace <= record.start))
+        scanner->json_odd_brace = json_find_odd_brace(scanner->text, record.start);
+    if (UNLIKELY(scanner->json_odd_brace < record.end) && scanner->text.data[record.start] == '{' &&
+        json_runs_together(scanner->text.data, record))
         return "it has several JSON objects; `jq -c .` puts each on a line";
     if (scanner->text.data[record.start] == '{' && json_walk_blocks(&walk)) {
         for (uint64_t paths = walk.missing; paths; paths = mask_without_first(paths))
             scanner->values[mask_first(paths)] = (struct text){0};
+        scanner->json_lists = walk.lists & walk.missing;
+        scanner->result->tally.fields_seen |= ~walk.missing | walk.unset;
         return NULL;
     }
     if (scanner->text.data[record.start] == '[')

@@ -1,4 +1,5 @@
 libpfcli_a_SOURCES += \
+	src/record/address.c src/record/address.h \
 	src/record/bucket.c src/record/bucket.h \
 	src/record/csv_header.c src/record/csv_header.h \
 	src/record/csv_layout.c src/record/csv_layout.h \
@@ -20,6 +21,7 @@ kernel_sources += \
 	src/record/delimited.h \
 	src/record/json.h \
 	src/record/log.h \
+	src/record/log_client.h \
 	src/record/match.h \
 	src/record/scan.c \
 	src/record/search.h \

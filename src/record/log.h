@@ -5,13 +5,14 @@
 #ifndef PFCLI_RECORD_LOG_H
 #define PFCLI_RECORD_LOG_H
 
-#include "record/search.h"
+#include "record/log_client.h"
 #include "record/state.h"
 
 struct log_line {
     const uint8_t *text;
     struct text *values;
-    uint32_t used; /* a bit for each field */
+    struct address_room *rooms; /* for ip and forwarded */
+    uint32_t used;              /* a bit for each field */
     uint32_t end;
 };
 
@@ -30,61 +31,47 @@ static ALWAYS_INLINE void log_set(struct log_line line, enum log_field field, st
     line.values[field] = value;
 }
 
-static ALWAYS_INLINE struct span first_of_list(const uint8_t *text, struct span list)
+#define LOG_CUT_SHORT "the line of the access log is cut short"
+#define LOG_STUCK_ADDRESS                                                                          \
+    "its address has something stuck to it; grep adds file names unless given -h"
+
+/* Returns false if the address is needed and malformed. */
+static ALWAYS_INLINE bool log_set_address(struct log_line line, enum log_field field,
+                                          struct span list)
 {
-    return (struct span){list.start, find_byte(text, list.start, list.end, ',')};
+    if (!(line.used >> field & 1))
+        return true;
+    const struct address address =
+        log_read_address(line.text, list, line.rooms[field == LOG_FORWARDED].bytes);
+    line.values[field] = address.text;
+    return address.kind != ADDRESS_MALFORMED;
 }
 
-/* Empty at the end. */
-static struct span next_word(const uint8_t *text, uint32_t from, uint32_t end)
+static bool log_split_unusual_client(struct log_line line, struct span head)
 {
-    while (from < end && text[from] == ' ')
-        from++;
-    return (struct span){from, find_byte(text, from, end, ' ')};
+    const struct log_client client = log_find_client(line.text, head);
+    log_set(line, LOG_VHOST, client.vhost);
+    log_set(line, LOG_USER, client.user);
+    return log_set_address(line, LOG_IP, client.address) &&
+           (!(line.used >> LOG_VHOST & 1) ||
+            log_address_kind(line.text, client.vhost) != ADDRESS_MALFORMED);
 }
 
-/* A word, with those that commas tie to it. */
-static struct span next_list(const uint8_t *text, uint32_t from, uint32_t end)
+/* Takes everything before the time. Returns false if an address that is needed is malformed. */
+static ALWAYS_INLINE bool log_split_client(struct log_line line, struct span head)
 {
-    struct span list = next_word(text, from, end);
-    while (list.start < list.end && list.end < end && text[list.end - 1] == ',')
-        list.end = next_word(text, list.end, end).end;
-    return list;
+    const uint32_t word_end = head.start + plain_address_size(line.text + head.start);
+    if (word_end == head.start || word_end + 3 > head.end ||
+        memcmp(line.text + word_end, " - ", 3) != 0)
+        return log_split_unusual_client(line, head);
+    line.values[LOG_VHOST] = (struct text){line.text, 0};
+    line.values[LOG_IP] = span_text(line.text, (struct span){head.start, word_end});
+    log_set(line, LOG_USER, (struct span){word_end + 3, head.end});
+    return true;
 }
 
-static bool is_lone_dash(const uint8_t *text, struct span word)
-{
-    return word.end - word.start == 1 && text[word.start] == '-';
-}
-
-/* Everything before the time, in any shape. */
-static void log_split_client(struct log_line line, struct span head)
-{
-    const uint8_t *text = line.text;
-    const struct span first = next_list(text, head.start, head.end);
-    struct span vhost = {head.start, head.start};
-    struct span address = first;
-    struct span ident = next_list(text, first.end, head.end);
-    while (ident.start < ident.end && !is_lone_dash(text, ident) && !is_lone_dash(text, first)) {
-        vhost = address;
-        address = ident;
-        ident = next_list(text, ident.end, head.end);
-    }
-    /* A dash that nothing follows is the user, after a real ident. */
-    const bool dash_is_user =
-        vhost.end == first.end && next_word(text, ident.end, head.end).start == head.end;
-    if (ident.start == ident.end || dash_is_user) {
-        vhost = (struct span){head.start, head.start};
-        address = first;
-        ident = next_word(text, first.end, head.end);
-    }
-    log_set(line, LOG_VHOST, vhost);
-    log_set(line, LOG_IP, first_of_list(text, address));
-    log_set(line, LOG_USER, (struct span){ident.end, head.end});
-}
-
-/* Returns where the request starts, or 0 if there is no `[time] "`. */
-static ALWAYS_INLINE uint32_t log_split_head(struct log_line line, uint32_t start)
+/* Finds what stands between the brackets of `[time] "`. Returns an end of 0 if nothing does. */
+static ALWAYS_INLINE struct span log_find_time(struct log_line line, uint32_t start)
 {
     enum {
         USUAL_TIME_SIZE = sizeof "03/Nov/2026:14:05:09 +0000" - 1
@@ -94,7 +81,7 @@ static ALWAYS_INLINE uint32_t log_split_head(struct log_line line, uint32_t star
     while (UNLIKELY(quote == line.end || quote < start + 4 ||
                     memcmp(text + quote - 2, "] ", 2) != 0)) {
         if (quote == line.end)
-            return 0;
+            return (struct span){0};
         quote = find_byte(text, quote + 1, line.end, '"');
     }
 
@@ -102,25 +89,10 @@ static ALWAYS_INLINE uint32_t log_split_head(struct log_line line, uint32_t star
     if (UNLIKELY(time.end <= start + USUAL_TIME_SIZE || text[time.start - 1] != '[')) {
         const uint8_t *bracket = memrchr(text + start, '[', time.end - start);
         if (!bracket)
-            return 0;
+            return (struct span){0};
         time.start = (uint32_t)(bracket - text) + 1;
     }
-    if (UNLIKELY(!is_digit(text[time.start])))
-        return 0;
-
-    const struct span head = {start, time.start - 1};
-    const uint32_t word_end = start + mask_first(block_between(block_load(text + start), 0, ' ') |
-                                                 block_equal(block_load(text + start), ','));
-    if (word_end > start + 1 && word_end + 3 <= head.end &&
-        memcmp(text + word_end, " - ", 3) == 0) {
-        line.values[LOG_VHOST] = (struct text){text, 0};
-        line.values[LOG_IP] = span_text(text, (struct span){start, word_end});
-        log_set(line, LOG_USER, (struct span){word_end + 3, head.end});
-    } else {
-        log_split_client(line, head);
-    }
-    line.values[LOG_TIME] = span_text(text, time);
-    return quote + 1;
+    return is_digit(text[time.start]) ? time : (struct span){0};
 }
 
 /* Where the URL ends; at its start if the request is garbage. */
@@ -170,8 +142,8 @@ static ALWAYS_INLINE bool log_has_string_at(struct log_line line, uint32_t at)
     return at + 2 <= line.end && memcmp(line.text + at, " \"", 2) == 0;
 }
 
-/* The fields that the combined format adds. Returns false if the line breaks off in them. */
-static ALWAYS_INLINE bool log_split_strings(struct log_line line, uint32_t from)
+/* The fields that the combined format adds. Returns NULL, or how they are malformed. */
+static ALWAYS_INLINE const char *log_split_strings(struct log_line line, uint32_t from)
 {
     for (enum log_field field = LOG_REFERER; field <= LOG_FORWARDED; field++)
         line.values[field] = (struct text){0};
@@ -182,32 +154,38 @@ static ALWAYS_INLINE bool log_split_strings(struct log_line line, uint32_t from)
         if (!log_uses_from(line, field))
             break;
         if (!log_has_string_at(line, from))
-            return field != LOG_AGENT;
+            return field == LOG_AGENT ? LOG_CUT_SHORT : NULL;
         const struct span string = {from + 2, find_unescaped_quote(line.text, from + 2, line.end)};
         if (string.end == line.end)
-            return false;
-        log_set(line, field, field == LOG_FORWARDED ? first_of_list(line.text, string) : string);
+            return LOG_CUT_SHORT;
+        if (field != LOG_FORWARDED)
+            log_set(line, field, string);
+        else if (!log_set_address(line, field, string))
+            return "its forwarded address has something stuck to it";
         from = string.end + 1;
     }
-    return true;
+    return NULL;
 }
 
 /* Returns NULL, or how the line is malformed. */
 static ALWAYS_INLINE const char *split_log(struct scanner *scanner, struct span record)
 {
-    static const char *const cut_short = "the line of the access log is cut short";
-    const struct log_line line = {scanner->text.data, scanner->values, scanner->log_fields,
-                                  record.end};
-    const uint32_t request_start = log_split_head(line, record.start);
-    if (UNLIKELY(!request_start))
+    const struct log_line line = {scanner->text.data, scanner->values, scanner->address_rooms,
+                                  scanner->log_fields, record.end};
+    const struct span time = log_find_time(line, record.start);
+    if (UNLIKELY(!time.end))
         return "it has no [time] \"request\", as the common and combined log formats do";
+    line.values[LOG_TIME] = span_text(line.text, time);
+    if (UNLIKELY(!log_split_client(line, (struct span){record.start, time.start - 1})))
+        return LOG_STUCK_ADDRESS;
     if (!log_uses_from(line, LOG_METHOD))
         return NULL;
 
+    const uint32_t request_start = time.end + (uint32_t)strlen("] \"");
     const struct span request = {request_start,
                                  find_unescaped_quote(line.text, request_start, line.end)};
     if (UNLIKELY(request.end == line.end))
-        return cut_short;
+        return LOG_CUT_SHORT;
     if (line.used & (1U << LOG_METHOD | 1U << LOG_URL | 1U << LOG_PATH))
         log_split_request(line, request);
     if (!log_uses_from(line, LOG_STATUS))
@@ -216,8 +194,7 @@ static ALWAYS_INLINE const char *split_log(struct scanner *scanner, struct span 
     const uint32_t status_end = log_split_status(line, request.end);
     if (UNLIKELY(!status_end))
         return "no status follows the request";
-    return !log_uses_from(line, LOG_REFERER) || log_split_strings(line, status_end) ? NULL
-                                                                                    : cut_short;
+    return log_uses_from(line, LOG_REFERER) ? log_split_strings(line, status_end) : NULL;
 }
 
 #endif

@@ -25,6 +25,8 @@ static ALWAYS_INLINE bool scan_line(struct scanner *scanner, enum line_format fo
         flaw = split_json(scanner, line);
     else
         split_delimited(scanner, format == DELIMITED ? MARK_DELIMITERS : MARK_BLANKS, line);
+    if (format == JSON_LINES && !flaw && UNLIKELY(scanner->json_lists))
+        return select_despite_lists(scanner, line, scanner->json_lists);
     return UNLIKELY(flaw) ? scanner_skip(scanner, line, SKIP_MALFORMED, text_of(flaw))
                           : select_record(scanner, line);
 }
@@ -59,7 +61,7 @@ bool PER_KERNEL(scan_lines)(struct scanner *scanner)
     if (selection->format == RECORD_LOG)
         return scan_each_line(scanner, ACCESS_LOG);
     if (selection->format == RECORD_JSON) {
-        scanner->json_may_run_together = json_may_run_together(scanner->text);
+        scanner->json_odd_brace = 0;
         return scan_each_line(scanner, JSON_LINES);
     }
     return selection->has_delimiter ? scan_each_line(scanner, DELIMITED)

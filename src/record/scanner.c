@@ -95,6 +95,7 @@ static struct flaw describe(const struct scanner *scanner, struct span record, e
         [SKIP_BAD_TIME] = {"cannot read the time '",
                            "'; times must be year-first (2026-11-03 14:05), as in an access log, "
                            "or epoch seconds"},
+        [SKIP_LIST] = {"its field '", "' is an array of several values, and only one can be used"},
         [SKIP_LACKING] = {"it has no field '", "'"},
         [SKIP_EMPTY] = {"what -f chooses is empty", ""},
     };
@@ -124,9 +125,10 @@ bool scanner_skip(struct scanner *scanner, struct span record, enum skip skip, s
         tally->records--;
         return true;
     }
+    tally->unjudged += skip == SKIP_MALFORMED;
     if (tally->skipped++ == 0)
         tally->first_skipped = describe(scanner, record, skip, detail);
-    if ((skip == SKIP_MALFORMED || skip == SKIP_BAD_TIME) && tally->malformed++ == 0)
+    if (skip != SKIP_LACKING && skip != SKIP_EMPTY && tally->malformed++ == 0)
         tally->first_malformed = describe(scanner, record, skip, detail);
     return !scanner->selection->strict ||
            scanner_fail(scanner, record.start, tally->first_skipped.cause);
@@ -168,6 +170,20 @@ static bool scan_whole_lines(struct scanner *scanner)
     return true;
 }
 
+/* Several periods may be taken from one field, and its times must not count twice. */
+static void tally_times(struct scanner *scanner)
+{
+    struct time_tally *times = &scanner->result->tally.times;
+    uint64_t most = 0;
+    for (size_t i = 0; i < COUNT_OF(scanner->buckets); i++) {
+        const struct time_tally *seen = &scanner->buckets[i].seen;
+        most = seen->spelled_hours > most ? seen->spelled_hours : most;
+        time_tally_add(times, seen);
+        bucket_forget(&scanner->buckets[i]);
+    }
+    times->spelled_hours = most;
+}
+
 bool scanner_scan(struct scanner *scanner, const struct csv_layout *layout, struct text text,
                   bool is_start_of_input, struct scan_result *result)
 {
@@ -182,6 +198,7 @@ bool scanner_scan(struct scanner *scanner, const struct csv_layout *layout, stru
                              ? csv_scans[kernel_number()](
                                    scanner, layout, is_start_of_input ? layout->data_start : 0)
                              : line_scans[kernel_number()](scanner);
+    tally_times(scanner);
     const bool flushed = scanned && scanner_flush(scanner, &scanner->in_place) &&
                          scanner_flush(scanner, &scanner->copied);
     scanner->in_place.batch.count = scanner->copied.batch.count = 0;

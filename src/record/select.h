@@ -142,6 +142,33 @@ static bool select_whole_line(struct scanner *scanner, struct span record)
     return queue(scanner, &scanner->in_place, record, line);
 }
 
+static ALWAYS_INLINE bool passes(const struct condition *condition, struct text value)
+{
+    return glob_matches(&condition->glob, value.data ? value : text_of("")) !=
+           condition->is_negated;
+}
+
+/* For a record with several values in the fields that have a bit in `lists`. That does no harm if
+   a condition on another field leaves the record out. */
+static bool select_despite_lists(struct scanner *scanner, struct span record, uint64_t lists)
+{
+    const struct selection *selection = scanner->selection;
+    bool is_judged = true;
+    for (size_t i = 0; i < selection->condition_count; i++) {
+        const struct condition *condition = &selection->conditions[i];
+        struct text value;
+        if (lists >> condition->term.field & 1 || !evaluate(scanner, condition->term, &value)) {
+            is_judged = false;
+        } else if (!passes(condition, value)) {
+            scanner->result->tally.filtered++;
+            return true;
+        }
+    }
+    scanner->result->tally.unjudged += !is_judged;
+    return scanner_skip(scanner, record, SKIP_LIST,
+                        buffer_text(&selection->fields[mask_first(lists)].name));
+}
+
 /* Returns whether the scan goes on. */
 static ALWAYS_INLINE bool select_record(struct scanner *scanner, struct span record)
 {
@@ -149,10 +176,11 @@ static ALWAYS_INLINE bool select_record(struct scanner *scanner, struct span rec
     for (size_t i = 0; i < selection->condition_count; i++) {
         const struct condition *condition = &selection->conditions[i];
         struct text value;
-        if (UNLIKELY(!evaluate(scanner, condition->term, &value)))
+        if (UNLIKELY(!evaluate(scanner, condition->term, &value))) {
+            scanner->result->tally.unjudged++;
             return scanner_skip(scanner, record, SKIP_BAD_TIME, value);
-        if (glob_matches(&condition->glob, value.data ? value : text_of("")) ==
-            condition->is_negated) {
+        }
+        if (!passes(condition, value)) {
             scanner->result->tally.filtered++;
             return true;
         }

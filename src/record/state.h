@@ -2,6 +2,7 @@
 #ifndef PFCLI_RECORD_STATE_H
 #define PFCLI_RECORD_STATE_H
 
+#include "record/address.h"
 #include "record/bucket.h"
 #include "record/scanner.h"
 
@@ -22,6 +23,10 @@ struct json_endings {
     size_t count;
 };
 
+struct address_room {
+    uint8_t bytes[ADDRESS_ROOM + TEXT_PADDING];
+};
+
 struct scanner {
     const struct selection *selection;
     struct sink sink;
@@ -29,13 +34,15 @@ struct scanner {
     struct json_endings json_endings;
 
     struct text text;
-    bool json_may_run_together;
+    size_t json_odd_brace; /* the next that may start a second object in its line */
+    uint64_t json_lists;   /* the paths at which the record has an array of several values */
     struct scan_result *result;
     struct span records[BATCH_ROOM];
 
     /* The record's value for each field: trimmed and padded, or with NULL data if absent. */
     struct text *values;
     struct buffer scratch; /* values that are not spelled as in the input */
+    struct address_room address_rooms[2];
     struct buffer csv_separators;
     struct bucket buckets[PERIOD_MONTH + 1];
 
@@ -46,6 +53,7 @@ struct scanner {
 enum skip {
     SKIP_MALFORMED, /* the detail says how */
     SKIP_BAD_TIME,  /* the detail is its spelling */
+    SKIP_LIST,      /* the detail is the field's name */
     SKIP_LACKING,   /* the detail is the field's name */
     SKIP_EMPTY,
 };

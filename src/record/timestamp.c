@@ -3,6 +3,7 @@
 #include "record/timestamp.h"
 
 struct reader {
+    const uint8_t *start;
     const uint8_t *at;
     const uint8_t *end;
 };
@@ -38,18 +39,43 @@ static inline void skip_fraction(struct reader *reader)
         skip_between(reader, '0', '9');
 }
 
-/* What follows the hour changes no bucket. AM and PM would, and are too short for a zone's name. */
-static bool is_rest_of_time(struct reader reader)
+static size_t place_of(struct reader reader)
 {
+    return (size_t)(reader.at - reader.start);
+}
+
+static bool take_offset(struct reader *reader, struct timestamp *stamp)
+{
+    const int sign = take(reader, '-') ? -1 : 1;
+    if (sign > 0 && !take(reader, '+'))
+        return true;
+    const int hours = take_small_number(reader);
+    take(reader, ':');
+    const int minutes = take_small_number(reader);
+    stamp->has_offset = true;
+    stamp->offset = sign * (hours * 60 + (minutes < 0 ? 0 : minutes));
+    /* PostgreSQL gives the seconds of old offsets. */
+    skip_between(reader, '0', ':');
+    take(reader, ' ');
+    return hours >= 0;
+}
+
+/* What follows the hour changes no bucket. AM and PM would, and are too short for a zone's name. */
+static bool read_rest_of_time(struct reader reader, struct timestamp *stamp)
+{
+    stamp->loose_start = place_of(reader);
     skip_between(&reader, '0', ':');
     skip_fraction(&reader);
+    stamp->loose_end = place_of(reader);
     take(&reader, ' ');
-    if (take(&reader, '+') || take(&reader, '-')) {
-        skip_between(&reader, '0', ':');
-        take(&reader, ' ');
-    }
-    if (reader.at == reader.end || take(&reader, 'Z') || take(&reader, 'z'))
-        return reader.at == reader.end;
+    if (!take_offset(&reader, stamp))
+        return false;
+    const struct text zone = {reader.at, (size_t)(reader.end - reader.at)};
+    if (zone.size == 0)
+        return true;
+    if (text_equal_caseless(zone, text_of("Z")) || text_equal(zone, text_of("UTC")) ||
+        text_equal(zone, text_of("GMT")))
+        return stamp->has_offset = true;
     return skip_between(&reader, 'A', 'Z') >= 3 && reader.at == reader.end;
 }
 
@@ -67,78 +93,87 @@ static inline int month_of_name(const uint8_t *at)
     return month;
 }
 
-/* These return where the telling part ends, or NULL. */
-
-static const uint8_t *read_log_time(struct reader reader, struct date *date)
+static bool read_log_time(struct reader reader, struct timestamp *stamp)
 {
     const uint8_t *at = reader.at;
-    *date = (struct date){calendar_digits(at + 7, 4), month_of_name(at + 3), calendar_digits(at, 2),
-                          calendar_digits(at + 12, 2)};
+    stamp->date = (struct date){calendar_digits(at + 7, 4), month_of_name(at + 3),
+                                calendar_digits(at, 2), calendar_digits(at + 12, 2)};
     reader.at += strlen("03/Nov/2026:14");
     return at[6] == '/' && (at[11] == ':' || at[11] == ' ') && at[14] == ':' &&
-                   is_rest_of_time(reader)
-               ? reader.at
-               : NULL;
+           read_rest_of_time(reader, stamp);
 }
 
-static const uint8_t *read_time_of_day(struct reader reader, struct date *date)
+static bool read_time_of_day(struct reader reader, struct timestamp *stamp)
 {
     if (reader.at == reader.end)
-        return reader.at;
+        return true;
     if (!take(&reader, 'T') && !take(&reader, 't') && !skip_between(&reader, ' ', ' '))
-        return NULL;
-    date->hour = take_small_number(&reader);
-    return is_rest_of_time(reader) ? reader.at : NULL;
+        return false;
+    stamp->date.hour = take_small_number(&reader);
+    return read_rest_of_time(reader, stamp);
 }
 
-static const uint8_t *read_year_first(struct reader reader, struct date *date)
+static bool read_year_first(struct reader reader, struct timestamp *stamp)
 {
-    *date = (struct date){.year = calendar_digits(reader.at - 4, 4)};
+    stamp->date.year = calendar_digits(reader.at - 4, 4);
     const uint8_t separator = take(&reader, '/') ? '/' : '-';
     if (separator == '-' && !take(&reader, '-'))
-        return NULL;
-    date->month = take_small_number(&reader);
+        return false;
+    stamp->date.month = take_small_number(&reader);
     if (!take(&reader, separator))
-        return NULL;
-    date->day = take_small_number(&reader);
-    return read_time_of_day(reader, date);
+        return false;
+    stamp->date.day = take_small_number(&reader);
+    return read_time_of_day(reader, stamp);
+}
+
+static struct date date_of_digits(const uint8_t *digits)
+{
+    return (struct date){calendar_digits(digits, 4), calendar_digits(digits + 4, 2),
+                         calendar_digits(digits + 6, 2), 0};
+}
+
+static enum ten_digits judge_ten_digits(const uint8_t *digits)
+{
+    struct date spelled = date_of_digits(digits);
+    spelled.hour = calendar_digits(digits + 8, 2);
+    return spelled.year / 100 == 20 && calendar_is_valid(spelled) ? TEN_DIGITS_MAYBE_HOUR
+                                                                  : TEN_DIGITS_EPOCH;
 }
 
 /* An hour is a whole number of hundreds of seconds, so the first 8 digits tell it. */
-static const uint8_t *read_epoch(const uint8_t *digits, struct reader after, struct date *date)
+static bool read_epoch(const uint8_t *digits, struct reader after, struct timestamp *stamp)
 {
-    *date = calendar_from_epoch((int64_t)calendar_digits(digits, 8) * 100);
+    stamp->date = calendar_from_epoch((int64_t)calendar_digits(digits, 8) * 100);
+    stamp->has_offset = true;
+    if (after.at - digits == 10)
+        stamp->ten_digits = after.at == after.end ? judge_ten_digits(digits) : TEN_DIGITS_EPOCH;
     skip_fraction(&after);
-    return after.at == after.end ? digits + 8 : NULL;
+    stamp->loose_start = (size_t)(digits - after.start) + 8;
+    stamp->loose_end = place_of(after);
+    return after.at == after.end;
 }
 
-static const uint8_t *read_any(struct reader reader, struct date *date)
+bool timestamp_read(struct text text, struct timestamp *stamp)
 {
-    const uint8_t *start = reader.at;
-    if (reader.end - start > (ptrdiff_t)strlen("03/Nov/2026:14") && start[2] == '/')
-        return read_log_time(reader, date);
-
-    switch (skip_between(&reader, '0', '9')) {
-    case 4:
-        return read_year_first(reader, date);
-    case 8:
-        *date = (struct date){calendar_digits(start, 4), calendar_digits(start + 4, 2),
-                              calendar_digits(start + 6, 2), 0};
-        return read_time_of_day(reader, date);
-    case 10:
-    case 13:
-        return read_epoch(start, reader, date);
-    default:
-        return NULL;
-    }
-}
-
-size_t timestamp_read(struct text text, struct date *date)
-{
-    struct reader reader = {text.data, text.data + text.size};
+    struct reader reader = {text.data, text.data, text.data + text.size};
+    *stamp = (struct timestamp){0};
     /* Splitting an access log on blanks leaves the time with one bracket. */
     if (take(&reader, '[') && reader.end[-1] == ']')
         reader.end--;
-    const uint8_t *telling_end = read_any(reader, date);
-    return telling_end ? (size_t)(telling_end - text.data) : 0;
+    const uint8_t *start = reader.at;
+    if (reader.end - start > (ptrdiff_t)strlen("03/Nov/2026:14") && start[2] == '/')
+        return read_log_time(reader, stamp);
+
+    switch (skip_between(&reader, '0', '9')) {
+    case 4:
+        return read_year_first(reader, stamp);
+    case 8:
+        stamp->date = date_of_digits(start);
+        return read_time_of_day(reader, stamp);
+    case 10:
+    case 13:
+        return read_epoch(start, reader, stamp);
+    default:
+        return false;
+    }
 }

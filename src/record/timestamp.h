@@ -5,8 +5,24 @@
 
 #include "base/calendar.h"
 
-/* Checks the spelling alone; calendar_is_valid() says whether there is such a date. Returns 0, or
-   the size of the part that tells the hour: in the rest, one digit is as good as another. */
-size_t timestamp_read(struct text text, struct date *date);
+enum ten_digits {
+    TEN_DIGITS_NOT,
+    TEN_DIGITS_EPOCH,
+    TEN_DIGITS_MAYBE_HOUR, /* read as an epoch, but 2026110412 also spells a date and an hour */
+};
+
+struct timestamp {
+    struct date date;
+    bool has_offset;
+    int offset; /* minutes east of UTC */
+    enum ten_digits ten_digits;
+
+    /* Between these places in the text, one digit is as good as another. */
+    size_t loose_start;
+    size_t loose_end;
+};
+
+/* Checks the spelling alone; calendar_is_valid() says whether there is such a date. */
+bool timestamp_read(struct text text, struct timestamp *stamp);
 
 #endif

@@ -3,9 +3,37 @@
 #include "record/verdict.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+
+static bool check_epochs(const struct time_tally *times, struct error *error)
+{
+    return times->spelled_hours < TALLY_TELLING || times->has_plain_epoch ||
+           error_set(error,
+                     "every ten-digit time spells a date and an hour, as 2026110412 does, but "
+                     "ten digits mean seconds since 1970; put a T before the hour");
+}
+
+static bool is_nothing_used(const struct tally *total)
+{
+    return total->skipped + total->filtered == total->records;
+}
+
+static bool is_seen(const struct selection *selection, const struct tally *total, uint32_t field)
+{
+    return selection->format != RECORD_JSON || total->fields_seen >> field & 1;
+}
+
+static struct shown name_of(const struct selection *selection, uint32_t field)
+{
+    return escape_shown(buffer_text(&selection->fields[field].name));
+}
 
 bool verdict_on_input(const struct tally *tally, struct error *error)
 {
+    if (!check_epochs(&tally->times, error))
+        return false;
     return tally->malformed < TALLY_TELLING || tally->malformed <= tally->records / 2 ||
            error_set(error,
                      "%" PRIu64 " of %" PRIu64 " records are malformed, first on line %" PRIu64
@@ -32,18 +60,48 @@ void verdict_describe_skipped(const struct tally *total, const char *first_skipp
 bool verdict_on_run(const struct selection *selection, const struct tally *total,
                     const char *first_skipped_name, bool is_final, struct error *error)
 {
-    (void)selection;
-    if (total->skipped < (is_final ? 1 : TALLY_TELLING) ||
-        total->skipped + total->filtered < total->records)
-        return true;
-    return describe_skipped(total, first_skipped_name, "; check -f and the format's options",
-                            error);
+    /* A cut line among records that are all filtered out says nothing against -f. */
+    const uint64_t telling = total->skipped - (total->filtered ? total->unjudged : 0);
+    if (telling >= (is_final ? 1 : TALLY_TELLING) && is_nothing_used(total))
+        return describe_skipped(total, first_skipped_name,
+                                total->filtered ? ", and --where left out the rest; check -f"
+                                                : "; check -f and the format's options",
+                                error);
+    for (size_t i = 0; i < selection->key.count; i++) {
+        const uint32_t field = selection->key.items[i].field;
+        if (total->records - total->malformed >= TALLY_TELLING && !is_seen(selection, total, field))
+            return error_set(error, "--by: none of %" PRIu64 " records has a plain value at '%s'",
+                             total->records, name_of(selection, field).string);
+    }
+    return check_epochs(&total->times, error);
+}
+
+static void append_offset(struct error *message, const char *words, int offset)
+{
+    error_set(message, "%s%s %c%02d:%02d", message->message, words, offset < 0 ? '-' : '+',
+              abs(offset) / 60, abs(offset) % 60);
 }
 
 void verdict_warn(const struct selection *selection, const struct tally *total,
                   void (*warn)(const char *message))
 {
-    (void)selection;
-    if (total->records && total->filtered == total->records)
-        warn("--where left out every record");
+    struct error message;
+    for (size_t i = 0; i < selection->condition_count && total->records; i++) {
+        const uint32_t field = selection->conditions[i].term.field;
+        if (is_seen(selection, total, field))
+            continue;
+        error_set(&message, "--where: no record has a plain value at '%s'",
+                  name_of(selection, field).string);
+        warn(message.message);
+    }
+    if (total->filtered && is_nothing_used(total))
+        warn("--where left out every record; it takes globs, with | between alternatives");
+
+    /* Summer time moves a zone by an hour at most. */
+    if (total->times.highest_offset - total->times.lowest_offset > 60) {
+        error_set(&message, "periods follow the times as written,");
+        append_offset(&message, " but their offsets reach from", total->times.lowest_offset);
+        append_offset(&message, " to", total->times.highest_offset);
+        warn(message.message);
+    }
 }

@@ -19,9 +19,10 @@ static void check_bucket(struct date date, enum period period, const char *expec
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct date date;
-    if (!timestamp_read((struct text){data, size}, &date))
+    struct timestamp stamp;
+    if (!timestamp_read((struct text){data, size}, &stamp))
         return 0;
+    const struct date date = stamp.date;
     struct tm time = {.tm_year = date.year - 1900,
                       .tm_mon = date.month - 1,
                       .tm_mday = date.day,
