@@ -79,10 +79,10 @@ static bool holds_dotted_quad(struct text text, bool *is_last)
     return found;
 }
 
-/* A colon belongs only in a masked IPv6 address, a socket's name, or after the name of a hash. */
+/* A colon belongs only in a masked IPv6 address, or after the name of a hash. */
 static bool explains_colon(struct text text)
 {
-    static const char *const labels[] = {"unix", "md5", "sha1", "sha256", "sha512", "hmac", "hash"};
+    static const char *const labels[] = {"md5", "sha1", "sha256", "sha512", "hmac", "hash"};
     struct text rest = text;
     struct text label;
     text_split(&rest, ':', &label);
@@ -112,7 +112,7 @@ static bool is_name(struct text text)
 static struct address read_member(struct text member, uint8_t room[ADDRESS_ROOM])
 {
     struct text text = without_brackets(member);
-    if (take_numeric(&text, room))
+    if (take_numeric(&text, room) || text_equal(text, text_of("unix:")))
         return (struct address){ADDRESS_NUMERIC, text};
     const struct text host = without_port(member);
     text = without_brackets(host);

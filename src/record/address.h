@@ -6,7 +6,7 @@
 
 enum address_kind {
     ADDRESS_NONE,      /* nothing, a dash, or "unknown" */
-    ADDRESS_NUMERIC,   /* IPv4 or IPv6 */
+    ADDRESS_NUMERIC,   /* IPv4, IPv6, or nginx's "unix:" for a local socket */
     ADDRESS_WITH_PORT, /* the same, and it had a port */
     ADDRESS_NAME,      /* a host name, or a hashed or masked address */
     ADDRESS_MALFORMED, /* one of these with something else stuck to it */
