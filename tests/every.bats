@@ -57,7 +57,7 @@ counts() {
     eventually counts live.hyll 5
     printf last | send
     ends_with 0
-    counts live.hyll 6
+    counts live.hyll 5
     same "$(<stderr)" ''
 }
 
@@ -191,14 +191,69 @@ counts() {
     ends_with 0
 }
 
-@test "an input error ends --every, and what came since the last save is not stored" {
+@test "what was complete is saved before an error ends --every" {
+    printf 'a\nb\nc\0d\ne\n' >input
+    fails 1 'input: line 3: it has binary data' pfcli add --every 1000 --strict binary.hyll input
+    counts binary.hyll 2
+    printf 'x a\nx b\nshort\nx c\n' >input
+    fails 1 'input: line 3: it has no field' pfcli add --every 1000 --strict -f 2 short.hyll input
+    counts short.hyll 2
+    printf '\xff\xfea\0\n\0\x3d\xd8a\0' >input
+    fails 1 'surrogate' pfcli add --every 1000 wide.hyll input
+    counts wide.hyll 1
+    users 1 3 >input
+    fails 1 'does not read gzip' pfcli add --every 1000 both.hyll input <(gzip <input)
+    counts both.hyll 3
+}
+
+@test "records are not saved at an error if the options do not suit the input" {
+    { echo '{"u":1}' && users 1 20; } >input
+    fails 1 'records are malformed' pfcli add --every 1000 --json -f u live.hyll input
+    repeat 70000000 x >>input
+    fails 1 'input: ' pfcli add --every 1000 --json -f u live.hyll input
+    users 1 20 | iconv -t UTF-16LE | fails 1 'binary data' pfcli add --every 1000 live.hyll
+    printf '%s\0' a b | fails 1 'use -z' pfcli add --every 1000 live.hyll
+    [[ ! -e live.hyll ]]
+}
+
+@test "a record with binary data is skipped, and each save reports the new skips" {
     start --every 0.05 live.hyll
-    echo a | send
-    eventually counts live.hyll 1
-    printf 'b\nc\0d\n' | send
-    ends_with 1
-    grep -q 'binary data' stderr
-    counts live.hyll 1
+    printf 'user:1\nx\0y\0z\nuser:2\nhalf' | send
+    eventually grep -q 'line 2: it has binary data.*(1 of 3 records skipped)' stderr
+    printf '\0\0\0rest' | send
+    eventually grep -q 'line 4: it has binary data.*(2 of 4 records skipped)' stderr
+    printf 'more\nuser:3\n' | send
+    ends_with 0
+    same "$(wc -l <stderr)" 2
+    cmp <(pfcli merge live.hyll) <(users 1 3 | pfcli add -)
+}
+
+@test "a follower gives a warning while it runs, and only once" {
+    start --every 0.05 -f 1 --where 1=wanted live.hyll
+    users 1 20 | send
+    eventually grep -q 'warning: --where' stderr
+    users 21 40 | send
+    ends_with 0
+    same "$(wc -l <stderr)" 1
+}
+
+@test "--every stores no line that lacks its end, and -v says so" {
+    printf 'a\nb\nc' >input
+    [[ $(said pfcli add -v --every 1 file.hyll input) == *'input: the last line has no end'* ]]
+    counts file.hyll 2
+    pfcli add --every 1 pipe.hyll < <(cat input)
+    counts pipe.hyll 2
+}
+
+@test "a standard error that nobody reads costs no save" {
+    local every unread
+    exec {unread}> >(:)
+    wait $!
+    for every in '' 0.05; do
+        printf 'x a\nshort\nx b\n' | env --default-signal=PIPE \
+            pfcli add -v -f 2 ${every:+"--every=$every"} "live$every.hyll" 2>&"$unread"
+        counts "live$every.hyll" 2
+    done
 }
 
 @test "--every does not run on with options that skip everything" {

@@ -44,9 +44,10 @@ utf16() {
     finds -f 1 -- a b
 }
 
-@test "64 or more NULs end a line" {
-    { repeat 64 '\0' && printf a && repeat 64 '\0' && printf b && repeat $((3 * MIB)) '\0' &&
-        printf 'c\nd' && repeat 64 '\0'; } >input
+@test "64 or more NULs are a hole, and the fragment before one is dropped" {
+    { repeat 64 '\0' && printf 'a\rcut' && repeat 64 '\0' && printf 'b\n' &&
+        repeat $((3 * MIB)) '\0' && printf 'c\n' && repeat "$MIB" x && repeat 64 '\0' &&
+        printf 'd\ncut' && repeat 64 '\0'; } >input
     finds -- a b c d
     gzip -c input | pfcli add - | cmp - <(pfcli add - input)
 }
@@ -67,14 +68,14 @@ utf16() {
     for before in 0 1 32 63 64; do
         { printf a && repeat $((CHUNK - before - 1)) ' '; } >start
         { cat start && repeat 64 '\0' && echo b; } >input
-        finds -- a b
+        finds -- b
         { cat start && repeat 63 '\0' && echo b; } >input
         refuses "a NUL at byte $((CHUNK - before)))" input
     done
 }
 
 @test "a hole longer than the longest record is still a line end" {
-    printf a >input
+    printf 'a\ncut' >input
     truncate -s 100M input
     echo b >>input
     finds -- a b
@@ -139,7 +140,7 @@ utf16() {
 
 @test "line ends, marks and holes may be split between reads" {
     { printf 'a\r\n%sb\r\r\nc' "$BOM" && repeat 64 '\0' && printf 'd\r\ne x\r\nf'; } >input
-    same "$(generate each_split input pfcli distinct)" 6
+    same "$(generate each_split input pfcli distinct)" 5
     given 'a x\r\nb x\r\r\nshort\r\n'
     [[ $(generate each_split input pfcli distinct --strict -f 2) == \
         "pfcli: standard input: line 4: it has no field '2'" ]]

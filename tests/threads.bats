@@ -148,3 +148,12 @@ check_format() {
     { head -n 502 input | sed 's/^user:/user /' && cat input; } >faulty
     refuses "faulty: line 503: it has no field '2'" --strict -j 5 -f 2 faulty
 }
+
+@test "of two bad inputs, the first is reported however late its fault comes" {
+    local threads
+    { seq 3000000 && printf 'a\0b\n'; } | gzip -1 >late
+    printf 'a\0b\n' >early
+    for threads in 1 2 8; do
+        refuses 'late: binary data' -j "$threads" late early
+    done
+}

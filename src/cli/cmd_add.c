@@ -8,7 +8,6 @@
 #include "cli/commands.h"
 #include "cli/destination.h"
 #include "cli/message.h"
-#include "cli/progress.h"
 #include "cli/reading.h"
 #include "cli/signals.h"
 #include "hll/estimate.h"
@@ -29,7 +28,6 @@ static void tell(const struct destination *destination, size_t group_count, bool
                    group_count);
     else
         error_file(&line, destination->name, "%s", summary.changed ? "changed" : "unchanged");
-    progress_erase();
     if (summary.estimate == ESTIMATE_SATURATED)
         message_print("%s, saturated", line.message);
     else
@@ -50,7 +48,9 @@ static bool save(const struct reading *reading, const struct destination *destin
 
 static bool add_once(struct reading *reading, struct destination *destination, struct error *error)
 {
+    reading->is_stored = true;
     if (!destination_is_stdout(destination)) {
+        signals_outlive_readers();
         signals_abandon(destination->name);
         destination->before_commit = signals_hold;
     }
@@ -58,17 +58,21 @@ static bool add_once(struct reading *reading, struct destination *destination, s
 }
 
 /* What fails to be saved stays in the groups for the next time. */
-static void save_news(struct reading *reading, const struct destination *destination)
+static bool save_news(struct reading *reading, const struct destination *destination,
+                      struct error *error)
+{
+    if (groups_count(reading->groups) && !save(reading, destination, error))
+        return false;
+    groups_clear(reading->groups);
+    return true;
+}
+
+/* Saves what was complete when an error came, unless it was read under unsuitable options. */
+static void salvage(struct reading *reading, const struct destination *destination)
 {
     struct error error;
-    if (groups_count(reading->groups) == 0)
-        return;
-    if (save(reading, destination, &error)) {
-        groups_clear(reading->groups);
-    } else {
-        progress_erase();
-        message_print("%s; the next save will try again", error.message);
-    }
+    if (reading_collect(reading, &error) && !save_news(reading, destination, &error))
+        message_print("%s", error.message);
 }
 
 /* Takes in what had arrived before the signal, but does not follow a writer that never pauses. */
@@ -81,13 +85,10 @@ static bool read_backlog(struct reading *reading, struct error *error)
     return true;
 }
 
-static bool add_live(struct reading *reading, const struct destination *destination,
-                     struct error *error)
+static bool follow(struct reading *reading, const struct destination *destination,
+                   const atomic_bool *stop, struct error *error)
 {
     const double period = reading->options->every;
-    const atomic_bool *stop = signals_stop();
-    if (!reading_start(reading, stop, error))
-        return false;
     double next_save = clock_seconds() + period;
     while (!*stop) {
         if (!reading_continue(reading, next_save, error))
@@ -98,12 +99,24 @@ static bool add_live(struct reading *reading, const struct destination *destinat
             continue;
         if (!reading_collect(reading, error))
             return false;
-        save_news(reading, destination);
+        if (!save_news(reading, destination, error))
+            message_print("%s; the next save will try again", error->message);
         /* A slow save must leave time to read. */
         next_save = fmax(next_save + period, clock_seconds() + period / 2);
     }
-    return read_backlog(reading, error) && reading_finish(reading, error) &&
-           save(reading, destination, error);
+    return read_backlog(reading, error);
+}
+
+static bool add_live(struct reading *reading, struct destination *destination, struct error *error)
+{
+    const atomic_bool *stop = signals_stop();
+    signals_outlive_readers();
+    if (!reading_start(reading, stop, error))
+        return false;
+    if (follow(reading, destination, stop, error))
+        return reading_finish(reading, error) && save(reading, destination, error);
+    salvage(reading, destination);
+    return false;
 }
 
 enum status command_add(const struct options *options, struct error *error)

@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "cli/progress.h"
+
 void message_print(const char *format, ...)
 {
     char message[2 * sizeof(struct error)];
@@ -12,5 +14,6 @@ void message_print(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    progress_erase();
     fprintf(stderr, "pfcli: %s\n", message);
 }

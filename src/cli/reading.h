@@ -12,6 +12,8 @@ struct reading {
     struct salt salt;
     struct ingest *ingest;
     double started;
+    bool is_stored; /* set before the start if the sketches will be kept */
+    uint64_t reported_skips;
 };
 
 /* Checks the options and touches no file. Any error is one of usage. Free the reading either way.
@@ -25,7 +27,8 @@ bool reading_start(struct reading *reading, const atomic_bool *stop, struct erro
 /* Reads for a moment, and no longer than until the deadline. */
 bool reading_continue(struct reading *reading, double deadline, struct error *error);
 
-/* Brings the groups up to date midway. Fails if the options plainly do not suit the input. */
+/* Brings the groups up to date midway or after an error, and gives the warnings that are new.
+   Fails if the options plainly do not suit the input. */
 bool reading_collect(struct reading *reading, struct error *error);
 
 /* Brings the groups up to date, and fails or warns if records were skipped. */

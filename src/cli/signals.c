@@ -56,6 +56,11 @@ void signals_hold(void)
     pthread_sigmask(SIG_BLOCK, &set, NULL);
 }
 
+void signals_outlive_readers(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+}
+
 static void stop(int number)
 {
     (void)number;

@@ -10,6 +10,9 @@ void signals_abandon(const char *destination);
 /* They wait from here on, so that a save which has begun to change files is finished. */
 void signals_hold(void);
 
+/* SIGPIPE is ignored, so that a message which nobody reads does not cost the save. */
+void signals_outlive_readers(void);
+
 /* They set the returned flag. */
 const atomic_bool *signals_stop(void);
 

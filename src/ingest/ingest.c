@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "ingest/fold.h"
+#include "ingest/live.h"
 #include "ingest/operands.h"
 
 enum {
@@ -132,6 +133,9 @@ static void retire(struct worker *worker, struct operand *operand, bool succeede
 
 static bool scan(struct worker *worker, const struct operand *operand, struct scan_result *result)
 {
+    const struct ingest_settings *settings = &worker->ingest->settings;
+    if (settings->stop)
+        return live_scan(worker->scanner, &operand->layout, worker->chunk, result);
     return scanner_scan(worker->scanner, &operand->layout, worker->chunk->text,
                         worker->chunk->is_first, result);
 }
@@ -304,7 +308,8 @@ bool ingest_is_finished(const struct ingest *ingest)
 
 bool ingest_collect(struct ingest *ingest, struct error *error)
 {
-    bool collected = operands_check_open(ingest->operands, error);
+    bool collected = operands_check_suited(ingest->operands, error);
+    operands_renew_skips(ingest->operands);
     for (size_t i = 0; collected && i < ingest->worker_count; i++)
         collected = fold_collect(ingest->workers[i].fold, error);
     return collected;

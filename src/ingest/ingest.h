@@ -16,7 +16,8 @@ bool ingest_run(struct ingest *ingest, double deadline, struct error *error);
 
 bool ingest_is_finished(const struct ingest *ingest);
 
-/* Brings the groups up to date with all that has been read. */
+/* Brings the groups up to date with all that has been read, even after a failure. Fails if the
+   options plainly do not suit an input. The next skipped record then counts as the first. */
 bool ingest_collect(struct ingest *ingest, struct error *error);
 
 const struct ingest_totals *ingest_totals(const struct ingest *ingest);

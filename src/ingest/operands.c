@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "input/file.h"
+#include "ingest/pins.h"
 #include "record/verdict.h"
 
 struct outcome {
@@ -17,14 +17,9 @@ struct outcome {
     struct outcome *next;
 };
 
-struct identity {
-    dev_t device;
-    ino_t inode;
-};
-
 struct operands {
     const struct ingest_settings *settings;
-    struct identity *identities;
+    struct pin *pins;
     size_t opened;
     struct operand *open;
 
@@ -35,35 +30,37 @@ struct operands {
 
     size_t failed_index; /* SIZE_MAX while all is well */
     struct error error;
+    bool is_unsuited;
 };
 
 /* What follows a live input that never ends would never be read. */
 static bool check_can_end(const struct ingest_settings *settings, size_t index,
-                          const struct stat *status, struct error *error)
+                          const struct pin *pin, struct error *error)
 {
-    return !settings->stop || S_ISREG(status->st_mode) || index + 1 == settings->name_count ||
-           error_set(error, "--every reads its inputs in turn, so only the last can be a pipe; "
-                            "one `tail -q -n +1 -F` can follow many logs");
+    return !settings->stop || pin->is_regular || index + 1 == settings->name_count ||
+           error_file(error, pin->name,
+                      "--every reads its inputs in turn, so only the last can be a pipe; "
+                      "one `tail -q -n +1 -F` can follow many logs");
 }
 
 struct operands *operands_new(const struct ingest_settings *settings, struct error *error)
 {
+    struct pin *pins = pins_new(settings->names, settings->name_count, error);
+    if (!pins)
+        return NULL;
     struct operands *operands = memory_zeroed(1, sizeof *operands);
     operands->settings = settings;
-    operands->identities = memory_zeroed(settings->name_count, sizeof *operands->identities);
+    operands->pins = pins;
+    operands->totals.leftovers = memory_zeroed(settings->name_count, sizeof(enum leftover));
     operands->first_skipped_index = operands->failed_index = SIZE_MAX;
     bool all_have_sizes = true;
     for (size_t i = 0; i < settings->name_count; i++) {
-        struct stat status;
-        if (!file_stat(settings->names[i], &status, error) ||
-            !check_can_end(settings, i, &status, error)) {
-            error_file(error, settings->names[i], "%s", error->message);
+        if (!check_can_end(settings, i, &pins[i], error)) {
             operands_free(operands);
             return NULL;
         }
-        operands->identities[i] = (struct identity){status.st_dev, status.st_ino};
-        operands->known_bytes += S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-        all_have_sizes &= S_ISREG(status.st_mode);
+        operands->known_bytes += pins[i].mark.size;
+        all_have_sizes &= pins[i].is_regular;
     }
     operands->totals.expected_bytes = all_have_sizes ? operands->known_bytes : 0;
     return operands;
@@ -84,7 +81,8 @@ void operands_free(struct operands *operands)
 {
     while (operands->open)
         close_operand(operands, operands->open);
-    free(operands->identities);
+    pins_free(operands->pins, operands->settings->name_count);
+    free(operands->totals.leftovers);
     free(operands);
 }
 
@@ -104,10 +102,10 @@ static void fail(struct operands *operands, size_t index, uint64_t line, const c
 /* Two readers of one pipe would each get halves of lines. */
 static bool is_being_read(const struct operands *operands, size_t index)
 {
-    const struct identity wanted = operands->identities[index];
+    const struct pin *wanted = &operands->pins[index];
     for (const struct operand *open = operands->open; open; open = open->next) {
-        const struct identity other = operands->identities[open->index];
-        if (other.device == wanted.device && other.inode == wanted.inode)
+        const struct pin *other = &operands->pins[open->index];
+        if (other->device == wanted->device && other->inode == wanted->inode)
             return true;
     }
     return false;
@@ -117,7 +115,8 @@ static struct operand *open_next(struct operands *operands)
 {
     const struct ingest_settings *settings = operands->settings;
     const size_t index = operands->opened;
-    if (index == settings->name_count || is_being_read(operands, index))
+    if (index == settings->name_count || index >= operands->failed_index ||
+        is_being_read(operands, index))
         return NULL;
 
     struct operand *operand = memory_zeroed(1, sizeof *operand);
@@ -127,11 +126,12 @@ static struct operand *open_next(struct operands *operands)
                                 .next = operands->open};
     struct input_settings input = {.rule = settings->selection->line_rule,
                                    .skipped_lines = settings->selection->skipped_lines,
+                                   .is_stored = settings->is_stored,
                                    .stop = settings->stop};
     if (settings->selection->format == RECORD_CSV)
         input.boundaries = csv_layout_boundaries(&operand->layout);
     struct error error;
-    operand->input = input_open(settings->names[index], input, &error);
+    operand->input = input_open(&operands->pins[index], input, &error);
     if (!operand->input) {
         /* The inputs that are open will give their descriptors back. */
         if (errno != EMFILE || !operands->open)
@@ -145,10 +145,9 @@ static struct operand *open_next(struct operands *operands)
 
 struct operand *operands_claim(struct operands *operands, struct chunk *chunk)
 {
-    if (operands->failed_index != SIZE_MAX)
-        return NULL;
     struct operand *operand = operands->open;
-    while (operand && !input_claim(operand->input, chunk))
+    while (operand &&
+           (operand->index >= operands->failed_index || !input_claim(operand->input, chunk)))
         operand = operand->next;
     if (!operand && (operand = open_next(operands)))
         input_claim(operand->input, chunk);
@@ -160,8 +159,10 @@ struct operand *operands_claim(struct operands *operands, struct chunk *chunk)
 static void check_malformed(struct operands *operands, const struct operand *operand)
 {
     struct error error;
-    if (!verdict_on_input(&operand->tally, &error))
-        fail(operands, operand->index, 0, error.message);
+    if (verdict_on_input(&operand->tally, &error))
+        return;
+    operands->is_unsuited = true;
+    fail(operands, operand->index, 0, error.message);
 }
 
 static void apply(struct operands *operands, struct operand *operand, bool succeeded,
@@ -172,15 +173,16 @@ static void apply(struct operands *operands, struct operand *operand, bool succe
         fail(operands, operand->index,
              result->failed_line ? operand->tally.lines + result->failed_line : 0,
              result->error.message);
-    tally_append(&operand->tally, &result->tally);
 
     struct ingest_totals *totals = &operands->totals;
     tally_append(&totals->tally, &result->tally);
     if (result->tally.skipped && operand->index < operands->first_skipped_index) {
         operands->first_skipped_index = operand->index;
         totals->first_skipped_name = operands->settings->names[operand->index];
-        totals->tally.first_skipped = operand->tally.first_skipped;
+        totals->tally.first_skipped = result->tally.first_skipped;
+        totals->tally.first_skipped.line += operand->tally.lines;
     }
+    tally_append(&operand->tally, &result->tally);
 }
 
 static void keep_for_later(struct operand *operand, const struct outcome *outcome)
@@ -211,6 +213,7 @@ void operands_retire(struct operands *operands, struct operand *operand, const s
         free(outcome);
     }
     if (operand->has_ended && operand->retired == operand->claimed) {
+        operands->totals.leftovers[operand->index] = input_leftover(operand->input);
         check_malformed(operands, operand);
         close_operand(operands, operand);
     }
@@ -218,8 +221,10 @@ void operands_retire(struct operands *operands, struct operand *operand, const s
 
 bool operands_are_finished(const struct operands *operands)
 {
-    return operands->failed_index != SIZE_MAX ||
-           (!operands->open && operands->opened == operands->settings->name_count);
+    for (const struct operand *open = operands->open; open; open = open->next)
+        if (open->index < operands->failed_index)
+            return false;
+    return operands->failed_index != SIZE_MAX || operands->opened == operands->settings->name_count;
 }
 
 uint64_t operands_volume(const struct operands *operands)
@@ -230,14 +235,20 @@ uint64_t operands_volume(const struct operands *operands)
 
 bool operands_check(const struct operands *operands, struct error *error)
 {
-    return operands->failed_index == SIZE_MAX || error_set(error, "%s", operands->error.message);
+    return operands->failed_index == SIZE_MAX || !operands_are_finished(operands) ||
+           error_set(error, "%s", operands->error.message);
 }
 
-bool operands_check_open(struct operands *operands, struct error *error)
+bool operands_check_suited(struct operands *operands, struct error *error)
 {
     for (const struct operand *open = operands->open; open; open = open->next)
         check_malformed(operands, open);
-    return operands_check(operands, error);
+    return !operands->is_unsuited || error_set(error, "%s", operands->error.message);
+}
+
+void operands_renew_skips(struct operands *operands)
+{
+    operands->first_skipped_index = SIZE_MAX;
 }
 
 const struct ingest_totals *operands_totals(const struct operands *operands)

@@ -36,17 +36,21 @@ struct operand *operands_claim(struct operands *operands, struct chunk *chunk);
 void operands_retire(struct operands *operands, struct operand *operand, const struct chunk *chunk,
                      bool succeeded, const struct scan_result *result);
 
-/* Whether every chunk is retired, or a failure makes the rest pointless. */
+/* Whether every chunk is retired, or a failure makes the rest pointless. Inputs before
+   the one that failed are still read, so that the first fault is the one reported. */
 bool operands_are_finished(const struct operands *operands);
 
 /* The size of the work, as far as it is known. */
 uint64_t operands_volume(const struct operands *operands);
 
-/* Fails if an input did. */
+/* Fails if an input did, and the operands are finished. */
 bool operands_check(const struct operands *operands, struct error *error);
 
-/* Also fails if one that is still open is mostly malformed so far. */
-bool operands_check_open(struct operands *operands, struct error *error);
+/* Fails if the options plainly do not suit an input, as far as it has been read. */
+bool operands_check_suited(struct operands *operands, struct error *error);
+
+/* Lets the next skipped record take the place of the first in the totals. */
+void operands_renew_skips(struct operands *operands);
 
 const struct ingest_totals *operands_totals(const struct operands *operands);
 

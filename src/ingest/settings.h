@@ -6,6 +6,7 @@
 
 #include "hll/groups.h"
 #include "ingest/salt.h"
+#include "input/input.h"
 #include "record/selection.h"
 #include "record/tally.h"
 
@@ -17,6 +18,7 @@ struct ingest_settings {
     const struct salt *salt; /* or NULL */
     struct groups *groups;
     unsigned threads; /* 0 for the default */
+    bool is_stored;   /* so a half-written line would count for good */
     /* NULL, or the inputs are live, and once this is set they end with what has arrived. */
     const atomic_bool *stop;
 };
@@ -24,8 +26,9 @@ struct ingest_settings {
 struct ingest_totals {
     uint64_t bytes;          /* as they are in the files */
     uint64_t expected_bytes; /* 0 if an input's size is unknown */
-    struct tally tally;      /* its first skipped record is in this input: */
+    struct tally tally;      /* its first skip since they were last renewed is in this input: */
     const char *first_skipped_name;
+    enum leftover *leftovers; /* one for each input */
 };
 
 #endif

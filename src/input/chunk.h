@@ -30,6 +30,8 @@ struct chunk {
 
     struct text text;    /* ends with a line end, and is padded; may be empty */
     bool is_first;       /* the text starts the input */
+    size_t binary_count; /* lines with binary data, which were emptied */
+    size_t binary_start; /* where in the text the first of them was */
     struct buffer large; /* holds the text instead when a record outgrew the headroom */
 };
 

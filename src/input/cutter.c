@@ -30,8 +30,34 @@ static size_t count_nuls(const uint8_t *at, size_t size)
     return count;
 }
 
-/* Shrinks each hole to a line end. */
-static bool close_holes(struct cutter *cutter, struct chunk *chunk, struct error *error)
+/* Drops the line that the block's first `kept` bytes leave open, and returns what remains. */
+static size_t drop_open_line(struct cutter *cutter, const uint8_t *block, size_t kept)
+{
+    kept = size_of_whole_lines((struct text){block, kept}, LINES_TEXT);
+    if (kept == 0 && cutter->carry.size)
+        cutter->carry.size = size_of_whole_lines(buffer_text(&cutter->carry), LINES_TEXT);
+    return kept;
+}
+
+/* For the end of a run of NULs, which is before the block's byte `at`. */
+static bool end_nul_run(struct cutter *cutter, struct chunk *chunk, size_t at, size_t *kept,
+                        struct error *error)
+{
+    const uint64_t run = cutter->nul_run;
+    cutter->nul_run = 0;
+    if (run == 0 || run >= HOLE_MIN || cutter->in_binary_line)
+        return true;
+    if (!cutter->is_live)
+        return fail_binary(cutter->offset + at - run, error);
+    *kept = drop_open_line(cutter, chunk->block, *kept);
+    cutter->in_binary_line = true;
+    if (chunk->binary_count++ == 0)
+        chunk->binary_start = cutter->carry.size + *kept;
+    return true;
+}
+
+/* Shrinks each hole, with the fragment before it, to a line end. Empties binary lines if live. */
+static bool remove_nuls(struct cutter *cutter, struct chunk *chunk, struct error *error)
 {
     uint8_t *const block = chunk->block;
     const size_t size = chunk->filled;
@@ -39,15 +65,19 @@ static bool close_holes(struct cutter *cutter, struct chunk *chunk, struct error
     size_t at = 0;
     do {
         const size_t run = count_nuls(block + at, size - at);
-        if (cutter->nul_run < HOLE_MIN && cutter->nul_run + run >= HOLE_MIN)
+        if (cutter->nul_run < HOLE_MIN && cutter->nul_run + run >= HOLE_MIN) {
+            kept = drop_open_line(cutter, block, kept);
             block[kept++] = '\n';
+            cutter->in_binary_line = false;
+        }
         cutter->nul_run += run;
         at += run;
         if (at == size)
             break;
-        if (cutter->nul_run > 0 && cutter->nul_run < HOLE_MIN)
-            return fail_binary(cutter->offset + at - cutter->nul_run, error);
-        cutter->nul_run = 0;
+        if (!end_nul_run(cutter, chunk, at, &kept, error))
+            return false;
+        for (; cutter->in_binary_line && at < size && block[at]; at += cutter->in_binary_line)
+            cutter->in_binary_line = !is_line_end(block[at]);
 
         const size_t length = strnlen((const char *)block + at, size - at);
         memmove(block + kept, block + at, length);
@@ -55,9 +85,9 @@ static bool close_holes(struct cutter *cutter, struct chunk *chunk, struct error
         at += length;
     } while (at < size);
 
+    if (chunk->ending == CHUNK_ENDS && !end_nul_run(cutter, chunk, size, &kept, error))
+        return false;
     chunk->filled = kept;
-    if (chunk->ending == CHUNK_ENDS && cutter->nul_run > 0 && cutter->nul_run < HOLE_MIN)
-        return fail_binary(cutter->offset + size - cutter->nul_run, error);
     return true;
 }
 
@@ -85,15 +115,19 @@ static struct text join(struct cutter *cutter, struct chunk *chunk, struct text 
     return (struct text){start, size};
 }
 
-/* The first `seen` bytes are known to end no record. */
+/* The first `seen` bytes are known to end no record. A format is shown only whole lines, because
+   the rest may yet be dropped. */
 static bool find_whole(const struct cutter *cutter, struct text text, size_t seen, enum hurry hurry,
                        size_t *whole, struct error *error)
 {
-    if (cutter->boundaries.find)
-        return cutter->boundaries.find(cutter->boundaries.context, text, hurry, whole, error);
+    const struct boundaries *boundaries = &cutter->boundaries;
+    if (boundaries->find && (hurry == HURRY_FINAL || text.size > RECORD_MAX))
+        seen = 0;
     const size_t fresh = size_of_whole_lines(text_after(text, seen), cutter->rule);
     *whole = fresh ? seen + fresh : 0;
-    return true;
+    return !boundaries->find || *whole == 0 ||
+           boundaries->find(boundaries->context, (struct text){text.data, *whole}, hurry, whole,
+                            error);
 }
 
 static bool check_length(const struct cutter *cutter, struct text text, size_t seen,
@@ -114,7 +148,8 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
 {
     const uint64_t block_offset = cutter->offset;
     const size_t size_as_read = chunk->filled;
-    if ((chunk->has_nul || cutter->nul_run) && !close_holes(cutter, chunk, error))
+    if ((chunk->has_nul || cutter->nul_run || cutter->in_binary_line) &&
+        !remove_nuls(cutter, chunk, error))
         return false;
     cutter->offset += size_as_read;
 
@@ -122,8 +157,11 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
     if (fresh.size == 0 && chunk->ending == CHUNK_GOES_ON)
         return true;
     /* The second half of a CRLF would count as a line of its own. */
-    if (cutter->after_return && fresh.size && fresh.data[0] == '\n')
+    if (cutter->after_return && !cutter->carry.size && fresh.size && fresh.data[0] == '\n') {
+        cutter->after_return = false;
         fresh = text_after(fresh, 1);
+        chunk->binary_start -= chunk->binary_start > 0;
+    }
 
     const struct text text = join(cutter, chunk, &fresh);
     const size_t seen = text.size - fresh.size;
@@ -146,7 +184,8 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
     }
     cutter->carry.size = 0;
     buffer_append(&cutter->carry, text_after(text, whole));
-    cutter->after_return = whole && whole == text.size && text.data[whole - 1] == '\r';
+    if (whole)
+        cutter->after_return = text.data[whole - 1] == '\r';
     chunk->text = (struct text){text.data, whole};
     chunk->is_first = !cutter->has_started;
     cutter->has_started |= whole > 0;

@@ -14,12 +14,13 @@ enum {
 struct cutter {
     enum line_rule rule;
     struct boundaries boundaries; /* all zero if each line is a record */
-    bool is_live;                 /* more input may be long in coming */
+    bool is_live; /* more input may be long in coming, and binary lines are skipped */
 
     struct buffer carry; /* the unfinished record */
     uint64_t offset;     /* of the next block */
     uint64_t nul_run;    /* that ended the last block */
-    bool after_return;   /* the last text ended with a CR, and with its block */
+    bool in_binary_line;
+    bool after_return; /* the last text ended with a CR, whose LF may be to come */
     bool has_started;
 };
 

@@ -8,11 +8,14 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "simd/murmur.h"
 
 enum {
     /* The most that Linux grants by default. Writer and reader then rarely wait for each other. */
     PIPE_SIZE = 1024 * 1024,
     RELAY_SIZE = 256 * 1024,
+    /* Several lines of a log, so that another text is unlikely to match. */
+    TAIL_SIZE = 1024,
 };
 
 static bool fail(struct error *error, const char *action)
@@ -33,30 +36,98 @@ static bool is_standard_input(const char *name)
     return strcmp(name, "-") == 0;
 }
 
-bool file_stat(const char *name, struct stat *status, struct error *error)
+static int open_for_reading(const char *name)
 {
-    if ((is_standard_input(name) ? fstat(STDIN_FILENO, status) : stat(name, status)) != 0)
-        return fail(error, "open");
-    errno = EISDIR;
-    return !S_ISDIR(status->st_mode) || fail(error, "read");
+    const int flags = O_RDONLY | O_NOCTTY | O_CLOEXEC;
+    /* A FIFO with no writer yet would block open(), where no deadline reaches. */
+    const int descriptor = open(name, flags | O_NONBLOCK);
+    /* A file server holds a lease, and has now been asked to give it up. */
+    return descriptor < 0 && errno == EWOULDBLOCK ? open(name, flags) : descriptor;
 }
 
-bool file_open(struct file *file, const char *name, struct error *error)
+/* Truncation leaves other text there, or a hole if the writer kept its place. The file's start
+   would not do, since it may be a hole already. */
+static bool hash_tail(int descriptor, uint64_t size, uint64_t *hash, struct error *error)
 {
-    *file = (struct file){.descriptor = STDIN_FILENO, .is_standard_input = is_standard_input(name)};
-    /* A FIFO with no writer yet would block open(), where no deadline reaches. */
-    if (!file->is_standard_input)
-        file->descriptor = open(name, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    uint8_t tail[TAIL_SIZE];
+    const size_t wanted = size < TAIL_SIZE ? (size_t)size : TAIL_SIZE;
+    ssize_t got = 0;
+    while (wanted && (got = pread(descriptor, tail, wanted, (off_t)(size - wanted))) < 0)
+        if (errno != EINTR)
+            return fail(error, "read");
+    *hash = murmur_hash((struct text){tail, (size_t)got});
+    return true;
+}
+
+static bool examine(struct pin *pin, int descriptor, struct error *error)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return fail(error, "read");
+    pin->device = status.st_dev;
+    pin->inode = status.st_ino;
+    pin->mark = (struct mark){.size = (uint64_t)status.st_size, .modified = status.st_mtime};
+    return hash_tail(descriptor, pin->mark.size, &pin->mark.tail_hash, error);
+}
+
+bool file_pin(struct pin *pin, const char *name, struct error *error)
+{
+    struct stat status;
+    if ((is_standard_input(name) ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
+        return fail(error, "open");
+    errno = EISDIR;
+    if (S_ISDIR(status.st_mode))
+        return fail(error, "read");
+    *pin = (struct pin){.name = name,
+                        .device = status.st_dev,
+                        .inode = status.st_ino,
+                        .is_regular = S_ISREG(status.st_mode),
+                        .descriptor = -1};
+    if (!pin->is_regular)
+        return true;
+    if (is_standard_input(name))
+        return examine(pin, STDIN_FILENO, error);
+    pin->descriptor = open_for_reading(name);
+    if (pin->descriptor < 0)
+        return fail(error, "open");
+    const bool examined = examine(pin, pin->descriptor, error);
+    if (!examined)
+        file_unpin(pin);
+    return examined;
+}
+
+void file_unpin(struct pin *pin)
+{
+    if (pin->descriptor >= 0)
+        close(pin->descriptor);
+    pin->descriptor = -1;
+}
+
+static bool check_identity(const struct pin *pin, const struct stat *status, struct error *error)
+{
+    errno = ESTALE;
+    return (status->st_dev == pin->device && status->st_ino == pin->inode) ||
+           error_set(error, "the file was replaced before its turn came; run the command again");
+}
+
+bool file_open(struct file *file, struct pin *pin, struct error *error)
+{
+    *file = (struct file){.is_standard_input = is_standard_input(pin->name), .mark = pin->mark};
+    const bool is_reopened = !file->is_standard_input && pin->descriptor < 0;
+    if (is_reopened)
+        pin->descriptor = open_for_reading(pin->name);
+    file->descriptor = file->is_standard_input ? STDIN_FILENO : pin->descriptor;
+    pin->descriptor = -1;
     if (file->descriptor < 0)
         return fail(error, "open");
 
     struct stat status;
-    if (fstat(file->descriptor, &status) != 0) {
-        fail(error, "read");
+    if ((fstat(file->descriptor, &status) != 0 && !fail(error, "read")) ||
+        (is_reopened && pin->is_regular && !check_identity(pin, &status, error))) {
         file_close(file);
         return false;
     }
-    file->is_regular = S_ISREG(status.st_mode);
+    file->is_regular = pin->is_regular;
     file->size = (uint64_t)status.st_size;
     if (file->is_regular && file->is_standard_input)
         file->offset = (uint64_t)lseek(file->descriptor, 0, SEEK_CUR);
@@ -159,7 +230,7 @@ void file_skip_to_size(struct file *file)
         lseek(file->descriptor, (off_t)file->size, SEEK_SET);
 }
 
-bool file_check_size(const struct file *file, bool *grew, struct error *error)
+bool file_check(const struct file *file, bool *grew, struct error *error)
 {
     *grew = false;
     if (!file->is_regular)
@@ -168,5 +239,13 @@ bool file_check_size(const struct file *file, bool *grew, struct error *error)
     if (fstat(file->descriptor, &status) != 0)
         return fail(error, "read");
     *grew = (uint64_t)status.st_size > file->size;
-    return (uint64_t)status.st_size >= file->size || fail_shrunk(error);
+    if ((uint64_t)status.st_size < file->size || (uint64_t)status.st_size < file->mark.size)
+        return fail_shrunk(error);
+    if ((uint64_t)status.st_size == file->mark.size && status.st_mtime == file->mark.modified)
+        return true;
+    uint64_t tail_hash = 0;
+    return hash_tail(file->descriptor, file->mark.size, &tail_hash, error) &&
+           (tail_hash == file->mark.tail_hash ||
+            error_set(error, "the file was truncated or rewritten while it was read; run the "
+                             "command again"));
 }

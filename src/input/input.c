@@ -4,21 +4,28 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/memory.h"
 #include "input/unwrap.h"
+#include "input/writers.h"
 
 enum {
     /* About as long as it takes to read a block, and shorter than sleeping and waking. */
     SPIN_LIMIT = 50000,
     /* While chunks hold more in long records, the next such record does not start to grow. */
     LARGE_BYTES_MAX = 2 * 1024 * 1024,
+    /* A file that has rested this many seconds is taken to be finished. */
+    REST_MIN = 24 * 60 * 60,
 };
 
 struct input {
     struct file file;
     struct unwrapper unwrapper;
     const atomic_bool *stop;
+    bool is_stored;
+    enum leftover leftover;   /* set with the last block */
+    struct error *late_error; /* of a live read, held back until the text before it is out */
 
     /* Under the caller's lock. */
     uint64_t claimed;
@@ -36,14 +43,15 @@ struct input {
     pthread_cond_t turn_passed;
 };
 
-struct input *input_open(const char *name, struct input_settings settings, struct error *error)
+struct input *input_open(struct pin *pin, struct input_settings settings, struct error *error)
 {
     struct file file;
-    if (!file_open(&file, name, error))
+    if (!file_open(&file, pin, error))
         return NULL;
     struct input *input = memory_zeroed(1, sizeof *input);
     input->file = file;
     input->stop = settings.stop;
+    input->is_stored = settings.is_stored;
     input->unwrapper = (struct unwrapper){.file = &input->file,
                                           .rule = settings.rule,
                                           .lines_to_skip = settings.skipped_lines,
@@ -62,7 +70,13 @@ void input_close(struct input *input)
     cutter_free(&input->cutter);
     unwrapper_free(&input->unwrapper);
     file_close(&input->file);
+    free(input->late_error);
     free(input);
+}
+
+enum leftover input_leftover(const struct input *input)
+{
+    return input->cutter.carry.size ? input->leftover : LEFTOVER_NONE;
 }
 
 bool input_claim(struct input *input, struct chunk *chunk)
@@ -89,7 +103,7 @@ void input_release(struct input *input, const struct chunk *chunk)
         return;
     input->is_unavailable = false;
     /* Files in /proc and /sys misstate their size, but never as more than a block. */
-    if (input->file.is_regular && unwrapper_is_plain(&input->unwrapper) &&
+    if (input->file.is_regular && !input->late_error && unwrapper_is_plain(&input->unwrapper) &&
         input->file.offset < input->file.size && chunk->file_bytes == CHUNK_BLOCK_SIZE) {
         input->is_positioned = true;
         input->next_offset = input->file.offset;
@@ -105,6 +119,8 @@ static bool is_stopped(const struct input *input)
 static bool read_next_block(struct input *input, struct chunk *chunk, double deadline,
                             struct error *error)
 {
+    if (input->late_error)
+        return error_set(error, "%s", input->late_error->message);
     const uint64_t offset_before = input->file.offset;
     const bool was_stopped = is_stopped(input);
     struct room room = {chunk->block, CHUNK_BLOCK_SIZE};
@@ -117,7 +133,48 @@ static bool read_next_block(struct input *input, struct chunk *chunk, double dea
     chunk->file_bytes = (size_t)(input->file.offset - offset_before);
     if (flow == FLOW_END || (flow == FLOW_IDLE && was_stopped))
         chunk->ending = CHUNK_ENDS;
-    return flow != FLOW_FAILED;
+    if (flow != FLOW_FAILED || !input->stop)
+        return flow != FLOW_FAILED;
+    input->late_error = memory_zeroed(1, sizeof *error);
+    *input->late_error = *error;
+    return true;
+}
+
+/* Spares most files the lease, which holds up a writer that opens them at that moment. */
+static bool may_end_in_fragment(const struct input *input, const struct chunk *last)
+{
+    if (!input->file.is_regular || input->file.size == 0 || input->unwrapper.compression.wrapping)
+        return false;
+    return input->cutter.boundaries.find || last->filled == 0 ||
+           last->block[last->filled - 1] != line_terminator(input->cutter.rule);
+}
+
+static enum leftover foresee_leftover(const struct input *input, const struct chunk *last)
+{
+    /* A live input ends when its writer does, often in mid-line. */
+    if (input->stop)
+        return LEFTOVER_LIVE;
+    if (!may_end_in_fragment(input, last))
+        return LEFTOVER_NONE;
+    const enum writers writers = writers_of(input->file.descriptor);
+    if (writers == WRITERS_UNKNOWN && input->is_stored &&
+        difftime(time(NULL), input->file.mark.modified) < REST_MIN)
+        return LEFTOVER_IN_DOUBT;
+    return writers == WRITERS_SOME ? LEFTOVER_HAS_WRITER : LEFTOVER_NONE;
+}
+
+/* The size is checked last: a writer that has left since the read has made the file grow. */
+static bool settle_ending(struct input *input, struct chunk *last, struct error *error)
+{
+    input->leftover = foresee_leftover(input, last);
+    bool grew = false;
+    if (!file_check(&input->file, &grew, error))
+        return false;
+    if (grew && !input->stop)
+        input->leftover = LEFTOVER_GROWING;
+    if (input->leftover != LEFTOVER_NONE)
+        last->ending = CHUNK_CUTS_OFF;
+    return true;
 }
 
 static bool read_block(struct input *input, struct chunk *chunk, double deadline,
@@ -129,15 +186,6 @@ static bool read_block(struct input *input, struct chunk *chunk, double deadline
                                : read_next_block(input, chunk, deadline, error)))
         return false;
     chunk->has_nul = input->cutter.rule == LINES_TEXT && memchr(chunk->block, 0, chunk->filled);
-    if (chunk->ending == CHUNK_GOES_ON)
-        return true;
-
-    bool grew = false;
-    if (!file_check_size(&input->file, &grew, error))
-        return false;
-    /* The signal that stops us has often ended the writer too, in mid-line. */
-    if (grew || is_stopped(input))
-        chunk->ending = CHUNK_CUTS_OFF;
     return true;
 }
 
@@ -168,6 +216,9 @@ bool input_read(struct input *input, struct chunk *chunk, double deadline, struc
 {
     bool succeeded = read_block(input, chunk, deadline, error);
     await_turn(input, chunk->number);
+    /* Only in its turn is the last block sure that all the others have been read. */
+    if (succeeded && chunk->ending != CHUNK_GOES_ON)
+        succeeded = settle_ending(input, chunk, error);
     /* After an earlier chunk's failure, this one stays empty. */
     if (succeeded && !input->has_failed)
         succeeded = cutter_cut(&input->cutter, chunk, error);

@@ -8,20 +8,34 @@
 #include <stdatomic.h>
 
 #include "input/cutter.h"
+#include "input/file.h"
+
+/* Why a last record that has no end was left out. */
+enum leftover {
+    LEFTOVER_NONE,
+    LEFTOVER_LIVE,
+    LEFTOVER_GROWING,
+    LEFTOVER_HAS_WRITER,
+    LEFTOVER_IN_DOUBT, /* the file changed lately, and the system will not say if it has a writer */
+};
 
 struct input_settings {
     enum line_rule rule;
     struct boundaries boundaries;
     size_t skipped_lines;
+    bool is_stored; /* so a half-written line would count for good */
     /* NULL, or the input is live, and once this is set it ends with what has arrived. */
     const atomic_bool *stop;
 };
 
 struct input;
 
-/* "-" is standard input. A failure leaves errno set. */
-struct input *input_open(const char *name, struct input_settings settings, struct error *error);
+/* A failure leaves errno set. */
+struct input *input_open(struct pin *pin, struct input_settings settings, struct error *error);
 void input_close(struct input *input);
+
+/* For when the last chunk has been read. */
+enum leftover input_leftover(const struct input *input);
 
 /* A chunk takes four steps. The caller holds one lock around every claim and release. */
 

@@ -6,7 +6,8 @@ libpfcli_a_SOURCES += \
 	src/input/input.c src/input/input.h \
 	src/input/magic.c src/input/magic.h \
 	src/input/unwrap.c src/input/unwrap.h \
-	src/input/utf16.c
+	src/input/utf16.c \
+	src/input/writers.c src/input/writers.h
 
 if HAVE_ISAL
 libpfcli_a_SOURCES += src/input/gzip_isal.c

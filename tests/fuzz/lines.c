@@ -41,7 +41,8 @@ static struct outcome read_plainly(enum line_rule rule, struct text rest)
                 break;
         }
         outcome.failed |= rule == LINES_TEXT && end_size && end_size < HOLE && !rest.data[size];
-        add_line(&outcome, rule, (struct text){rest.data, size});
+        if (rule != LINES_TEXT || end_size < HOLE)
+            add_line(&outcome, rule, (struct text){rest.data, size});
         rest = text_after(rest, size + end_size);
     }
     return outcome;
