@@ -77,13 +77,97 @@ rows() {
     done
 }
 
-@test "files of one period from several folders share their place in the window" {
-    mkdir east west
-    sketch east/2026-11-01.hyll 1 1
-    sketch west/2026-11-01.hyll 2 3
-    sketch east/2026-11-02.hyll 4 7
-    sketch west/2026-11-03.hyll 8 15
-    same "$(pfcli count --window 2 east/* west/* | cut -f 2 | paste -s -d ' ')" '1 3 7 12'
+# windows NAME...: gives the files 1, 2, 4... users of their own, so that each count of a window of
+# 2 says which files are in it, and prints those counts.
+windows() {
+    local name first=1
+    for name; do
+        mkdir -p "$(dirname "$name")"
+        sketch "$name" "$first" $((2 * first - 1))
+        ((first *= 2))
+    done
+    pfcli count --window 2 "$@" | cut -f 2 | paste -s -d ' '
+    rm "$@"
+}
+
+@test "the period may be anywhere in a file's name" {
+    local form names day
+    for form in u-@.hyll @_u.hyll web01.@.hyll @/total.hyll day=@/u.hyll a%20@.hyll \
+        2026-11/@.hyll backup-2026-12-01/@.hyll @/plan-2025-01-01.hyll v2025-01-01/u@ \
+        @/part-0001-02.hyll; do
+        names=()
+        for day in 04 01 02; do
+            names+=("${form/@/2026-11-$day}")
+        done
+        same "$form $(windows "${names[@]}")" "$form 2 6 1"
+    done
+    same "$(windows 2026-11-01T{04,01,02}:00.hyll)" '2 6 1'
+    same "$(windows u-2027-W03.hyll u-2026-W53.hyll u-2027-W01.hyll)" '2 6 1'
+    same "$(windows 2027-03/u.hyll 2026-12/u.hyll 2027-01/u.hyll)" '2 6 1'
+}
+
+@test "numbers that only look like periods leave the files in their order" {
+    same "$(windows part-0001-09 part-0001-01 part-0001-05)" '1 3 6'
+    same "$(windows id12026-11-09 id12026-11-01 id12026-11-05)" '1 3 6'
+    same "$(windows 2026-11-091 2026-11-011 2026-11-051)" '1 3 6'
+    same "$(windows 7f-2041-09ab 7f-2041-01cd 7f-2041-05ef)" '1 3 6'
+    same "$(windows old-2026-12-01/{2026-11-09,2026-11-01,total})" '1 3 6'
+}
+
+@test "names that differ apart from their period are separate series if a period occurs twice" {
+    same "$(windows {east,west}/2026-11-0{1,2}.hyll)" '1 3 4 12'
+    same "$(windows 2026-11-0{1,2}/{west,east}.hyll)" '1 5 2 10'
+    same "$(windows 2026-11-01/{west,east}.hyll)" '1 2'
+    same "$(windows 2026-11-0{1,2}/{index,post-2024-05-01}.hyll)" '1 5 2 10'
+    same "$(windows 2026-11-0{1,2}/{a-2024-05-01,b-2024-05-02}.hyll)" '1 5 2 10'
+    same "$(windows {a-2024-05-01,b-2024-05-02}/2026-11-0{1,2}.hyll)" '1 3 4 12'
+    same "$(windows old/2026-11-01.hyll new/u-2026-11-02.hyll)" '1 3'
+}
+
+@test "a file that is named twice does not part a series" {
+    mkdir old new
+    sketch old/2026-11-01 1 1
+    sketch new/2026-11-02 2 3
+    same "$(pfcli count --cumulative old/* new/* old/* | cut -f 2 | xargs)" '1 1 3'
+}
+
+@test "a series goes on from one year's, month's or week's folder to the next" {
+    same "$(windows {a,b}/{2026-12/2026-12-31,2027-01/2027-01-01})" '1 3 4 12'
+    same "$(windows {a,b}/{2026/2026-12-31,2027/2027-01-01})" '1 3 4 12'
+    same "$(windows {a,b}/{2026/12/2026-12-31,2027/01/2027-01-01})" '1 3 4 12'
+    same "$(windows {a,b}/{2026-W45/2026-11-08,2026-W46/2026-11-09})" '1 3 4 12'
+}
+
+@test "the key - stands alone, and the other rows keep the calendar" {
+    printf '%s\n' a,2026-11-01 b,2026-11-02 c,2026-11-20 d, e, >input
+    local form
+    for form in 'days/{}.hyll' 'u-{}_all.hyll' 'folders/{}/u.hyll' 'old-2026-12-01/{}'; do
+        pfcli add -d , -f 1 --by 2:day "$form" input
+        set -- "${form%%\{*}"{%2D,2026-11-20,2026-11-01,2026-11-02}"${form##*\}}"
+        same "$(rows --window 7 "$@")" "$1=2 $3=1 $4=2 $2=1"
+        same "$(rows --cumulative "$@")" "$1=2 $3=1 $4=2 $2=3"
+    done
+    same "$(windows {%2D,a}/{%2D,2026-11-01,2026-11-02}.hyll)" '1 2 6 8 16 48'
+    same "$(windows %2D5 2026-11-09 2026-11-01)" '1 3 6'
+
+    pfcli add -d , -f 1 --by 2:day - input >stream
+    same "$(rows --window 7 stream)" '-=2 2026-11-01=1 2026-11-02=2 2026-11-20=1'
+    sed 'h; s/^/x\t/p; g; s/^/y\t/' stream >sites
+    same "$(pfcli count --cumulative sites | cut -f 3 | xargs)" '2 1 2 3 2 1 2 3'
+    { keyed - 1 1 && keyed a 2 3; } >words
+    same "$(rows --cumulative words)" '-=1 a=3'
+}
+
+@test "a long window is the count of the files in it, sparse or dense" {
+    local number files=()
+    for number in {1..220}; do
+        files+=("$number")
+        sketch "$number" $((number * 40)) $((number * 40 + (number % 50 ? 100 : 3000)))
+    done
+    for number in {1..220}; do
+        pfcli count "${files[@]:number > 70 ? number - 70 : 0:number > 70 ? 70 : number}"
+    done >expected
+    pfcli count --window 70 "${files[@]}" | cut -f 2 | diff expected -
 }
 
 @test "one name that is no period, or another kind, turns the calendar off" {
