@@ -163,3 +163,22 @@ endless() {
     peak_is_under 8 distinct -j 4 input
     same "$(<result)" 999674
 }
+
+@test "a long window of small sketches takes no more memory than they do" {
+    seq 50000 | awk '{ printf "%d %05d\n", $1, $1 }' | pfcli add -f 1 --by 2 - >stream
+    peak_is_under 24 count --window 45000 --max-memory 16M stream
+    same "$(tail -n 1 result | cut -f 2)" "$(seq 5001 50000 | pfcli distinct)"
+}
+
+@test "inspect needs little memory for long output, and prints none if it fails" {
+    yes HYLLsAAAB | head -n 200000 >stream
+    mkdir spool
+    TMPDIR=spool peak_is_under 12 inspect stream
+    yes "$(head -n 1 stream | pfcli inspect | sed 's/^file .*/file       stream/')"$'\n' |
+        head -n "$(wc -l <result)" | cmp - result
+    same "$(grep -c ^file result)" 200000
+    TMPDIR=missing fails 1 'missing: cannot keep the output*TMPDIR' pfcli inspect stream
+    echo junk >>stream
+    TMPDIR=spool fails 1 'not a sketch' pfcli inspect stream
+    same "$(ls -A spool)" ''
+}

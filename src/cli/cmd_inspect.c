@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/output.h"
+#include "cli/spool.h"
 #include "hll/estimate.h"
 #include "store/source.h"
 
@@ -15,7 +16,8 @@ struct inspection {
     enum report_style style;
     struct sketch sketch;
     struct buffer file; /* its name, escaped */
-    struct buffer out;  /* held back until every sketch has proved valid */
+    struct spool out;   /* held back until every sketch has proved valid */
+    bool has_described;
 };
 
 struct findings {
@@ -65,7 +67,7 @@ static void append_rank_chart(struct buffer *out, const struct findings *finding
 
 static void append_text(struct buffer *out, const struct findings *findings)
 {
-    buffer_append(out, text_of(out->size ? "\nfile       " : "file       "));
+    buffer_append(out, text_of("file       "));
     buffer_append(out, findings->file);
     if (findings->item->key.size) {
         buffer_append(out, text_of("\nkey        "));
@@ -110,16 +112,21 @@ static bool describe(void *context, const struct source_item *item, struct error
     if (!report_check(item->key, findings.estimate, error))
         return error_file(error, item->name, "%s", error->message);
 
-    if (inspection->style == REPORT_JSON)
-        append_json(&inspection->out, &findings);
-    else
-        append_text(&inspection->out, &findings);
-    return true;
+    struct buffer *out = &inspection->out.latest;
+    if (inspection->style == REPORT_JSON) {
+        append_json(out, &findings);
+    } else {
+        if (inspection->has_described)
+            buffer_push(out, '\n');
+        append_text(out, &findings);
+    }
+    inspection->has_described = true;
+    return spool_trim(&inspection->out, error);
 }
 
 static void append_registers(struct inspection *inspection)
 {
-    struct buffer *out = &inspection->out;
+    struct buffer *out = &inspection->out.latest;
     uint32_t entries[REGISTER_COUNT];
     const size_t count = sketch_list(&inspection->sketch, entries);
     for (size_t i = 0; i < count; i++) {
@@ -149,10 +156,9 @@ enum status command_inspect(const struct options *options, struct error *error)
     const bool valid = source_read(options->operands, options->operand_count, &visitor, error);
     if (valid && options->registers)
         append_registers(&inspection);
-    if (valid)
-        output_drain(&inspection.out);
+    const bool done = valid && spool_print(&inspection.out, error);
     sketch_free(&inspection.sketch);
     buffer_free(&inspection.file);
-    buffer_free(&inspection.out);
-    return valid ? STATUS_DONE : STATUS_FAILED;
+    spool_free(&inspection.out);
+    return done ? STATUS_DONE : STATUS_FAILED;
 }

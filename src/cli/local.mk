@@ -20,6 +20,7 @@ pfcli_SOURCES += \
 	src/cli/reading.c src/cli/reading.h \
 	src/cli/report.c src/cli/report.h \
 	src/cli/signals.c src/cli/signals.h \
+	src/cli/spool.c src/cli/spool.h \
 	src/cli/syntax.c src/cli/syntax.h \
 	src/cli/trend.c src/cli/trend.h \
 	src/cli/values.c src/cli/values.h

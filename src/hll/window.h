@@ -12,14 +12,14 @@ struct window {
     size_t length;
     size_t memory; /* of the sketches that it holds */
 
-    /* A union cannot forget, so there are two parts. Each of the older slots holds its own sketch
-       and all after it in that part, and the first one still in the window speaks for the part.
-       The newer slots hold just their own, and have their union beside them. */
+    /* A union cannot forget, so there are two parts, each with its union. A newer slot holds its
+       own sketch. An older one holds what takes its sketch out of the older union again. */
     struct window_slot *slots;
     size_t capacity;
     size_t first;
     size_t first_newer;
     size_t count;
+    struct sketch older_union;
     struct sketch newer_union;
 };
 
