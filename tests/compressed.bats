@@ -184,6 +184,97 @@ check_damaged() {
     refuses 'this is lz4*lz4 -dc' --raw < <(lz4 -l <plain)
 }
 
+# refused_everywhere NAME REMEDY: the file `input` is, in every mode and inside gzip.
+refused_everywhere() {
+    local mode
+    gzip <input >input.gz
+    for mode in -q --raw -z --skip-lines=1; do
+        refuses "input: this is $1, not lines of text; *$2" "$mode" input
+        refuses "this is $1, not lines of text; *$2" "$mode" < <(cat input)
+        refuses "input.gz: this is $1 inside gzip*$2" "$mode" input.gz
+    done
+}
+
+@test "tar of every dialect is refused by name" {
+    local format
+    users 1 3 >plain
+    for format in gnu pax ustar v7; do
+        tar --format="$format" -cf input plain
+        refused_everywhere tar 'tar -xOf'
+    done
+    same "$(tar -xOf input.gz | pfcli distinct)" 3
+    refuses 'this is tar' -z < <(head -c 100 input && sleep 0.1 && tail -c +101 input)
+}
+
+@test "compress is refused by name" {
+    need compress
+    users 1 300 | compress >input
+    refused_everywhere 'compress (.Z)' 'gzip -dc'
+    same "$(gzip -dc <input | pfcli add -)" "$(users 1 300 | pfcli add -)"
+}
+
+@test "lzip is refused by name" {
+    need lzip
+    users 1 3 | lzip >input
+    refused_everywhere lzip 'lzip -dc'
+}
+
+@test "lzma is refused by name, whatever its settings" {
+    need xz
+    local settings
+    for settings in preset=0 preset=6 dict=12KiB,lc=0,lp=2,pb=0; do
+        users 1 3 | xz --format=lzma --lzma1="$settings" >input
+        refused_everywhere lzma 'xz --format=lzma -dc'
+    done
+}
+
+@test "Parquet is refused by name" {
+    # The signature, and the start of a dictionary page's header.
+    given 'PAR1\x15\x04\x15\x14\x15\x18\x4c\x15\x04\x15\x00\x12\x00\x00'
+    refused_everywhere Parquet CSV
+}
+
+@test "a stream of sketches is refused, with keys or without" {
+    local count
+    for count in 3 5000; do
+        users 1 "$count" | pfcli add one.hyll
+        cat one.hyll{,,,,,,,,,} >input
+        refused_everywhere 'a sketch' 'pfcli merge'
+        users 1 "$count" | sed "s/\$/ a $(repeat 2000 k)/" | pfcli add -f 1 --by 2,3 - >input
+        refused_everywhere 'a stream of sketches' 'pfcli merge'
+    done
+    refuses 'a stream of sketches' --every 1 < <(echo && cat input)
+}
+
+@test "text that has the letters of a signature is text" {
+    local text
+    for text in PAR1 PAR1S LZIP LZIPPED HYLL HYLLsomething HYLLdata $'k\tHYLLsong' ']' \
+        "$(repeat 257 x)ustar$(repeat 300 y)"; do
+        given '%s\nb\n' "$text"
+        finds -- "$text" b
+        finds --raw -- "$text" b
+        given '%s\0b\0' "$text"
+        same "$(pfcli distinct -z input)" 2
+    done
+    given '%s\0ustar\0%s\0%s\0' "$(repeat 256 1)" 00 "$(repeat 300 y)"
+    same "$(pfcli distinct -z input)" 4
+}
+
+@test "a live input's short first line is not held back, whatever it starts like" {
+    local text follower
+    mkfifo pipe
+    for text in a PAR1 LZIP HYLL ']'; do
+        pfcli add --every 1 "$text.hyll" pipe 3>&- &
+        follower=$!
+        {
+            echo "$text" >&5
+            eventually test -s "$text.hyll"
+        } 5>pipe
+        wait "$follower"
+        same "$(pfcli count "$text.hyll")" 1
+    done
+}
+
 @test "a sketch in any encoding is refused as input" {
     local format count
     for format in ascii redis; do

@@ -4,6 +4,7 @@ libpfcli_a_SOURCES += \
 	src/input/decoder.h \
 	src/input/file.c src/input/file.h \
 	src/input/input.c src/input/input.h \
+	src/input/foreign.c src/input/foreign.h \
 	src/input/magic.c src/input/magic.h \
 	src/input/unwrap.c src/input/unwrap.h \
 	src/input/utf16.c \

@@ -26,50 +26,39 @@ static const struct wrapping bzip2 = {.name = "bzip2", .decoder = &decoder_bzip2
 static const struct wrapping bzip2 = {"bzip2", LEFT_OUT("libbz2", "bzip2 -dc")};
 #endif
 
-static const struct wrapping zip = {
-    "zip", .refusal = "pipe it through `unzip -p`, or save a spreadsheet as CSV"};
-static const struct wrapping lz4 = {"lz4", .refusal = "pipe it through `lz4 -dc`"};
-static const struct wrapping sketch = {
-    "a sketch", .refusal = "`pfcli count` and `pfcli merge` are what read sketches"};
-
-/* Each byte lies between its lowest and its highest value. */
 struct magic {
     const struct wrapping *wrapping;
-    size_t size;
-    uint8_t lowest[MAGIC_MAX + 1];
-    uint8_t highest[MAGIC_MAX + 1];
+    struct signature signature;
 };
-
-#define BETWEEN(lowest, highest) sizeof(lowest) - 1, lowest, highest
-#define EXACTLY(bytes) BETWEEN(bytes, bytes)
 
 static const struct magic magics[] = {
-    {&gzip, EXACTLY("\x1f\x8b")},
-    {&zstd, EXACTLY("\x28\xb5\x2f\xfd")},
-    {&zstd, BETWEEN("\x50\x2a\x4d\x18", "\x5f\x2a\x4d\x18")}, /* a skippable frame */
-    {&xz, EXACTLY("\xfd\x37\x7a\x58\x5a\x00")},
-    {&bzip2, BETWEEN("BZh11AY&SY", "BZh91AY&SY")},
-    {&bzip2, BETWEEN("BZh1\x17rE8P\x90", "BZh9\x17rE8P\x90")}, /* an empty stream */
-    {&utf16, EXACTLY("\xff\xfe")},
-    {&utf16, EXACTLY("\xfe\xff")},
-    {&zip, BETWEEN("PK\x03\x04", "PK\x07\x08")},
-    {&lz4, EXACTLY("\x04\x22\x4d\x18")},
-    {&lz4, EXACTLY("\x02\x21\x4c\x18")}, /* its legacy frame */
-    {&sketch, EXACTLY("HYLLs")},
-    {&sketch, EXACTLY("HYLLd")},
-    {&sketch, BETWEEN("HYLL\x00", "HYLL\x01")},
+    {&gzip, SIGNATURE("\x1f\x8b")},
+    {&zstd, SIGNATURE("\x28\xb5\x2f\xfd")},
+    {&zstd, SIGNATURE_BETWEEN("\x50\x2a\x4d\x18", "\x5f\x2a\x4d\x18")}, /* a skippable frame */
+    {&xz, SIGNATURE("\xfd\x37\x7a\x58\x5a\x00")},
+    {&bzip2, SIGNATURE_BETWEEN("BZh11AY&SY", "BZh91AY&SY")},
+    {&bzip2, SIGNATURE_BETWEEN("BZh1\x17rE8P\x90", "BZh9\x17rE8P\x90")}, /* an empty stream */
+    {&utf16, SIGNATURE("\xff\xfe")},
+    {&utf16, SIGNATURE("\xfe\xff")},
 };
+
+size_t signature_shared_size(const struct signature *signature, struct text head)
+{
+    size_t same = 0;
+    while (same < min_size(head.size, signature->size) &&
+           head.data[same] >= signature->lowest[same] &&
+           head.data[same] <= signature->highest[same])
+        same++;
+    return same;
+}
 
 bool magic_recognise(struct text head, const struct wrapping **found)
 {
     bool certain = true;
     *found = NULL;
     for (const struct magic *magic = magics; magic < magics + COUNT_OF(magics); magic++) {
-        size_t same = 0;
-        while (same < min_size(head.size, magic->size) && head.data[same] >= magic->lowest[same] &&
-               head.data[same] <= magic->highest[same])
-            same++;
-        if (same == magic->size) {
+        const size_t same = signature_shared_size(&magic->signature, head);
+        if (same == magic->signature.size) {
             *found = magic->wrapping;
             return true;
         }

@@ -209,6 +209,18 @@ static size_t skip_lines(struct unwrapper *unwrapper, struct text text)
     return at;
 }
 
+static enum flow refuse_foreign(const struct unwrapper *unwrapper, const struct foreign *found,
+                                struct error *error)
+{
+    const struct wrapping *outer = unwrapper->compression.wrapping;
+    if (outer)
+        error_set(error, "this is %s inside %s, not lines of text; %s%s", found->name, outer->name,
+                  found->remedy_decompresses ? "" : "decompress it first; then ", found->remedy);
+    else
+        error_set(error, "this is %s, not lines of text; %s", found->name, found->remedy);
+    return FLOW_FAILED;
+}
+
 enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,
                          struct error *error)
 {
@@ -217,7 +229,13 @@ enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double 
     const struct room before = *room;
     const enum flow flow = read_layer(&request, room);
     const size_t size = before.size - room->size;
-    const size_t skipped = skip_lines(unwrapper, (struct text){before.data, size});
+    const struct text text = {before.data, size};
+    const struct foreign *foreign = foreign_watch(&unwrapper->watch, text, flow == FLOW_END);
+    if (foreign) {
+        *room = before;
+        return refuse_foreign(unwrapper, foreign, error);
+    }
+    const size_t skipped = skip_lines(unwrapper, text);
     if (skipped) {
         memmove(before.data, before.data + skipped, size - skipped);
         *room = before;
@@ -249,4 +267,5 @@ void unwrapper_free(struct unwrapper *unwrapper)
 {
     free_layer(&unwrapper->compression);
     free_layer(&unwrapper->charset);
+    foreign_watch_free(&unwrapper->watch);
 }

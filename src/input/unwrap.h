@@ -4,6 +4,7 @@
 #define PFCLI_INPUT_UNWRAP_H
 
 #include "base/buffer.h"
+#include "input/foreign.h"
 #include "input/magic.h"
 #include "simd/span.h"
 
@@ -33,6 +34,7 @@ struct unwrapper {
 
     struct layer compression;
     struct layer charset;
+    struct foreign_watch watch;
     bool skipped_return; /* the last byte skipped was a CR, so an LF goes with it */
 };
 

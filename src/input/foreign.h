@@ -1,0 +1,29 @@
+/* Knows files that are not lines of text, such as archives and sketches, by how they start.
+
+   The watch looks on while the bytes pass. It holds none back, so a live input's first line is not
+   delayed for evidence that lies beyond it. */
+#ifndef PFCLI_INPUT_FOREIGN_H
+#define PFCLI_INPUT_FOREIGN_H
+
+#include "base/buffer.h"
+
+struct foreign {
+    const char *name;
+    const char *remedy;
+    bool remedy_decompresses; /* it also serves for such a file inside compression */
+};
+
+/* All zero is the start of an input. */
+struct foreign_watch {
+    bool is_over;
+    struct buffer head;
+    size_t line_start; /* of the first line that is not empty */
+    size_t line_end;   /* of as much of that line as has come */
+};
+
+/* Takes the input's next bytes. Returns what the input is, or NULL while it may be text. */
+const struct foreign *foreign_watch(struct foreign_watch *watch, struct text bytes, bool are_last);
+
+void foreign_watch_free(struct foreign_watch *watch);
+
+#endif
