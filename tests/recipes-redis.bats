@@ -50,6 +50,11 @@ pfadd() {
     same "$(redis DBSIZE)" 2
 }
 
+@test "redis-load takes a key with braces on a server that is no cluster" {
+    users 1 10 | pfcli add - | load_into 'a}b'
+    same "$(redis PFCOUNT 'a}b')" 10
+}
+
 @test "redis-load leaves the live key alone when pfcli fails" {
     pfadd live 1 50
     redis GET live >before

@@ -49,6 +49,22 @@ as_cron() {
     [[ ! -e ran ]]
 }
 
+@test "parallel-readers passes over a log that holds only a cut line" {
+    need parallel
+    head -c 30 "$SAMPLES/access.log" >start
+    head -n 1 "$SAMPLES/access.log" | tail -c 30 | gzip >end.gz
+    head -n 1 "$SAMPLES/access.log" | tr -d '\n' >whole
+    tail -n 100 "$SAMPLES/access.log" >log
+    HOME=$PWD "$SAMPLES/parallel-readers" days start end.gz whole log
+    pfcli add --log --by day 'single/{}.hyll' whole log
+    diff -r single days
+    HOME=$PWD "$SAMPLES/parallel-readers" days start
+    diff -r single days
+
+    users 1 3 >other
+    HOME=$PWD fails 1 'pfcli: other' "$SAMPLES/parallel-readers" none log other
+}
+
 @test "parallel-readers stores nothing when a mapper fails" {
     need parallel
     rotate log
