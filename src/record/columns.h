@@ -12,9 +12,15 @@ enum marking {
     MARK_BITMAP, /* found beforehand */
 };
 
+/* The marks in one block of text. */
+struct block_marks {
+    uint64_t bits;
+    uint64_t earlier; /* how many the blocks before it have */
+};
+
 struct marks {
     enum marking marking;
-    const uint8_t *source; /* padded text, or a bit for each byte from `origin` */
+    const void *source; /* padded text, or the block_marks of the text from `origin` */
     uint32_t origin;
     uint8_t delimiter;
 };
@@ -29,16 +35,24 @@ struct column_walk {
     uint32_t next_start; /* past `end` when no column is left */
 };
 
+/* How many marks of a bitmap precede the position. */
+static ALWAYS_INLINE uint32_t marks_before(struct marks marks, uint32_t position)
+{
+    const uint32_t bit = position - marks.origin;
+    const struct block_marks *at = (const struct block_marks *)marks.source + bit / BLOCK_SIZE;
+    return (uint32_t)at->earlier + mask_count(at->bits & mask_below(bit % BLOCK_SIZE));
+}
+
 static ALWAYS_INLINE void load_marks(struct column_walk *walk)
 {
     const struct marks *marks = &walk->marks;
     if (marks->marking == MARK_BITMAP) {
         const uint32_t bit = walk->block_start - marks->origin;
-        const uint8_t *at = marks->source + bit / 8;
-        walk->unseen = load_le64(at) >> bit % 8 | (uint64_t)at[8] << 1 << (63 - bit % 8);
+        const struct block_marks *at = (const struct block_marks *)marks->source + bit / BLOCK_SIZE;
+        walk->unseen = at[0].bits >> bit % BLOCK_SIZE | at[1].bits << 1 << (~bit % BLOCK_SIZE);
         return;
     }
-    const block loaded = block_load(marks->source + walk->block_start);
+    const block loaded = block_load((const uint8_t *)marks->source + walk->block_start);
     if (marks->marking == MARK_DELIMITERS) {
         walk->unseen = block_equal(loaded, marks->delimiter);
     } else {

@@ -2,238 +2,220 @@
 
 #include "record/csv_header.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/memory.h"
 #include "record/csv_rows.h"
+#include "record/csv_table.h"
 
 enum {
-    SEARCHED_ROWS = 100,
-    SEARCHED_SIZE = 1024 * 1024,
-    LISTED_SIZE = 1000,
+    SEARCHED_SIZE = 1024 * 1024
 };
 
-struct candidate {
-    uint8_t separator;
-    struct span row;
-    size_t matches; /* fields that it has a column for */
-    size_t width;
-    size_t reach; /* columns up to the last that is not empty */
-};
+static const uint8_t usual_separators[CSV_SEPARATORS_MAX] = {',', ';', '\t', '|'};
 
 struct search {
-    const struct selection *selection;
     struct csv_cursor cursor;
     struct buffer bitmap;
-    struct buffer name;
-    struct column *columns; /* of the row last examined, by field */
-    uint32_t repeated;      /* a field whose name stands twice in it */
-    const char *first_fault;
+    struct csv_names names;
+    struct text declaration; /* the first line, which matters if it is sep= */
+    size_t start;            /* after any sep= line */
+    uint8_t declared;        /* by -d or that line, or 0 */
+    struct csv_sample samples[CSV_SEPARATORS_MAX];
+    size_t sample_count;
+    bool is_complete; /* more text would not change the samples */
 };
 
-#define NONE UINT32_MAX
-
-/* Returns false at the end. A faulty line may be a title, or call for another separator. */
-static bool next_row(struct search *search, struct span *row)
+static size_t after_line_end(struct text text, size_t end)
 {
-    struct csv_cursor *cursor = &search->cursor;
-    const struct text text = cursor->text;
-    struct span rows[BATCH_ROOM];
-    if (csv_split_rows(cursor, 1, rows)) {
-        *row = csv_without_bom(text.data, rows[0]);
-        cursor->position = row->end;
-        return true;
+    return end + (end + 1 < text.size && memcmp(text.data + end, "\r\n", 2) == 0 ? 2 : 1);
+}
+
+static uint64_t line_of(const struct search *search, const struct csv_shape *shape)
+{
+    return kernel()->count_lines((struct text){search->cursor.text.data, shape->row.start}) + 1 +
+           search->names.selection->skipped_lines;
+}
+
+static void take_samples(struct search *search)
+{
+    const struct selection *selection = search->names.selection;
+    const struct text text = search->cursor.text;
+    const struct span line = {0, find_either(text.data, 0, (uint32_t)text.size, '\n', '\r')};
+    if (text.size) {
+        search->declaration = span_text(text.data, csv_without_bom(text.data, line));
+        search->declared = csv_declared_separator(search->declaration);
     }
-    if (!cursor->fault)
-        return false;
-    if (!search->first_fault)
-        search->first_fault = cursor->fault;
-    const uint32_t end =
-        find_either(text.data, (uint32_t)cursor->position, (uint32_t)text.size, '\n', '\r');
-    *row = (struct span){end, end};
-    cursor->position = end;
-    return true;
+    search->start = search->declared ? after_line_end(text, line.end) : 0;
+    if (selection->has_delimiter)
+        search->declared = selection->delimiter;
+
+    const bool is_known = search->declared || selection->has_delimiter;
+    search->sample_count = is_known ? 1 : CSV_SEPARATORS_MAX;
+    search->is_complete = true;
+    for (size_t i = 0; i < search->sample_count; i++) {
+        search->cursor.separator = is_known ? search->declared : usual_separators[i];
+        search->cursor.position = search->start;
+        csv_sample_take(&search->samples[i], &search->cursor, &search->names,
+                        selection->is_numbered ? 1 : CSV_SAMPLE_ROWS);
+        search->is_complete &= search->samples[i].is_complete;
+    }
 }
 
-static bool next_name(struct search *search, struct column_walk *walk, struct text *name)
+/* Points to a row that has the names but was taken for data, if there is one. */
+static bool add_remedy(const struct search *search, const struct csv_table *table,
+                       struct error *error)
 {
-    const uint8_t *text = search->cursor.text.data;
-    struct span column;
-    if (!walk_to(walk, walk->next_index, &column))
-        return false;
-    const bool has_doubled = csv_unquote(text, &column);
-    *name = span_text(text, column);
-    if (has_doubled)
-        *name = csv_undouble(*name, buffer_reserve(&search->name, name->size));
-    return true;
-}
-
-/* The row is the one that next_row() just gave. */
-static struct candidate examine(struct search *search, struct span row)
-{
-    const struct selection *selection = search->selection;
-    struct candidate candidate = {.separator = search->cursor.separator, .row = row};
-    search->repeated = NONE;
-    for (uint32_t field = 0; field < selection->field_count; field++)
-        search->columns[field] = (struct column){NONE, field};
-    if (row.start == row.end)
-        return candidate;
-
-    struct column_walk walk = walk_start(search->cursor.marks, row);
-    for (struct text name; next_name(search, &walk, &name); candidate.width++) {
-        if (name.size)
-            candidate.reach = candidate.width + 1;
-        for (uint32_t field = 0; field < selection->field_count && !selection->is_numbered;
-             field++) {
-            if (!text_equal_caseless(name, buffer_text(&selection->fields[field].name)))
+    for (size_t i = 0; i < search->sample_count; i++) {
+        const struct csv_sample *sample = &search->samples[i];
+        for (const struct csv_shape *row = sample->rows; row < sample->rows + sample->count;
+             row++) {
+            if (!row->has_names || row->row.start <= table->header->row.start)
                 continue;
-            if (search->columns[field].index == NONE)
-                candidate.matches++;
-            else
-                search->repeated = field;
-            search->columns[field].index = (uint32_t)candidate.width;
+            const uint64_t line = line_of(search, row);
+            return error_set(error,
+                             "%s; if the header is line %" PRIu64 ", use --skip-lines=%" PRIu64,
+                             error->message, line, line - 1);
         }
     }
-    return candidate;
+    if (table->header->width == 1 && !table->header->has_names)
+        return error_set(error, "%s; another separator needs -d", error->message);
+    return false;
 }
 
-/* Spreadsheets pad a title to the table's width. A header may have gaps too, such as the unnamed
-   index that pandas writes first, and must not lose to a later row for that. */
-static bool is_better(const struct candidate *a, const struct candidate *b)
+static void note_title(struct csv_layout *layout, struct text title, uint32_t width)
 {
-    if (a->matches != b->matches)
-        return a->matches > b->matches;
-    return a->width != b->width ? a->width > b->width : a->reach > b->reach;
+    buffer_append(&layout->titles, title);
+    buffer_push(&layout->titles, '\0');
+    layout->title_sizes |= UINT64_C(1) << title.size % 64;
+    layout->checks_each_row |= width == layout->width;
 }
 
-/* Returns whether there were as many rows as are searched. */
-static bool try_separator(struct search *search, uint8_t separator, size_t row_count,
-                          struct candidate *best)
+static void note_start(struct csv_layout *layout, const struct search *search)
 {
-    search->cursor.separator = separator;
-    search->cursor.position = 0;
-    for (size_t i = 0; i < row_count; i++) {
-        struct span row;
-        if (!next_row(search, &row))
-            return false;
-        const struct candidate candidate = examine(search, row);
-        if (candidate.reach && is_better(&candidate, best))
-            *best = candidate;
-    }
-    return true;
-}
-
-static void revisit(struct search *search, const struct candidate *best)
-{
-    struct span row = best->row;
-    search->cursor.separator = best->separator;
-    search->cursor.position = row.start;
-    next_row(search, &row);
-    examine(search, row);
-}
-
-static bool fail_unknown(struct search *search, const struct candidate *best, struct error *error)
-{
-    const struct selection *selection = search->selection;
-    size_t field = 0;
-    while (search->columns[field].index != NONE)
-        field++;
-    const struct text wanted = buffer_text(&selection->fields[field].name);
-    error_set(error, "no column is named '%s'; the columns are", escape_shown(wanted).string);
-
-    struct column_walk walk = walk_start(search->cursor.marks, best->row);
-    const char *comma = "";
-    for (struct text name; next_name(search, &walk, &name); comma = ",") {
-        if (strlen(error->message) > LISTED_SIZE)
-            return error_set(error, "%s, ...", error->message);
-        error_set(error, "%s%s '%s'", error->message, comma, escape_shown(name).string);
-    }
-    return error_set(error, "%s%s", error->message,
-                     is_digit(wanted.data[0]) ? "; numbers need --no-header" : "");
+    layout->data_start = search->start;
+    if (search->start)
+        note_title(layout, search->declaration, 2);
 }
 
 static bool settle_named(struct csv_layout *layout, struct search *search,
-                         const struct candidate *best, struct error *error)
+                         const struct csv_table *table, struct error *error)
 {
-    const struct selection *selection = layout->selection;
-    revisit(search, best);
-    if (best->matches < selection->field_count)
-        return fail_unknown(search, best, error);
-    if (search->repeated != NONE)
-        return error_set(
-            error, "two columns are named '%s'",
-            escape_shown(buffer_text(&selection->fields[search->repeated].name)).string);
+    const struct csv_shape *header = table->header;
+    if (!header)
+        return table->sample->count == 0 ||
+               error_set(error, "no header was found: %s", table->sample->first_fault);
+    if (table->rival)
+        return error_set(error,
+                         "line %" PRIu64 " or line %" PRIu64 " could be the header; say how many "
+                         "lines precede it with --skip-lines",
+                         line_of(search, header), line_of(search, table->rival));
+
+    struct span rows[BATCH_ROOM];
+    search->cursor.separator = table->sample->separator;
+    search->cursor.position = header->row.start;
+    csv_split_rows(&search->cursor, 1, rows);
+    if (!csv_names_bind(&search->names, &search->cursor, header->row, &layout->names, error))
+        return add_remedy(search, table, error);
 
     layout->separator =
-        best->width > 1 || selection->has_delimiter ? best->separator : CSV_ONE_COLUMN;
-    buffer_append(&layout->header, span_text(search->cursor.text.data, best->row));
-    const uint8_t *line_end = search->cursor.text.data + best->row.end;
-    layout->data_start = best->row.end + (memcmp(line_end, "\r\n", 2) == 0 ? 2U : 1U);
+        header->width > 1 || search->sample_count == 1 ? table->sample->separator : CSV_ONE_COLUMN;
+    layout->width = header->width;
+    layout->checks_each_row = layout->has_directives = header->lists_fields;
+    note_start(layout, search);
+    for (const struct csv_shape *title = table->sample->rows; title < header; title++)
+        note_title(layout, span_text(search->cursor.text.data, title->row), title->width);
+    layout->data_start = after_line_end(search->cursor.text, header->row.end);
+    layout->columns = search->names.columns;
+    search->names.columns = NULL;
+    columns_sort(layout->columns, layout->selection->field_count);
     return true;
+}
+
+static uint32_t first_width(const struct csv_sample *sample)
+{
+    return sample->count && sample->rows[0].width ? sample->rows[0].width : 1;
 }
 
 /* With no names to go by, only a comma is assumed. */
-static bool settle_numbered(struct csv_layout *layout, struct search *search,
-                            const struct candidate *best, struct error *error)
+static bool settle_numbered(struct csv_layout *layout, const struct search *search,
+                            struct error *error)
 {
     const struct selection *selection = layout->selection;
-    layout->separator = selection->has_delimiter ? selection->delimiter : ',';
-    memcpy(search->columns, selection->columns, selection->field_count * sizeof *search->columns);
-    if (best->width <= 1 || best->separator == layout->separator)
-        return true;
-    return error_set(error, "the separator seems to be '%s'; say which it is with -d",
-                     escape_shown((struct text){&best->separator, 1}).string);
+    layout->separator = search->samples[0].separator;
+    layout->width = first_width(&search->samples[0]);
+    note_start(layout, search);
+    for (size_t i = 1; i < search->sample_count && layout->width == 1; i++)
+        if (first_width(&search->samples[i]) > 1)
+            return error_set(error, "the separator seems to be '%s'; say which it is with -d",
+                             escape_shown((struct text){&search->samples[i].separator, 1}).string);
+    layout->columns = memory_zeroed(selection->field_count, sizeof *layout->columns);
+    memcpy(layout->columns, selection->columns, selection->field_count * sizeof *layout->columns);
+    return true;
 }
 
-static bool search_and_settle(struct csv_layout *layout, struct search *search, bool is_last_try,
-                              bool is_eager, struct error *error)
+static bool settle(struct csv_layout *layout, struct search *search, enum hurry hurry,
+                   struct error *error)
 {
     const struct selection *selection = layout->selection;
-    const struct text separators =
-        selection->has_delimiter ? (struct text){&selection->delimiter, 1} : text_of(",;\t|");
-    struct candidate best = {0};
-    bool saw_enough = true;
-    for (size_t i = 0; i < separators.size; i++) {
-        saw_enough &= try_separator(search, separators.data[i],
-                                    selection->is_numbered ? 1 : SEARCHED_ROWS, &best);
-        if (selection->is_numbered && best.width > 1)
-            break;
+    const bool is_certain = search->is_complete || hurry == HURRY_FINAL;
+    if (selection->is_numbered) {
+        const struct csv_sample *first = &search->samples[0];
+        const bool is_evident =
+            first->is_complete && (hurry == HURRY_SOME || first_width(first) > 1);
+        return (!is_certain && !is_evident) || settle_numbered(layout, search, error);
     }
-    /* More text may close a quote that is open now, and so make other rows. */
-    saw_enough &= is_eager || !search->first_fault;
-    if (!is_last_try && !saw_enough && !(is_eager && best.matches == selection->field_count))
+    if (!is_certain && hurry == HURRY_NONE)
         return true;
-
-    if (!selection->is_numbered && best.reach == 0)
-        return (!search->first_fault && !saw_enough) ||
-               error_set(error, "no header was found: %s",
-                         search->first_fault ? search->first_fault : "the first rows are empty");
-    if (!(selection->is_numbered ? settle_numbered : settle_named)(layout, search, &best, error))
-        return false;
-    columns_sort(search->columns, selection->field_count);
-    layout->columns = search->columns;
-    search->columns = NULL;
-    return true;
+    const struct csv_table table =
+        csv_table_choose(search->samples, search->sample_count, !selection->has_skipped_lines);
+    if (!is_certain && !csv_table_is_evident(&table))
+        return true;
+    layout->is_provisional = !is_certain;
+    return settle_named(layout, search, &table, error);
 }
 
 bool csv_header_find(struct csv_layout *layout, struct text text, enum hurry hurry,
                      struct error *error)
 {
-    const struct selection *selection = layout->selection;
     const bool is_full = text.size >= SEARCHED_SIZE;
     text.size = size_of_whole_lines((struct text){text.data, min_size(text.size, SEARCHED_SIZE)},
                                     LINES_TEXT);
-    struct search search = {
-        .selection = selection,
-        .columns = memory_zeroed(selection->field_count, sizeof *search.columns),
-    };
-    search.cursor = (struct csv_cursor){.text = text, .bitmap = &search.bitmap};
-    const bool succeeded = search_and_settle(layout, &search, is_full || hurry == HURRY_FINAL,
-                                             hurry == HURRY_SOME, error);
-    free(search.columns);
-    buffer_free(&search.bitmap);
-    buffer_free(&search.name);
+    struct search *search = memory_zeroed(1, sizeof *search);
+    search->cursor = (struct csv_cursor){.text = text, .bitmap = &search->bitmap};
+    csv_names_init(&search->names, layout->selection);
+    take_samples(search);
+    const bool succeeded = settle(layout, search, is_full ? HURRY_FINAL : hurry, error);
+    csv_names_free(&search->names);
+    buffer_free(&search->bitmap);
+    free(search);
     return succeeded && (layout->columns || !is_full ||
                          error_set(error, "no header was found in the first MiB"));
+}
+
+bool csv_header_confirm(struct csv_layout *layout, struct text text, enum hurry hurry,
+                        struct error *error)
+{
+    struct buffer *head = &layout->head;
+    const size_t given_size = head->size;
+    buffer_append(head, (struct text){text.data, min_size(text.size, SEARCHED_SIZE)});
+    memset(buffer_reserve(head, TEXT_PADDING), 0, TEXT_PADDING);
+    struct csv_layout later = {.selection = layout->selection};
+    bool is_right = csv_header_find(&later, buffer_text(head), hurry, error);
+    head->size = given_size;
+
+    if (is_right && later.columns) {
+        /* The LF of the header's CRLF may have come later. */
+        const bool is_same_row = later.data_start - layout->data_start <= 1;
+        is_right = (is_same_row && later.separator == layout->separator) ||
+                   error_set(error, "later rows show that a title was taken for the header; say "
+                                    "how many lines precede the header with --skip-lines");
+        layout->is_provisional = later.is_provisional;
+    }
+    if (!layout->is_provisional)
+        buffer_free(head);
+    csv_layout_free(&later);
+    return is_right;
 }

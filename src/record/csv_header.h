@@ -9,4 +9,9 @@
 bool csv_header_find(struct csv_layout *layout, struct text text, enum hurry hurry,
                      struct error *error);
 
+/* Takes the text that follows the head of a provisional layout. Fails if the two together call for
+   another header. */
+bool csv_header_confirm(struct csv_layout *layout, struct text text, enum hurry hurry,
+                        struct error *error);
+
 #endif

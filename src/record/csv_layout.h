@@ -9,6 +9,13 @@
 /* A separator that splits nothing. */
 #define CSV_ONE_COLUMN '\n'
 
+/* Where the search for the end of a long row goes on. */
+struct csv_bookmark {
+    size_t position;
+    bool in_quotes;
+    bool run_starts_field; /* of the run of quotes that the position may be in */
+};
+
 /* Set the first member and zero the rest. */
 struct csv_layout {
     const struct selection *selection;
@@ -16,11 +23,20 @@ struct csv_layout {
     /* Settled before the input's first text is given out. */
     uint8_t separator;
     struct column *columns; /* one for each field, rising */
-    struct buffer header;
+    uint32_t width;         /* of the header, or without one of the first row */
+    struct buffer names;    /* up to the last that is not empty, each with a NUL after it */
+    bool has_directives;    /* the header is a #Fields: line */
+    struct buffer titles;   /* the rows above the header, each with a NUL after it */
+    uint64_t title_sizes;   /* a bit for the size of each, modulo 64 */
+    bool checks_each_row;   /* a directive or title may be just as wide as a record */
     size_t data_start;
 
+    /* A live input cannot wait for all the rows that are searched, so they are checked later. */
+    bool is_provisional;
+    struct buffer head; /* the text given out meanwhile */
+
     bool has_started;
-    size_t fruitless_size; /* of the text, when it was last found to hold no whole row */
+    struct csv_bookmark bookmark;
 };
 
 struct boundaries csv_layout_boundaries(struct csv_layout *layout);

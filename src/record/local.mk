@@ -1,8 +1,12 @@
 libpfcli_a_SOURCES += \
 	src/record/address.c src/record/address.h \
 	src/record/bucket.c src/record/bucket.h \
+	src/record/csv_checks.c src/record/csv_checks.h \
 	src/record/csv_header.c src/record/csv_header.h \
 	src/record/csv_layout.c src/record/csv_layout.h \
+	src/record/csv_names.c src/record/csv_names.h \
+	src/record/csv_sample.c src/record/csv_sample.h \
+	src/record/csv_table.c src/record/csv_table.h \
 	src/record/field_list.c src/record/field_list.h \
 	src/record/glob.c src/record/glob.h \
 	src/record/json_string.c src/record/json_string.h \

@@ -17,7 +17,11 @@ NAMES = ["first", "a, b", 'say "x"', "two\nlines", "Fifth", "last"]
 
 def spell(value: str, separator: str) -> str:
     """Leaves quotes bare wherever a reader must take them for text."""
-    if value.startswith('"') or set(value) & {separator, "\r", "\n"} or random.random() < 0.2:
+    if (
+        value.lstrip(" \t")[:1] == '"'
+        or set(value) & set(separator + "\r\n")
+        or random.random() < 0.2
+    ):
         return '"' + value.replace('"', '""') + '"'
     return value
 
