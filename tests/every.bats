@@ -228,6 +228,15 @@ counts() {
     cmp <(pfcli merge live.hyll) <(users 1 3 | pfcli add -)
 }
 
+@test "a compressed file among the lines ends --every, and none of it is stored" {
+    { users 1 50000 && seq 300000 | gzip -n; } >input
+    fails 1 'input: binary data fills many lines' pfcli add --every 1000 -j 4 live.hyll input
+    cmp <(pfcli merge live.hyll) <(users 1 50000 | pfcli add -)
+    { users 1 50 && printf '\x16\x03\0\xfc%s\n' {1..20} && users 51 60; } >input
+    pfcli add -q --every 1000 burst.hyll input
+    counts burst.hyll 60
+}
+
 @test "a follower gives a warning while it runs, and only once" {
     start --every 0.05 -f 1 --where 1=wanted live.hyll
     users 1 20 | send

@@ -64,9 +64,8 @@ rotate() {
     users 1 100 | split -l 1 -d -a 2 - input.
     echo a >input
     limit=64 threads=1 fails 1 'input.99: the file was replaced' \
-        meanwhile 'mv input.98 input.99' input.*
+        meanwhile 'mv input.99 old && echo c >input.99' input.*
     [[ ! -e dest.hyll ]]
-    echo b >input.98
     pfcli add - input* >expected
     limit=64:1024 threads=1 meanwhile 'mv input.98 input.99' input.*
     cmp <(pfcli merge dest.hyll) expected

@@ -118,8 +118,7 @@ static void tell_leftover(const struct options *options, const char *name, enum 
         [LEFTOVER_LIVE] = "--every stores only whole lines",
         [LEFTOVER_GROWING] = "the file is growing",
         [LEFTOVER_HAS_WRITER] = "the file is open for writing",
-        [LEFTOVER_IN_DOUBT] = "the file changed within the last day and may be open for writing; "
-                              "if it is finished, pipe it in with cat",
+        [LEFTOVER_IN_DOUBT] = "the file may be open for writing; if it is finished, pipe it in",
     };
     const bool is_warning = leftover == LEFTOVER_IN_DOUBT && !options->quiet;
     if (leftover == LEFTOVER_NONE || !(is_warning || options->verbose))

@@ -38,7 +38,9 @@ bool live_scan(struct scanner *scanner, const struct csv_layout *layout, const s
     tally->skipped += chunk->binary_count;
     tally->malformed += chunk->binary_count;
     if (!is_fatal)
-        return true;
+        return !chunk->precedes_noise ||
+               error_set(&result->error, "binary data fills many lines, as when a compressed file "
+                                         "is joined to the text; add that without --every");
     result->failed_line = flaw.line;
     return error_set(&result->error, "%s", flaw.cause);
 }

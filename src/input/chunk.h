@@ -32,6 +32,7 @@ struct chunk {
     bool is_first;       /* the text starts the input */
     size_t binary_count; /* lines with binary data, which were emptied */
     size_t binary_start; /* where in the text the first of them was */
+    bool precedes_noise; /* a binary file follows the text, and nothing more will be given */
     struct buffer large; /* holds the text instead when a record outgrew the headroom */
 };
 

@@ -8,7 +8,10 @@
 
 enum {
     /* A crash or copytruncate leaves whole disk blocks of NULs; binary data has short runs. */
-    HOLE_MIN = 64
+    HOLE_MIN = 64,
+    /* This much compressed data has about 20 lines of noise. */
+    NOISE_SAMPLE = 4096,
+    NOISE_LINES_MIN = 3,
 };
 
 static bool fail_binary(uint64_t offset, struct error *error)
@@ -39,6 +42,28 @@ static size_t drop_open_line(struct cutter *cutter, const uint8_t *block, size_t
     return kept;
 }
 
+/* Tells a binary file from stray binary records: it also has lines that are plainly not text but
+   hold no NUL, and that would be counted. */
+static bool is_noise(struct text sample)
+{
+    size_t lines = 0;
+    bool has_nul = true;
+    bool has_control = false;
+    bool has_high = false;
+    for (size_t i = 0; i < sample.size; i++) {
+        const uint8_t byte = sample.data[i];
+        if (is_line_end(byte)) {
+            lines += has_control && has_high && !has_nul;
+            has_nul = has_control = has_high = false;
+        }
+        has_nul |= byte == 0;
+        /* Lower codes serve as separators, and ESC brings colours. */
+        has_control |= byte >= 0x0e && byte <= 0x1a;
+        has_high |= byte >= 0x80;
+    }
+    return lines >= NOISE_LINES_MIN;
+}
+
 /* For the end of a run of NULs, which is before the block's byte `at`. */
 static bool end_nul_run(struct cutter *cutter, struct chunk *chunk, size_t at, size_t *kept,
                         struct error *error)
@@ -53,6 +78,11 @@ static bool end_nul_run(struct cutter *cutter, struct chunk *chunk, size_t at, s
     cutter->in_binary_line = true;
     if (chunk->binary_count++ == 0)
         chunk->binary_start = cutter->carry.size + *kept;
+    if (cutter->offset + at >= cutter->judged_end) {
+        const struct text sample = {chunk->block + at, min_size(chunk->filled - at, NOISE_SAMPLE)};
+        cutter->judged_end = cutter->offset + at + sample.size / 8;
+        cutter->has_met_noise = chunk->precedes_noise = is_noise(sample);
+    }
     return true;
 }
 
@@ -76,6 +106,8 @@ static bool remove_nuls(struct cutter *cutter, struct chunk *chunk, struct error
             break;
         if (!end_nul_run(cutter, chunk, at, &kept, error))
             return false;
+        if (cutter->has_met_noise)
+            break;
         for (; cutter->in_binary_line && at < size && block[at]; at += cutter->in_binary_line)
             cutter->in_binary_line = !is_line_end(block[at]);
 
@@ -146,6 +178,8 @@ static bool check_length(const struct cutter *cutter, struct text text, size_t s
 
 bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
 {
+    if (cutter->has_met_noise)
+        return true;
     const uint64_t block_offset = cutter->offset;
     const size_t size_as_read = chunk->filled;
     if ((chunk->has_nul || cutter->nul_run || cutter->in_binary_line) &&

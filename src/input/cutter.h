@@ -20,6 +20,8 @@ struct cutter {
     uint64_t offset;     /* of the next block */
     uint64_t nul_run;    /* that ended the last block */
     bool in_binary_line;
+    uint64_t judged_end; /* the offset up to which NULs were found not to start noise */
+    bool has_met_noise;
     bool after_return; /* the last text ended with a CR, whose LF may be to come */
     bool has_started;
 };
