@@ -157,7 +157,7 @@ static bool find_whole(const struct cutter *cutter, struct text text, size_t see
         seen = 0;
     const size_t fresh = size_of_whole_lines(text_after(text, seen), cutter->rule);
     *whole = fresh ? seen + fresh : 0;
-    return !boundaries->find || *whole == 0 ||
+    return !boundaries->find || (*whole == 0 && hurry != HURRY_FINAL) ||
            boundaries->find(boundaries->context, (struct text){text.data, *whole}, hurry, whole,
                             error);
 }
