@@ -205,6 +205,8 @@ EOF_CASES
     refuses 'line 5: #Fields names other columns' --csv -d ' ' -f user input
     given '#path\tconn\n#fields\tts\tuser\n#types\ttime\tstring\n1\tann\n2\tbob\n#close\tx\n'
     finds --csv --strict -f user -- ann bob
+    given 'user,n\nann,1\n#Fields:"\n#Fields: x\nbob,2\n'
+    finds --csv -f user -- ann bob
 }
 
 @test "rows behind an open quote are not dropped as a half-written line" {

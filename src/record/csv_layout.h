@@ -21,15 +21,15 @@ struct csv_layout {
     const struct selection *selection;
 
     /* Settled before the input's first text is given out. */
-    uint8_t separator;
     struct column *columns; /* one for each field, rising */
-    uint32_t width;         /* of the header, or without one of the first row */
     struct buffer names;    /* up to the last that is not empty, each with a NUL after it */
-    bool has_directives;    /* the header is a #Fields: line */
     struct buffer titles;   /* the rows above the header, each with a NUL after it */
     uint64_t title_sizes;   /* a bit for the size of each, modulo 64 */
-    bool checks_each_row;   /* a directive or title may be just as wide as a record */
     size_t data_start;
+    uint32_t width; /* of the header, or without one of the first row */
+    uint8_t separator;
+    bool has_directives;  /* the header is a #Fields: line */
+    bool checks_each_row; /* a directive or title may be just as wide as a record */
 
     /* A live input cannot wait for all the rows that are searched, so they are checked later. */
     bool is_provisional;

@@ -28,7 +28,9 @@ uint32_t csv_fields_label_size(struct text line)
 {
     if (!starts_with(line, "#fields:") && !starts_with(line, "#fields\t"))
         return 0;
-    return (uint32_t)(line.size - text_trim_start(text_after(line, strlen("#fields:"))).size);
+    const struct text names = text_trim_start(text_after(line, strlen("#fields:")));
+    /* A quote here was split as plain text, and must not come to open a cell. */
+    return starts_with(names, "\"") ? 0 : (uint32_t)(line.size - names.size);
 }
 
 static bool is_number(struct text cell)

@@ -94,6 +94,14 @@ static bool is_outgrown(const struct csv_sample *sample, const struct csv_shape 
             (own == 0 && !row->numbers));
 }
 
+static bool is_worded_as_title(const struct csv_shape *upper, const struct csv_shape *row)
+{
+    const bool is_other_width = upper->width != row->width;
+    if (upper->is_prose && !row->is_prose && (is_other_width || upper->has_phrase))
+        return true;
+    return upper->is_remark && !upper->has_names && (is_other_width || upper->width == 1);
+}
+
 /* Whether `upper` is a title or part of a preamble, supposing that `row` is the header. */
 static bool is_title(const struct csv_sample *sample, const struct csv_shape *upper,
                      const struct csv_shape *row)
@@ -102,12 +110,8 @@ static bool is_title(const struct csv_sample *sample, const struct csv_shape *up
         return true;
     if (upper->opening == row->opening && (upper->filled > 1 || row->filled == 1))
         return false;
-    const bool is_apart = is_set_apart(sample, upper, row);
-    const bool reads_as_title =
-        (upper->is_prose && !row->is_prose && (upper->width != row->width || upper->has_phrase)) ||
-        (upper->is_remark && !upper->has_names &&
-         (upper->width != row->width || upper->width == 1));
-    const bool stands_out = reads_as_title || upper->numbers || is_apart;
+    const bool reads_as_title = is_worded_as_title(upper, row);
+    const bool stands_out = reads_as_title || upper->numbers || is_set_apart(sample, upper, row);
 
     if (is_outgrown(sample, upper, row)) {
         if (row->numbers)
@@ -158,7 +162,7 @@ static struct csv_table find_table(const struct csv_sample *sample, bool may_hav
     const struct csv_shape *header = NULL;
     const struct csv_shape *rival = NULL;
     for (const struct csv_shape *row = sample->rows; row < sample->rows + searched; row++) {
-        if (row->lists_fields)
+        if (row->lists_fields && (!header || !header->has_names || header->is_remark))
             return table_at(sample, row);
         const bool is_contender =
             !header || row->has_names || (!header->has_names && row->reach > header->reach);

@@ -8,6 +8,7 @@ import csv
 import io
 import random
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 SEPARATORS = ",;\t|"
@@ -17,7 +18,7 @@ WORDS = ["user", "admin", "dev", "ops", "guest"]
 def make_column(kind: str, size: int) -> list[str]:
     joint = random.choice(SEPARATORS)
     length = random.randint(2, 7)
-    makers = {
+    makers: dict[str, Callable[[], str]] = {
         "count": lambda: str(random.randrange(1000)),
         "amount": lambda: f"{random.randrange(100)},{random.randrange(100)}",
         "role": lambda: random.choice(WORDS),
