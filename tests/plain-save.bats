@@ -87,19 +87,22 @@ fail_each() {
         traced -y -e "inject=$call:error=$1" 2>said || status=$?
         if ((status == 0)); then
             [[ ! -s said ]]
-            grep -qE '^(close|[a-z]*stat|flock|openat.*O_DIRECTORY).*INJECTED' trace
+            # A look that fails before the folder is claimed is repeated under the claim.
+            sed '/pfcli-lock/q' trace | sed -n '/^flock/,$p' | grep -q INJECTED ||
+                grep -qE '^(close|[a-z]*stat|f?statfs|flock|openat.*(O_DIRECTORY|pfcli-lock)|write.*pfcli-lock|linkat|utimensat).*INJECTED' trace
             same "$(grep '^close(.*pfcli-new>.*INJECTED' trace)" ''
             diff -r new out
             continue
         fi
         same "$status $(head -c 7 said)" '1 pfcli: '
-        same "$(find out -name '.*')" ''
+        same "$(find out -name '.*' ! -name .pfcli-lock)" ''
+        grep -q 'pfcli-lock.*INJECTED' trace || same "$(find out -name .pfcli-lock)" ''
         if [[ $dest == *{}* ]]; then
             each_file_old_or_new
-        elif grep -q 'saved, but a crash may undo that' said; then
-            diff -r new out
+        elif grep -q 'saved, but ' said; then
+            diff -r -x .pfcli-lock new out
         else
-            diff -r old out
+            diff -r -x .pfcli-lock old out
         fi
         next_run_completes
     done
@@ -205,7 +208,7 @@ steps() {
 @test "where two names share a temporary file, as when case is ignored, both are saved" {
     keys 2 '{}'
     local second_draft
-    second_draft=$(grep ^openat trace | sed -n '/"[.]2[.]pfcli-new/=')
+    second_draft=$(grep ^openat trace | sed -n '/[.]2[.]pfcli-new/=')
     traced -e "inject=openat:when=$second_draft:error=EEXIST"
     same "$(steps | grep -o rename | wc -l)" 2
     diff -r new out

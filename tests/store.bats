@@ -204,6 +204,6 @@ pfcli_as_user() {
     limited 6 merge -o 'deep/{}/all.hyll' stream
     same "$(limited 6 count --each flat/* deep/*/* | grep -c '1$')" 200
     same "$(limited 4 count flat/* deep/*/*)" 1
-    fails 1 'flat/1.hyll: cannot open: Too many open files' limited 4 merge -o flat/1.hyll <<<$B
+    fails 1 'flat/1.hyll: cannot *: Too many open files' limited 4 merge -o flat/1.hyll <<<$B
     holds flat/1.hyll $A
 }

@@ -84,33 +84,42 @@ static bool save_together(struct save *save, const char *name, const struct grou
 {
     struct sketch all = {0};
     unite(&all, groups, count);
-    const bool saved = save_files(save, &(struct save_item){name, &all}, 1, error);
+    const bool saved =
+        save_files(save, &(struct save_item){.name = name, .sketch = &all}, 1, error);
     sketch_free(&all);
     return saved;
 }
 
-static bool save_apart(struct save *save, const char *template, const struct group *const *groups,
-                       size_t count, struct error *error)
+static bool save_apart(struct save *save, const char *template, struct groups *groups,
+                       const struct group **sorted, struct error *error)
 {
+    const size_t count = groups_count(groups);
     struct save_item *items = memory_resize(NULL, count, sizeof *items);
     for (size_t i = 0; i < count; i++)
-        items[i] =
-            (struct save_item){template_expand(template, group_key(groups[i])), &groups[i]->sketch};
+        items[i] = (struct save_item){.name = template_expand(template, group_key(sorted[i])),
+                                      .sketch = &sorted[i]->sketch};
     save->make_folders = true;
     const bool saved = save_files(save, items, count, error);
-    for (size_t i = 0; i < count; i++)
+    size_t unsaved = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!items[i].is_saved)
+            sorted[unsaved++] = sorted[i];
         free((char *)items[i].name);
+    }
     free(items);
+    if (!saved && save->keep_going)
+        groups_keep(groups, sorted, unsaved);
     return saved;
 }
 
-bool destination_save(const struct destination *destination, const struct groups *groups,
+bool destination_save(const struct destination *destination, struct groups *groups,
                       struct save_summary *summary, struct error *error)
 {
     struct sketch total = {0};
     struct save save = {
         .format = destination->format,
         .replace = destination->replace,
+        .keep_going = destination->is_live,
         .before_commit = destination->before_commit,
         .total = summary ? &total : NULL,
     };
@@ -120,7 +129,7 @@ bool destination_save(const struct destination *destination, const struct groups
     if (destination_is_stdout(destination))
         saved = print_groups(&save, sorted, count, error);
     else if (template_slots(destination->name))
-        saved = save_apart(&save, destination->name, sorted, count, error);
+        saved = save_apart(&save, destination->name, groups, sorted, error);
     else
         saved = save_together(&save, destination->name, sorted, count, error);
     if (summary)

@@ -10,8 +10,10 @@ struct destination {
     enum sketch_format format; /* FORMAT_UNSET keeps an existing file's, and is ascii otherwise */
     bool replace;              /* ignore what the files hold now */
 
-    /* Called, if set, when the waiting is over and the first file is about to change. */
+    /* Called, if set, when the waiting is over and a folder is about to change. */
     void (*before_commit)(void);
+
+    bool is_live; /* a file that cannot be saved does not hold back the others */
 };
 
 struct save_summary {
@@ -29,9 +31,10 @@ bool destination_accepts(const struct destination *destination, size_t key_colum
 /* To be called before any input is read: fails if a save is bound to. Changes nothing. */
 bool destination_check(const struct destination *destination, struct error *error);
 
-/* Leaves the groups as they are, so that a failed save can be tried again. One file gets the union
-   of them all. With no groups, stdout and one file get an empty sketch. summary may be NULL. */
-bool destination_save(const struct destination *destination, const struct groups *groups,
+/* One file gets the union of all groups. With no groups, stdout and one file get an empty sketch.
+   A failed save can be tried again: the groups stay as they are, except that a live one fails with
+   its first error and removes the groups that it did save. summary may be NULL. */
+bool destination_save(const struct destination *destination, struct groups *groups,
                       struct save_summary *summary, struct error *error);
 
 #endif

@@ -324,6 +324,21 @@ void groups_clear(struct groups *groups)
     groups->memory = 0;
 }
 
+void groups_keep(struct groups *groups, const struct group *const *kept, size_t count)
+{
+    struct groups *copy = groups_new(SIZE_MAX);
+    struct error never;
+    for (size_t i = 0; i < count; i++)
+        groups_merge(copy, group_key(kept[i]), &kept[i]->sketch, &never);
+    groups_clear(groups);
+    /* A merge that passes the memory limit is made all the same. */
+    const struct group **list = list_groups(copy);
+    for (size_t i = 0; i < count; i++)
+        groups_merge(groups, group_key(list[i]), &list[i]->sketch, &never);
+    free(list);
+    groups_free(copy);
+}
+
 struct groups *groups_new(size_t memory_limit)
 {
     struct groups *groups = memset(memory_aligned(sizeof *groups), 0, sizeof *groups);

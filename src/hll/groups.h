@@ -27,6 +27,9 @@ void groups_free(struct groups *groups);
 /* Forgets every group and releases its memory. */
 void groups_clear(struct groups *groups);
 
+/* Forgets all groups but these, whose pointers also become invalid. */
+void groups_keep(struct groups *groups, const struct group *const *kept, size_t count);
+
 size_t groups_count(const struct groups *groups);
 
 /* The next two create groups as needed, may run on many threads at once, and fail when the groups

@@ -7,8 +7,10 @@
 #include <unistd.h>
 
 #include "codec/stream.h"
+#include "store/claim.h"
 #include "store/draft.h"
 #include "store/io.h"
+#include "store/mount.h"
 #include "store/stored.h"
 
 /* These bound the time that other writers wait for a lock, and the space that drafts take. */
@@ -17,12 +19,21 @@ enum {
     BATCH_FOLDERS_MAX = 256,
 };
 
+/* A batch starts again this often after other writers have taken its folders over. */
+enum {
+    DEFEATS_MAX = 8
+};
+
 struct batch {
     struct save *save;
     struct target *targets;
     struct target *end;
     bool in_bulk; /* one sync serves all drafts */
     bool replace;
+    bool is_claimed;
+    bool was_ousted; /* by a writer that took this one for dead */
+    struct claimant claimant;
+    struct error *error;
     size_t drafted;
     size_t postponed;
     struct stored stored;
@@ -45,12 +56,39 @@ static int compare_targets(const void *first, const void *second)
     return order ? order : strcmp(a->base, b->base);
 }
 
-static bool clear_debris(const struct batch *batch, struct error *error)
+bool batch_note_failure(struct save *save, const struct error *failure, struct error *error)
 {
+    if (!save->has_failed)
+        *error = *failure;
+    save->has_failed = true;
+    return save->keep_going;
+}
+
+/* Gives up on one file. Returns whether the others go on. */
+static bool fail_target(struct batch *batch, struct target *target, const struct error *failure)
+{
+    target->state = TARGET_FAILED;
+    return batch_note_failure(batch->save, failure, batch->error);
+}
+
+static bool opens_folder(const struct batch *batch, const struct target *target)
+{
+    return target == batch->targets || target->folder != target[-1].folder;
+}
+
+static void show_progress(struct batch *batch)
+{
+    if (!claim_is_renewal_due(&batch->claimant))
+        return;
     for (const struct target *target = batch->targets; target < batch->end; target++)
-        if (!draft_discard(target->folder, target->base))
-            return error_system(error, target->item->name, "remove a stale temporary file");
-    return true;
+        if (opens_folder(batch, target))
+            claim_renew(&batch->claimant, target->folder);
+}
+
+static bool clear_debris(const struct target *target, struct error *error)
+{
+    return draft_discard_legacy(target->folder, target->base) ||
+           error_system(error, target->item->name, "remove a stale temporary file");
 }
 
 /* Leaves the next content of the file, which all these targets name, in batch->content. */
@@ -59,7 +97,8 @@ static bool compose(struct batch *batch, const struct target *first, const struc
 {
     const struct save *save = batch->save;
     struct stored *stored = &batch->stored;
-    if (!stored_load(stored, first->folder, first->base, first->item->name, error))
+    if (!stored_load(stored, first->folder, batch->claimant.is_cached, first->base,
+                     first->item->name, error))
         return false;
     if (batch->replace)
         sketch_free(&stored->sketch);
@@ -73,45 +112,98 @@ static bool compose(struct batch *batch, const struct target *first, const struc
     return true;
 }
 
+static bool is_unchanged(const struct batch *batch)
+{
+    return text_equal(buffer_text(&batch->content), buffer_text(&batch->stored.bytes));
+}
+
+static struct draft draft_of(const struct batch *batch, const struct target *target)
+{
+    return (struct draft){target->folder, target->base, batch->claimant.token};
+}
+
 static bool write_draft(struct batch *batch, struct target *target, struct error *error)
 {
     const struct stored *stored = &batch->stored;
     const struct text content = buffer_text(&batch->content);
-    if (text_equal(content, buffer_text(&stored->bytes))) {
+    if (is_unchanged(batch)) {
         target->state = TARGET_DONE;
         return true;
     }
-    if (batch->save->before_commit)
-        batch->save->before_commit();
-    batch->save->before_commit = NULL;
-
-    if (draft_write(target->folder, target->base, content, stored->exists ? &stored->status : NULL,
+    if (draft_write(draft_of(batch, target), content, stored->exists ? &stored->attributes : NULL,
                     !batch->in_bulk)) {
         target->state = TARGET_DRAFTED;
         batch->drafted++;
         return true;
     }
-    /* Debris is gone, so the draft is one of ours: this file system takes two names, such as A and
-       a, for one. The second is merged in once the first is in place. */
+    /* The draft is one of ours: this file system takes two names, such as A and a, for one.
+       The second is merged in once the first is in place. */
     if (errno == EEXIST && batch->drafted) {
         batch->postponed++;
         return true;
     }
+    if (errno == ENOENT || errno == ESTALE)
+        batch->was_ousted = true;
     return error_system(error, target->item->name, "write");
+}
+
+/* Returns the end of the targets that name the same file as `first`. */
+static struct target *gather_twins(const struct batch *batch, struct target *first)
+{
+    struct target *end = first + 1;
+    while (end < batch->end && compare_targets(end, first) == 0)
+        end++->state = TARGET_TWIN;
+    return end;
+}
+
+/* Files that hold their sketches already need no claim, so a rerun writes nothing at all. Stops at
+   the first doubt, and returns whether there was none. */
+static bool skip_unchanged(struct batch *batch)
+{
+    struct error ignored;
+    for (struct target *first = batch->targets, *end; first < batch->end; first = end) {
+        end = gather_twins(batch, first);
+        if (first->state != TARGET_WAITING)
+            continue;
+        if (!compose(batch, first, end, &ignored) || !is_unchanged(batch) ||
+            !clear_debris(first, &ignored))
+            return false;
+        first->state = TARGET_DONE;
+    }
+    return true;
 }
 
 static bool write_drafts(struct batch *batch, struct error *error)
 {
-    for (struct target *first = batch->targets, *end = first; first < batch->end; first = end) {
-        while (end < batch->end && compare_targets(end, first) == 0)
-            end++;
-        if (first->state == TARGET_WAITING &&
-            !(compose(batch, first, end, error) && write_draft(batch, first, error)))
+    for (struct target *first = batch->targets, *end; first < batch->end; first = end) {
+        end = gather_twins(batch, first);
+        if (first->state != TARGET_WAITING)
+            continue;
+        show_progress(batch);
+        if (!(clear_debris(first, error) && compose(batch, first, end, error) &&
+              write_draft(batch, first, error)) &&
+            (batch->was_ousted || !fail_target(batch, first, error)))
             return false;
     }
-    return !batch->in_bulk || batch->drafted == 0 ||
-           folder_sync_file_system(batch->targets->folder) ||
+    return !batch->in_bulk || batch->drafted == 0 || mount_sync(batch->targets->folder) ||
            error_system(error, batch->targets->item->name, "write");
+}
+
+/* From here on, whoever takes a claim over finds the drafts and removes them. */
+static bool confirm_claims(struct batch *batch, struct error *error)
+{
+    for (const struct target *target = batch->targets; target < batch->end; target++) {
+        if (!opens_folder(batch, target))
+            continue;
+        bool is_held;
+        if (!claim_check(&batch->claimant, target->folder, &is_held))
+            return error_system(error, target->item->name, "lock its folder");
+        if (!is_held) {
+            batch->was_ousted = true;
+            return error_file(error, target->item->name, "other writers keep taking its folder");
+        }
+    }
+    return true;
 }
 
 static bool commit_drafts(struct batch *batch, struct error *error)
@@ -119,28 +211,37 @@ static bool commit_drafts(struct batch *batch, struct error *error)
     for (struct target *target = batch->targets; target < batch->end; target++) {
         if (target->state != TARGET_DRAFTED)
             continue;
-        if (!draft_commit(target->folder, target->base))
-            return error_system(error, target->item->name, "replace");
-        target->state = TARGET_DONE;
-        batch->save->changed++;
+        show_progress(batch);
+        if (draft_commit(draft_of(batch, target), batch->claimant.is_cached)) {
+            target->state = TARGET_DONE;
+            batch->save->changed++;
+            continue;
+        }
+        batch->was_ousted = errno == ENOENT || errno == ESTALE;
+        error_system(error, target->item->name, "replace");
+        draft_discard(draft_of(batch, target));
+        if (batch->was_ousted || !fail_target(batch, target, error))
+            return false;
     }
     return true;
 }
 
 static void discard_drafts(const struct batch *batch)
 {
-    for (const struct target *target = batch->targets; target < batch->end; target++)
-        if (target->state == TARGET_DRAFTED)
-            draft_discard(target->folder, target->base);
+    for (struct target *target = batch->targets; target < batch->end; target++) {
+        if (target->state == TARGET_DRAFTED) {
+            draft_discard(draft_of(batch, target));
+            target->state = TARGET_WAITING;
+        }
+    }
 }
 
 static bool save_locked(struct batch *batch, struct error *error)
 {
-    if (!clear_debris(batch, error))
-        return false;
     do {
         batch->drafted = batch->postponed = 0;
-        if (!write_drafts(batch, error) || !commit_drafts(batch, error)) {
+        if (!write_drafts(batch, error) || !confirm_claims(batch, error) ||
+            !commit_drafts(batch, error)) {
             discard_drafts(batch);
             return false;
         }
@@ -173,6 +274,10 @@ static void take_free_folders(struct batch *batch, const struct target *limit)
         const int folder = folder_try_lock(batch->end->path);
         if (folder < 0)
             return;
+        if (!claim_extend(&batch->claimant, batch->targets->folder, folder)) {
+            close(folder);
+            return;
+        }
         take_folder(batch, folder, limit);
     }
 }
@@ -182,8 +287,11 @@ static bool release_folders(const struct batch *batch, bool saved, struct folder
                             struct error *error)
 {
     for (const struct target *target = batch->targets; target < batch->end; target++) {
-        if (target > batch->targets && target->folder == target[-1].folder)
+        if (!opens_folder(batch, target))
             continue;
+        if (batch->is_claimed && !claim_release(&batch->claimant, target->folder) && saved)
+            saved = error_file(error, target->item->name, "saved, but cannot unlock its folder: %s",
+                               strerror(errno));
         if (saved && !folder_sync(syncer, target->folder))
             saved = folder_refuse_unsynced(target->item->name, error);
         close(target->folder);
@@ -194,26 +302,60 @@ static bool release_folders(const struct batch *batch, bool saved, struct folder
 static bool save_batch(struct batch *batch, const struct target *limit,
                        struct folder_syncer *syncer, struct error *error)
 {
-    const int folder = folder_lock(batch->targets->path, batch->targets->item->name, error);
+    batch->end = batch->targets;
+    batch->was_ousted = false;
+    batch->replace = batch->save->replace;
+    const struct target *first = batch->targets;
+    const int folder = folder_lock(first->path, first->item->name, error);
+    take_folder(batch, folder, limit);
     if (folder < 0)
         return false;
-    take_folder(batch, folder, limit);
-    if (folder_prefers_bulk((size_t)(limit - batch->targets)))
+    claim_begin(&batch->claimant, folder, first->device);
+    /* A claim that is there may be a killed writer's, and then it is cleared away. */
+    batch->is_claimed = !skip_unchanged(batch) || !claim_is_absent(&batch->claimant, folder);
+    if (!batch->is_claimed)
+        return release_folders(batch, true, syncer, error);
+    if (!claim_take(&batch->claimant, folder, first->item->name, error))
+        return io_close_after(folder, false);
+
+    const bool may_share_sync = folder_prefers_bulk((size_t)(limit - batch->targets)) &&
+                                mount_can_sync(batch->targets->folder);
+    if (may_share_sync)
         take_free_folders(batch, limit);
-    batch->in_bulk = folder_prefers_bulk((size_t)(batch->end - batch->targets));
-    batch->replace = batch->save->replace;
+    batch->in_bulk = may_share_sync && folder_prefers_bulk((size_t)(batch->end - batch->targets));
     return release_folders(batch, save_locked(batch, error), syncer, error);
 }
 
-bool batch_save_all(struct save *save, struct target *targets, size_t count,
+/* Leaves each target of the batch done or failed. */
+static void settle_targets(const struct batch *batch, bool saved)
+{
+    for (struct target *target = batch->targets; target < batch->end; target++) {
+        if (!saved)
+            target->state = TARGET_FAILED;
+        else if (target->state == TARGET_TWIN)
+            target->state = target[-1].state;
+    }
+}
+
+void batch_save_all(struct save *save, struct target *targets, size_t count,
                     struct folder_syncer *syncer, struct error *error)
 {
     qsort(targets, count, sizeof *targets, compare_targets);
-    struct batch batch = {.save = save, .targets = targets, .end = targets};
-    bool saved = true;
-    for (; saved && batch.end < targets + count; batch.targets = batch.end)
-        saved = save_batch(&batch, targets + count, syncer, error);
+    struct batch batch = {.save = save,
+                          .targets = targets,
+                          .claimant.before_change = save->before_commit,
+                          .error = error};
+    struct error failure;
+    while (batch.targets < targets + count) {
+        const bool saved = save_batch(&batch, targets + count, syncer, &failure);
+        if (batch.was_ousted && ++batch.claimant.defeats <= DEFEATS_MAX)
+            continue;
+        settle_targets(&batch, saved);
+        if (!saved && !batch_note_failure(save, &failure, error))
+            break;
+        batch.targets = batch.end;
+        batch.claimant.defeats = 0;
+    }
     stored_free(&batch.stored);
     buffer_free(&batch.content);
-    return saved;
 }

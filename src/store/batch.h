@@ -7,12 +7,14 @@
 
 enum target_state {
     TARGET_WAITING,
+    TARGET_TWIN, /* names the same file as the target before it */
     TARGET_DRAFTED,
     TARGET_DONE,
+    TARGET_FAILED,
 };
 
 struct target {
-    const struct save_item *item;
+    struct save_item *item;
     char *path;       /* the item's name, with links followed */
     const char *base; /* within path */
     dev_t device;     /* of its folder */
@@ -21,8 +23,12 @@ struct target {
     enum target_state state;
 };
 
-/* Sorts the targets, whose folders must exist, and saves them a batch at a time. */
-bool batch_save_all(struct save *save, struct target *targets, size_t count,
+/* Notes a failure, and keeps the first in `error`. Returns whether the save goes on. */
+bool batch_note_failure(struct save *save, const struct error *failure, struct error *error);
+
+/* Sorts the targets, whose folders must exist, and saves them a batch at a time. Failures go to
+   batch_note_failure(). */
+void batch_save_all(struct save *save, struct target *targets, size_t count,
                     struct folder_syncer *syncer, struct error *error);
 
 #endif

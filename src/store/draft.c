@@ -2,6 +2,7 @@
 
 #include "store/draft.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -10,67 +11,89 @@
 
 #include "simd/murmur.h"
 #include "store/io.h"
+#include "store/mount.h"
 #include "store/path.h"
 
+#define DRAFT_PREFIX ".~"
 #define DRAFT_SUFFIX ".pfcli-new"
 
 struct draft_name {
     char string[PATH_PART_MAX + 1];
 };
 
-static struct draft_name name_draft(const char *base)
+static struct draft_name name_draft(struct draft draft)
 {
     struct draft_name name;
-    if (snprintf(name.string, sizeof name.string, ".%s" DRAFT_SUFFIX, base) > PATH_PART_MAX)
-        snprintf(name.string, sizeof name.string, ".~%016" PRIx64 DRAFT_SUFFIX,
-                 murmur_hash(text_of(base)));
+    if (snprintf(name.string, sizeof name.string, DRAFT_PREFIX "%016" PRIx64 ".%s" DRAFT_SUFFIX,
+                 draft.token, draft.base) > PATH_PART_MAX)
+        snprintf(name.string, sizeof name.string,
+                 DRAFT_PREFIX "%016" PRIx64 "~%016" PRIx64 DRAFT_SUFFIX, draft.token,
+                 murmur_hash(text_of(draft.base)));
     return name;
 }
 
-/* EINVAL is for an owner that this user namespace lacks. */
-static bool is_not_permitted(int cause)
+static bool is_draft_name(const char *name)
 {
-    return cause == EPERM || cause == EINVAL || cause == ENOTSUP;
+    const char *suffix = strrchr(name, '.');
+    return strncmp(name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0 &&
+           strcmp(suffix, DRAFT_SUFFIX) == 0;
 }
 
-/* The owner goes first, because changing it clears the set-ID bits. */
-static bool copy_attributes(int file, const struct stat *original)
-{
-    if (fchown(file, original->st_uid, original->st_gid) != 0) {
-        if (!is_not_permitted(errno))
-            return false;
-        if (fchown(file, (uid_t)-1, original->st_gid) != 0 && !is_not_permitted(errno))
-            return false;
-    }
-    return fchmod(file, original->st_mode & 07777) == 0 || is_not_permitted(errno);
-}
-
-bool draft_write(int folder, const char *base, struct text content, const struct stat *original,
+bool draft_write(struct draft draft, struct text content, const struct attributes *original,
                  bool sync)
 {
-    const struct draft_name name = name_draft(base);
+    const struct draft_name name = name_draft(draft);
     const int file =
-        io_open(folder, name.string, O_WRONLY | O_CREAT | O_EXCL, original ? 0600 : 0666);
+        io_open(draft.folder, name.string, O_WRONLY | O_CREAT | O_EXCL, original ? 0600 : 0666);
     if (file < 0)
         return false;
     const bool written = io_write(file, content) &&
-                         (!original || copy_attributes(file, original)) && (!sync || io_sync(file));
-    if (written ? close(file) == 0 : io_close_after(file, false))
-        return true;
+                         (!original || attributes_apply(original, file)) &&
+                         (!sync || io_sync(file));
+    return io_finish_new(draft.folder, name.string, file, written);
+}
+
+bool draft_commit(struct draft draft, bool is_cached)
+{
+    const struct draft_name name = name_draft(draft);
+    /* libfuse moves a target that is open aside before it finds out that the draft is gone. */
+    if (is_cached)
+        mount_refresh_name(draft.folder, name.string);
+    return renameat(draft.folder, name.string, draft.folder, draft.base) == 0;
+}
+
+bool draft_discard(struct draft draft)
+{
+    return io_remove(draft.folder, name_draft(draft).string);
+}
+
+bool draft_discard_legacy(int folder, const char *base)
+{
+    struct draft_name name;
+    if (snprintf(name.string, sizeof name.string, ".%s" DRAFT_SUFFIX, base) > PATH_PART_MAX)
+        snprintf(name.string, sizeof name.string, DRAFT_PREFIX "%016" PRIx64 DRAFT_SUFFIX,
+                 murmur_hash(text_of(base)));
+    return io_remove(folder, name.string);
+}
+
+bool draft_discard_all(int folder)
+{
+    const int descriptor = io_open(folder, ".", O_RDONLY | O_DIRECTORY, 0);
+    if (descriptor < 0)
+        return false;
+    DIR *listing = fdopendir(descriptor);
+    if (!listing)
+        return io_close_after(descriptor, false);
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(listing);
+        /* EPERM is for another user's draft in a sticky folder. */
+        if (!entry ||
+            (is_draft_name(entry->d_name) && !io_remove(folder, entry->d_name) && errno != EPERM))
+            break;
+    }
     const int cause = errno;
-    unlinkat(folder, name.string, 0);
+    closedir(listing);
     errno = cause;
-    return false;
-}
-
-bool draft_commit(int folder, const char *base)
-{
-    const struct draft_name name = name_draft(base);
-    return renameat(folder, name.string, folder, base) == 0;
-}
-
-bool draft_discard(int folder, const char *base)
-{
-    const struct draft_name name = name_draft(base);
-    return unlinkat(folder, name.string, 0) == 0 || errno == ENOENT;
+    return cause == 0;
 }

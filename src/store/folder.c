@@ -12,6 +12,7 @@
 
 #include "base/clock.h"
 #include "store/io.h"
+#include "store/mount.h"
 #include "store/path.h"
 
 enum {
@@ -23,41 +24,17 @@ enum {
     LONGEST_PAUSE_NANOSECONDS = 16 * 1000 * 1000,
 };
 
-#ifdef HAVE_SYNCFS
-
 bool folder_prefers_bulk(size_t count)
 {
     return count >= BULK_FROM;
 }
-
-bool folder_sync_file_system(int folder)
-{
-    return syncfs(folder) == 0;
-}
-
-#else
-
-bool folder_prefers_bulk(size_t count)
-{
-    (void)count;
-    return false;
-}
-
-bool folder_sync_file_system(int folder)
-{
-    (void)folder;
-    errno = ENOSYS;
-    return false;
-}
-
-#endif
 
 static int open_folder(int parent, const char *path)
 {
     return io_open(parent, path, O_RDONLY | O_DIRECTORY, 0);
 }
 
-static int open_folder_of(const char *path)
+int folder_open_parent(const char *path)
 {
     char *folder_path = path_folder(path);
     const int folder = open_folder(AT_FDCWD, folder_path);
@@ -70,20 +47,30 @@ bool folder_finish_syncs(struct folder_syncer *syncer)
     if (!syncer->pending)
         return true;
     syncer->pending = false;
-    return io_close_after(syncer->descriptor, folder_sync_file_system(syncer->descriptor));
+    if (io_close_after(syncer->descriptor, mount_sync(syncer->descriptor)))
+        return true;
+    syncer->has_failed = true;
+    return false;
+}
+
+/* Some file systems cannot sync a folder, and say so with EINVAL. */
+static bool sync_alone(int folder)
+{
+    return io_sync(folder) || errno == EINVAL;
 }
 
 bool folder_sync(struct folder_syncer *syncer, int folder)
 {
-    /* Some file systems cannot sync a folder, and say so with EINVAL. */
     if (!syncer->in_bulk)
-        return io_sync(folder) || errno == EINVAL;
+        return sync_alone(folder);
 
     struct stat status;
     if (fstat(folder, &status) != 0)
         return false;
     if (syncer->pending && syncer->device == status.st_dev)
         return true;
+    if (!mount_can_sync(folder))
+        return sync_alone(folder);
     if (!folder_finish_syncs(syncer))
         return false;
     /* Not dup(), which would keep the folder locked. */
@@ -107,7 +94,7 @@ static bool make_one(const char *path, struct folder_syncer *syncer)
     /* Another writer may have made it since, and not synced it yet. */
     if (mkdir(path, 0777) != 0 && errno != EEXIST)
         return false;
-    const int parent = open_folder_of(path);
+    const int parent = folder_open_parent(path);
     return parent >= 0 && io_close_after(parent, folder_sync(syncer, parent));
 }
 
@@ -124,27 +111,35 @@ bool folder_make(const char *path, struct folder_syncer *syncer)
     return made;
 }
 
+bool folder_pause(struct folder_wait *wait, const char *name, struct error *error)
+{
+    if (wait->nanoseconds == 0)
+        *wait = (struct folder_wait){clock_seconds() + LOCK_SECONDS, FIRST_PAUSE_NANOSECONDS};
+    if (clock_seconds() >= wait->deadline)
+        return error_file(error, name, "another process has kept its folder locked for %d s",
+                          LOCK_SECONDS);
+    nanosleep(&(struct timespec){.tv_nsec = wait->nanoseconds}, NULL);
+    if (wait->nanoseconds < LONGEST_PAUSE_NANOSECONDS)
+        wait->nanoseconds *= 2;
+    return true;
+}
+
 /* Polls, because only a signal can end a blocking flock(), and signals belong to the caller. */
 static bool wait_for_lock(int folder, const char *name, struct error *error)
 {
-    const double deadline = clock_seconds() + LOCK_SECONDS;
-    struct timespec pause = {.tv_nsec = FIRST_PAUSE_NANOSECONDS};
+    struct folder_wait wait = {0};
     while (flock(folder, LOCK_EX | LOCK_NB) != 0) {
         if (errno != EWOULDBLOCK && errno != EINTR)
             return error_system(error, name, "lock its folder");
-        if (clock_seconds() >= deadline)
-            return error_file(error, name, "another process has kept its folder locked for %d s",
-                              LOCK_SECONDS);
-        nanosleep(&pause, NULL);
-        if (pause.tv_nsec < LONGEST_PAUSE_NANOSECONDS)
-            pause.tv_nsec *= 2;
+        if (!folder_pause(&wait, name, error))
+            return false;
     }
     return true;
 }
 
 int folder_lock(const char *path, const char *name, struct error *error)
 {
-    const int folder = open_folder_of(path);
+    const int folder = folder_open_parent(path);
     if (folder < 0) {
         error_system(error, name, "open its folder");
     } else if (!wait_for_lock(folder, name, error)) {
@@ -156,7 +151,7 @@ int folder_lock(const char *path, const char *name, struct error *error)
 
 int folder_try_lock(const char *path)
 {
-    const int folder = open_folder_of(path);
+    const int folder = folder_open_parent(path);
     if (folder < 0 || flock(folder, LOCK_EX | LOCK_NB) == 0)
         return folder;
     close(folder);

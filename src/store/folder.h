@@ -11,7 +11,8 @@
 struct folder_syncer {
     bool in_bulk;
     bool pending;
-    int descriptor; /* of a folder on the file system that is pending */
+    bool has_failed; /* a sync that had been put off */
+    int descriptor;  /* of a folder on the file system that is pending */
     dev_t device;
 };
 
@@ -20,7 +21,9 @@ bool folder_prefers_bulk(size_t count);
 
 /* These four fail with errno set. */
 
-bool folder_sync_file_system(int folder);
+/* Opens the folder that holds `path`, or returns -1. */
+int folder_open_parent(const char *path);
+
 bool folder_sync(struct folder_syncer *syncer, int folder);
 bool folder_finish_syncs(struct folder_syncer *syncer);
 
@@ -29,6 +32,15 @@ bool folder_make(const char *path, struct folder_syncer *syncer);
 
 /* Explains a sync that failed after the file `name` was replaced. Returns false. */
 bool folder_refuse_unsynced(const char *name, struct error *error);
+
+/* All zero before the first pause. */
+struct folder_wait {
+    double deadline;
+    long nanoseconds;
+};
+
+/* Sleeps between two tries at a lock, or fails about the file `name` if the wait is too long. */
+bool folder_pause(struct folder_wait *wait, const char *name, struct error *error);
 
 /* Opens the folder that holds `path` and waits for its lock, which closing releases. Returns -1 on
    failure, with an error about the file `name`. */

@@ -60,10 +60,33 @@ bool io_write(int descriptor, struct text text)
 
 bool io_sync(int descriptor)
 {
+#ifdef F_FULLFSYNC
+    /* On macOS, fsync() leaves the data in the drive's cache. Not every file system offers more. */
+    int result;
+    while ((result = fcntl(descriptor, F_FULLFSYNC)) == -1 && errno == EINTR)
+        continue;
+    if (result != -1 || (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL))
+        return result != -1;
+#endif
     while (fsync(descriptor) != 0)
         if (errno != EINTR)
             return false;
     return true;
+}
+
+bool io_remove(int folder, const char *name)
+{
+    return unlinkat(folder, name, 0) == 0 || errno == ENOENT;
+}
+
+bool io_finish_new(int folder, const char *name, int descriptor, bool is_written)
+{
+    if (is_written ? close(descriptor) == 0 : io_close_after(descriptor, false))
+        return true;
+    const int cause = errno;
+    unlinkat(folder, name, 0);
+    errno = cause;
+    return false;
 }
 
 bool io_close_after(int descriptor, bool result)

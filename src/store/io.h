@@ -21,6 +21,12 @@ bool io_fill_from(int descriptor, struct buffer *buffer, size_t size, uint64_t o
 bool io_write(int descriptor, struct text text);
 bool io_sync(int descriptor);
 
+/* Succeeds also if there is no such file. */
+bool io_remove(int folder, const char *name);
+
+/* Closes a file that was just made, and removes it unless it `is_written` and closes well. */
+bool io_finish_new(int folder, const char *name, int descriptor, bool is_written);
+
 /* Closes a descriptor that was not written to, and returns `result` with its errno intact. */
 bool io_close_after(int descriptor, bool result);
 

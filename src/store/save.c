@@ -19,7 +19,7 @@ static char *resolve_valid(const char *name, struct stored *stored, struct error
     char *path = path_resolve(name);
     if (!path) {
         error_system(error, name, "open");
-    } else if (!stored_load(stored, AT_FDCWD, path, name, error)) {
+    } else if (!stored_check(stored, path, name, error)) {
         free(path);
         return NULL;
     }
@@ -75,17 +75,22 @@ bool save_check_template(const char *template, struct error *error)
     return usable;
 }
 
-static bool validate_targets(struct target *targets, const struct save_item *items, size_t count,
-                             struct error *error)
+/* Returns how many targets it made. */
+static size_t validate_targets(struct save *save, struct target *targets, struct save_item *items,
+                               size_t count, struct error *error)
 {
     struct stored stored = {0};
+    struct error failure;
     size_t valid = 0;
-    for (char *path; valid < count && (path = resolve_valid(items[valid].name, &stored, error));
-         valid++)
-        targets[valid] =
-            (struct target){.item = items + valid, .path = path, .base = path_base(path)};
+    for (struct save_item *item = items; item < items + count; item++) {
+        char *path = resolve_valid(item->name, &stored, &failure);
+        if (path)
+            targets[valid++] = (struct target){.item = item, .path = path, .base = path_base(path)};
+        else if (!batch_note_failure(save, &failure, error))
+            break;
+    }
     stored_free(&stored);
-    return valid == count;
+    return valid;
 }
 
 static struct text folder_spelling(const struct target *target)
@@ -120,37 +125,56 @@ static bool find_folder(const struct save *save, struct target *target,
     return found;
 }
 
-static bool find_folders(const struct save *save, struct target *targets, size_t count,
-                         struct folder_syncer *syncer, struct error *error)
+static bool may_go_on(const struct save *save)
 {
-    for (struct target *target = targets; target < targets + count; target++) {
-        if (target > targets && text_equal(folder_spelling(target), folder_spelling(target - 1))) {
-            target->device = target[-1].device;
-            target->inode = target[-1].inode;
-        } else if (!find_folder(save, target, syncer, error)) {
-            return false;
-        }
-    }
-    return true;
+    return !save->has_failed || save->keep_going;
 }
 
-static bool save_targets(struct save *save, struct target *targets, size_t count,
+/* Moves the targets that have a folder to the front, and returns how many they are. */
+static size_t find_folders(struct save *save, struct target *targets, size_t count,
+                           struct folder_syncer *syncer, struct error *error)
+{
+    struct error failure;
+    size_t found = 0;
+    for (size_t i = 0; i < count && may_go_on(save); i++) {
+        struct target target = targets[i];
+        if (found && text_equal(folder_spelling(&target), folder_spelling(&targets[found - 1]))) {
+            target.device = targets[found - 1].device;
+            target.inode = targets[found - 1].inode;
+        } else if (!find_folder(save, &target, syncer, &failure)) {
+            batch_note_failure(save, &failure, error);
+            continue;
+        }
+        targets[i] = targets[found];
+        targets[found++] = target;
+    }
+    return found;
+}
+
+static void save_targets(struct save *save, struct target *targets, size_t count,
                          struct error *error)
 {
     struct folder_syncer syncer = {.in_bulk = folder_prefers_bulk(count_folders(targets, count))};
-    const bool saved = find_folders(save, targets, count, &syncer, error) &&
-                       batch_save_all(save, targets, count, &syncer, error);
-    const bool synced = folder_finish_syncs(&syncer);
-    return saved && (synced || folder_refuse_unsynced(targets[count - 1].item->name, error));
+    const size_t found = find_folders(save, targets, count, &syncer, error);
+    if (may_go_on(save))
+        batch_save_all(save, targets, found, &syncer, error);
+    if (!folder_finish_syncs(&syncer)) {
+        struct error failure;
+        folder_refuse_unsynced(targets[count - 1].item->name, &failure);
+        batch_note_failure(save, &failure, error);
+    }
+    for (size_t i = 0; i < found; i++)
+        targets[i].item->is_saved = targets[i].state == TARGET_DONE && !syncer.has_failed;
 }
 
-bool save_files(struct save *save, const struct save_item *items, size_t count, struct error *error)
+bool save_files(struct save *save, struct save_item *items, size_t count, struct error *error)
 {
     struct target *targets = memory_zeroed(count, sizeof *targets);
-    const bool saved =
-        validate_targets(targets, items, count, error) && save_targets(save, targets, count, error);
-    for (size_t i = 0; i < count; i++)
+    const size_t valid = validate_targets(save, targets, items, count, error);
+    if (may_go_on(save))
+        save_targets(save, targets, valid, error);
+    for (size_t i = 0; i < valid; i++)
         free(targets[i].path);
     free(targets);
-    return saved;
+    return !save->has_failed;
 }

@@ -7,7 +7,20 @@
 #include <unistd.h>
 
 #include "codec/stream.h"
+#include "store/folder.h"
 #include "store/io.h"
+#include "store/mount.h"
+
+enum {
+    CHECKS_MAX = 32
+};
+
+/* How to read a file. */
+struct access {
+    int folder;
+    bool is_cached;
+    bool with_attributes;
+};
 
 static bool check_status(const struct stat *status, int folder, const char *path, const char *name,
                          struct error *error)
@@ -22,15 +35,17 @@ static bool check_status(const struct stat *status, int folder, const char *path
     return faccessat(folder, path, W_OK, AT_EACCESS) == 0 || error_system(error, name, "write");
 }
 
-static bool read_bytes(struct buffer *bytes, int folder, const char *path, const char *name,
-                       struct error *error)
+static bool read_file(struct stored *stored, struct access how, const char *path, const char *name,
+                      struct error *error)
 {
     /* The flags matter if something else has taken the file's place since it was looked at. */
-    const int file = io_open(folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
+    const int file = io_open(how.folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
     if (file < 0)
         return error_system(error, name, "open");
-    return io_close_after(file, io_fill(file, bytes, STREAM_SKETCH_ROOM)) ||
-           error_system(error, name, "read");
+    const bool is_read = (!how.is_cached || mount_refresh_file(file, &stored->attributes.status)) &&
+                         io_fill(file, &stored->bytes, STREAM_SKETCH_ROOM) &&
+                         (!how.with_attributes || attributes_read(&stored->attributes, file));
+    return io_close_after(file, is_read) || error_system(error, name, "read");
 }
 
 static bool decode(struct stored *stored, struct stream *stream, struct error *error)
@@ -60,17 +75,20 @@ static bool has_sketch_suffix(const char *name)
     return suffix && strcmp(suffix, ".hyll") == 0;
 }
 
-bool stored_load(struct stored *stored, int folder, const char *path, const char *name,
+static bool load(struct stored *stored, struct access how, const char *path, const char *name,
                  struct error *error)
 {
     sketch_free(&stored->sketch);
     stored->bytes.size = 0;
     stored->format = FORMAT_UNSET;
-    stored->exists = fstatat(folder, path, &stored->status, AT_SYMLINK_NOFOLLOW) == 0;
+    if (how.is_cached)
+        mount_refresh_name(how.folder, path);
+    struct stat *status = &stored->attributes.status;
+    stored->exists = fstatat(how.folder, path, status, AT_SYMLINK_NOFOLLOW) == 0;
     if (!stored->exists)
         return errno == ENOENT || error_system(error, name, "open");
-    if (!check_status(&stored->status, folder, path, name, error) ||
-        !read_bytes(&stored->bytes, folder, path, name, error))
+    if (!check_status(status, how.folder, path, name, error) ||
+        !read_file(stored, how, path, name, error))
         return false;
     /* A log that was just rotated is empty too. */
     if (stored->bytes.size == 0)
@@ -85,8 +103,29 @@ bool stored_load(struct stored *stored, int folder, const char *path, const char
     return valid || error_file(error, name, "%s; it is left as it is", error->message);
 }
 
+bool stored_load(struct stored *stored, int folder, bool is_cached, const char *path,
+                 const char *name, struct error *error)
+{
+    return load(stored, (struct access){folder, is_cached, true}, path, name, error);
+}
+
+bool stored_check(struct stored *stored, const char *path, const char *name, struct error *error)
+{
+    if (load(stored, (struct access){.folder = AT_FDCWD}, path, name, error))
+        return true;
+    /* Through FUSE or NFS, a file that is being replaced can seem to vanish or to be cut short. */
+    const int folder = folder_open_parent(path);
+    if (folder < 0 || !io_close_after(folder, mount_is_cached(folder)))
+        return false;
+    for (int check = 0; check < CHECKS_MAX; check++)
+        if (load(stored, (struct access){.folder = AT_FDCWD, .is_cached = true}, path, name, error))
+            return true;
+    return false;
+}
+
 void stored_free(struct stored *stored)
 {
+    attributes_free(&stored->attributes);
     buffer_free(&stored->bytes);
     sketch_free(&stored->sketch);
 }

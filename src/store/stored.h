@@ -2,26 +2,29 @@
 #ifndef PFCLI_STORE_STORED_H
 #define PFCLI_STORE_STORED_H
 
-#include <sys/stat.h>
-
 #include "base/buffer.h"
 #include "base/error.h"
 #include "codec/format.h"
 #include "hll/sketch.h"
+#include "store/attributes.h"
 
 /* All zero is ready for stored_load(), which may be called again and again. */
 struct stored {
     bool exists;
-    struct stat status;
+    struct attributes attributes;
     struct buffer bytes;
     enum sketch_format format; /* FORMAT_UNSET if there is no sketch yet */
     struct sketch sketch;
 };
 
 /* Reads `path`, from path_resolve(), relative to `folder`; `name` is what the user calls it. Fails
-   unless it is missing, an empty *.hyll or a single sketch, in a regular file that is writable. */
-bool stored_load(struct stored *stored, int folder, const char *path, const char *name,
-                 struct error *error);
+   unless it is missing, an empty *.hyll or a single sketch, in a regular file that is writable.
+   `is_cached` is what mount_is_cached() says of the folder. */
+bool stored_load(struct stored *stored, int folder, bool is_cached, const char *path,
+                 const char *name, struct error *error);
+
+/* Makes the same checks without a lock, while other writers may be replacing the file. */
+bool stored_check(struct stored *stored, const char *path, const char *name, struct error *error);
 
 void stored_free(struct stored *stored);
 

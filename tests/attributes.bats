@@ -1,0 +1,77 @@
+#!/usr/bin/env bats
+# A save keeps a file's ACL and extended attributes, and opens it to nobody new.
+
+load helpers
+
+NOBODY=65534
+
+setup() {
+    need setfacl getfacl setfattr getfattr
+    cd "$BATS_TEST_TMPDIR" || return
+    echo a | pfcli add s.hyll
+    setfacl -m u:1234:r s.hyll || skip 'this file system has no ACLs'
+    setfacl -b s.hyll
+}
+
+acl_of() {
+    getfacl -cnE "$1" | xargs
+}
+
+add_as_nobody() {
+    [[ $EUID == 0 ]] || skip 'only root can act as another user'
+    need setpriv
+    cp "$BUILD/pfcli" .pfcli
+    chmod 777 .
+    echo b | setpriv --reuid $NOBODY --regid $NOBODY --clear-groups ./.pfcli add s.hyll
+    same "$(pfcli count s.hyll)" 2
+}
+
+@test "an ACL survives" {
+    setfacl --set u::rw,u:1234:rw,g::-,g:77:r,m::r,o::- s.hyll
+    echo b | pfcli add s.hyll
+    same "$(pfcli count s.hyll)" 2
+    same "$(acl_of s.hyll)" 'user::rw- user:1234:rw- group::--- group:77:r-- mask::r-- other::---'
+}
+
+@test "extended attributes survive, empty and binary ones too" {
+    setfattr -n user.empty s.hyll || skip 'this file system has no user attributes'
+    setfattr -n user.binary -v 0x00ff000a s.hyll
+    getfattr -d s.hyll >before
+    echo b | pfcli add s.hyll
+    same "$(pfcli count s.hyll)" 2
+    getfattr -d s.hyll | cmp - before
+}
+
+@test "a folder's default ACL goes to new files only" {
+    chmod 640 s.hyll
+    setfacl -d -m u:1234:rw .
+    printf 'b s\nb new\n' | pfcli add -f 1 --by 2 '{}.hyll'
+    same "$(pfcli count s.hyll)" 2
+    same "$(acl_of s.hyll)" 'user::rw- group::r-- other::---'
+    [[ $(acl_of new.hyll) == *user:1234:rw-* ]]
+}
+
+@test "a writer that the ACL lets in does not let its group in, nor shut the owner out" {
+    setfacl --set u::rw,u:$NOBODY:rw,g::r,o::- s.hyll
+    add_as_nobody
+    same "$(acl_of s.hyll)" \
+        "user::rw- user:0:rw- user:$NOBODY:rw- group::--- group:0:r-- mask::rw- other::---"
+}
+
+@test "a group that cannot be kept does not pass its rights to the writer's" {
+    chmod 664 s.hyll
+    [[ $EUID != 0 ]] || chown $NOBODY:0 s.hyll
+    add_as_nobody
+    same "$(stat -c '%a %g' s.hyll)" "644 $NOBODY"
+}
+
+@test "in a sticky folder, another user's dead lock is no obstacle" {
+    [[ $EUID == 0 ]] || skip 'only root can act as another user'
+    need setpriv
+    cp "$BUILD/pfcli" .pfcli
+    chmod 1777 .
+    (umask 077 && touch .pfcli-lock)
+    echo b | setpriv --reuid $NOBODY --regid $NOBODY --clear-groups ./.pfcli add own.hyll
+    same "$(pfcli count own.hyll)" 1
+    same "$(echo .pfcli-* .~*)" '.pfcli-lock .~*'
+}

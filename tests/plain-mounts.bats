@@ -1,0 +1,111 @@
+#!/usr/bin/env bats
+# Writers that reach the folder `real` also through the FUSE mounts `one` and `two`, which share no
+# locks. `two` caches names and sizes, as a network file system does.
+
+load helpers
+load sketches
+
+setup() {
+    need bindfs fusermount
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir real one two
+    bindfs --no-allow-other real one 3>&- || skip 'FUSE cannot be mounted here'
+    bindfs --no-allow-other -o attr_timeout=600,entry_timeout=600,negative_timeout=600 real two 3>&-
+}
+
+teardown() {
+    [[ -z ${stopped-} ]] || kill -KILL "$stopped" || true
+    local mount
+    for mount in one two; do
+        fusermount -uz "$BATS_TEST_TMPDIR/$mount" || true
+    done
+}
+
+is_tidy() {
+    [[ $(files_in real) == "$1" ]]
+}
+
+# add_at_once FOLDER...: a writer for each adds 25 elements, one at a time.
+add_at_once() {
+    local folder pid pids=() writer=0 i
+    for folder; do
+        writer=$((writer + 1))
+        for i in {1..25}; do
+            echo "$writer:$i" | tee -a "added.$writer" | pfcli add "$folder/s.hyll" || exit
+        done 3>&- &
+        pids+=($!)
+    done
+    for pid in "${pids[@]}"; do
+        wait "$pid"
+    done
+    pfcli add serial.hyll added.*
+    cmp serial.hyll real/s.hyll
+    eventually is_tidy s.hyll
+}
+
+# stop_after CALL NUMBER FOLDER: starts to add `slow`, and returns once that writer has stopped.
+stop_after() {
+    need_tracing
+    echo slow >input
+    strace -f -o trace -e "inject=$1:when=$2:signal=STOP" pfcli add "$3/s.hyll" input 3>&- &
+    tracer=$!
+    eventually grep -qs 'stopped by SIGSTOP' trace
+    stopped=$(awk '{ print $1; exit }' trace)
+}
+
+outlast_slow_writer() {
+    echo fast | pfcli add real/s.hyll
+    kill -CONT "$stopped"
+    wait "$tracer"
+    stopped=
+    printf '%s\n' slow fast | pfcli add - | tr -d '\n' | cmp - real/s.hyll
+    eventually is_tidy s.hyll
+}
+
+@test "writers on different mounts lose nothing" {
+    add_at_once real one two real one two
+}
+
+@test "writers on one FUSE mount all succeed" {
+    add_at_once one one one one one one
+}
+
+@test "a save sees past a cached size and a cached absence" {
+    [[ ! -e two/s.hyll ]]
+    users 1 10 | pfcli add real/s.hyll
+    users 11 20 | pfcli add two/s.hyll
+    cat two/s.hyll >/dev/null
+    users 21 90 | pfcli add real/s.hyll
+    users 91 99 | pfcli add two/s.hyll
+    users 1 99 | pfcli add serial.hyll
+    cmp serial.hyll real/s.hyll
+}
+
+@test "a writer that was killed on another mount blocks nobody, and is cleared up after" {
+    stop_after fsync 1 one
+    kill -KILL "$stopped"
+    wait "$tracer" || stopped=
+    [[ -e real/.pfcli-lock ]]
+    echo fast | pfcli add real/other.hyll
+    eventually is_tidy other.hyll
+}
+
+@test "a writer that stalls with its draft written starts again" {
+    stop_after fsync 1 one
+    outlast_slow_writer
+}
+
+@test "a writer that stalls just before its rename starts again" {
+    need_tracing
+    strace -o rehearsal -e trace=linkat,/^rename pfcli add one/s.hyll /dev/null
+    rm one/s.hyll
+    stop_after linkat "$(sed '/^rename/q' rehearsal | grep -c ^linkat)" one
+    outlast_slow_writer
+}
+
+@test "on FUSE, each of many files is synced" {
+    need_tracing
+    numbered_keys 40 HYLLsAAAB >stream
+    strace -y -o trace -e trace=fsync,syncfs pfcli merge -o 'one/{}/all' stream
+    same "$(grep -c '^fsync.*pfcli-new' trace) $(grep -c ^syncfs trace)" '40 0'
+}
