@@ -199,8 +199,9 @@ bool scanner_scan(struct scanner *scanner, const struct csv_layout *layout, stru
                                    scanner, layout, is_start_of_input ? layout->data_start : 0)
                              : line_scans[kernel_number()](scanner);
     tally_times(scanner);
-    const bool flushed = scanned && scanner_flush(scanner, &scanner->in_place) &&
-                         scanner_flush(scanner, &scanner->copied);
+    /* A follower saves the records before the one that failed. */
+    const bool flushed = scanner_flush(scanner, &scanner->in_place) &&
+                         scanner_flush(scanner, &scanner->copied) && scanned;
     scanner->in_place.batch.count = scanner->copied.batch.count = 0;
     /* Or every thread would keep buffers the size of the longest record. */
     if (!flushed || text.size > LONG_TEXT)
