@@ -122,15 +122,16 @@ counts() {
     counts live.hyll 1
 }
 
-@test "a save that fails is reported, and the next one has its elements" {
+@test "a save that fails blocks no other key, and the next one has its elements" {
     start --every 0.05 -f 2 --by 1 '{}.hyll'
     send_blank_lines
     echo junk >a.hyll
     printf 'a 1\nb 1\n' | send
     eventually grep -q 'a.hyll: .*will try again' stderr
-    rm a.hyll
+    counts b.hyll 1
+    rm a.hyll b.hyll
     eventually counts a.hyll 1
-    eventually counts b.hyll 1
+    [[ ! -e b.hyll ]]
     ends_with 0 TERM
 }
 

@@ -109,6 +109,7 @@ static bool follow(struct reading *reading, const struct destination *destinatio
 
 static bool add_live(struct reading *reading, struct destination *destination, struct error *error)
 {
+    destination->is_live = true;
     const atomic_bool *stop = signals_stop();
     signals_outlive_readers();
     if (!reading_start(reading, stop, error))
