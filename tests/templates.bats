@@ -126,3 +126,20 @@ END
     numbered_keys 40000 $A | pfcli merge -o 'out/{}'
     same "$(find out -type f -exec awk 1 {} + | uniq -c | xargs)" "40000 $A"
 }
+
+@test "under --every, files that cannot be saved hold back no others, and are saved later" {
+    mkdir -p out/a
+    echo junk >out/a/s.hyll
+    touch out/c
+    mkfifo feed
+    pfcli add -f 1 --by 2 --every 1 'out/{}/s.hyll' <feed 2>said 3>&- &
+    local pid=$! feed
+    exec {feed}>feed
+    printf 'x %s\n' a b c d >&$feed
+    eventually grep -q 'out/a/s.hyll: not a sketch' said
+    same "$(pfcli count --each out/[bd]/s.hyll | cut -f 2 | xargs)" '1 1'
+    rm -r out/*
+    exec {feed}>&-
+    wait "$pid"
+    same "$(files_in out)" 'a/s.hyll c/s.hyll'
+}
