@@ -71,7 +71,10 @@ enum status command_merge(const struct options *options, struct error *error)
 {
     const size_t slots = template_slots(options->destination);
     struct merger merger = {
-        .destination = {options->destination, options->format, options->replace, signals_hold},
+        .destination = {.name = options->destination,
+                        .format = options->format,
+                        .replace = options->replace,
+                        .before_commit = signals_hold},
         .rule = {.settled = slots > 0, .columns = slots},
     };
     if (destination_is_stdout(&merger.destination) && isatty(STDOUT_FILENO)) {
