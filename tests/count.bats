@@ -197,6 +197,20 @@ windows() {
     done
 }
 
+@test "names with a time of day go at the pace of their files" {
+    local times time number
+    for times in '01T00:00:00 02T00:00:00 03T00:00:00' '01T10:00 01T10:15 01T10:30' \
+        '01T0300 01T0400 01T0500'; do
+        number=0
+        for time in $times; do
+            number=$((number + 1))
+            sketch "2026-11-$time.hyll" "$number" "$number"
+        done
+        same "$(pfcli count --window 2 2026-*.hyll | cut -f 2 | xargs)" '1 2 2'
+        rm 2026-*.hyll
+    done
+}
+
 @test "keys come in byte order, and equal keys are united across files" {
     { keyed b 1 2 && keyed é 1 1 && keyed B 1 3 && keyed b 2 4; } >one
     { keyed a 1 5 && keyed b 10 11; } >two

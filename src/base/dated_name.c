@@ -95,8 +95,23 @@ static size_t date_folders_size(struct text name, size_t at, struct text period)
     return matched && starts_number(name, at) ? matched : 0;
 }
 
+struct text dated_name_clock(struct text name, const struct mention *mention)
+{
+    const size_t start = (size_t)(mention->text.data - name.data) + mention->text.size;
+    const uint8_t lead = byte_at(name, start);
+    size_t end = start;
+    if (is_digit(byte_at(name, start + 1)) && ((mention->period == PERIOD_HOUR && lead == ':') ||
+                                               (mention->period == PERIOD_DAY && lead == 'T'))) {
+        end++;
+        while (is_digit(byte_at(name, end)) || byte_at(name, end) == ':')
+            end++;
+    }
+    return (struct text){name.data + start, end - start};
+}
+
 void dated_name_append_rest(struct buffer *out, struct text name, const struct mention *mention)
 {
+    const struct text clock = dated_name_clock(name, mention);
     for (size_t at = 0; at < name.size;) {
         struct mention other;
         const size_t implied = read_mention(name, at, &other) && contains(&other, mention)
@@ -104,6 +119,8 @@ void dated_name_append_rest(struct buffer *out, struct text name, const struct m
                                    : date_folders_size(name, at, mention->text);
         buffer_push(out, implied ? '\0' : name.data[at]);
         at += implied ? implied : 1;
+        if (name.data + at == clock.data)
+            at += clock.size;
     }
 }
 

@@ -21,4 +21,7 @@ void dated_name_append_rest(struct buffer *out, struct text name, const struct m
 /* Whether the name has "-" for a part, bare or as store/template.h spells that key. */
 bool dated_name_has_dash(struct text name);
 
+/* What makes the period a time of day: :30 after an hour, or T1430 after a day. Often empty. */
+struct text dated_name_clock(struct text name, const struct mention *mention);
+
 #endif

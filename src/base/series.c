@@ -30,6 +30,7 @@ struct choice {
 struct dated_file {
     struct place place;
     struct text rest; /* the name without its period */
+    struct text clock;
 };
 
 static int compare_numbers(int64_t a, int64_t b)
@@ -65,6 +66,15 @@ static int by_time(const void *left, const void *right)
     const struct dated_file *a = left;
     const struct dated_file *b = right;
     return compare_numbers(a->place.position, b->place.position);
+}
+
+static int by_series_and_clock(const void *left, const void *right)
+{
+    const struct dated_file *a = left;
+    const struct dated_file *b = right;
+    const bool is_tied = a->place.series == b->place.series && by_time(a, b) == 0;
+    const int order = is_tied ? text_compare(a->clock, b->clock) : 0;
+    return order ? order : by_series_and_time(&a->place, &b->place);
 }
 
 /* What follows the last separator, or all of the text. */
@@ -156,6 +166,29 @@ static void join_unless_concurrent(struct dated_file *dated, size_t count)
         dated[i].place.series = first;
 }
 
+/* A time of day does not say how long a span its file covers, but the other files do. Several to
+   a period go by rows, and those that all have one hour go by days. Each series is in time order.
+ */
+static void pace_by_clocks(struct dated_file *dated, size_t count, enum period period)
+{
+    bool is_daily = period == PERIOD_HOUR;
+    bool is_finer = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!dated[i].clock.size)
+            return;
+        is_daily &= (dated[i].place.position - dated[0].place.position) % 24 == 0;
+        is_finer |= i && dated[i].place.position == dated[i - 1].place.position &&
+                    text_equal(dated[i].rest, dated[i - 1].rest) &&
+                    !text_equal(dated[i].clock, dated[i - 1].clock);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (is_finer)
+            dated[i].place.position = (int64_t)i;
+        else if (is_daily)
+            dated[i].place.position /= 24;
+    }
+}
+
 /* Places the files, in no order. Returns how many different names the choice leaves. */
 static size_t place_by(struct choice choice, const struct file_name *files, size_t count,
                        struct place *places)
@@ -170,8 +203,9 @@ static size_t place_by(struct choice choice, const struct file_name *files, size
         const struct mention mention = chosen_mention(&files[i], choice);
         const size_t start = rests.size;
         dated_name_append_rest(&rests, files[i].text, &mention);
-        dated[dated_count++] =
-            (struct dated_file){{i, i, mention.ordinal}, {.size = rests.size - start}};
+        dated[dated_count++] = (struct dated_file){{i, i, mention.ordinal},
+                                                   {.size = rests.size - start},
+                                                   dated_name_clock(files[i].text, &mention)};
     }
     /* The buffer moves no more, so the rests can point into it. */
     for (size_t i = 0, start = 0; i < dated_count; start += dated[i++].rest.size)
@@ -180,6 +214,8 @@ static size_t place_by(struct choice choice, const struct file_name *files, size
     const size_t rest_count = group_by_rest(dated, dated_count);
     if (rest_count > 1)
         join_unless_concurrent(dated, dated_count);
+    qsort(dated, dated_count, sizeof *dated, by_series_and_clock);
+    pace_by_clocks(dated, dated_count, choice.period);
     for (size_t i = 0; i < dated_count; i++)
         places[dated[i].place.index] = dated[i].place;
     buffer_free(&rests);
