@@ -251,3 +251,10 @@ EOF_CASES
             { cat "$table" && false; }
     done
 }
+
+@test "a joined table whose columns come in another order is refused" {
+    given 'user,n\na,1\nb,2\nn,user\n3,c\n'
+    refuses 'line 4: the header comes again with its columns in another order' --csv -f user input
+    given 'user,role\na,1\nuser,user\nrole,role\n'
+    finds --csv -f user -- a user role
+}

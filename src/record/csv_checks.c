@@ -29,6 +29,33 @@ bool csv_repeats_header(const struct csv_layout *layout, const struct csv_cursor
     return is_same && names.size == 0;
 }
 
+static bool is_name(const struct csv_layout *layout, struct text cell)
+{
+    struct text names = buffer_text(&layout->names);
+    for (struct text name; text_split(&names, '\0', &name);)
+        if (text_equal(cell, name))
+            return true;
+    return false;
+}
+
+bool csv_shuffles_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                         struct span row)
+{
+    struct csv_cells cells = csv_cells_of(cursor, row);
+    struct text names = buffer_text(&layout->names);
+    /* The sums tell a row that merely repeats one name. */
+    uint64_t difference = 0;
+    bool has_only_names = true;
+    for (struct text cell, name; has_only_names && csv_next_cell(&cells, &cell);) {
+        text_split(&names, '\0', &name);
+        has_only_names = is_name(layout, cell);
+        difference += has_only_names ? murmur_hash(cell) - murmur_hash(name) : 0;
+    }
+    buffer_free(&cells.room);
+    return has_only_names && difference == 0 && names.size == 0 &&
+           !csv_repeats_header(layout, cursor, row);
+}
+
 /* Exports that were joined bring their titles along. */
 static bool repeats_title(const struct csv_layout *layout, struct text row)
 {

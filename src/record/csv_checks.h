@@ -23,6 +23,10 @@ struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct cs
 bool csv_repeats_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
                         struct span row);
 
+/* Whether the row has the header's names, but not in their order. */
+bool csv_shuffles_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                         struct span row);
+
 /* With -d the user vouches for the format, and in one column every line looks like a row. */
 static inline bool csv_doubts_quotes(const struct csv_layout *layout)
 {

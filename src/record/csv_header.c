@@ -122,6 +122,10 @@ static bool settle_named(struct csv_layout *layout, struct search *search,
 
     layout->separator =
         header->width > 1 || search->sample_count == 1 ? table->sample->separator : CSV_ONE_COLUMN;
+    layout->header_size = header->row.end - header->row.start;
+    struct text names = buffer_text(&layout->names);
+    for (struct text name; text_split(&names, '\0', &name);)
+        layout->initials |= UINT64_C(1) << name.data[0] % 64;
     layout->width = header->width;
     layout->checks_each_row = layout->has_directives = header->lists_fields;
     note_start(layout, search);

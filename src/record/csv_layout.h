@@ -25,6 +25,8 @@ struct csv_layout {
     struct buffer names;    /* up to the last that is not empty, each with a NUL after it */
     struct buffer titles;   /* the rows above the header, each with a NUL after it */
     uint64_t title_sizes;   /* a bit for the size of each, modulo 64 */
+    size_t header_size;
+    uint64_t initials; /* a bit for the first byte of each name, modulo 64 */
     size_t data_start;
     uint32_t width; /* of the header, or without one of the first row */
     uint8_t separator;

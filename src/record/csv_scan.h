@@ -59,6 +59,11 @@ static ALWAYS_INLINE bool name_probe_hits(const struct name_probe *probe)
            (load_le64(probe->value->data) & probe->mask) == probe->start;
 }
 
+static inline bool may_start_with_name(const struct csv_layout *layout, const uint8_t *row)
+{
+    return layout->initials >> row[row[0] == '"'] % 64 & 1;
+}
+
 /* Takes the rows that the cursor just gave. Returns whether the scan goes on. */
 static ALWAYS_INLINE bool scan_rows(struct scanner *scanner, const struct csv_layout *layout,
                                     const struct csv_cursor *cursor, size_t count)
@@ -84,6 +89,12 @@ static ALWAYS_INLINE bool scan_rows(struct scanner *scanner, const struct csv_la
             if (ruling.kind != CSV_RECORD)
                 continue;
         }
+        if (UNLIKELY(row.end - row.start == layout->header_size) &&
+            may_start_with_name(layout, scanner->text.data + row.start) &&
+            csv_shuffles_header(layout, cursor, row))
+            return scanner_fail(scanner, row.start,
+                                "the header comes again with its columns in another order; name "
+                                "the files rather than joining them with cat");
         split_row(scanner, layout->columns, marks, row);
         if (UNLIKELY(name_probe_hits(&probe)) && csv_repeats_header(layout, cursor, row))
             tally->records--;
