@@ -70,6 +70,27 @@ outlast_slow_writer() {
     add_at_once one one one one one one
 }
 
+@test "a count through FUSE succeeds while the sketch is being replaced" {
+    echo 1:1 | pfcli add one/s.hyll
+    local names
+    mapfile -t names < <(yes one/s.hyll | head -n 100)
+    add_at_once one one one one 3>&- &
+    local writers=$!
+    while kill -0 "$writers" 2>/dev/null; do
+        pfcli count "${names[@]}" >/dev/null 2>>errors || echo failed >>errors
+    done
+    wait "$writers"
+    same "$(cat errors)" ''
+}
+
+@test "a count sees past a cached size and a cached absence" {
+    [[ ! -e two/s.hyll ]]
+    users 1 10 | pfcli add real/s.hyll
+    same "$(pfcli count --ignore-missing two/s.hyll)" 10
+    users 11 30 | pfcli add real/s.hyll
+    same "$(pfcli count two/s.hyll)" 30
+}
+
 @test "a save sees past a cached size and a cached absence" {
     [[ ! -e two/s.hyll ]]
     users 1 10 | pfcli add real/s.hyll

@@ -42,6 +42,12 @@ int folder_open_parent(const char *path)
     return folder;
 }
 
+bool folder_is_cached(const char *path)
+{
+    const int folder = folder_open_parent(path);
+    return folder >= 0 && io_close_after(folder, mount_is_cached(folder));
+}
+
 bool folder_finish_syncs(struct folder_syncer *syncer)
 {
     if (!syncer->pending)

@@ -19,6 +19,9 @@ struct folder_syncer {
 /* Whether that many files or folders are best synced along with their whole file system. */
 bool folder_prefers_bulk(size_t count);
 
+/* As mount_is_cached(), for the folder that holds `path`. False if that cannot be opened. */
+bool folder_is_cached(const char *path);
+
 /* These four fail with errno set. */
 
 /* Opens the folder that holds `path`, or returns -1. */

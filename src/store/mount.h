@@ -5,6 +5,12 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
+/* Through FUSE or NFS, a file that is being replaced can seem to vanish or to be cut short. It is
+   read again up to this many times. */
+enum {
+    MOUNT_REREADS_MAX = 32
+};
+
 /* Whether the kernel may show names and sizes that another mount has since changed. That is assumed
    of every file system but the common local ones. */
 bool mount_is_cached(int folder);

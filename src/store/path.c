@@ -17,6 +17,11 @@ const char *path_base(const char *path)
     return slash ? slash + 1 : path;
 }
 
+struct text path_folder_spelling(const char *path)
+{
+    return (struct text){(const uint8_t *)path, (size_t)(path_base(path) - path)};
+}
+
 char *path_folder(const char *path)
 {
     struct text folder = {(const uint8_t *)path, (size_t)(path_base(path) - path)};

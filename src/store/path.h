@@ -12,6 +12,9 @@ enum {
 /* What follows the last slash. */
 const char *path_base(const char *path);
 
+/* What precedes the base, with its slash. */
+struct text path_folder_spelling(const char *path);
+
 /* The folder that holds the path's last part, for free(). */
 char *path_folder(const char *path);
 

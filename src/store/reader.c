@@ -2,6 +2,8 @@
 
 #include "store/reader.h"
 
+#include <errno.h>
+
 #include "store/io.h"
 
 /* Small enough to be in the cache still when it is decoded. */
@@ -27,8 +29,12 @@ bool reader_feed(struct reader *reader, struct error *error)
         memmove(block->data, unread.data, unread.size);
     block->size = unread.size;
     const size_t wanted = unread.size + READ_SIZE;
-    if (!fill(reader, wanted))
-        return error_system(error, reader->name, "read");
+    if (!fill(reader, wanted)) {
+        const int cause = errno;
+        error_system(error, reader->name, "read");
+        errno = cause;
+        return false;
+    }
     reader->stream.cursor.rest = buffer_text(block);
     reader->stream.at_end = block->size < wanted;
     return true;

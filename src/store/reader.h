@@ -16,7 +16,7 @@ struct reader {
     uint64_t end;
 };
 
-/* Gives the stream more bytes, or tells it that there are none. */
+/* Gives the stream more bytes, or tells it that there are none. Fails with errno set. */
 bool reader_feed(struct reader *reader, struct error *error);
 
 /* Merges and visits each sketch. It is an error if there is none. */

@@ -93,16 +93,12 @@ static size_t validate_targets(struct save *save, struct target *targets, struct
     return valid;
 }
 
-static struct text folder_spelling(const struct target *target)
-{
-    return (struct text){(const uint8_t *)target->path, (size_t)(target->base - target->path)};
-}
-
 static size_t count_folders(const struct target *targets, size_t count)
 {
     size_t folders = 1;
     for (size_t i = 1; i < count; i++)
-        folders += !text_equal(folder_spelling(&targets[i - 1]), folder_spelling(&targets[i]));
+        folders += !text_equal(path_folder_spelling(targets[i - 1].path),
+                               path_folder_spelling(targets[i].path));
     return folders;
 }
 
@@ -138,7 +134,8 @@ static size_t find_folders(struct save *save, struct target *targets, size_t cou
     size_t found = 0;
     for (size_t i = 0; i < count && may_go_on(save); i++) {
         struct target target = targets[i];
-        if (found && text_equal(folder_spelling(&target), folder_spelling(&targets[found - 1]))) {
+        if (found && text_equal(path_folder_spelling(target.path),
+                                path_folder_spelling(targets[found - 1].path))) {
             target.device = targets[found - 1].device;
             target.inode = targets[found - 1].inode;
         } else if (!find_folder(save, &target, syncer, &failure)) {

@@ -9,7 +9,10 @@
 
 #include "base/memory.h"
 #include "hll/estimate.h"
+#include "store/folder.h"
 #include "store/io.h"
+#include "store/mount.h"
+#include "store/path.h"
 #include "store/reader.h"
 #include "store/shares.h"
 #include "store/team.h"
@@ -27,12 +30,16 @@ struct portion {
     struct error error;
 };
 
+/* What is known of a folder's file system. It is asked once for files that are named in a row. */
+struct place {
+    bool is_known;
+    bool is_cached;
+};
+
 static bool read_sketches(struct reader *reader, const struct source_visitor *visitor,
                           struct error *error)
 {
     /* Most files end within the first read, and are spared a look at their size. */
-    if (!reader_feed(reader, error))
-        return false;
     const bool wants_union = !visitor->visit || visitor->keyed_sketch;
     if (reader->stream.at_end || !wants_union || !shares_unite(reader, visitor))
         return reader_visit_all(reader, visitor, error);
@@ -40,17 +47,48 @@ static bool read_sketches(struct reader *reader, const struct source_visitor *vi
     return !visitor->visit || visitor->visit(visitor->context, &item, error);
 }
 
-static bool read_file(const char *name, struct buffer *block, struct source_visitor *visitor,
-                      struct error *error)
+/* Opens the file and reads its first block. Returns 0, or an errno along with the error. */
+static int start_reading(struct reader *reader, struct place *place, struct error *error)
+{
+    const int file = reader->descriptor = io_open(AT_FDCWD, reader->name, O_RDONLY, 0);
+    if (file >= 0 && !place->is_known)
+        *place = (struct place){true, mount_is_cached(file)};
+    struct stat status;
+    const bool is_ready = file >= 0 && (!place->is_cached || mount_refresh_file(file, &status));
+    if (is_ready && reader_feed(reader, error))
+        return 0;
+    const int cause = errno;
+    if (!is_ready)
+        error_system(error, reader->name, "open");
+    if (file >= 0)
+        close(file);
+    return cause;
+}
+
+static int start_despite_saves(struct reader *reader, struct place *place, struct error *error)
+{
+    for (int rereads = 0;; rereads++) {
+        const int cause = start_reading(reader, place, error);
+        if (rereads == MOUNT_REREADS_MAX || (cause != ENOENT && cause != ESTALE))
+            return cause;
+        if (!place->is_known)
+            *place = (struct place){true, folder_is_cached(reader->name)};
+        if (!place->is_cached)
+            return cause;
+        mount_refresh_name(AT_FDCWD, reader->name);
+    }
+}
+
+static bool read_file(const char *name, struct place *place, struct buffer *block,
+                      struct source_visitor *visitor, struct error *error)
 {
     const bool is_stdin = strcmp(name, "-") == 0;
-    struct reader reader = {
-        .name = name,
-        .descriptor = is_stdin ? STDIN_FILENO : io_open(AT_FDCWD, name, O_RDONLY, 0),
-        .block = block,
-    };
-    if (reader.descriptor < 0)
-        return (errno == ENOENT && visitor->ignore_missing) || error_system(error, name, "open");
+    struct reader reader = {.name = name, .descriptor = STDIN_FILENO, .block = block};
+    if (is_stdin && !reader_feed(&reader, error))
+        return false;
+    const int cause = is_stdin ? 0 : start_despite_saves(&reader, place, error);
+    if (cause)
+        return cause == ENOENT && visitor->ignore_missing;
     visitor->found++;
     const bool done = read_sketches(&reader, visitor, error);
     stream_free(&reader.stream);
@@ -64,8 +102,13 @@ static bool read_in_order(const char *const *names, size_t count, struct source_
 {
     struct buffer block = {0};
     bool done = true;
-    for (size_t i = 0; done && i < count; i++)
-        done = read_file(names[i], &block, visitor, error);
+    struct place place = {0};
+    for (size_t i = 0; done && i < count; i++) {
+        if (i > 0 &&
+            !text_equal(path_folder_spelling(names[i - 1]), path_folder_spelling(names[i])))
+            place.is_known = false;
+        done = read_file(names[i], &place, &block, visitor, error);
+    }
     buffer_free(&block);
     return done;
 }

@@ -11,10 +11,6 @@
 #include "store/io.h"
 #include "store/mount.h"
 
-enum {
-    CHECKS_MAX = 32
-};
-
 /* How to read a file. */
 struct access {
     int folder;
@@ -113,11 +109,9 @@ bool stored_check(struct stored *stored, const char *path, const char *name, str
 {
     if (load(stored, (struct access){.folder = AT_FDCWD}, path, name, error))
         return true;
-    /* Through FUSE or NFS, a file that is being replaced can seem to vanish or to be cut short. */
-    const int folder = folder_open_parent(path);
-    if (folder < 0 || !io_close_after(folder, mount_is_cached(folder)))
+    if (!folder_is_cached(path))
         return false;
-    for (int check = 0; check < CHECKS_MAX; check++)
+    for (int check = 0; check < MOUNT_REREADS_MAX; check++)
         if (load(stored, (struct access){.folder = AT_FDCWD, .is_cached = true}, path, name, error))
             return true;
     return false;
