@@ -157,6 +157,10 @@ static bool find_whole(const struct cutter *cutter, struct text text, size_t see
         seen = 0;
     const size_t fresh = size_of_whole_lines(text_after(text, seen), cutter->rule);
     *whole = fresh ? seen + fresh : 0;
+    /* The format should not wait for the end of a first line that is too long to be its header. */
+    if (boundaries->find && *whole == 0 && !cutter->has_started && seen < HEAD_SIZE_MAX &&
+        text.size >= HEAD_SIZE_MAX)
+        return boundaries->find(boundaries->context, text, hurry, whole, error);
     return !boundaries->find || (*whole == 0 && hurry != HURRY_FINAL) ||
            boundaries->find(boundaries->context, (struct text){text.data, *whole}, hurry, whole,
                             error);

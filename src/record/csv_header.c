@@ -10,10 +10,6 @@
 #include "record/csv_rows.h"
 #include "record/csv_table.h"
 
-enum {
-    SEARCHED_SIZE = 1024 * 1024
-};
-
 static const uint8_t usual_separators[CSV_SEPARATORS_MAX] = {',', ';', '\t', '|'};
 
 struct search {
@@ -184,8 +180,8 @@ static bool settle(struct csv_layout *layout, struct search *search, enum hurry 
 bool csv_header_find(struct csv_layout *layout, struct text text, enum hurry hurry,
                      struct error *error)
 {
-    const bool is_full = text.size >= SEARCHED_SIZE;
-    text.size = size_of_whole_lines((struct text){text.data, min_size(text.size, SEARCHED_SIZE)},
+    const bool is_full = text.size >= HEAD_SIZE_MAX;
+    text.size = size_of_whole_lines((struct text){text.data, min_size(text.size, HEAD_SIZE_MAX)},
                                     LINES_TEXT);
     struct search *search = memory_zeroed(1, sizeof *search);
     search->cursor = (struct csv_cursor){.text = text, .bitmap = &search->bitmap};
@@ -204,7 +200,7 @@ bool csv_header_confirm(struct csv_layout *layout, struct text text, enum hurry 
 {
     struct buffer *head = &layout->head;
     const size_t given_size = head->size;
-    buffer_append(head, (struct text){text.data, min_size(text.size, SEARCHED_SIZE)});
+    buffer_append(head, (struct text){text.data, min_size(text.size, HEAD_SIZE_MAX)});
     memset(buffer_reserve(head, TEXT_PADDING), 0, TEXT_PADDING);
     struct csv_layout later = {.selection = layout->selection};
     bool is_right = csv_header_find(&later, buffer_text(head), hurry, error);

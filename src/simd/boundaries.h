@@ -5,6 +5,11 @@
 #include "base/error.h"
 #include "simd/span.h"
 
+enum {
+    /* A format settles how to read an input within this much of its start. */
+    HEAD_SIZE_MAX = 1024 * 1024
+};
+
 enum hurry {
     HURRY_NONE,  /* more text follows shortly */
     HURRY_SOME,  /* give what can be given now */
