@@ -12,6 +12,12 @@ libpfcli_a_LIBADD =
 LDADD = libpfcli.a
 
 dist_man_MANS = man/pfcli.1 man/hyll.5
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = completion/pfcli
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = completion/_pfcli
+
 EXTRA_DIST = HACKING bootstrap
 CLEANFILES =
 

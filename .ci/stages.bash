@@ -59,9 +59,10 @@ stage_tidy() {
     # shellcheck disable=SC2016 # for the shell that xargs starts
     local file tidy='clang-tidy --quiet "$0" -- -std=c11 -I. -Isrc "$@"'
     {
-        sources '*.c'
+        sources '*.c' ':!*_template.c'
         for file in $(make_variable kernel_sources); do
             [[ $file == *.c ]] || continue
+            echo "$file -DKERNEL_SCALAR"
             echo "$file --target=x86_64-linux-gnu -DKERNEL_AVX2 $(make_variable AVX2_CFLAGS)"
             echo "$file --target=x86_64-linux-gnu -DKERNEL_AVX512 $(make_variable AVX512_CFLAGS)"
             echo "$file --target=aarch64-linux-gnu -DKERNEL_NEON"
@@ -71,7 +72,7 @@ stage_tidy() {
 
 stage_shell() {
     {
-        sources '*.bash' '*.bats' '*.sh' src/cli/completion/pfcli
+        sources '*.bash' '*.bats' '*.sh' completion/pfcli
         git grep --untracked -lE '^#!/(usr/)?bin/(env )?(ba)?sh'
     } | sort -u | xargs shellcheck --external-sources
 }

@@ -2,16 +2,28 @@
 kernel_sources =
 
 include src/base/local.mk
-include src/cli/local.mk
+include src/calendar/local.mk
 include src/codec/local.mk
+include src/commands/local.mk
+include src/files/local.mk
+include src/formats/local.mk
+include src/hash/local.mk
 include src/hll/local.mk
 include src/ingest/local.mk
 include src/input/local.mk
+include src/lines/local.mk
+include src/load/local.mk
+include src/options/local.mk
 include src/record/local.mk
+include src/report/local.mk
+include src/save/local.mk
 include src/simd/local.mk
-include src/store/local.mk
+include src/terminal/local.mk
 
-libpfcli_a_SOURCES += $(kernel_sources)
+noinst_LIBRARIES += libscalar.a
+libscalar_a_SOURCES = $(kernel_sources)
+libscalar_a_CFLAGS = $(AM_CFLAGS) -DKERNEL_SCALAR
+libpfcli_a_LIBADD += $(libscalar_a_OBJECTS)
 
 if HAVE_AVX2
 noinst_LIBRARIES += libavx2.a

@@ -4,7 +4,7 @@
 load helpers
 load terminal
 
-COMPLETION=$SOURCE/src/cli/completion
+COMPLETION=$SOURCE/completion
 
 # completes TYPED COMPLETED: a dot typed after the Tab shows whether a space was added.
 completes() {

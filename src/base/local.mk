@@ -1,12 +1,10 @@
 libpfcli_a_SOURCES += \
 	src/base/buffer.c src/base/buffer.h \
-	src/base/calendar.c src/base/calendar.h \
 	src/base/clock.c src/base/clock.h \
-	src/base/dated_name.c src/base/dated_name.h \
 	src/base/endian.h \
 	src/base/error.c src/base/error.h \
 	src/base/escape.c src/base/escape.h \
 	src/base/memory.c src/base/memory.h \
-	src/base/series.c src/base/series.h \
+	src/base/span.h \
 	src/base/text.h \
 	src/base/threads.c src/base/threads.h

@@ -3,7 +3,8 @@
 #include "codec/ascii.h"
 
 #include "base/escape.h"
-#include "simd/kernel.h"
+#include "codec/entries.h"
+#include "hll/registers.h"
 
 enum {
     SPARSE_ENTRIES_MAX = 750,
@@ -79,11 +80,11 @@ bool ascii_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct err
 {
     uint32_t entries[ENTRIES_ROOM];
     cursor_skip(cursor, TAG_SIZE);
-    size_t count = kernel()->decode_entries(cursor->rest, entries);
+    size_t count = KERNEL(decode_entries)(cursor->rest, entries);
     const size_t size = count * ASCII_ENTRY_SIZE;
     const struct text after = text_after(cursor->rest, size);
     if (!(ends_body(after) || starts_with_magic(after)) ||
-        !kernel()->sift_entries(entries, &count, sketch_floor(sketch)))
+        !KERNEL(sift_entries)(entries, &count, sketch_floor(sketch)))
         return refuse_sparse(cursor, error);
     sketch_raise_all(sketch, entries, count);
     cursor_skip(cursor, size);
@@ -109,7 +110,7 @@ bool ascii_merge_dense(struct cursor *cursor, struct sketch *sketch, struct erro
 {
     cursor_skip(cursor, TAG_SIZE);
     if (cursor->rest.size < REGISTER_COUNT ||
-        !kernel()->merge_bytes(sketch_registers(sketch), cursor->rest.data, DENSE_ZERO))
+        !KERNEL(merge_bytes)(sketch_registers(sketch), cursor->rest.data, DENSE_ZERO))
         return refuse_dense(cursor, error);
     cursor_skip(cursor, REGISTER_COUNT);
     return true;

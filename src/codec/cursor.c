@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "simd/murmur.h"
+#include "hash/murmur.h"
 
 bool cursor_refuse(const struct cursor *cursor, size_t ahead, struct error *error,
                    const char *format, ...)

@@ -3,7 +3,7 @@
 #include "codec/redis.h"
 
 #include "hll/estimate.h"
-#include "simd/kernel.h"
+#include "hll/registers.h"
 
 enum {
     CACHE_OFFSET = 8,
@@ -81,7 +81,7 @@ bool redis_merge_dense(struct cursor *cursor, struct sketch *sketch, struct erro
     const struct text body = cursor->rest;
     if (body.size < PACKED_REGISTERS_SIZE)
         return cursor_refuse_short(cursor, body.size, body.size * 8 / RANK_BITS, error);
-    if (!kernel()->merge_packed(sketch_registers(sketch), body.data)) {
+    if (!KERNEL(merge_packed)(sketch_registers(sketch), body.data)) {
         size_t index = 0;
         while (packed_rank(body.data, index) <= RANK_MAX)
             index++;

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
+#include "codec/entries.h"
 #include "codec/redis.h"
-#include "simd/kernel.h"
 
 #define ESCAPED_H "\\x48"
 
@@ -73,7 +73,7 @@ static bool find_columns(struct text text, struct text *columns)
 {
     *columns = (struct text){text.data, 0};
     for (;;) {
-        const size_t at = columns->size + kernel()->find_tab_or_lf(text_after(text, columns->size));
+        const size_t at = columns->size + KERNEL(find_tab_or_lf)(text_after(text, columns->size));
         if (at == text.size || text.data[at] == '\n')
             return at < text.size;
         columns->size = at + 1;

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/span.h"
 #include "simd/bits.h"
-#include "simd/kernel.h"
 
 enum {
     SHARD_BITS = 4,

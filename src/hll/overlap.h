@@ -2,7 +2,7 @@
 #ifndef PFCLI_HLL_OVERLAP_H
 #define PFCLI_HLL_OVERLAP_H
 
-#include "simd/murmur.h"
+#include "hash/murmur.h"
 
 struct overlap {
     /* As estimate_sketch() has them. If `either` is ESTIMATE_SATURATED, the parts are left 0. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "simd/kernel.h"
+#include "hll/registers.h"
 
 enum {
     SHORTEST_LIST = 6,
@@ -148,7 +148,7 @@ void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t cou
 uint8_t sketch_floor(struct sketch *sketch)
 {
     if (sketch->registers && ++sketch->floor_age == 0)
-        sketch->floor = kernel()->lowest_rank(sketch->registers);
+        sketch->floor = KERNEL(lowest_rank)(sketch->registers);
     return sketch->floor;
 }
 
@@ -157,7 +157,7 @@ void sketch_merge(struct sketch *sketch, const struct sketch *source)
     if (!source->registers) {
         sketch_raise_all(sketch, source->entries, source->entry_count);
     } else if (sketch->registers || sketch->entry_count) {
-        kernel()->merge_bytes(sketch_registers(sketch), source->registers, 0);
+        KERNEL(merge_bytes)(sketch_registers(sketch), source->registers, 0);
     } else {
         sketch->registers = memory_aligned(REGISTER_COUNT);
         sketch_copy_ranks(source, sketch->registers);
@@ -167,7 +167,7 @@ void sketch_merge(struct sketch *sketch, const struct sketch *source)
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT])
 {
     if (sketch->registers) {
-        kernel()->count_ranks(sketch->registers, counts);
+        KERNEL(count_ranks)(sketch->registers, counts);
         return;
     }
     memset(counts, 0, RANK_COUNT * sizeof *counts);
@@ -181,7 +181,7 @@ size_t sketch_used(const struct sketch *sketch)
     if (!sketch->registers)
         return sketch->entry_count;
     uint32_t counts[RANK_COUNT];
-    kernel()->count_ranks(sketch->registers, counts);
+    KERNEL(count_ranks)(sketch->registers, counts);
     return REGISTER_COUNT - counts[0];
 }
 

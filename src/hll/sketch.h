@@ -3,7 +3,7 @@
 #ifndef PFCLI_HLL_SKETCH_H
 #define PFCLI_HLL_SKETCH_H
 
-#include "simd/murmur.h"
+#include "hash/murmur.h"
 
 /* All zero is an empty sketch. */
 struct sketch {

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "hash/spans.h"
+#include "hll/registers.h"
 
 struct fold {
     struct groups *groups;
@@ -58,8 +60,8 @@ static bool take_plain(void *context, const struct batch *batch, struct error *e
     struct text text;
     const struct span *elements = elements_of(fold, batch, &text);
     const size_t kept =
-        kernel()->hash_set(text, elements, batch->count, sketch_floor(&fold->sketch), fold->hashes);
-    kernel()->add_hashes(sketch_registers(&fold->sketch), fold->hashes, kept);
+        KERNEL(hash_set)(text, elements, batch->count, sketch_floor(&fold->sketch), fold->hashes);
+    KERNEL(add_hashes)(sketch_registers(&fold->sketch), fold->hashes, kept);
     return true;
 }
 
@@ -68,8 +70,8 @@ static bool take_keyed(void *context, const struct batch *batch, struct error *e
     struct fold *fold = context;
     struct text text;
     const struct span *elements = elements_of(fold, batch, &text);
-    kernel()->hash_each(text, elements, batch->count, fold->hashes);
-    kernel()->hash_each(batch->key_text, batch->keys, batch->count, fold->key_hashes);
+    KERNEL(hash_each)(text, elements, batch->count, fold->hashes);
+    KERNEL(hash_each)(batch->key_text, batch->keys, batch->count, fold->key_hashes);
     for (size_t i = 0; i < batch->count; i++)
         fold->keyed[i] = (struct keyed_hash){span_text(batch->key_text.data, batch->keys[i]),
                                              fold->key_hashes[i], fold->hashes[i]};

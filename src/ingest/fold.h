@@ -2,8 +2,8 @@
 #ifndef PFCLI_INGEST_FOLD_H
 #define PFCLI_INGEST_FOLD_H
 
+#include "hash/salt.h"
 #include "hll/groups.h"
-#include "ingest/salt.h"
 #include "record/scanner.h"
 
 struct fold;

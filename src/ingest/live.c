@@ -2,7 +2,7 @@
 
 #include "ingest/live.h"
 
-#include "simd/kernel.h"
+#include "lines/split.h"
 
 static void keep_earlier(struct flaw *first, uint64_t count, const struct flaw *flaw)
 {
@@ -24,12 +24,12 @@ bool live_scan(struct scanner *scanner, const struct csv_layout *layout, const s
     struct tally *tally = &result->tally;
     /* The scanner numbers only lines that it could skip itself. */
     if (selection->field_count == 0 && selection->line_rule == LINES_TEXT && chunk->text.size)
-        tally->lines = kernel()->count_lines(chunk->text);
+        tally->lines = KERNEL(count_lines)(chunk->text);
     if (chunk->binary_count == 0)
         return true;
 
     const struct flaw flaw = {
-        .line = (before.size ? kernel()->count_lines(before) : 0) + 1,
+        .line = (before.size ? KERNEL(count_lines)(before) : 0) + 1,
         .cause = "it has binary data (a NUL); for NUL-terminated records use -z",
     };
     keep_earlier(&tally->first_skipped, tally->skipped, &flaw);

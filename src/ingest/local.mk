@@ -4,5 +4,4 @@ libpfcli_a_SOURCES += \
 	src/ingest/live.c src/ingest/live.h \
 	src/ingest/operands.c src/ingest/operands.h \
 	src/ingest/pins.c src/ingest/pins.h \
-	src/ingest/salt.c src/ingest/salt.h \
 	src/ingest/settings.h

@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
+#include "hash/salt.h"
 #include "hll/groups.h"
-#include "ingest/salt.h"
 #include "input/input.h"
 #include "record/selection.h"
 #include "record/tally.h"

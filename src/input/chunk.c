@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "simd/span.h"
+#include "base/span.h"
 
 struct chunk *chunk_new(void)
 {

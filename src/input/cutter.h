@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "input/chunk.h"
-#include "simd/boundaries.h"
+#include "lines/boundaries.h"
 
 enum {
     RECORD_MAX = 64 * 1024 * 1024

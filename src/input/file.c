@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "simd/murmur.h"
+#include "hash/murmur.h"
 
 enum {
     /* The most that Linux grants by default. Writer and reader then rarely wait for each other. */

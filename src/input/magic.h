@@ -2,7 +2,7 @@
 #ifndef PFCLI_INPUT_MAGIC_H
 #define PFCLI_INPUT_MAGIC_H
 
-#include "input/decoder.h"
+#include "input/decoders/decoder.h"
 
 enum {
     MAGIC_MAX = 10

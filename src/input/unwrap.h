@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "input/foreign.h"
 #include "input/magic.h"
-#include "simd/span.h"
+#include "lines/rules.h"
 
 enum {
     /* The longest character; a decoder may be unable to fill less. */

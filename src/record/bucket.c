@@ -2,7 +2,7 @@
 
 #include "record/bucket.h"
 
-#include "record/timestamp.h"
+#include "calendar/timestamp.h"
 
 static void remember(struct bucket *bucket, struct text time, const struct timestamp *stamp)
 {

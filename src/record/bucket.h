@@ -3,9 +3,9 @@
 #ifndef PFCLI_RECORD_BUCKET_H
 #define PFCLI_RECORD_BUCKET_H
 
-#include "base/calendar.h"
+#include "base/span.h"
+#include "calendar/period.h"
 #include "record/tally.h"
-#include "simd/span.h"
 
 typedef uint8_t time_bytes __attribute__((vector_size(16)));
 

@@ -4,7 +4,7 @@
 #define PFCLI_RECORD_FIELD_LIST_H
 
 #include "base/buffer.h"
-#include "base/calendar.h"
+#include "calendar/period.h"
 
 /* As text_split(), but passes over escaped separators. */
 bool field_list_split(struct text *rest, uint8_t separator, struct text *head);

@@ -2,7 +2,7 @@
 #ifndef PFCLI_RECORD_REQUEST_H
 #define PFCLI_RECORD_REQUEST_H
 
-#include "simd/kernel.h"
+#include "lines/rules.h"
 
 enum record_format {
     RECORD_DELIMITED,

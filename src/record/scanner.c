@@ -7,17 +7,11 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "lines/split.h"
 
 enum {
     LONG_TEXT = 512 * 1024
 };
-
-#define LINE_SCAN(kernel) scan_lines_##kernel,
-#define CSV_SCAN(kernel) scan_csv_##kernel,
-
-static bool (*const line_scans[])(struct scanner *) = {EACH_KERNEL(LINE_SCAN)};
-static bool (*const csv_scans[])(struct scanner *, const struct csv_layout *,
-                                 size_t) = {EACH_KERNEL(CSV_SCAN)};
 
 static struct json_endings find_json_endings(const struct selection *selection)
 {
@@ -73,7 +67,7 @@ static uint64_t line_at(const struct scanner *scanner, size_t position)
     const enum line_rule rule = scanner->selection->line_rule;
     struct text before = {scanner->text.data, position};
     if (rule == LINES_TEXT)
-        return kernel()->count_lines(before) + 1;
+        return KERNEL(count_lines)(before) + 1;
     uint64_t number = 1;
     for (struct text line; text_split(&before, line_terminator(rule), &line);)
         number++;
@@ -162,7 +156,7 @@ static bool scan_whole_lines(struct scanner *scanner)
     struct line_cursor cursor = {scanner->text, scanner->selection->line_rule, .trim = true};
     struct batch *batch = &scanner->in_place.batch;
     while (cursor.position < cursor.text.size) {
-        batch->count = kernel()->split_lines(&cursor, batch->elements);
+        batch->count = KERNEL(split_lines)(&cursor, batch->elements);
         scanner->result->tally.records += batch->count;
         if (!scanner_flush(scanner, &scanner->in_place))
             return false;
@@ -194,10 +188,10 @@ bool scanner_scan(struct scanner *scanner, const struct csv_layout *layout, stru
     if (text.size == 0 || scanner->selection->field_count == 0)
         return scan_whole_lines(scanner);
 
-    const bool scanned = scanner->selection->format == RECORD_CSV
-                             ? csv_scans[kernel_number()](
-                                   scanner, layout, is_start_of_input ? layout->data_start : 0)
-                             : line_scans[kernel_number()](scanner);
+    const bool scanned =
+        scanner->selection->format == RECORD_CSV
+            ? KERNEL(scan_csv)(scanner, layout, is_start_of_input ? layout->data_start : 0)
+            : KERNEL(scan_lines)(scanner);
     tally_times(scanner);
     /* A follower saves the records before the one that failed. */
     const bool flushed = scanner_flush(scanner, &scanner->in_place) &&

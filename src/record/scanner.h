@@ -2,7 +2,7 @@
 #ifndef PFCLI_RECORD_SCANNER_H
 #define PFCLI_RECORD_SCANNER_H
 
-#include "record/csv_layout.h"
+#include "formats/csv/layout.h"
 #include "record/selection.h"
 #include "record/tally.h"
 

@@ -4,7 +4,8 @@
 #define PFCLI_RECORD_SELECTION_H
 
 #include "base/buffer.h"
-#include "base/calendar.h"
+#include "base/error.h"
+#include "calendar/period.h"
 #include "record/glob.h"
 #include "record/request.h"
 

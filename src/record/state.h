@@ -5,6 +5,7 @@
 #include "record/address.h"
 #include "record/bucket.h"
 #include "record/scanner.h"
+#include "simd/dispatch.h"
 
 /* A batch in the making. */
 struct pending {
@@ -72,9 +73,9 @@ static inline uint8_t *scanner_scratch(struct scanner *scanner, struct span reco
                          : buffer_reserve(scratch, record.end - record.start + TEXT_PADDING);
 }
 
-#define DECLARE_SCANS(kernel)                                                                      \
-    bool scan_lines_##kernel(struct scanner *scanner);                                             \
-    bool scan_csv_##kernel(struct scanner *scanner, const struct csv_layout *layout, size_t start);
-EACH_KERNEL(DECLARE_SCANS)
+bool scan_lines(struct scanner *scanner);
+KERNEL_VARIANTS(scan_lines);
+bool scan_csv(struct scanner *scanner, const struct csv_layout *layout, size_t start);
+KERNEL_VARIANTS(scan_csv);
 
 #endif

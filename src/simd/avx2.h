@@ -1,13 +1,12 @@
-/* Primitives for AVX2 with BMI2: Haswell, Zen and later. See primitives.h. */
+/* Primitives for AVX2 with BMI2: Haswell, Zen and later. See primitives_template.h. */
 #ifndef PFCLI_SIMD_AVX2_H
 #define PFCLI_SIMD_AVX2_H
 
 #include <immintrin.h>
 
+#include "base/endian.h"
+#include "base/span.h"
 #include "simd/bits.h"
-#include "simd/kernel.h"
-
-#define KERNEL_NAME "avx2"
 
 typedef int8_t half_block __attribute__((vector_size(32)));
 

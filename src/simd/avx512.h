@@ -1,13 +1,12 @@
-/* Primitives for AVX-512 with VBMI2: Ice Lake, Zen 4 and later. See primitives.h. */
+/* Primitives for AVX-512 with VBMI2: Ice Lake, Zen 4 and later. See primitives_template.h. */
 #ifndef PFCLI_SIMD_AVX512_H
 #define PFCLI_SIMD_AVX512_H
 
 #include <immintrin.h>
 
+#include "base/endian.h"
+#include "base/span.h"
 #include "simd/bits.h"
-#include "simd/kernel.h"
-
-#define KERNEL_NAME "avx512"
 
 typedef __m512i block;
 

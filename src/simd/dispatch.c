@@ -1,60 +1,53 @@
 #include <config.h>
 
-#include "simd/kernel.h"
+#include "simd/dispatch.h"
 
 #include "base/escape.h"
 
-#define DECLARE(name) extern const struct kernel kernel_##name;
-#define ADDRESS(name) &kernel_##name,
-
-EACH_KERNEL(DECLARE)
-
-static const struct kernel *const kernels[] = {EACH_KERNEL(ADDRESS)};
-static size_t chosen = COUNT_OF(kernels) - 1;
+const char *const kernel_names[KERNEL_COUNT] = {"scalar", "neon", "avx2", "avx512"};
+enum kernel kernel_chosen = KERNEL_IS_SCALAR;
 
 /* The features are those of the flags in configure.ac. The built-in also asks whether the
    operating system saves the registers. */
-static bool cpu_runs(const struct kernel *candidate)
+static bool cpu_runs(enum kernel kernel)
 {
+    switch (kernel) {
 #ifdef HAVE_AVX512
-    if (candidate == &kernel_avx512 &&
-        !(__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-          __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2")))
-        return false;
+    case KERNEL_IS_AVX512:
+        if (!(__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+              __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+              __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2")))
+            return false;
+        __attribute__((fallthrough));
 #endif
 #ifdef HAVE_AVX2
-    if (candidate != &kernel_scalar)
+    case KERNEL_IS_AVX2:
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
                __builtin_cpu_supports("pclmul");
 #endif
-    (void)candidate;
-    return true;
+#ifdef HAVE_NEON
+    case KERNEL_IS_NEON:
+#endif
+    case KERNEL_IS_SCALAR:
+        return true;
+    default:
+        return false;
+    }
 }
 
 bool kernel_select(const char *name, struct error *error)
 {
     struct error usable = {""};
-    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
-        if (!cpu_runs(kernels[i]))
+    for (enum kernel kernel = KERNEL_COUNT; kernel-- > KERNEL_IS_SCALAR;) {
+        if (!cpu_runs(kernel))
             continue;
-        if (!name || !*name || strcmp(name, kernels[i]->name) == 0) {
-            chosen = i;
+        if (!name || !*name || strcmp(name, kernel_names[kernel]) == 0) {
+            kernel_chosen = kernel;
             return true;
         }
-        error_set(&usable, "%s %s", usable.message, kernels[i]->name);
+        error_set(&usable, "%s %s", usable.message, kernel_names[kernel]);
     }
     return error_set(error, "PFCLI_KERNEL: no kernel '%s' runs on this CPU; these do:%s",
                      escape_shown(text_of(name ? name : "")).string, usable.message);
-}
-
-const struct kernel *kernel(void)
-{
-    return kernels[chosen];
-}
-
-size_t kernel_number(void)
-{
-    return chosen;
 }

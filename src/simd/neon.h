@@ -1,4 +1,4 @@
-/* Primitives for little-endian AArch64. See primitives.h. */
+/* Primitives for little-endian AArch64. See primitives_template.h. */
 #ifndef PFCLI_SIMD_NEON_H
 #define PFCLI_SIMD_NEON_H
 
@@ -9,8 +9,6 @@
 #include <arm_neon.h>
 
 #include "simd/one_lane.h"
-
-#define KERNEL_NAME "neon"
 
 typedef uint8x16_t bytes;
 

@@ -3,8 +3,9 @@
 #ifndef PFCLI_SIMD_ONE_LANE_H
 #define PFCLI_SIMD_ONE_LANE_H
 
+#include "base/endian.h"
+#include "base/span.h"
 #include "simd/bits.h"
-#include "simd/kernel.h"
 
 enum {
     LANE_COUNT = 1
@@ -12,7 +13,10 @@ enum {
 typedef uint64_t lanes;
 typedef bool lane_mask;
 
-#define lanes_times word_times
+static ALWAYS_INLINE lanes lanes_times(lanes a, uint64_t factor)
+{
+    return a * factor;
+}
 
 static ALWAYS_INLINE lanes lanes_sizes(const struct span *spans)
 {

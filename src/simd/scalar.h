@@ -1,10 +1,8 @@
-/* Primitives in plain C, for any CPU and byte order. See primitives.h. */
+/* Primitives in plain C, for any CPU and byte order. See primitives_template.h. */
 #ifndef PFCLI_SIMD_SCALAR_H
 #define PFCLI_SIMD_SCALAR_H
 
 #include "simd/one_lane.h"
-
-#define KERNEL_NAME "scalar"
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 

@@ -9,8 +9,8 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "hll/estimate.h"
-#include "simd/kernel.h"
-#include "store/source.h"
+#include "load/source.h"
+#include "simd/dispatch.h"
 
 static uint64_t estimate_union(const struct sketch *sketches, size_t count)
 {

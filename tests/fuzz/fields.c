@@ -5,7 +5,7 @@
 #include <fnmatch.h>
 
 #include "reading.h"
-#include "record/match.h"
+#include "record/glob_template.h"
 
 static char *take_option(struct text *rest)
 {

@@ -5,6 +5,7 @@
 
 #include "../unit/check.h"
 #include "base/memory.h"
+#include "hash/spans.h"
 #include "input/cutter.h"
 #include "record/scanner.h"
 
@@ -27,7 +28,7 @@ static inline bool digest_batch(void *outcome, const struct batch *batch, struct
 {
     (void)error;
     static uint64_t hashes[BATCH_ROOM];
-    kernel()->hash_each(batch->element_text, batch->elements, batch->count, hashes);
+    KERNEL(hash_each)(batch->element_text, batch->elements, batch->count, hashes);
     for (size_t i = 0; i < batch->count; i++)
         outcome_add(outcome, hashes[i],
                     batch->key_text.data ? span_text(batch->key_text.data, batch->keys[i])
@@ -108,8 +109,6 @@ static inline void check_same_tally(const struct tally *a, const struct tally *b
 static inline struct outcome read_every_way(const struct selection *selection, struct text input,
                                             uint8_t variety)
 {
-#define NAME_OF(kernel) #kernel,
-    static const char *const kernels[] = {EACH_KERNEL(NAME_OF)};
     struct error error;
     CHECK(kernel_select(NULL, &error));
     const size_t block_size = min_size(1U + variety + input.size / 32, CHUNK_BLOCK_SIZE);
@@ -117,8 +116,8 @@ static inline struct outcome read_every_way(const struct selection *selection, s
     const struct tally *tally = &first.tally;
     CHECK(first.failed || first.elements + tally->skipped + tally->filtered == tally->records);
 
-    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
-        if (!kernel_select(kernels[i], &error))
+    for (size_t i = 0; i < KERNEL_COUNT; i++) {
+        if (!kernel_select(kernel_names[i], &error))
             continue;
         const struct outcome other = read_in_blocks(selection, input, CHUNK_BLOCK_SIZE);
         check_same_elements(&first, &other);

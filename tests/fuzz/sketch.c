@@ -5,8 +5,8 @@
 #include "../unit/check.h"
 #include "base/memory.h"
 #include "codec/stream.h"
-#include "simd/kernel.h"
-#include "store/template.h"
+#include "files/key_names.h"
+#include "simd/dispatch.h"
 
 enum {
     /* Followed by a byte and two bytes of count, this stands for a run: dense sketches and long

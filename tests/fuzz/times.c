@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "../unit/check.h"
-#include "record/timestamp.h"
+#include "calendar/timestamp.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

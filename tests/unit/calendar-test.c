@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-#include "base/calendar.h"
+#include "calendar/period.h"
 #include "check.h"
 
 #define SECONDS_IN_DAY INT64_C(86400)

@@ -6,7 +6,10 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "simd/kernel.h"
+#include "codec/entries.h"
+#include "hash/spans.h"
+#include "hll/registers.h"
+#include "lines/split.h"
 
 enum {
     LONGEST_TEXT = 1 << 17
@@ -119,14 +122,14 @@ static void check_hashes(struct text text, const struct span *spans, size_t coun
     const uint8_t floor = (uint8_t)random_below(&seed, 3);
     uint64_t above[BATCH_MAX];
     size_t above_count = 0;
-    kernel()->hash_each(text, spans, count, hashes);
+    KERNEL(hash_each)(text, spans, count, hashes);
     for (size_t i = 0; i < count; i++) {
         CHECK(hashes[i] == murmur_hash(span_text(text.data, spans[i])));
         if (hash_rank(hashes[i]) > floor)
             above[above_count++] = hashes[i];
     }
 
-    CHECK(kernel()->hash_set(text, spans, count, floor, hashes) == above_count);
+    CHECK(KERNEL(hash_set)(text, spans, count, floor, hashes) == above_count);
     qsort(hashes, above_count, sizeof *hashes, compare_hashes);
     qsort(above, above_count, sizeof *above, compare_hashes);
     CHECK(memcmp(hashes, above, above_count * sizeof *above) == 0);
@@ -141,7 +144,7 @@ static void check_lines(size_t size, uint32_t spacing)
     struct span *lines = guarded_spans();
     struct span line;
     while (cursor.position < size) {
-        const size_t count = kernel()->split_lines(&cursor, lines);
+        const size_t count = KERNEL(split_lines)(&cursor, lines);
         CHECK(count <= BATCH_MAX);
         for (size_t i = 0; i < count; i++)
             CHECK(next_line(&reference, &line) && memcmp(&line, &lines[i], sizeof line) == 0);
@@ -152,7 +155,7 @@ static void check_lines(size_t size, uint32_t spacing)
     size_t ends = 0;
     for (size_t i = 0; i < size; i++)
         ends += text.data[i] == '\r' || (text.data[i] == '\n' && (!i || text.data[i - 1] != '\r'));
-    CHECK(kernel()->count_lines(text) == ends);
+    CHECK(KERNEL(count_lines)(text) == ends);
 }
 
 static void random_ranks(uint8_t *ranks)
@@ -169,12 +172,12 @@ static bool merge_encoded(uint8_t *registers, const uint8_t *ranks, bool packed)
     if (!packed) {
         for (size_t i = 0; i < REGISTER_COUNT; i++)
             source[i] = (uint8_t)(ranks[i] + '0');
-        return kernel()->merge_bytes(registers, source, '0');
+        return KERNEL(merge_bytes)(registers, source, '0');
     }
     memset(source, 0, PACKED_REGISTERS_SIZE);
     for (size_t bit = 0; bit < (size_t)REGISTER_COUNT * 6; bit++)
         source[bit / 8] |= (uint8_t)((ranks[bit / 6] >> bit % 6 & 1) << bit % 8);
-    return kernel()->merge_packed(registers, source);
+    return KERNEL(merge_packed)(registers, source);
 }
 
 static void check_registers(bool packed)
@@ -195,9 +198,9 @@ static void check_registers(bool packed)
         expected[registers[i]]++;
         lowest = registers[i] < lowest ? registers[i] : lowest;
     }
-    kernel()->count_ranks(registers, counts);
+    KERNEL(count_ranks)(registers, counts);
     CHECK(memcmp(counts, expected, sizeof counts) == 0);
-    CHECK(kernel()->lowest_rank(registers) == lowest);
+    CHECK(KERNEL(lowest_rank)(registers) == lowest);
 
     ranks[random_below(&seed, REGISTER_COUNT)] =
         (uint8_t)(RANK_COUNT + random_below(&seed, (packed ? 64 : 256) - RANK_COUNT));
@@ -222,7 +225,7 @@ static void check_decoding(size_t count)
     random_entries(expected, count);
     for (size_t i = 0; i < text.size; i++)
         data[i] = (uint8_t)base64url[expected[i / 4] >> 6 * (3 - i % 4) & 63];
-    CHECK(kernel()->decode_entries(text, entries) == count);
+    CHECK(KERNEL(decode_entries)(text, entries) == count);
     CHECK(memcmp(entries, expected, count * sizeof *entries) == 0);
 
     for (unsigned byte = 0; count && byte < 256; byte++) {
@@ -231,7 +234,7 @@ static void check_decoding(size_t count)
         /* Only A to D can start an index that has a register. */
         const bool fits = memchr(base64url, (int)byte, at % 4 ? 64 : 4);
         data[at] = (uint8_t)byte;
-        CHECK(kernel()->decode_entries(text, entries) == (fits ? count : at / 4));
+        CHECK(KERNEL(decode_entries)(text, entries) == (fits ? count : at / 4));
         data[at] = before;
     }
 }
@@ -242,10 +245,10 @@ static void check_finding(size_t size)
     const struct text text = {data, size};
     for (size_t i = 0; i < size; i++)
         data[i] = (uint8_t)('\n' + 1 + random_below(&seed, 254));
-    CHECK(kernel()->find_tab_or_lf(text) == size);
+    CHECK(KERNEL(find_tab_or_lf)(text) == size);
     for (size_t at = size; at-- > 0;) {
         data[at] = random_below(&seed, 2) ? '\t' : '\n';
-        CHECK(kernel()->find_tab_or_lf(text) == at);
+        CHECK(KERNEL(find_tab_or_lf)(text) == at);
     }
 }
 
@@ -257,7 +260,7 @@ static void check_sifting(size_t count)
     size_t kept = count;
     random_entries(given, count);
     memcpy(entries, given, count * sizeof *entries);
-    CHECK(kernel()->sift_entries(entries, &kept, floor));
+    CHECK(KERNEL(sift_entries)(entries, &kept, floor));
     size_t matched = 0;
     for (size_t i = 0; i < count; i++) {
         const bool is_kept = matched < kept && entries[matched] == given[i];
@@ -273,7 +276,7 @@ static void check_sifting(size_t count)
             memcpy(entries, given, count * sizeof *entries);
             entries[at] = flawed[i];
             kept = count;
-            CHECK(!kernel()->sift_entries(entries, &kept, floor));
+            CHECK(!KERNEL(sift_entries)(entries, &kept, floor));
         }
     }
 }
@@ -305,7 +308,7 @@ int main(void)
             check_sifting(count);
             check_finding(count);
         }
-        puts(kernel()->name);
+        puts(kernel_name());
     }
     return 0;
 }

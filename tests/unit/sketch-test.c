@@ -4,7 +4,7 @@
 #include "check.h"
 #include "hll/estimate.h"
 #include "hll/window.h"
-#include "simd/kernel.h"
+#include "simd/dispatch.h"
 
 enum {
     SERIES_LENGTH = 40

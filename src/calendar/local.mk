@@ -1,0 +1,5 @@
+libpfcli_a_SOURCES += \
+	src/calendar/dated_name.c src/calendar/dated_name.h \
+	src/calendar/period.c src/calendar/period.h \
+	src/calendar/series.c src/calendar/series.h \
+	src/calendar/timestamp.c src/calendar/timestamp.h

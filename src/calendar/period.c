@@ -1,0 +1,124 @@
+/* gmtime_r and timegm take a process-wide lock and, under a "right/" TZ, count leap seconds. */
+#include <config.h>
+
+#include "calendar/period.h"
+
+/* Days count from Monday 0001-01-01. */
+enum {
+    EPOCH_DAY = 719162,
+    DAYS_IN_400_YEARS = 146097
+};
+
+static int days_before_year(int year)
+{
+    const int past = year - 1;
+    return past * 365 + past / 4 - past / 100 + past / 400;
+}
+
+/* Month 13 gives the length of the year. */
+static int days_before_month(int year, int month)
+{
+    static const short days[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    const bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    return days[month - 1] + (leap && month > 2);
+}
+
+static int day_number(struct date date)
+{
+    return days_before_year(date.year) + days_before_month(date.year, date.month) + date.day - 1;
+}
+
+static int year_of_day(int day)
+{
+    const int at_most_one_short = (int)((int64_t)day * 400 / DAYS_IN_400_YEARS) + 1;
+    return at_most_one_short + (day >= days_before_year(at_most_one_short + 1));
+}
+
+/* An ISO week belongs to the year of its Thursday, so the first holds 4 January. */
+static int first_week(int year)
+{
+    return (days_before_year(year) + 3) / 7;
+}
+
+bool calendar_is_valid(struct date date)
+{
+    if (date.year < 1 || date.year > 9999 || date.month < 1 || date.month > 12)
+        return false;
+    const int length =
+        days_before_month(date.year, date.month + 1) - days_before_month(date.year, date.month);
+    return date.day >= 1 && date.day <= length && date.hour >= 0 && date.hour <= 23;
+}
+
+struct date calendar_from_epoch(int64_t seconds)
+{
+    const int day = EPOCH_DAY + (int)(seconds / 86400);
+    const int year = year_of_day(day);
+    const int day_of_year = day - days_before_year(year);
+    int month = day_of_year / 32 + 1;
+    month += day_of_year >= days_before_month(year, month + 1);
+    return (struct date){year, month, day_of_year - days_before_month(year, month) + 1,
+                         (int)(seconds % 86400 / 3600)};
+}
+
+static void put_pair(uint8_t *at, int value)
+{
+    at[0] = (uint8_t)('0' + value / 10);
+    at[1] = (uint8_t)('0' + value % 10);
+}
+
+static void put_year(uint8_t *at, int year)
+{
+    put_pair(at, year / 100);
+    put_pair(at + 2, year % 100);
+    at[4] = '-';
+}
+
+size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[BUCKET_NAME_MAX])
+{
+    if (period == PERIOD_WEEK) {
+        const int week = day_number(date) / 7;
+        const int year = year_of_day(week * 7 + 3);
+        put_year(name, year);
+        name[5] = 'W';
+        put_pair(name + 6, week - first_week(year) + 1);
+        return 8;
+    }
+    put_year(name, date.year);
+    put_pair(name + 5, date.month);
+    name[7] = '-';
+    put_pair(name + 8, date.day);
+    name[10] = 'T';
+    put_pair(name + 11, date.hour);
+    return period == PERIOD_MONTH ? 7 : period == PERIOD_DAY ? 10 : 13;
+}
+
+enum period calendar_read_bucket(struct text name, int64_t *ordinal)
+{
+    const uint8_t *at = name.data;
+    if (name.size < 7 || at[4] != '-')
+        return PERIOD_NONE;
+    struct date date = {calendar_digits(at, 4), calendar_digits(at + 5, 2), 1, 0};
+
+    if (name.size == 8 && at[5] == 'W') {
+        const int week = calendar_digits(at + 6, 2);
+        *ordinal = first_week(date.year) + week - 1;
+        const bool exists = date.year >= 1 && week >= 1 && *ordinal < first_week(date.year + 1);
+        return exists ? PERIOD_WEEK : PERIOD_NONE;
+    }
+
+    const bool has_hour = name.size == 13 && at[10] == 'T';
+    const bool has_day = (name.size == 10 || has_hour) && at[7] == '-';
+    if (has_day)
+        date.day = calendar_digits(at + 8, 2);
+    if (has_hour)
+        date.hour = calendar_digits(at + 11, 2);
+    if ((name.size != 7 && !has_day) || !calendar_is_valid(date))
+        return PERIOD_NONE;
+
+    if (!has_day) {
+        *ordinal = (int64_t)date.year * 12 + date.month;
+        return PERIOD_MONTH;
+    }
+    *ordinal = has_hour ? (int64_t)day_number(date) * 24 + date.hour : day_number(date);
+    return has_hour ? PERIOD_HOUR : PERIOD_DAY;
+}

@@ -1,0 +1,51 @@
+/* Time buckets and their names: 2026-11-03T14, 2026-11-03, 2026-W45 (ISO) and 2026-11.
+   There are no time zones here: a date is the one written. */
+#ifndef PFCLI_CALENDAR_PERIOD_H
+#define PFCLI_CALENDAR_PERIOD_H
+
+#include "base/text.h"
+
+enum period {
+    PERIOD_NONE,
+    PERIOD_HOUR,
+    PERIOD_DAY,
+    PERIOD_WEEK,
+    PERIOD_MONTH,
+};
+
+struct date {
+    int year;
+    int month; /* from 1 */
+    int day;   /* from 1 */
+    int hour;
+};
+
+enum {
+    BUCKET_NAME_MAX = 13
+};
+
+/* Whether the date exists, in the years 1 to 9999. */
+bool calendar_is_valid(struct date date);
+
+struct date calendar_from_epoch(int64_t seconds);
+
+/* Writes the name of a valid date's bucket, with no NUL. Returns its size. */
+size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[BUCKET_NAME_MAX]);
+
+/* Reads a bucket's name; consecutive buckets get consecutive ordinals.
+   Returns PERIOD_NONE for any other text. */
+enum period calendar_read_bucket(struct text name, int64_t *ordinal);
+
+/* The value of `count` decimal digits, or -1 if any is something else. */
+static inline int calendar_digits(const uint8_t *at, size_t count)
+{
+    int value = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_digit(at[i]))
+            return -1;
+        value = value * 10 + (at[i] - '0');
+    }
+    return value;
+}
+
+#endif

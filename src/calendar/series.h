@@ -1,0 +1,25 @@
+/* Puts sketches in the order of their rows, by the periods in their names or keys.
+
+   If all have a period of one kind, they go on the calendar, and the key "-" of records with no
+   time stands alone. Otherwise they keep their order, and take consecutive positions. */
+#ifndef PFCLI_CALENDAR_SERIES_H
+#define PFCLI_CALENDAR_SERIES_H
+
+#include "base/text.h"
+
+struct place {
+    size_t index;     /* among the names or keys given */
+    size_t series;    /* the index of the first of its series; a window stays within a series */
+    int64_t position; /* consecutive periods differ by 1 */
+};
+
+/* Both functions return `count` places, by series and then by position. The caller frees them. */
+
+/* The period may be anywhere in a name. Names are one series, unless a period occurs in two that
+   differ otherwise: then each series is the names that differ in nothing but their period. */
+struct place *series_place_files(const char *const *names, size_t count);
+
+/* The keys are in byte order. The last column holds the period, and the others name the series. */
+struct place *series_place_keys(const struct text *keys, size_t count);
+
+#endif

@@ -1,0 +1,40 @@
+/* Where `add` and `merge` put their sketches: stdout ("-"), one file, or a name with {}. */
+#ifndef PFCLI_COMMANDS_DESTINATION_H
+#define PFCLI_COMMANDS_DESTINATION_H
+
+#include "codec/format.h"
+#include "hll/groups.h"
+
+struct destination {
+    const char *name;
+    enum sketch_format format; /* FORMAT_UNSET keeps an existing file's, and is ascii otherwise */
+    bool replace;              /* ignore what the files hold now */
+
+    /* Called, if set, when the waiting is over and a folder is about to change. */
+    void (*before_commit)(void);
+
+    bool is_live; /* a file that cannot be saved does not hold back the others */
+};
+
+struct save_summary {
+    size_t changed;    /* files written */
+    uint64_t estimate; /* of the union of what the saved sketches now hold, if asked for */
+};
+
+bool destination_is_stdout(const struct destination *destination);
+
+/* Whether the name and format suit keys of that many columns, 0 for no key. If not, the error is
+   one of usage. */
+bool destination_accepts(const struct destination *destination, size_t key_columns,
+                         struct error *error);
+
+/* To be called before any input is read: fails if a save is bound to. Changes nothing. */
+bool destination_check(const struct destination *destination, struct error *error);
+
+/* One file gets the union of all groups. With no groups, stdout and one file get an empty sketch.
+   A failed save can be tried again: the groups stay as they are, except that a live one fails with
+   its first error and removes the groups that it did save. summary may be NULL. */
+bool destination_save(const struct destination *destination, struct groups *groups,
+                      struct save_summary *summary, struct error *error);
+
+#endif

@@ -1,0 +1,95 @@
+#include <config.h>
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "commands/commands.h"
+#include "commands/destination.h"
+#include "files/key_names.h"
+#include "load/source.h"
+#include "terminal/signals.h"
+
+struct merger {
+    struct destination destination;
+    struct key_rule rule;
+    struct sketch unkeyed; /* the union of the sketches with no key, or for one file of all */
+    struct sketch keyed;   /* the one just read */
+    struct groups *groups;
+};
+
+static bool file_by_key(void *context, const struct source_item *item, struct error *error)
+{
+    struct merger *merger = context;
+    const struct destination *destination = &merger->destination;
+    if (!source_check_key(&merger->rule, item, &merger->unkeyed, error)) {
+        if (destination_is_stdout(destination))
+            return error_set(error, "%s; -o FILE unites sketches of any keys", error->message);
+        return error_file(error, item->name, "a sketch has %zu key column%s, but DEST has %zu {}",
+                          item->key_columns, item->key_columns == 1 ? "" : "s",
+                          merger->rule.columns);
+    }
+    if (item->key_columns == 0)
+        return true;
+    const bool filed = destination_accepts(destination, item->key_columns, error) &&
+                       groups_merge(merger->groups, item->key, &merger->keyed, error);
+    sketch_free(&merger->keyed);
+    return filed;
+}
+
+/* PFMERGE takes its destination first, and those who know it will try the same here. */
+static bool explain_first_operand(const struct options *options, struct error *error)
+{
+    if (access(options->operands[0], F_OK) != 0 && errno == ENOENT)
+        error_set(error, "%s; operands are only read, so name a destination with -o",
+                  error->message);
+    return false;
+}
+
+static bool read_sources(struct merger *merger, const struct options *options, struct error *error)
+{
+    const bool to_stdout = destination_is_stdout(&merger->destination);
+    struct source_visitor visitor = {
+        .sketch = &merger->unkeyed,
+        .threads = options->threads,
+        .ignore_missing = options->ignore_missing,
+    };
+    if (to_stdout || merger->rule.columns) {
+        visitor.keyed_sketch = &merger->keyed;
+        visitor.visit = file_by_key;
+        visitor.context = merger;
+    }
+    if (!source_read(options->operands, options->operand_count, &visitor, error))
+        return to_stdout && !visitor.found && !options->ignore_missing &&
+               explain_first_operand(options, error);
+    if (options->replace && !visitor.found)
+        return error_set(error, "none of the sources exists, so --replace would empty DEST");
+    return merger->rule.columns ||
+           groups_merge(merger->groups, (struct text){0}, &merger->unkeyed, error);
+}
+
+enum status command_merge(const struct options *options, struct error *error)
+{
+    const size_t slots = template_slots(options->destination);
+    struct merger merger = {
+        .destination = {.name = options->destination,
+                        .format = options->format,
+                        .replace = options->replace,
+                        .before_commit = signals_hold},
+        .rule = {.settled = slots > 0, .columns = slots},
+    };
+    if (destination_is_stdout(&merger.destination) && isatty(STDOUT_FILENO)) {
+        error_set(error, "standard output is a terminal; name a destination with -o");
+        return STATUS_USAGE;
+    }
+    if (!destination_accepts(&merger.destination, slots, error))
+        return STATUS_USAGE;
+
+    merger.groups = groups_new(options->max_memory);
+    const bool done = destination_check(&merger.destination, error) &&
+                      read_sources(&merger, options, error) &&
+                      destination_save(&merger.destination, merger.groups, NULL, error);
+    groups_free(merger.groups);
+    sketch_free(&merger.unkeyed);
+    sketch_free(&merger.keyed);
+    return done ? STATUS_DONE : STATUS_FAILED;
+}

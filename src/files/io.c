@@ -1,0 +1,98 @@
+#include <config.h>
+
+#include "files/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#define NO_OFFSET UINT64_MAX
+
+int io_open(int folder, const char *name, int flags, mode_t mode)
+{
+    for (;;) {
+        const int descriptor = openat(folder, name, flags | O_CLOEXEC | O_NOCTTY, mode);
+        if (descriptor >= 0 || errno != EINTR)
+            return descriptor;
+    }
+}
+
+size_t io_spare_descriptors(void)
+{
+    /* With no limit, this is -1. */
+    return (size_t)sysconf(_SC_OPEN_MAX) / 8;
+}
+
+bool io_fill(int descriptor, struct buffer *buffer, size_t size)
+{
+    return io_fill_from(descriptor, buffer, size, NO_OFFSET);
+}
+
+bool io_fill_from(int descriptor, struct buffer *buffer, size_t size, uint64_t offset)
+{
+    while (buffer->size < size) {
+        const size_t room = size - buffer->size;
+        uint8_t *end = buffer_reserve(buffer, room);
+        const ssize_t got = offset == NO_OFFSET
+                                ? read(descriptor, end, room)
+                                : pread(descriptor, end, room, (off_t)(offset + buffer->size));
+        if (got == 0)
+            break;
+        if (got > 0)
+            buffer->size += (size_t)got;
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool io_write(int descriptor, struct text text)
+{
+    while (text.size) {
+        const ssize_t written = write(descriptor, text.data, text.size);
+        if (written >= 0)
+            text = text_after(text, (size_t)written);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool io_sync(int descriptor)
+{
+#ifdef F_FULLFSYNC
+    /* On macOS, fsync() leaves the data in the drive's cache. Not every file system offers more. */
+    int result;
+    while ((result = fcntl(descriptor, F_FULLFSYNC)) == -1 && errno == EINTR)
+        continue;
+    if (result != -1 || (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL))
+        return result != -1;
+#endif
+    while (fsync(descriptor) != 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+bool io_remove(int folder, const char *name)
+{
+    return unlinkat(folder, name, 0) == 0 || errno == ENOENT;
+}
+
+bool io_finish_new(int folder, const char *name, int descriptor, bool is_written)
+{
+    if (is_written ? close(descriptor) == 0 : io_close_after(descriptor, false))
+        return true;
+    const int cause = errno;
+    unlinkat(folder, name, 0);
+    errno = cause;
+    return false;
+}
+
+bool io_close_after(int descriptor, bool result)
+{
+    const int cause = errno;
+    close(descriptor);
+    errno = cause;
+    return result;
+}

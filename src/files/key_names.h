@@ -1,0 +1,19 @@
+/* File names from keys: a template has a {} for each key column. */
+#ifndef PFCLI_FILES_KEY_NAMES_H
+#define PFCLI_FILES_KEY_NAMES_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#define TEMPLATE_SLOT "{}"
+
+size_t template_slots(const char *template);
+
+/* Fails if different keys could spell the same name, or if it names no file. */
+bool template_check(const char *template, struct error *error);
+
+/* Returns the name, for free(). The key is as hll/groups.h spells it, with a column for each slot.
+   Whatever it holds, it adds no `/` and no `..` to the name. */
+char *template_expand(const char *template, struct text key);
+
+#endif

@@ -1,0 +1,130 @@
+#include <config.h>
+
+#include "formats/csv/layout.h"
+
+#include <stdlib.h>
+
+#include "formats/csv/header.h"
+#include "formats/csv/row_checks.h"
+#include "formats/csv/rows_template.h"
+
+enum {
+    /* A shorter row is simply searched again when more of it comes. */
+    LONG_ROW_SIZE = 64 * 1024
+};
+
+static bool run_starts_field(struct text text, size_t at, uint8_t separator,
+                             struct csv_bookmark from)
+{
+    return at && text.data[at - 1] == '"' ? from.run_starts_field
+                                          : csv_is_field_start(text.data, at, separator);
+}
+
+/* Where the quotes that end at `end` start, but not before `limit`. */
+static size_t start_of_run(struct text text, size_t limit, size_t end)
+{
+    while (end > limit && text.data[end - 1] == '"')
+        end--;
+    return end;
+}
+
+/* Reads backward, and rarely far, because other threads wait meanwhile.
+
+   An even run of quotes leaves us in or out of quotes as we were. An odd run at a field's start
+   turns that around. Any other odd run leaves us outside: it closes a field or is mere text. So the
+   line ends that are outside are those an even number of turns after such a run. */
+static size_t size_of_whole_rows(struct text text, uint8_t separator, struct csv_bookmark from,
+                                 bool *ends_in_quotes)
+{
+    const size_t start = from.position;
+    size_t last_line_end[2] = {0, 0};
+    bool is_turned = false;
+    bool knows_ending = false;
+    for (size_t end = text.size;;) {
+        const size_t run_end =
+            start + size_through_last((struct text){text.data + start, end - start}, '"');
+        if (!last_line_end[is_turned]) {
+            const struct text between = {text.data + run_end, end - run_end};
+            const size_t lines = size_of_whole_lines(between, LINES_TEXT);
+            last_line_end[is_turned] = lines ? run_end + lines : 0;
+        }
+        if (run_end == start) {
+            if (!knows_ending)
+                *ends_in_quotes = is_turned != from.in_quotes;
+            return last_line_end[is_turned != from.in_quotes];
+        }
+
+        end = start_of_run(text, start, run_end);
+        if ((run_end - end) % 2 == 0)
+            continue;
+        if (run_starts_field(text, end, separator, from)) {
+            is_turned = !is_turned;
+            continue;
+        }
+        if (!knows_ending)
+            *ends_in_quotes = is_turned;
+        knows_ending = true;
+        if (last_line_end[is_turned])
+            return last_line_end[is_turned];
+        last_line_end[!is_turned] = 0;
+    }
+}
+
+/* Searching a long row from its start after each block would be quadratic. */
+static size_t search_from_bookmark(struct csv_layout *layout, struct text text)
+{
+    const struct csv_bookmark from =
+        layout->bookmark.position <= text.size ? layout->bookmark : (struct csv_bookmark){0};
+    /* The last run of quotes may go on in the next block, so only its pairs are passed. */
+    const size_t run = start_of_run(text, from.position, text.size);
+    struct csv_bookmark next = {
+        .position = text.size - (text.size - run) % 2,
+        .run_starts_field = run < text.size ? run_starts_field(text, run, layout->separator, from)
+                                            : from.run_starts_field,
+    };
+    const size_t whole =
+        size_of_whole_rows((struct text){text.data, run}, layout->separator, from, &next.in_quotes);
+    layout->bookmark = whole || text.size < LONG_ROW_SIZE ? (struct csv_bookmark){0} : next;
+    return whole;
+}
+
+static bool find_rows(void *context, struct text text, enum hurry hurry, size_t *whole,
+                      struct error *error)
+{
+    struct csv_layout *layout = context;
+    *whole = 0;
+    if (layout->is_provisional && !csv_header_confirm(layout, text, hurry, error))
+        return false;
+    if (!layout->columns && !csv_header_find(layout, text, hurry, error))
+        return false;
+    if (!layout->columns)
+        return true;
+
+    const size_t start = layout->has_started ? 0 : layout->data_start;
+    *whole = start + search_from_bookmark(layout, text_after(text, start));
+    /* Rows behind an open quote are no half-written record. The scanner reports the quote. */
+    const struct text rest = text_after(text, *whole);
+    if (hurry != HURRY_NONE && csv_open_quote_hides_rows(layout, rest, hurry == HURRY_FINAL))
+        *whole += size_of_whole_lines(rest, LINES_TEXT);
+
+    if (*whole) {
+        layout->has_started = true;
+        layout->bookmark = (struct csv_bookmark){0};
+    }
+    if (layout->is_provisional)
+        buffer_append(&layout->head, (struct text){text.data, *whole});
+    return true;
+}
+
+struct boundaries csv_layout_boundaries(struct csv_layout *layout)
+{
+    return (struct boundaries){find_rows, layout};
+}
+
+void csv_layout_free(struct csv_layout *layout)
+{
+    free(layout->columns);
+    buffer_free(&layout->names);
+    buffer_free(&layout->titles);
+    buffer_free(&layout->head);
+}

@@ -1,0 +1,47 @@
+/* What must be known of one CSV input before threads share it: its header, its separator, and
+   where its rows end. */
+#ifndef PFCLI_FORMATS_CSV_LAYOUT_H
+#define PFCLI_FORMATS_CSV_LAYOUT_H
+
+#include "lines/boundaries.h"
+#include "record/selection.h"
+
+/* A separator that splits nothing. */
+#define CSV_ONE_COLUMN '\n'
+
+/* Where the search for the end of a long row goes on. */
+struct csv_bookmark {
+    size_t position;
+    bool in_quotes;
+    bool run_starts_field; /* of the run of quotes that the position may be in */
+};
+
+/* Set the first member and zero the rest. */
+struct csv_layout {
+    const struct selection *selection;
+
+    /* Settled before the input's first text is given out. */
+    struct column *columns; /* one for each field, rising */
+    struct buffer names;    /* up to the last that is not empty, each with a NUL after it */
+    struct buffer titles;   /* the rows above the header, each with a NUL after it */
+    uint64_t title_sizes;   /* a bit for the size of each, modulo 64 */
+    size_t header_size;
+    uint64_t initials; /* a bit for the first byte of each name, modulo 64 */
+    size_t data_start;
+    uint32_t width; /* of the header, or without one of the first row */
+    uint8_t separator;
+    bool has_directives;  /* the header is a #Fields: line */
+    bool checks_each_row; /* a directive or title may be just as wide as a record */
+
+    /* A live input cannot wait for all the rows that are searched, so they are checked later. */
+    bool is_provisional;
+    struct buffer head; /* the text given out meanwhile */
+
+    bool has_started;
+    struct csv_bookmark bookmark;
+};
+
+struct boundaries csv_layout_boundaries(struct csv_layout *layout);
+void csv_layout_free(struct csv_layout *layout);
+
+#endif

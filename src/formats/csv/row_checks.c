@@ -1,0 +1,162 @@
+#include <config.h>
+
+#include "formats/csv/row_checks.h"
+
+#include "formats/csv/rows_template.h"
+#include "formats/csv/sample.h"
+#include "hash/murmur.h"
+
+enum {
+    HIDDEN_ROWS_MIN = 3,
+    /* A quote that stays open for so many lines is not waited for. */
+    OPEN_LINES_MAX = 100,
+    OPEN_SIZE_SEARCHED = 64 * 1024,
+    /* A live row that is longer was judged while it grew. */
+    OPEN_SIZE_JUDGED = 1024 * 1024,
+};
+
+bool csv_repeats_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                        struct span row)
+{
+    struct text names = buffer_text(&layout->names);
+    struct csv_cells cells = csv_cells_of(cursor, row);
+    bool is_same = true;
+    for (struct text cell, name; is_same && csv_next_cell(&cells, &cell);) {
+        text_split(&names, '\0', &name);
+        /* A lone word in another case is more likely a value. */
+        is_same = layout->width > 1 ? text_equal_caseless(cell, name) : text_equal(cell, name);
+    }
+    buffer_free(&cells.room);
+    return is_same && names.size == 0;
+}
+
+static bool is_name(const struct csv_layout *layout, struct text cell)
+{
+    struct text names = buffer_text(&layout->names);
+    for (struct text name; text_split(&names, '\0', &name);)
+        if (text_equal(cell, name))
+            return true;
+    return false;
+}
+
+bool csv_shuffles_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                         struct span row)
+{
+    struct csv_cells cells = csv_cells_of(cursor, row);
+    struct text names = buffer_text(&layout->names);
+    /* The sums tell a row that merely repeats one name. */
+    uint64_t difference = 0;
+    bool has_only_names = true;
+    for (struct text cell, name; has_only_names && csv_next_cell(&cells, &cell);) {
+        text_split(&names, '\0', &name);
+        has_only_names = is_name(layout, cell);
+        difference += has_only_names ? murmur_hash(cell) - murmur_hash(name) : 0;
+    }
+    buffer_free(&cells.room);
+    return has_only_names && difference == 0 && names.size == 0 &&
+           !csv_repeats_header(layout, cursor, row);
+}
+
+/* Exports that were joined bring their titles along. */
+static bool repeats_title(const struct csv_layout *layout, struct text row)
+{
+    if (!(layout->title_sizes >> row.size % 64 & 1))
+        return false;
+    struct text titles = buffer_text(&layout->titles);
+    for (struct text title; text_split(&titles, '\0', &title);)
+        if (text_equal(title, row))
+            return true;
+    return false;
+}
+
+static bool is_filled_from(const struct csv_cursor *cursor, struct span row, uint32_t index)
+{
+    struct column_walk walk = walk_start(cursor->marks, row);
+    for (struct span column; walk_to(&walk, index, &column); index++) {
+        csv_unquote(cursor->text.data, &column);
+        if (column.start < column.end)
+            return true;
+    }
+    return false;
+}
+
+struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                                struct span row, uint32_t width)
+{
+    const struct text text = span_text(cursor->text.data, row);
+    if (layout->has_directives && text.size && text.data[0] == '#') {
+        const uint32_t label = csv_fields_label_size(text);
+        if (label && !csv_repeats_header(layout, cursor, (struct span){row.start + label, row.end}))
+            return (struct csv_ruling){
+                CSV_FATAL, "#Fields names other columns than before; split the input here"};
+        return (struct csv_ruling){.kind = CSV_NO_RECORD};
+    }
+    if (repeats_title(layout, text))
+        return (struct csv_ruling){.kind = CSV_NO_RECORD};
+    if (width == 1 && layout->width > 1)
+        return (struct csv_ruling){CSV_MALFORMED,
+                                   "it has no separator, in a table of several columns"};
+    if (width > layout->width && !layout->selection->is_numbered &&
+        is_filled_from(cursor, row, layout->width))
+        return (struct csv_ruling){CSV_MALFORMED,
+                                   "it has more cells than the header; quote values that hold the "
+                                   "separator, or see -d, --skip-lines and --no-header"};
+    return (struct csv_ruling){.kind = CSV_RECORD};
+}
+
+/* Takes a line, and the line ends after it, off the text. Returns its number of separators. */
+static size_t take_line(struct text *text, uint8_t separator)
+{
+    size_t count = 0;
+    size_t at = 0;
+    for (; at < text->size && !is_line_end(text->data[at]); at++)
+        count += text->data[at] == separator;
+    while (at < text->size && is_line_end(text->data[at]))
+        at++;
+    *text = text_after(*text, at);
+    return count;
+}
+
+/* The field's first and last lines are completed by the cells before and after it. */
+static bool is_made_of_rows(const struct csv_layout *layout, struct text field, size_t before,
+                            size_t after)
+{
+    size_t lines = 0;
+    for (; field.size; lines++) {
+        const size_t own = take_line(&field, layout->separator);
+        if (own + (lines ? 0 : before) + (field.size ? 0 : after) != layout->width - 1)
+            return false;
+    }
+    return lines >= HIDDEN_ROWS_MIN;
+}
+
+bool csv_hides_rows(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                    struct span row)
+{
+    const uint32_t separators =
+        marks_before(cursor->marks, row.end) - marks_before(cursor->marks, row.start);
+    struct column_walk walk = walk_start(cursor->marks, row);
+    struct span column;
+    for (uint32_t i = 0; walk_to(&walk, i, &column); i++)
+        if (is_made_of_rows(layout, span_text(cursor->text.data, column), i, separators - i))
+            return true;
+    return false;
+}
+
+bool csv_open_quote_hides_rows(const struct csv_layout *layout, struct text row, bool is_final)
+{
+    if (!is_final && (!csv_doubts_quotes(layout) || row.size > OPEN_SIZE_JUDGED))
+        return false;
+    if (!is_final)
+        row.size = min_size(row.size, OPEN_SIZE_SEARCHED);
+    row.size = size_of_whole_lines(row, LINES_TEXT);
+    size_t like_rows = take_line(&row, layout->separator) + 1 >= layout->width;
+    size_t lines = 0;
+    for (; row.size && lines < OPEN_LINES_MAX; lines++) {
+        const size_t width = take_line(&row, layout->separator) + 1;
+        like_rows += width >= layout->width;
+        if (!is_final && width != layout->width)
+            return false;
+    }
+    return lines == OPEN_LINES_MAX || (is_final && like_rows > 1);
+}

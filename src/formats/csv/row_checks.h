@@ -1,0 +1,43 @@
+/* Judging the CSV rows that are out of the ordinary. Rows are those that the cursor just gave. */
+#ifndef PFCLI_FORMATS_CSV_ROW_CHECKS_H
+#define PFCLI_FORMATS_CSV_ROW_CHECKS_H
+
+#include "formats/csv/layout.h"
+
+struct csv_cursor;
+
+struct csv_ruling {
+    enum {
+        CSV_RECORD,
+        CSV_NO_RECORD,
+        CSV_MALFORMED,
+        CSV_FATAL,
+    } kind;
+    const char *cause;
+};
+
+/* For a row that is not as wide as the header, or that may be a directive or a title. */
+struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                                struct span row, uint32_t width);
+
+bool csv_repeats_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                        struct span row);
+
+/* Whether the row has the header's names, but not in their order. */
+bool csv_shuffles_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                         struct span row);
+
+/* With -d the user vouches for the format, and in one column every line looks like a row. */
+static inline bool csv_doubts_quotes(const struct csv_layout *layout)
+{
+    return layout->width > 1 && !layout->selection->has_delimiter;
+}
+
+/* Whether a field has three or more lines that each look like a whole row. */
+bool csv_hides_rows(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                    struct span row);
+
+/* Whether the later lines of a row that has no end seem to be rows themselves. */
+bool csv_open_quote_hides_rows(const struct csv_layout *layout, struct text row, bool is_final);
+
+#endif

@@ -1,0 +1,134 @@
+/* Who made a request: the words before the time in an access log's line.
+
+   Usually they are `[vhost] address ident user`, with a dash for the ident. An address or a user
+   that is not known is a dash too, or under nginx's escape=json nothing at all. */
+#ifndef PFCLI_FORMATS_LOG_CLIENT_TEMPLATE_H
+#define PFCLI_FORMATS_LOG_CLIENT_TEMPLATE_H
+
+#include "record/address.h"
+#include "simd/find_template.h"
+
+struct log_client {
+    struct span vhost;
+    struct span address; /* perhaps a list of them */
+    struct span user;
+};
+
+/* The size of the run that starts here, if address_of_list() would take that run as it stands,
+   and otherwise 0. This spares the call for nearly every IPv4 and IPv6 address. */
+static ALWAYS_INLINE uint32_t plain_address_size(const uint8_t *at)
+{
+    const block loaded = block_load(at);
+    const uint64_t digits = block_between(loaded, '0', '9');
+    const uint32_t dotted_size = mask_first(~(digits | block_equal(loaded, '.')));
+    if (!UNLIKELY(dotted_size < strlen("0.0.0.0")))
+        return dotted_size < ADDRESS_ROOM ? dotted_size : 0;
+
+    const uint64_t all_colons = block_equal(loaded, ':');
+    const uint32_t size = mask_first(~(digits | all_colons | block_between(loaded, 'a', 'f')));
+    const uint64_t colons = all_colons & mask_below(size);
+    /* A mapped IPv4 address starts with a zero or a colon. A port is a ninth or too long a group.
+     */
+    return at[0] != '0' && at[0] != ':' && mask_count(colons) >= 2 && mask_count(colons) <= 7 &&
+                   size - mask_last(colons) <= strlen(":ffff") && size < BLOCK_SIZE
+               ? size
+               : 0;
+}
+
+static ALWAYS_INLINE struct address log_read_address(const uint8_t *text, struct span list,
+                                                     uint8_t room[ADDRESS_ROOM])
+{
+    const uint32_t size = plain_address_size(text + list.start);
+    const uint32_t end = list.start + size;
+    if (size && (end == list.end || (end < list.end && text[end] == ',')))
+        return (struct address){ADDRESS_NUMERIC, {text + list.start, size}};
+    return address_of_list(span_text(text, list), room);
+}
+
+static enum address_kind log_address_kind(const uint8_t *text, struct span list)
+{
+    uint8_t room[ADDRESS_ROOM];
+    return log_read_address(text, list, room).kind;
+}
+
+static bool log_is_numeric(const uint8_t *text, struct span list)
+{
+    const enum address_kind kind = log_address_kind(text, list);
+    return kind == ADDRESS_NUMERIC || kind == ADDRESS_WITH_PORT;
+}
+
+/* Empty at the end. */
+static struct span next_word(const uint8_t *text, uint32_t from, uint32_t end)
+{
+    while (from < end && text[from] == ' ')
+        from++;
+    return (struct span){from, find_byte(text, from, end, ' ')};
+}
+
+static bool is_lone_dash(const uint8_t *text, struct span word)
+{
+    return word.end - word.start == 1 && text[word.start] == '-';
+}
+
+/* A word, with those that commas tie to it. */
+static struct span next_list(const uint8_t *text, uint32_t from, uint32_t end)
+{
+    struct span list = next_word(text, from, end);
+    while (list.end + 1 < end &&
+           (text[list.end - 1] == ',' || (text[list.end + 1] == ',' && !is_lone_dash(text, list))))
+        list.end = next_word(text, list.end, end).end;
+    return list;
+}
+
+/* `address - user`, or else `vhost - - user` with no address. A host is usually logged with its
+   port, and a client is not. */
+static struct log_client log_client_of_one_word(const uint8_t *text, struct span word,
+                                                struct span dash, uint32_t end)
+{
+    const struct span none = {word.start, word.start};
+    const struct span next = next_word(text, dash.end, end);
+    const bool has_gap = dash.start > word.end + 1;
+    const bool has_spare_dash = is_lone_dash(text, next) && next.end + 1 < end;
+    if ((has_gap || has_spare_dash) && log_address_kind(text, word) != ADDRESS_NUMERIC)
+        return (struct log_client){word, none, {has_gap ? dash.end : next.end, end}};
+    return (struct log_client){none, word, {dash.end, end}};
+}
+
+/* With a real ident or with none, only the words themselves tell which is the address. */
+static struct log_client log_client_without_dash(const uint8_t *text, struct span first,
+                                                 uint32_t end)
+{
+    const struct span second = next_list(text, first.end, end);
+    if (log_address_kind(text, first) != ADDRESS_NUMERIC && log_is_numeric(text, second))
+        return (struct log_client){first, second, {next_word(text, second.end, end).end, end}};
+    return (struct log_client){{first.start, first.start}, first, {second.end, end}};
+}
+
+/* The head ends with the space before the time. */
+static struct log_client log_find_client(const uint8_t *text, struct span head)
+{
+    const struct span none = {head.start, head.start};
+    const struct span first = next_list(text, head.start, head.end);
+    struct span dash = next_list(text, first.end, head.end);
+    if (is_lone_dash(text, first))
+        return (struct log_client){
+            none, none, {is_lone_dash(text, dash) ? dash.end : first.end, head.end}};
+    if (is_lone_dash(text, dash))
+        return log_client_of_one_word(text, first, dash, head.end);
+
+    struct log_client client = {none, first, none};
+    while (dash.start < dash.end && !is_lone_dash(text, dash)) {
+        client = (struct log_client){client.address, dash, none};
+        dash = next_list(text, dash.end, head.end);
+    }
+    /* A dash that the time follows at once is the user. */
+    if (dash.end + 1 >= head.end)
+        return log_client_without_dash(text, first, head.end);
+    client.user = (struct span){dash.end, head.end};
+    if (log_address_kind(text, client.address) == ADDRESS_NAME &&
+        log_address_kind(text, client.vhost) == ADDRESS_NUMERIC)
+        return (struct log_client){client.address, client.vhost, client.user};
+    return client;
+}
+
+#endif

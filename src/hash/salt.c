@@ -1,0 +1,81 @@
+#include <config.h>
+
+#include "hash/salt.h"
+
+#ifdef HAVE_SODIUM
+
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum {
+    /* Far more than any secret; /dev/urandom, given by mistake, has no end. */
+    SECRET_MAX = 1024 * 1024
+};
+
+static bool is_white_space(uint8_t byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static bool derive_key(struct salt *salt, const char *name, struct text secret, struct error *error)
+{
+    if (secret.size > SECRET_MAX)
+        return error_file(error, name, "a secret may have 1 MiB at most");
+    while (secret.size && is_white_space(secret.data[secret.size - 1]))
+        secret.size--;
+    if (secret.size == 0)
+        return error_file(error, name,
+                          "the secret is empty; `head -c 32 /dev/urandom | base64` "
+                          "makes one");
+    if (sodium_init() < 0)
+        return error_set(error, "libsodium cannot start");
+    crypto_generichash(salt->key, sizeof salt->key, secret.data, secret.size, NULL, 0);
+    return true;
+}
+
+bool salt_load(struct salt *salt, const char *name, struct error *error)
+{
+    if (strcmp(name, "-") == 0)
+        return error_set(error, "--salt-file takes a file's name, not standard input");
+    FILE *file = fopen(name, "rbe");
+    if (!file)
+        return error_system(error, name, "open");
+    uint8_t *secret = memory_aligned(SECRET_MAX + 1);
+    const size_t size = fread(secret, 1, SECRET_MAX + 1, file);
+    const bool loaded = ferror(file) ? error_system(error, name, "read")
+                                     : derive_key(salt, name, (struct text){secret, size}, error);
+    fclose(file);
+    sodium_memzero(secret, size);
+    free(secret);
+    return loaded;
+}
+
+void salt_apply(const struct salt *salt, struct text element, uint8_t *out)
+{
+    uint8_t hash[crypto_shorthash_BYTES];
+    char digits[SALTED_SIZE + 1];
+    crypto_shorthash(hash, element.data, element.size, salt->key);
+    memcpy(out, sodium_bin2hex(digits, sizeof digits, hash, sizeof hash), SALTED_SIZE);
+}
+
+#else
+
+#include <stdlib.h>
+
+bool salt_load(struct salt *salt, const char *name, struct error *error)
+{
+    (void)salt;
+    return error_file(error, name, "this pfcli was built without libsodium, which salts need");
+}
+
+/* No salt can have been loaded. */
+void salt_apply(const struct salt *salt, struct text element, uint8_t *out)
+{
+    (void)salt, (void)element, (void)out;
+    abort();
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* Hashing many spans of one padded text at once. Their starts must not fall. */
+#ifndef PFCLI_HASH_SPANS_H
+#define PFCLI_HASH_SPANS_H
+
+#include "base/span.h"
+#include "hash/murmur.h"
+#include "simd/dispatch.h"
+
+void hash_each(struct text text, const struct span spans[BATCH_ROOM], size_t count,
+               uint64_t hashes[BATCH_ROOM]);
+KERNEL_VARIANTS(hash_each);
+
+/* Keeps only the hashes that rank above `floor`, in any order, and returns how many. */
+size_t hash_set(struct text text, const struct span spans[BATCH_ROOM], size_t count, uint8_t floor,
+                uint64_t hashes[BATCH_ROOM]);
+KERNEL_VARIANTS(hash_set);
+
+#endif

@@ -1,0 +1,156 @@
+#include <config.h>
+
+#include "hll/registers.h"
+
+#include "simd/primitives_template.h"
+
+static ALWAYS_INLINE uint8_t highest_byte(bytes vector)
+{
+    uint8_t each[sizeof vector];
+    uint8_t highest = 0;
+    memcpy(each, &vector, sizeof vector);
+    for (size_t i = 0; i < sizeof vector; i++)
+        highest = each[i] > highest ? each[i] : highest;
+    return highest;
+}
+
+void KERNEL(add_hashes)(uint8_t registers[REGISTER_COUNT], const uint64_t *hashes, size_t count)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t hash = hashes[i];
+        if (UNLIKELY(registers[hash_index(hash)] < hash_rank(hash)))
+            registers[hash_index(hash)] = hash_rank(hash);
+    }
+}
+
+/* A byte below `zero` wraps to a high rank, so one maximum validates everything. */
+static ALWAYS_INLINE bool merge(uint8_t *registers, const uint8_t *source, bool packed,
+                                uint8_t zero)
+{
+    bytes highest[4] = {0};
+    for (size_t start = 0; start < REGISTER_COUNT; start += sizeof highest) {
+#pragma GCC unroll 4
+        for (size_t chain = 0; chain < COUNT_OF(highest); chain++) {
+            const size_t i = start + chain * sizeof(bytes);
+            const bytes ranks =
+                packed ? bytes_unpack(source + i / 4 * 3) : bytes_load(source + i) - zero;
+            const bytes raised = bytes_max(ranks, bytes_load(registers + i));
+            memcpy(registers + i, &raised, sizeof raised);
+            highest[chain] = bytes_max(highest[chain], ranks);
+        }
+    }
+    return highest_byte(bytes_max(bytes_max(highest[0], highest[1]),
+                                  bytes_max(highest[2], highest[3]))) <= RANK_MAX;
+}
+
+bool KERNEL(merge_bytes)(uint8_t registers[REGISTER_COUNT], const uint8_t source[REGISTER_COUNT],
+                         uint8_t zero)
+{
+    return merge(registers, source, false, zero);
+}
+
+bool KERNEL(merge_packed)(uint8_t registers[REGISTER_COUNT],
+                          const uint8_t source[PACKED_REGISTERS_SIZE])
+{
+    return merge(registers, source, true, 0);
+}
+
+uint8_t KERNEL(lowest_rank)(const uint8_t registers[REGISTER_COUNT])
+{
+    bytes lowest = bytes_load(registers);
+    for (const uint8_t *at = registers; at < registers + REGISTER_COUNT; at += 4 * sizeof(bytes)) {
+        const bytes first = bytes_min(bytes_load(at), bytes_load(at + sizeof(bytes)));
+        const bytes second =
+            bytes_min(bytes_load(at + 2 * sizeof(bytes)), bytes_load(at + 3 * sizeof(bytes)));
+        lowest = bytes_min(lowest, bytes_min(first, second));
+    }
+    return (uint8_t)~highest_byte(~lowest);
+}
+
+#ifdef HAVE_BYTES_LOOKUP
+
+/* Ranks cluster in about 20 values, so they are counted eight at a time: each becomes one bit of
+   its byte, and carry-save adders sum 16 vectors of those before any bit is counted. */
+enum {
+    ADDER_LEVELS = 4
+};
+
+/* Adds a and b into the sum, bit by bit, and returns the carries. */
+static ALWAYS_INLINE bytes add_bits(bytes *sum, bytes a, bytes b)
+{
+    const bytes before = *sum;
+    *sum = a ^ b ^ before;
+    return (a & b) | ((a ^ b) & before);
+}
+
+static ALWAYS_INLINE bytes rank_bits(const uint8_t *at, uint8_t first_rank)
+{
+    static const uint8_t bits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return bytes_lookup(bits, bytes_min(bytes_load(at) - first_rank, (bytes){0} + 8));
+}
+
+static ALWAYS_INLINE bytes add_four(bytes *sums, const uint8_t *at, uint8_t first_rank)
+{
+    const size_t step = sizeof(bytes);
+    const bytes a = add_bits(sums, rank_bits(at, first_rank), rank_bits(at + step, first_rank));
+    const bytes b =
+        add_bits(sums, rank_bits(at + 2 * step, first_rank), rank_bits(at + 3 * step, first_rank));
+    return add_bits(sums + 1, a, b);
+}
+
+static ALWAYS_INLINE bytes add_eight(bytes *sums, const uint8_t *at, uint8_t first_rank)
+{
+    const bytes a = add_four(sums, at, first_rank);
+    return add_bits(sums + 2, a, add_four(sums, at + 4 * sizeof(bytes), first_rank));
+}
+
+static ALWAYS_INLINE void count_bits(uint32_t counts[8], bytes bits, int level)
+{
+#pragma GCC unroll 8
+    for (int bit = 0; bit < 8; bit++)
+        counts[bit] += bytes_count_bit(bits, bit) << level;
+}
+
+static void count_eight_ranks(const uint8_t *registers, uint8_t first_rank, uint32_t out[8])
+{
+    bytes sums[ADDER_LEVELS] = {0};
+    uint32_t counts[8] = {0};
+    for (const uint8_t *at = registers; at < registers + REGISTER_COUNT; at += 16 * sizeof(bytes)) {
+        const bytes a = add_eight(sums, at, first_rank);
+        const bytes b = add_eight(sums, at + 8 * sizeof(bytes), first_rank);
+        count_bits(counts, add_bits(sums + 3, a, b), ADDER_LEVELS);
+    }
+#pragma GCC unroll 4
+    for (int level = 0; level < ADDER_LEVELS; level++)
+        count_bits(counts, sums[level], level);
+    memcpy(out, counts, sizeof counts);
+}
+
+void KERNEL(count_ranks)(const uint8_t registers[REGISTER_COUNT], uint32_t counts[RANK_COUNT])
+{
+    uint32_t padded[RANK_COUNT + 8] = {0};
+    uint32_t counted = 0;
+    for (uint8_t rank = KERNEL(lowest_rank)(registers);
+         rank < RANK_COUNT && counted < REGISTER_COUNT; rank += 8) {
+        count_eight_ranks(registers, rank, padded + rank);
+        for (size_t i = 0; i < 8; i++)
+            counted += padded[rank + i];
+    }
+    memcpy(counts, padded, RANK_COUNT * sizeof *counts);
+}
+
+#else
+
+/* Four tables, so that equal neighbours do not wait for each other's store. */
+void KERNEL(count_ranks)(const uint8_t registers[REGISTER_COUNT], uint32_t counts[RANK_COUNT])
+{
+    uint32_t tables[4][RANK_COUNT] = {{0}};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        tables[i % 4][registers[i]]++;
+    for (size_t rank = 0; rank < RANK_COUNT; rank++)
+        counts[rank] = tables[0][rank] + tables[1][rank] + tables[2][rank] + tables[3][rank];
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* Where text may be cut between threads. */
+#ifndef PFCLI_LINES_BOUNDARIES_H
+#define PFCLI_LINES_BOUNDARIES_H
+
+#include "base/error.h"
+#include "lines/rules.h"
+
+enum {
+    /* A format settles how to read an input within this much of its start. */
+    HEAD_SIZE_MAX = 1024 * 1024
+};
+
+enum hurry {
+    HURRY_NONE,  /* more text follows shortly */
+    HURRY_SOME,  /* give what can be given now */
+    HURRY_FINAL, /* no more text follows */
+};
+
+/* For a format whose records may hold line ends. */
+struct boundaries {
+    /* Sets *whole to the size of the whole records that start the padded text, or to 0 to be asked
+       again with more of it. */
+    bool (*find)(void *context, struct text text, enum hurry hurry, size_t *whole,
+                 struct error *error);
+    void *context;
+};
+
+/* The size of the text up to and with its last such byte, or 0. */
+static inline size_t size_through_last(struct text text, uint8_t byte)
+{
+    const uint8_t *found = text.size ? memrchr(text.data, byte, text.size) : NULL;
+    return found ? (size_t)(found - text.data) + 1 : 0;
+}
+
+static inline size_t size_of_whole_lines(struct text text, enum line_rule rule)
+{
+    const size_t whole = size_through_last(text, line_terminator(rule));
+    return rule == LINES_TEXT ? whole + size_through_last(text_after(text, whole), '\r') : whole;
+}
+
+#endif

@@ -1,0 +1,290 @@
+#include <config.h>
+
+#include "options/arguments.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "options/name_list.h"
+#include "options/values.h"
+
+/* What getopt_long() returns for an operand, and for the first option of the table. */
+enum {
+    CODE_OPERAND = 1,
+    CODE_FIRST_LONG = UCHAR_MAX + 1
+};
+
+enum {
+    MOST_THREADS = 256
+};
+
+#if SIZE_MAX > UINT32_MAX
+#define DEFAULT_MAX_MEMORY ((size_t)4 << 30)
+#else
+#define DEFAULT_MAX_MEMORY SIZE_MAX
+#endif
+
+static const enum option_id conflicts[][2] = {
+    {OPTION_LOG, OPTION_CSV},       {OPTION_LOG, OPTION_JSON},          {OPTION_CSV, OPTION_JSON},
+    {OPTION_QUIET, OPTION_VERBOSE}, {OPTION_WINDOW, OPTION_CUMULATIVE},
+};
+
+static const enum option_id requirements[][2] = {
+    {OPTION_REPLACE, OPTION_OUTPUT},
+    {OPTION_NO_HEADER, OPTION_CSV},
+};
+
+/* Letting the last one win would put the wrong elements in a sketch, or drop some. */
+static const enum option_id unrepeatable[] = {
+    OPTION_FIELDS, OPTION_DELIMITER, OPTION_BY, OPTION_SALT_FILE, OPTION_OUTPUT, OPTION_FILES0_FROM,
+};
+
+struct getopt_tables {
+    char letters[sizeof "-:" + 2 * OPTION_COUNT];
+    struct option names[OPTION_COUNT + 1];
+};
+
+/* Every command's options are listed, so that a misplaced one can be named as such. */
+static struct getopt_tables make_getopt_tables(void)
+{
+    /* "-" lets options follow operands even under POSIXLY_CORRECT; ":" leaves messages to us. */
+    struct getopt_tables tables = {.letters = "-:"};
+    char *letter = strchr(tables.letters, '\0');
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        const struct option_syntax *option = &option_table[id];
+        tables.names[id] =
+            (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
+                            CODE_FIRST_LONG + id};
+        if (option->letter)
+            *letter++ = option->letter;
+        if (option->letter && option->argument)
+            *letter++ = ':';
+    }
+    return tables;
+}
+
+/* Returns OPTION_COUNT for a code that is no option's. */
+static enum option_id option_of_code(int code)
+{
+    if (code >= CODE_FIRST_LONG)
+        return (enum option_id)(code - CODE_FIRST_LONG);
+    enum option_id id = 0;
+    while (id < OPTION_COUNT && (code == 0 || option_table[id].letter != code))
+        id++;
+    return id;
+}
+
+static bool explain_refusal(int code, const char *word, struct error *error)
+{
+    const enum option_id id = option_of_code(optopt);
+    if (id != OPTION_COUNT)
+        return error_set(error, "--%s %s value", option_table[id].name,
+                         code == ':' ? "needs a" : "takes no");
+    if (optopt == 0)
+        return error_set(error, "unknown or ambiguous option '%s'",
+                         escape_shown(text_of(word)).string);
+    const uint8_t letter = (uint8_t)optopt;
+    return error_set(error, "unknown option '-%s'", escape_shown((struct text){&letter, 1}).string);
+}
+
+/* On failure the error says what was expected. */
+static bool take_value(struct arguments *arguments, enum option_id id, const char *value,
+                       struct error *error)
+{
+    struct options *options = &arguments->options;
+    struct record_request *request = &options->request;
+    size_t number = 0;
+    bool valid = true;
+    switch (id) {
+    case OPTION_FIELDS:
+        request->fields = value;
+        return true;
+    case OPTION_DELIMITER:
+        request->delimiter = value;
+        return true;
+    case OPTION_WHERE:
+        request->conditions[request->condition_count++] = value;
+        return true;
+    case OPTION_BY:
+        request->by = value;
+        return true;
+    case OPTION_SKIP_LINES:
+        request->has_skipped_lines = true;
+        return value_count(value, 0, INT32_MAX, &request->skipped_lines, error);
+    case OPTION_SALT_FILE:
+        return value_file_name(value, &options->salt_file, error);
+    case OPTION_OUTPUT:
+        return value_file_name(value, &options->destination, error);
+    case OPTION_FILES0_FROM:
+        return value_file_name(value, &arguments->list_name, error);
+    case OPTION_EVERY:
+        return value_seconds(value, &options->every, error);
+    case OPTION_FORMAT:
+        return value_format(value, &options->format, error);
+    case OPTION_REPORT:
+        return value_report_style(value, &options->report, error);
+    case OPTION_MAX_MEMORY:
+        return value_size(value, &options->max_memory, error);
+    case OPTION_WINDOW:
+        return value_count(value, 1, INT32_MAX, &options->window, error);
+    case OPTION_THREADS:
+        valid = value_count(value, 1, MOST_THREADS, &number, error);
+        options->threads = (unsigned)number;
+        return valid;
+    default:
+        return true;
+    }
+}
+
+static bool take_option(struct arguments *arguments, const struct command *command,
+                        enum option_id id, const char *value, struct error *error)
+{
+    const struct option_syntax *option = &option_table[id];
+    if (!(option->commands & command->id))
+        return error_set(error, "--%s is not an option of %s", option->name, command->name);
+    for (size_t i = 0; i < COUNT_OF(unrepeatable); i++)
+        if (id == unrepeatable[i] && arguments->given[id])
+            return error_set(error, "--%s can be given only once", option->name);
+    arguments->given[id] = true;
+    return take_value(arguments, id, value, error) ||
+           error_set(error, "--%s takes %s, not '%s'", option->name, error->message,
+                     escape_shown(text_of(value)).string);
+}
+
+static bool wants_text_only(const struct arguments *arguments)
+{
+    return arguments->given[OPTION_HELP] || arguments->given[OPTION_VERSION];
+}
+
+static bool scan(struct arguments *arguments, const struct command *command, int argc, char **argv,
+                 struct error *error)
+{
+    struct options *options = &arguments->options;
+    const struct getopt_tables tables = make_getopt_tables();
+    while (!wants_text_only(arguments)) {
+        const int code = getopt_long(argc, argv, tables.letters, tables.names, NULL);
+        if (code == -1)
+            break;
+        const enum option_id id = option_of_code(code);
+        if (code == CODE_OPERAND)
+            options->operands[options->operand_count++] = optarg;
+        else if (id == OPTION_COUNT)
+            return explain_refusal(code, argv[optind - 1], error);
+        else if (!take_option(arguments, command, id, optarg, error))
+            return false;
+    }
+    /* These follow "--". */
+    while (optind < argc)
+        options->operands[options->operand_count++] = argv[optind++];
+    return true;
+}
+
+static void apply_switches(const bool given[OPTION_COUNT], struct options *options)
+{
+    struct record_request *request = &options->request;
+    if (given[OPTION_LOG])
+        request->format = RECORD_LOG;
+    if (given[OPTION_CSV])
+        request->format = RECORD_CSV;
+    if (given[OPTION_JSON])
+        request->format = RECORD_JSON;
+    if (given[OPTION_RAW])
+        request->line_rule = LINES_RAW;
+    if (given[OPTION_ZERO])
+        request->line_rule = LINES_ZERO;
+    request->no_header = given[OPTION_NO_HEADER];
+    request->strict = given[OPTION_STRICT];
+    options->replace = given[OPTION_REPLACE];
+    options->ignore_missing = given[OPTION_IGNORE_MISSING];
+    options->cumulative = given[OPTION_CUMULATIVE];
+    options->each = given[OPTION_EACH] || given[OPTION_WINDOW] || given[OPTION_CUMULATIVE];
+    options->registers = given[OPTION_REGISTERS];
+    options->quiet = given[OPTION_QUIET];
+    options->verbose = given[OPTION_VERBOSE];
+}
+
+static bool check_combinations(const struct arguments *arguments, struct error *error)
+{
+    const bool *given = arguments->given;
+    for (size_t i = 0; i < COUNT_OF(conflicts); i++)
+        if (given[conflicts[i][0]] && given[conflicts[i][1]])
+            return error_set(error, "--%s and --%s exclude each other",
+                             option_table[conflicts[i][0]].name,
+                             option_table[conflicts[i][1]].name);
+    for (size_t i = 0; i < COUNT_OF(requirements); i++)
+        if (given[requirements[i][0]] && !given[requirements[i][1]])
+            return error_set(error, "--%s needs --%s", option_table[requirements[i][0]].name,
+                             option_table[requirements[i][1]].name);
+    if (given[OPTION_REGISTERS] && arguments->options.report == REPORT_CHART)
+        return error_set(error, "--registers and --report=chart exclude each other");
+    return true;
+}
+
+static bool take_destination(struct options *options, struct error *error)
+{
+    if (options->operand_count == 0 || options->operands[0][0] == '\0')
+        return error_set(error, "missing DEST: name a sketch file, or - for standard output");
+    options->destination = options->operands[0];
+    options->operand_count--;
+    memmove(options->operands, options->operands + 1,
+            options->operand_count * sizeof *options->operands);
+    if (options->every > 0 && strcmp(options->destination, "-") == 0)
+        return error_set(error, "--every needs a file as DEST, not standard output");
+    return true;
+}
+
+static bool check_operands(struct arguments *arguments, const struct command *command,
+                           struct error *error)
+{
+    struct options *options = &arguments->options;
+    if (command->id == COMMAND_ADD && !take_destination(options, error))
+        return false;
+    if (arguments->list_name && options->operand_count)
+        return error_set(error, "files are named both in --files0-from and as operands ('%s')",
+                         escape_shown(text_of(options->operands[0])).string);
+    if (command->id != COMMAND_COMPARE)
+        return true;
+    if (options->operand_count != 2)
+        return error_set(error, "compare takes two sketches, not %zu", options->operand_count);
+    if (strcmp(options->operands[0], "-") == 0 && strcmp(options->operands[1], "-") == 0)
+        return error_set(error, "only one of the two sketches can be standard input");
+    return true;
+}
+
+enum status arguments_parse(struct arguments *arguments, const struct command *command, int argc,
+                            char **argv, struct error *error)
+{
+    *arguments = (struct arguments){0};
+    struct options *options = &arguments->options;
+    options->operands = memory_zeroed((size_t)argc, sizeof *options->operands);
+    options->request.conditions = memory_zeroed((size_t)argc, sizeof *options->request.conditions);
+    options->max_memory = DEFAULT_MAX_MEMORY;
+
+    if (!scan(arguments, command, argc, argv, error))
+        return STATUS_USAGE;
+    if (wants_text_only(arguments))
+        return STATUS_DONE;
+    apply_switches(arguments->given, options);
+    if (!check_combinations(arguments, error) || !check_operands(arguments, command, error))
+        return STATUS_USAGE;
+
+    if (!options->destination && command->id == COMMAND_MERGE)
+        options->destination = "-";
+    if (arguments->list_name)
+        return name_list_read(arguments->list_name, &arguments->list, options, error)
+                   ? STATUS_DONE
+                   : STATUS_FAILED;
+    if (options->operand_count == 0)
+        options->operands[options->operand_count++] = "-";
+    return STATUS_DONE;
+}
+
+void arguments_free(struct arguments *arguments)
+{
+    free(arguments->options.operands);
+    free(arguments->options.request.conditions);
+    buffer_free(&arguments->list);
+}

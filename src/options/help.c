@@ -1,0 +1,72 @@
+#include <config.h>
+
+#include "options/help.h"
+
+#include "simd/dispatch.h"
+
+#include <stdio.h>
+
+enum {
+    HELP_COLUMN = 28
+};
+
+void help_print_program(const struct command *commands, size_t count)
+{
+    puts("Examples:\n"
+         "  pfcli distinct --log access.log\n"
+         "  pfcli add --log --by day 'days/{}.hyll' access.log\n"
+         "  pfcli count --window 7 days/*.hyll\n"
+         "\n"
+         "Usage: pfcli COMMAND [OPTION...] [OPERAND...]\n"
+         "Estimate how many distinct values there are, with HyperLogLog sketches.\n"
+         "\n"
+         "Commands:");
+    for (size_t i = 0; i < count; i++)
+        printf("  %-10s%s\n", commands[i].name, commands[i].summary);
+    puts("\n"
+         "'pfcli COMMAND --help' lists a command's options, 'pfcli --version' describes\n"
+         "this build, and 'man pfcli' has the rest.");
+}
+
+static void print_option(const struct option_syntax *option)
+{
+    int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+    column += printf("--%s", option->name);
+    if (option->argument)
+        column += printf("=%s", option->argument);
+    printf("%*s%s\n", HELP_COLUMN - column, "", option->help);
+}
+
+void help_print_command(const struct command *command)
+{
+    printf("Examples:\n%s\nUsage: pfcli %s [OPTION...] %s\n%s\n\nOptions:\n", command->examples,
+           command->name, command->operands, command->summary);
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (option_table[i].commands & command->id)
+            print_option(&option_table[i]);
+    printf("\n%s'man pfcli' has the rest.\n", command->notes);
+}
+
+void help_print_version(void)
+{
+    printf("%s\nkernel: %s\n", PACKAGE_STRING, kernel_name());
+    puts("libraries:"
+#ifdef HAVE_ISAL
+         " isa-l"
+#else
+         " zlib"
+#endif
+#ifdef HAVE_ZSTD
+         " zstd"
+#endif
+#ifdef HAVE_LZMA
+         " xz"
+#endif
+#ifdef HAVE_BZ2
+         " bzip2"
+#endif
+#ifdef HAVE_SODIUM
+         " libsodium"
+#endif
+    );
+}

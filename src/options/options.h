@@ -1,0 +1,41 @@
+/* The command line, parsed and checked. */
+#ifndef PFCLI_OPTIONS_OPTIONS_H
+#define PFCLI_OPTIONS_OPTIONS_H
+
+#include "base/error.h"
+#include "codec/format.h"
+#include "record/request.h"
+
+enum report_style {
+    REPORT_TEXT,
+    REPORT_JSON,
+    REPORT_CHART,
+};
+
+struct options {
+    /* FILE or SKETCH operands, from --files0-from too; "-" alone if there are none. */
+    const char **operands;
+    size_t operand_count;
+
+    const char *destination; /* DEST of add, or -o of merge; "-" is stdout */
+    enum sketch_format format;
+    bool replace;
+    bool ignore_missing;
+
+    struct record_request request;
+    const char *salt_file;
+    double every;      /* seconds, or 0 */
+    unsigned threads;  /* -j, or 0 */
+    size_t max_memory; /* bytes */
+
+    enum report_style report;
+    bool each;
+    bool cumulative;
+    size_t window; /* or 0 */
+    bool registers;
+
+    bool quiet;
+    bool verbose;
+};
+
+#endif

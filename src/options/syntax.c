@@ -1,0 +1,52 @@
+#include <config.h>
+
+#include "options/syntax.h"
+
+enum {
+    READERS = COMMAND_ADD | COMMAND_DISTINCT,
+    WRITERS = COMMAND_ADD | COMMAND_MERGE,
+    UNITERS = COMMAND_COUNT | COMMAND_MERGE,
+    REPORTERS = COMMAND_COUNT | COMMAND_INSPECT | COMMAND_DISTINCT | COMMAND_COMPARE,
+    ALL = WRITERS | REPORTERS,
+};
+
+const struct option_syntax option_table[OPTION_COUNT] = {
+    [OPTION_FIELDS] = {"fields", 'f', READERS, "FIELDS", "count these fields, not whole lines"},
+    [OPTION_DELIMITER] = {"delimiter", 'd', READERS, "CHAR", "split fields on CHAR"},
+    [OPTION_LOG] = {"log", 0, READERS, NULL, "read Apache or nginx access logs"},
+    [OPTION_CSV] = {"csv", 0, READERS, NULL, "read CSV; fields are column names"},
+    [OPTION_NO_HEADER] = {"no-header", 0, READERS, NULL, "the CSV has no header; use numbers"},
+    [OPTION_JSON] = {"json", 0, READERS, NULL, "read JSON Lines; fields are dotted paths"},
+    [OPTION_SKIP_LINES] = {"skip-lines", 0, READERS, "N",
+                           "pass over the first N lines of each file"},
+    [OPTION_WHERE] = {"where", 0, READERS, "FIELD=GLOB",
+                      "keep matching records; FIELD!=GLOB drops them"},
+    [OPTION_BY] = {"by", 0, READERS, "FIELDS", "keep a sketch for each value of FIELDS"},
+    [OPTION_STRICT] = {"strict", 0, READERS, NULL, "fail rather than skip a record"},
+    [OPTION_RAW] = {"raw", 0, READERS, NULL, "end lines at LF only, and trim nothing"},
+    [OPTION_ZERO] = {"zero-terminated", 'z', READERS, NULL, "as --raw, but lines end at NUL"},
+    [OPTION_SALT_FILE] = {"salt-file", 0, READERS, "FILE",
+                          "disguise elements with the secret in FILE"},
+    [OPTION_EVERY] = {"every", 0, COMMAND_ADD, "SECONDS", "save this often while input lasts"},
+    [OPTION_OUTPUT] = {"output", 'o', COMMAND_MERGE, "DEST", "merge into DEST, not to stdout"},
+    [OPTION_REPLACE] = {"replace", 0, COMMAND_MERGE, NULL, "discard what DEST holds now"},
+    [OPTION_FORMAT] = {"format", 0, WRITERS, "FORMAT", "write ascii or redis sketches"},
+    [OPTION_EACH] = {"each", 0, COMMAND_COUNT, NULL, "print a row for each file or key"},
+    [OPTION_WINDOW] = {"window", 0, COMMAND_COUNT, "N", "make each row the union of the last N"},
+    [OPTION_CUMULATIVE] = {"cumulative", 0, COMMAND_COUNT, NULL,
+                           "make each row the union of all so far"},
+    [OPTION_IGNORE_MISSING] = {"ignore-missing", 0, UNITERS, NULL,
+                               "take a missing file for an empty sketch"},
+    [OPTION_REGISTERS] = {"registers", 0, COMMAND_INSPECT, NULL,
+                          "list the index and rank of registers in use"},
+    [OPTION_REPORT] = {"report", 0, REPORTERS, "STYLE", "print text (the default), json or chart"},
+    [OPTION_FILES0_FROM] = {"files0-from", 0, ALL & ~COMMAND_COMPARE, "FILE",
+                            "read NUL-terminated file names from FILE"},
+    [OPTION_MAX_MEMORY] = {"max-memory", 0, READERS | UNITERS, "SIZE",
+                           "fail if groups need more (default 4G)"},
+    [OPTION_THREADS] = {"threads", 'j', ALL, "N", "use N threads (default: CPUs, up to 8)"},
+    [OPTION_QUIET] = {"quiet", 'q', READERS, NULL, "show no progress and no warnings"},
+    [OPTION_VERBOSE] = {"verbose", 'v', READERS, NULL, "sum up the run on stderr"},
+    [OPTION_HELP] = {"help", 'h', ALL, NULL, "show this help"},
+    [OPTION_VERSION] = {"version", 0, ALL, NULL, "show the version, kernel and libraries"},
+};

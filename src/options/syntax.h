@@ -1,0 +1,72 @@
+/* The commands and options that exist, for the parser and for --help. */
+#ifndef PFCLI_OPTIONS_SYNTAX_H
+#define PFCLI_OPTIONS_SYNTAX_H
+
+#include "commands/commands.h"
+
+/* Bits, so that an option can name the commands that take it. */
+enum command_id {
+    COMMAND_ADD = 1 << 0,
+    COMMAND_COUNT = 1 << 1,
+    COMMAND_MERGE = 1 << 2,
+    COMMAND_INSPECT = 1 << 3,
+    COMMAND_DISTINCT = 1 << 4,
+    COMMAND_COMPARE = 1 << 5,
+};
+
+struct command {
+    const char *name;
+    enum command_id id;
+    enum status (*run)(const struct options *options, struct error *error);
+    const char *operands;
+    const char *summary;
+    const char *examples; /* whole lines */
+    const char *notes;    /* whole lines */
+};
+
+/* In the order of --help. */
+enum option_id {
+    OPTION_FIELDS,
+    OPTION_DELIMITER,
+    OPTION_LOG,
+    OPTION_CSV,
+    OPTION_NO_HEADER,
+    OPTION_JSON,
+    OPTION_SKIP_LINES,
+    OPTION_WHERE,
+    OPTION_BY,
+    OPTION_STRICT,
+    OPTION_RAW,
+    OPTION_ZERO,
+    OPTION_SALT_FILE,
+    OPTION_EVERY,
+    OPTION_OUTPUT,
+    OPTION_REPLACE,
+    OPTION_FORMAT,
+    OPTION_EACH,
+    OPTION_WINDOW,
+    OPTION_CUMULATIVE,
+    OPTION_IGNORE_MISSING,
+    OPTION_REGISTERS,
+    OPTION_REPORT,
+    OPTION_FILES0_FROM,
+    OPTION_MAX_MEMORY,
+    OPTION_THREADS,
+    OPTION_QUIET,
+    OPTION_VERBOSE,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+};
+
+struct option_syntax {
+    const char *name;
+    char letter;          /* or 0 */
+    unsigned commands;    /* of enum command_id */
+    const char *argument; /* or NULL */
+    const char *help;
+};
+
+extern const struct option_syntax option_table[OPTION_COUNT];
+
+#endif

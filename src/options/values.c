@@ -1,0 +1,80 @@
+#include <config.h>
+
+#include "options/values.h"
+
+#include <stdlib.h>
+
+/* Returns what follows the digits, or NULL unless they make a size_t. Unlike strtoul(),
+   this takes no sign and no blanks. */
+static const char *read_number(const char *word, size_t *number)
+{
+    const char *const start = word;
+    for (*number = 0; is_digit((uint8_t)*word); word++)
+        if (__builtin_mul_overflow(*number, 10, number) ||
+            __builtin_add_overflow(*number, *word - '0', number))
+            return NULL;
+    return word > start ? word : NULL;
+}
+
+bool value_count(const char *word, size_t least, size_t most, size_t *count, struct error *error)
+{
+    const char *rest = read_number(word, count);
+    return (rest && !*rest && *count >= least && *count <= most) ||
+           error_set(error, "a whole number from %zu to %zu", least, most);
+}
+
+static bool apply_suffix(const char *suffix, size_t *size)
+{
+    static const char units[] = "kmgt";
+    if (!suffix[0])
+        return true;
+    const char *unit = strchr(units, to_lower((uint8_t)suffix[0]));
+    return unit && !suffix[1] &&
+           !__builtin_mul_overflow(*size, UINT64_C(1024) << 10 * (unit - units), size);
+}
+
+bool value_size(const char *word, size_t *size, struct error *error)
+{
+    const char *suffix = read_number(word, size);
+    return (suffix && *size && apply_suffix(suffix, size)) ||
+           error_set(error, "a size such as 65536, 500M or 8G");
+}
+
+bool value_seconds(const char *word, double *seconds, struct error *error)
+{
+    char *end;
+    *seconds = strtod(word, &end);
+    const bool is_decimal = !*end && !word[strspn(word, "0123456789.")];
+    return (is_decimal && *seconds >= 0.001 && *seconds <= 1e6) ||
+           error_set(error, "seconds from 0.001 to 1000000");
+}
+
+bool value_file_name(const char *word, const char **name, struct error *error)
+{
+    *name = word;
+    return *word || error_set(error, "a file name");
+}
+
+bool value_format(const char *word, enum sketch_format *format, struct error *error)
+{
+    if (strcmp(word, "ascii") == 0)
+        *format = FORMAT_ASCII;
+    else if (strcmp(word, "redis") == 0)
+        *format = FORMAT_REDIS;
+    else
+        return error_set(error, "ascii or redis");
+    return true;
+}
+
+bool value_report_style(const char *word, enum report_style *style, struct error *error)
+{
+    if (strcmp(word, "text") == 0)
+        *style = REPORT_TEXT;
+    else if (strcmp(word, "json") == 0)
+        *style = REPORT_JSON;
+    else if (strcmp(word, "chart") == 0)
+        *style = REPORT_CHART;
+    else
+        return error_set(error, "text, json or chart");
+    return true;
+}

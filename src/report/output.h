@@ -1,0 +1,24 @@
+/* Standard output, whose failures are the program's. */
+#ifndef PFCLI_REPORT_OUTPUT_H
+#define PFCLI_REPORT_OUTPUT_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+/* Keeps files that are opened later off descriptors 0 to 2, where a message could land in a
+   sketch. Using a standard stream that was closed still fails. */
+bool output_reserve_descriptors(struct error *error);
+
+/* Prints the buffer and empties it. A failure is kept for output_close(). */
+void output_drain(struct buffer *buffer);
+
+/* The same, once the buffer is worth a system call. */
+void output_drain_if_long(struct buffer *buffer);
+
+/* In decimal, at several times the speed of printf(). */
+void output_append_number(struct buffer *buffer, uint64_t number);
+
+/* Fails if anything that was printed, by any means, did not arrive. */
+bool output_close(struct error *error);
+
+#endif

@@ -1,0 +1,99 @@
+#include <config.h>
+
+#include "save/draft.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "files/io.h"
+#include "files/mount.h"
+#include "files/path.h"
+#include "hash/murmur.h"
+
+#define DRAFT_PREFIX ".~"
+#define DRAFT_SUFFIX ".pfcli-new"
+
+struct draft_name {
+    char string[PATH_PART_MAX + 1];
+};
+
+static struct draft_name name_draft(struct draft draft)
+{
+    struct draft_name name;
+    if (snprintf(name.string, sizeof name.string, DRAFT_PREFIX "%016" PRIx64 ".%s" DRAFT_SUFFIX,
+                 draft.token, draft.base) > PATH_PART_MAX)
+        snprintf(name.string, sizeof name.string,
+                 DRAFT_PREFIX "%016" PRIx64 "~%016" PRIx64 DRAFT_SUFFIX, draft.token,
+                 murmur_hash(text_of(draft.base)));
+    return name;
+}
+
+static bool is_draft_name(const char *name)
+{
+    const char *suffix = strrchr(name, '.');
+    return strncmp(name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0 &&
+           strcmp(suffix, DRAFT_SUFFIX) == 0;
+}
+
+bool draft_write(struct draft draft, struct text content, const struct attributes *original,
+                 bool sync)
+{
+    const struct draft_name name = name_draft(draft);
+    const int file =
+        io_open(draft.folder, name.string, O_WRONLY | O_CREAT | O_EXCL, original ? 0600 : 0666);
+    if (file < 0)
+        return false;
+    const bool written = io_write(file, content) &&
+                         (!original || attributes_apply(original, file)) &&
+                         (!sync || io_sync(file));
+    return io_finish_new(draft.folder, name.string, file, written);
+}
+
+bool draft_commit(struct draft draft, bool is_cached)
+{
+    const struct draft_name name = name_draft(draft);
+    /* libfuse moves a target that is open aside before it finds out that the draft is gone. */
+    if (is_cached)
+        mount_refresh_name(draft.folder, name.string);
+    return renameat(draft.folder, name.string, draft.folder, draft.base) == 0;
+}
+
+bool draft_discard(struct draft draft)
+{
+    return io_remove(draft.folder, name_draft(draft).string);
+}
+
+bool draft_discard_legacy(int folder, const char *base)
+{
+    struct draft_name name;
+    if (snprintf(name.string, sizeof name.string, ".%s" DRAFT_SUFFIX, base) > PATH_PART_MAX)
+        snprintf(name.string, sizeof name.string, DRAFT_PREFIX "%016" PRIx64 DRAFT_SUFFIX,
+                 murmur_hash(text_of(base)));
+    return io_remove(folder, name.string);
+}
+
+bool draft_discard_all(int folder)
+{
+    const int descriptor = io_open(folder, ".", O_RDONLY | O_DIRECTORY, 0);
+    if (descriptor < 0)
+        return false;
+    DIR *listing = fdopendir(descriptor);
+    if (!listing)
+        return io_close_after(descriptor, false);
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(listing);
+        /* EPERM is for another user's draft in a sticky folder. */
+        if (!entry ||
+            (is_draft_name(entry->d_name) && !io_remove(folder, entry->d_name) && errno != EPERM))
+            break;
+    }
+    const int cause = errno;
+    closedir(listing);
+    errno = cause;
+    return cause == 0;
+}

@@ -1,0 +1,31 @@
+/* What a file holds before a save replaces it, and whether it may be replaced. */
+#ifndef PFCLI_SAVE_OLD_CONTENT_H
+#define PFCLI_SAVE_OLD_CONTENT_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "codec/format.h"
+#include "hll/sketch.h"
+#include "save/attributes.h"
+
+/* All zero is ready for stored_load(), which may be called again and again. */
+struct stored {
+    bool exists;
+    struct attributes attributes;
+    struct buffer bytes;
+    enum sketch_format format; /* FORMAT_UNSET if there is no sketch yet */
+    struct sketch sketch;
+};
+
+/* Reads `path`, from path_resolve(), relative to `folder`; `name` is what the user calls it. Fails
+   unless it is missing, an empty *.hyll or a single sketch, in a regular file that is writable.
+   `is_cached` is what mount_is_cached() says of the folder. */
+bool stored_load(struct stored *stored, int folder, bool is_cached, const char *path,
+                 const char *name, struct error *error);
+
+/* Makes the same checks without a lock, while other writers may be replacing the file. */
+bool stored_check(struct stored *stored, const char *path, const char *name, struct error *error);
+
+void stored_free(struct stored *stored);
+
+#endif

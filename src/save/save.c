@@ -1,0 +1,177 @@
+#include <config.h>
+
+#include "save/save.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "files/key_names.h"
+#include "files/path.h"
+#include "save/batch.h"
+#include "save/old_content.h"
+
+/* Returns the name with links followed, for free(), or NULL if the file may not be replaced. */
+static char *resolve_valid(const char *name, struct stored *stored, struct error *error)
+{
+    char *path = path_resolve(name);
+    if (!path) {
+        error_system(error, name, "open");
+    } else if (!stored_check(stored, path, name, error)) {
+        free(path);
+        return NULL;
+    }
+    return path;
+}
+
+/* Locking a folder needs the right to read it. */
+static bool check_writable(const char *folder, const char *name, struct error *error)
+{
+    return faccessat(AT_FDCWD, folder, R_OK | W_OK | X_OK, AT_EACCESS) == 0 ||
+           error_system(error, name, "write in its folder");
+}
+
+bool save_check_file(const char *name, struct error *error)
+{
+    struct stored stored = {0};
+    char *path = resolve_valid(name, &stored, error);
+    stored_free(&stored);
+    if (!path)
+        return false;
+    char *folder = path_folder(path);
+    const bool usable = check_writable(folder, name, error);
+    free(folder);
+    free(path);
+    return usable;
+}
+
+bool save_check_template(const char *template, struct error *error)
+{
+    const char *slot = strstr(template, TEMPLATE_SLOT);
+    struct buffer fixed = {0};
+    buffer_append(&fixed, (struct text){(const uint8_t *)template, (size_t)(slot - template)});
+    char *folder = path_folder(buffer_string(&fixed));
+    buffer_free(&fixed);
+
+    /* Keys that name folders may find them made already. */
+    bool will_change = !strchr(slot, '/');
+    struct stat status;
+    bool exists;
+    while (!(exists = stat(folder, &status) == 0) && errno == ENOENT && strcmp(folder, ".") != 0) {
+        char *parent = path_folder(folder);
+        free(folder);
+        folder = parent;
+        will_change = true;
+    }
+    if (exists && !S_ISDIR(status.st_mode)) {
+        exists = false;
+        errno = ENOTDIR;
+    }
+    const bool usable = exists ? !will_change || check_writable(folder, template, error)
+                               : error_system(error, template, "write in its folder");
+    free(folder);
+    return usable;
+}
+
+/* Returns how many targets it made. */
+static size_t validate_targets(struct save *save, struct target *targets, struct save_item *items,
+                               size_t count, struct error *error)
+{
+    struct stored stored = {0};
+    struct error failure;
+    size_t valid = 0;
+    for (struct save_item *item = items; item < items + count; item++) {
+        char *path = resolve_valid(item->name, &stored, &failure);
+        if (path)
+            targets[valid++] = (struct target){.item = item, .path = path, .base = path_base(path)};
+        else if (!batch_note_failure(save, &failure, error))
+            break;
+    }
+    stored_free(&stored);
+    return valid;
+}
+
+static size_t count_folders(const struct target *targets, size_t count)
+{
+    size_t folders = 1;
+    for (size_t i = 1; i < count; i++)
+        folders += !text_equal(path_folder_spelling(targets[i - 1].path),
+                               path_folder_spelling(targets[i].path));
+    return folders;
+}
+
+static bool find_folder(const struct save *save, struct target *target,
+                        struct folder_syncer *syncer, struct error *error)
+{
+    char *folder = path_folder(target->path);
+    struct stat status;
+    const bool found =
+        stat(folder, &status) == 0 || (errno == ENOENT && save->make_folders &&
+                                       folder_make(folder, syncer) && stat(folder, &status) == 0);
+    if (found) {
+        target->device = status.st_dev;
+        target->inode = status.st_ino;
+    } else {
+        error_system(error, target->item->name,
+                     save->make_folders ? "make its folder" : "open its folder");
+    }
+    free(folder);
+    return found;
+}
+
+static bool may_go_on(const struct save *save)
+{
+    return !save->has_failed || save->keep_going;
+}
+
+/* Moves the targets that have a folder to the front, and returns how many they are. */
+static size_t find_folders(struct save *save, struct target *targets, size_t count,
+                           struct folder_syncer *syncer, struct error *error)
+{
+    struct error failure;
+    size_t found = 0;
+    for (size_t i = 0; i < count && may_go_on(save); i++) {
+        struct target target = targets[i];
+        if (found && text_equal(path_folder_spelling(target.path),
+                                path_folder_spelling(targets[found - 1].path))) {
+            target.device = targets[found - 1].device;
+            target.inode = targets[found - 1].inode;
+        } else if (!find_folder(save, &target, syncer, &failure)) {
+            batch_note_failure(save, &failure, error);
+            continue;
+        }
+        targets[i] = targets[found];
+        targets[found++] = target;
+    }
+    return found;
+}
+
+static void save_targets(struct save *save, struct target *targets, size_t count,
+                         struct error *error)
+{
+    struct folder_syncer syncer = {.in_bulk = folder_prefers_bulk(count_folders(targets, count))};
+    const size_t found = find_folders(save, targets, count, &syncer, error);
+    if (may_go_on(save))
+        batch_save_all(save, targets, found, &syncer, error);
+    if (!folder_finish_syncs(&syncer)) {
+        struct error failure;
+        folder_refuse_unsynced(targets[count - 1].item->name, &failure);
+        batch_note_failure(save, &failure, error);
+    }
+    for (size_t i = 0; i < found; i++)
+        targets[i].item->is_saved = targets[i].state == TARGET_DONE && !syncer.has_failed;
+}
+
+bool save_files(struct save *save, struct save_item *items, size_t count, struct error *error)
+{
+    struct target *targets = memory_zeroed(count, sizeof *targets);
+    const size_t valid = validate_targets(save, targets, items, count, error);
+    if (may_go_on(save))
+        save_targets(save, targets, valid, error);
+    for (size_t i = 0; i < valid; i++)
+        free(targets[i].path);
+    free(targets);
+    return !save->has_failed;
+}

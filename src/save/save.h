@@ -1,0 +1,39 @@
+/* Merges sketches into files, so that neither a crash nor another writer loses anything. */
+#ifndef PFCLI_SAVE_SAVE_H
+#define PFCLI_SAVE_SAVE_H
+
+#include "base/error.h"
+#include "codec/format.h"
+#include "hll/sketch.h"
+
+struct save_item {
+    const char *name;
+    const struct sketch *sketch;
+    bool is_saved; /* set by save_files() */
+};
+
+struct save {
+    enum sketch_format format; /* FORMAT_UNSET keeps an existing file's */
+    bool replace;              /* ignore what the files hold now */
+    bool make_folders;
+    bool keep_going; /* save what can be saved, and then fail with the first error */
+
+    /* Called once, if set, when the first folder is about to change. */
+    void (*before_commit)(void);
+
+    struct sketch *total; /* if set, gains what the files hold afterwards */
+    size_t changed;       /* counts the files that were replaced */
+    bool has_failed;
+};
+
+/* Fails if a save to this file is bound to. Changes nothing. */
+bool save_check_file(const char *name, struct error *error);
+
+/* The same for the files that a template names, as far as can be told without keys. */
+bool save_check_template(const char *template, struct error *error);
+
+/* Every file is validated before the first is replaced, and each is replaced atomically. Items
+   whose names lead to one file are united. After a failure, trying again is harmless. */
+bool save_files(struct save *save, struct save_item *items, size_t count, struct error *error);
+
+#endif

@@ -1,0 +1,10 @@
+#ifndef PFCLI_TERMINAL_MESSAGE_H
+#define PFCLI_TERMINAL_MESSAGE_H
+
+#include "base/error.h"
+
+/* Prints "pfcli: MESSAGE" and a newline on stderr, in one write so that processes which share a
+   log do not mix their lines. Erases the progress line first. Allocates nothing. */
+void message_print(const char *format, ...) PRINTF_LIKE(1);
+
+#endif
