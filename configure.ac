@@ -18,13 +18,18 @@ AC_C_BIGENDIAN
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])
 AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is required])])
-AC_CHECK_FUNCS([sched_getaffinity statx syncfs])
+AC_CHECK_FUNCS([memrchr sched_getaffinity statx syncfs])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 WARNING_CFLAGS='-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes'
 WARNING_CFLAGS="$WARNING_CFLAGS -Wwrite-strings -Wformat=2 -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
+
+AC_ARG_ENABLE([assertions],
+  [AS_HELP_STRING([--enable-assertions], [check invariants at run time, at some cost in speed])])
+AS_IF([test "$enable_assertions" != yes],
+  [AC_DEFINE([NDEBUG], [1], [Define to leave assertions out.])])
 
 dnl PFCLI_LIBRARY(OPTION, MACRO, HEADER, LIBRARY, FUNCTION, PURPOSE)
 dnl Used when found; --with-OPTION insists on it and --without-OPTION leaves it out.

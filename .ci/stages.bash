@@ -117,12 +117,13 @@ stage_each_library_off() {
 }
 
 stage_address() {
-    build address CC=clang CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+    build address --enable-assertions CC=clang \
+        CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
     without_reports check_all_but_plain address
 }
 
 stage_threads() {
-    build threads CC=clang CFLAGS='-O1 -g -fsanitize=thread'
+    build threads --enable-assertions CC=clang CFLAGS='-O1 -g -fsanitize=thread'
     without_reports check threads tests/{threads,every,streams}.bats
 }
 
