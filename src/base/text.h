@@ -42,6 +42,19 @@ static inline int text_compare(struct text a, struct text b)
     return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
+/* Returns the last such byte in the text, or NULL. Not every C library has memrchr(). */
+static inline const uint8_t *text_find_last(struct text text, uint8_t byte)
+{
+#ifdef HAVE_MEMRCHR
+    return text.size ? memrchr(text.data, byte, text.size) : NULL;
+#else
+    while (text.size--)
+        if (text.data[text.size] == byte)
+            return text.data + text.size;
+    return NULL;
+#endif
+}
+
 /* Moves what precedes the first separator into head. Returns whether a separator followed. */
 static inline bool text_split(struct text *rest, uint8_t separator, struct text *head)
 {

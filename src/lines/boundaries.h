@@ -28,7 +28,7 @@ struct boundaries {
 /* The size of the text up to and with its last such byte, or 0. */
 static inline size_t size_through_last(struct text text, uint8_t byte)
 {
-    const uint8_t *found = text.size ? memrchr(text.data, byte, text.size) : NULL;
+    const uint8_t *found = text_find_last(text, byte);
     return found ? (size_t)(found - text.data) + 1 : 0;
 }
 

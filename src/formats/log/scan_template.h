@@ -87,7 +87,7 @@ static ALWAYS_INLINE struct span log_find_time(struct log_line line, uint32_t st
 
     struct span time = {quote - 2 - USUAL_TIME_SIZE, quote - 2};
     if (UNLIKELY(time.end <= start + USUAL_TIME_SIZE || text[time.start - 1] != '[')) {
-        const uint8_t *bracket = memrchr(text + start, '[', time.end - start);
+        const uint8_t *bracket = text_find_last((struct text){text + start, time.end - start}, '[');
         if (!bracket)
             return (struct span){0};
         time.start = (uint32_t)(bracket - text) + 1;
