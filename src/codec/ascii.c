@@ -2,6 +2,8 @@
 
 #include "codec/ascii.h"
 
+#include <stdlib.h>
+
 #include "base/escape.h"
 #include "codec/entries.h"
 #include "hll/registers.h"
@@ -118,14 +120,15 @@ bool ascii_merge_dense(struct cursor *cursor, struct sketch *sketch, struct erro
 
 static void append_sparse(struct buffer *out, const struct sketch *sketch)
 {
-    uint32_t entries[REGISTER_COUNT];
-    const size_t count = sketch_list(sketch, entries);
+    size_t count;
+    uint32_t *entries = sketch_list(sketch, &count);
     buffer_push(out, ASCII_SPARSE);
     uint8_t *at = buffer_reserve(out, count * ASCII_ENTRY_SIZE);
     for (size_t i = 0; i < count; i++)
         for (int digit = ASCII_ENTRY_SIZE - 1; digit >= 0; digit--)
             *at++ = (uint8_t)digits[entries[i] >> digit * DIGIT_BITS & 63];
     out->size += count * ASCII_ENTRY_SIZE;
+    free(entries);
 }
 
 static void append_dense(struct buffer *out, const struct sketch *sketch)

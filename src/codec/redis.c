@@ -2,6 +2,8 @@
 
 #include "codec/redis.h"
 
+#include <stdlib.h>
+
 #include "hll/estimate.h"
 #include "hll/registers.h"
 
@@ -101,10 +103,8 @@ static void append_zeros(struct buffer *out, unsigned run)
 }
 
 /* Returns false, having appended part of it, if the sketch does not suit this encoding. */
-static bool append_sparse(struct buffer *out, const struct sketch *sketch)
+static bool append_runs(struct buffer *out, const uint32_t *entries, size_t count)
 {
-    uint32_t entries[REGISTER_COUNT];
-    const size_t count = sketch_list(sketch, entries);
     const size_t size_limit = out->size + SPARSE_SIZE_MAX - HEADER_SIZE;
     unsigned covered = 0;
     for (size_t i = 0; i < count;) {
@@ -125,6 +125,15 @@ static bool append_sparse(struct buffer *out, const struct sketch *sketch)
     return out->size <= size_limit;
 }
 
+static bool append_sparse(struct buffer *out, const struct sketch *sketch)
+{
+    size_t count;
+    uint32_t *entries = sketch_list(sketch, &count);
+    const bool suits = append_runs(out, entries, count);
+    free(entries);
+    return suits;
+}
+
 static void append_dense(struct buffer *out, const struct sketch *sketch)
 {
     uint8_t ranks[REGISTER_COUNT];
@@ -139,9 +148,9 @@ static void append_dense(struct buffer *out, const struct sketch *sketch)
 void redis_append(struct buffer *out, const struct sketch *sketch)
 {
     uint8_t header[HEADER_SIZE] = SKETCH_MAGIC;
-    const uint64_t estimate = estimate_sketch(sketch);
+    const struct estimate estimate = estimate_sketch(sketch);
     header[MAGIC_SIZE] = REDIS_SPARSE;
-    store_le64(header + CACHE_OFFSET, estimate == ESTIMATE_SATURATED ? CACHE_STALE : estimate);
+    store_le64(header + CACHE_OFFSET, estimate.is_saturated ? CACHE_STALE : estimate.count);
 
     const size_t start = out->size;
     buffer_append(out, (struct text){header, sizeof header});

@@ -28,10 +28,10 @@ static void tell(const struct destination *destination, size_t group_count, bool
                    group_count);
     else
         error_file(&line, destination->name, "%s", summary.changed ? "changed" : "unchanged");
-    if (summary.estimate == ESTIMATE_SATURATED)
+    if (summary.estimate.is_saturated)
         message_print("%s, saturated", line.message);
     else
-        message_print("%s, estimate %" PRIu64, line.message, summary.estimate);
+        message_print("%s, estimate %" PRIu64, line.message, summary.estimate.count);
 }
 
 static bool save(const struct reading *reading, const struct destination *destination,

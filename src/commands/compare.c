@@ -27,14 +27,10 @@ static bool report_overlap(enum report_style style, const struct overlap *overla
         const char *name;
         uint64_t size;
     } parts[] = {
-        {"a", overlap->a},
-        {"b", overlap->b},
-        {"union", overlap->either},
-        {"both", overlap->both},
-        {"both_low", overlap->both_low},
-        {"both_high", overlap->both_high},
-        {"only_a", overlap->only_a},
-        {"only_b", overlap->only_b},
+        {"a", overlap->a.count},          {"b", overlap->b.count},
+        {"union", overlap->either.count}, {"both", overlap->both.count},
+        {"both_low", overlap->both.low},  {"both_high", overlap->both.high},
+        {"only_a", overlap->only_a},      {"only_b", overlap->only_b},
     };
     char jaccard[sizeof "0.000000"];
     snprintf(jaccard, sizeof jaccard, "%.6f", overlap->jaccard);
@@ -53,7 +49,7 @@ static bool report_overlap(enum report_style style, const struct overlap *overla
 
     struct row rows[COUNT_OF(parts)];
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        rows[i] = (struct row){text_of(parts[i].name), parts[i].size, false};
+        rows[i] = (struct row){text_of(parts[i].name), estimate_exact(parts[i].size), false};
     if (!report_rows(style, rows, COUNT_OF(rows), error))
         return false;
     printf("jaccard%s%s\n", style == REPORT_CHART ? "    " : "\t", jaccard);
@@ -67,8 +63,9 @@ enum status command_compare(const struct options *options, struct error *error)
     bool done = read_operand(options->operands[0], options->threads, &a, error) &&
                 read_operand(options->operands[1], options->threads, &b, error);
     if (done) {
-        const struct overlap overlap = overlap_estimate(sketch_registers(&a), sketch_registers(&b));
-        done = report_check(text_of("union"), overlap.either, error) &&
+        struct overlap overlap;
+        done = overlap_estimate(&a, &b, &overlap, error) &&
+               report_check(text_of("union"), overlap.either, error) &&
                report_overlap(options->report, &overlap, error);
     }
     sketch_free(&a);

@@ -48,10 +48,13 @@ bool destination_check(const struct destination *destination, struct error *erro
                                              : save_check_file(destination->name, error);
 }
 
-static void unite(struct sketch *all, const struct group *const *groups, size_t count)
+static bool unite(struct sketch *all, const struct group *const *groups, size_t count,
+                  struct error *error)
 {
     for (size_t i = 0; i < count; i++)
-        sketch_merge(all, &groups[i]->sketch);
+        if (!sketch_merge(all, &groups[i]->sketch, error))
+            return false;
+    return true;
 }
 
 static bool print_groups(const struct save *save, const struct group *const *groups, size_t count,
@@ -74,17 +77,15 @@ static bool print_groups(const struct save *save, const struct group *const *gro
     }
     output_drain(&out);
     buffer_free(&out);
-    if (save->total)
-        unite(save->total, groups, count);
-    return true;
+    return !save->total || unite(save->total, groups, count, error);
 }
 
 static bool save_together(struct save *save, const char *name, const struct group *const *groups,
                           size_t count, struct error *error)
 {
     struct sketch all = {0};
-    unite(&all, groups, count);
     const bool saved =
+        unite(&all, groups, count, error) &&
         save_files(save, &(struct save_item){.name = name, .sketch = &all}, 1, error);
     sketch_free(&all);
     return saved;

@@ -3,6 +3,7 @@
 #define PFCLI_COMMANDS_DESTINATION_H
 
 #include "codec/format.h"
+#include "hll/estimate.h"
 #include "hll/groups.h"
 
 struct destination {
@@ -17,8 +18,8 @@ struct destination {
 };
 
 struct save_summary {
-    size_t changed;    /* files written */
-    uint64_t estimate; /* of the union of what the saved sketches now hold, if asked for */
+    size_t changed;           /* files written */
+    struct estimate estimate; /* of the union of what the saved sketches now hold, if asked for */
 };
 
 bool destination_is_stdout(const struct destination *destination);

@@ -13,8 +13,8 @@ static bool report(const struct reading *reading, struct error *error)
     if (reading->selection.key.count)
         return report_groups(style, reading->groups, error);
     const struct group **groups = groups_sorted(reading->groups);
-    const uint64_t estimate =
-        groups_count(reading->groups) ? estimate_sketch(&groups[0]->sketch) : 0;
+    const struct estimate estimate =
+        groups_count(reading->groups) ? estimate_sketch(&groups[0]->sketch) : estimate_exact(0);
     free(groups);
     return report_total(style, estimate, error);
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/escape.h"
 #include "commands/commands.h"
@@ -28,7 +29,8 @@ struct findings {
     uint32_t ranks[RANK_COUNT];
     unsigned lowest_rank; /* of the registers in use */
     unsigned highest_rank;
-    uint64_t estimate;
+    uint32_t register_count;
+    struct estimate estimate;
 };
 
 static void append_json(struct buffer *out, const struct findings *findings)
@@ -40,7 +42,7 @@ static void append_json(struct buffer *out, const struct findings *findings)
     json_string(&json, "format", text_of(findings->format));
     json_string(&json, "encoding", text_of(findings->encoding));
     json_number(&json, "bytes", findings->item->size);
-    json_number(&json, "registers", REGISTER_COUNT - findings->ranks[0]);
+    json_number(&json, "registers", findings->register_count - findings->ranks[0]);
     report_estimate_json(&json, findings->estimate);
     json_member(&json, "ranks");
     for (unsigned rank = 0; rank <= findings->highest_rank; rank++) {
@@ -54,11 +56,12 @@ static void append_json(struct buffer *out, const struct findings *findings)
 static void append_rank_chart(struct buffer *out, const struct findings *findings)
 {
     char labels[RANK_COUNT][sizeof "rank 4294967295"];
-    struct row rows[RANK_COUNT];
+    struct row rows[RANK_COUNT] = {0};
     size_t count = 0;
     for (unsigned rank = findings->lowest_rank; rank <= findings->highest_rank; rank++, count++) {
         snprintf(labels[count], sizeof labels[count], "rank %2u", rank);
-        rows[count] = (struct row){text_of(labels[count]), findings->ranks[rank], false};
+        rows[count] =
+            (struct row){text_of(labels[count]), estimate_exact(findings->ranks[rank]), false};
     }
     const struct chart chart = chart_plan(rows, count);
     for (size_t i = 0; i < count; i++)
@@ -73,17 +76,16 @@ static void append_text(struct buffer *out, const struct findings *findings)
         buffer_append(out, text_of("\nkey        "));
         buffer_append(out, findings->item->key);
     }
-    const struct interval interval = report_interval(findings->estimate);
     char facts[256];
     snprintf(facts, sizeof facts,
              "\nformat     %s"
              "\nencoding   %s"
              "\nbytes      %zu"
-             "\nregisters  %" PRIu32 " of %d in use"
+             "\nregisters  %" PRIu32 " of %" PRIu32 " in use"
              "\nestimate   %" PRIu64 " (95%%: %" PRIu64 " to %" PRIu64 ")\n",
              findings->format, findings->encoding, findings->item->size,
-             REGISTER_COUNT - findings->ranks[0], REGISTER_COUNT, findings->estimate, interval.low,
-             interval.high);
+             findings->register_count - findings->ranks[0], findings->register_count,
+             findings->estimate.count, findings->estimate.low, findings->estimate.high);
     buffer_append(out, text_of(facts));
     if (findings->highest_rank)
         append_rank_chart(out, findings);
@@ -99,16 +101,17 @@ static bool describe(void *context, const struct source_item *item, struct error
         .item = item,
         .format = item->format == FORMAT_REDIS ? "redis" : "ascii",
         .encoding = item->dense ? "dense" : "sparse",
+        .register_count = sketch_register_count(&inspection->sketch),
+        .estimate = estimate_sketch(&inspection->sketch),
     };
     sketch_count_ranks(&inspection->sketch, findings.ranks);
     sketch_free(&inspection->sketch);
-    for (unsigned rank = 1; rank <= RANK_MAX; rank++) {
+    for (unsigned rank = 1; rank < RANK_COUNT; rank++) {
         if (findings.ranks[rank] && !findings.lowest_rank)
             findings.lowest_rank = rank;
         if (findings.ranks[rank])
             findings.highest_rank = rank;
     }
-    findings.estimate = estimate_ranks(findings.ranks);
     if (!report_check(item->key, findings.estimate, error))
         return error_file(error, item->name, "%s", error->message);
 
@@ -127,8 +130,8 @@ static bool describe(void *context, const struct source_item *item, struct error
 static void append_registers(struct inspection *inspection)
 {
     struct buffer *out = &inspection->out.latest;
-    uint32_t entries[REGISTER_COUNT];
-    const size_t count = sketch_list(&inspection->sketch, entries);
+    size_t count;
+    uint32_t *entries = sketch_list(&inspection->sketch, &count);
     for (size_t i = 0; i < count; i++) {
         if (inspection->style == REPORT_JSON) {
             struct json json = json_begin(out);
@@ -142,6 +145,7 @@ static void append_registers(struct inspection *inspection)
             buffer_push(out, '\n');
         }
     }
+    free(entries);
 }
 
 enum status command_inspect(const struct options *options, struct error *error)

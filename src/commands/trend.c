@@ -34,8 +34,10 @@ static bool add_row(struct trend *trend, struct row row, struct place place,
     if (trend->row_count == 0 || place.series != trend->series)
         window_clear(window);
     trend->series = place.series;
-    row.estimate =
-        window->length ? window_advance(window, place.position, sketch) : estimate_sketch(sketch);
+    if (!window->length)
+        row.estimate = estimate_sketch(sketch);
+    else if (!window_advance(window, place.position, sketch, &row.estimate, error))
+        return false;
     trend->rows[trend->row_count++] = row;
     return window->memory <= trend->options->max_memory ||
            error_set(error,
@@ -49,8 +51,7 @@ static bool file_away(struct trend *trend, const struct source_item *item, struc
         return error_set(error, "%s; count sketches of each kind apart", error->message);
     if (item->key_columns)
         return groups_merge(trend->groups, item->key, &trend->sketch, error);
-    sketch_merge(&trend->file_sketch, &trend->sketch);
-    return true;
+    return sketch_merge(&trend->file_sketch, &trend->sketch, error);
 }
 
 static bool visit(void *context, const struct source_item *item, struct error *error)

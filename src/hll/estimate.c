@@ -42,11 +42,25 @@ static double tau(double x)
     }
 }
 
-uint64_t estimate_ranks(const uint32_t counts[RANK_COUNT])
+/* The interval reaches 1.96 standard errors of 1.04 / sqrt(registers) to each side. That share is
+   rounded to ten-thousandths: 159 at precision 14. */
+static struct estimate with_interval(uint64_t count, double registers)
 {
-    const double m = REGISTER_COUNT;
-    double z = m * tau((m - counts[RANK_MAX]) / m);
-    int rank = RANK_MAX - 1;
+    enum {
+        SCALE = 10000
+    };
+    const uint64_t share = (uint64_t)(1.96 * 1.04 * SCALE / sqrt(registers) + 0.5);
+    /* Integers make rounding outward exact, and the two parts keep the product from overflowing. */
+    const uint64_t margin = count / SCALE * share + (count % SCALE * share + SCALE - 1) / SCALE;
+    return (struct estimate){count, count - margin, count + margin, false};
+}
+
+struct estimate estimate_ranks(const uint32_t counts[RANK_COUNT], unsigned precision)
+{
+    static const struct estimate saturated = {UINT64_MAX, UINT64_MAX, UINT64_MAX, true};
+    const double m = register_count(precision);
+    double z = m * tau((m - counts[rank_max(precision)]) / m);
+    int rank = rank_max(precision) - 1;
     /* The top ranks are nearly always unused, and leave z at zero. */
     while (z == 0 && rank > 0 && counts[rank] == 0)
         rank--;
@@ -54,14 +68,14 @@ uint64_t estimate_ranks(const uint32_t counts[RANK_COUNT])
         z = (z + counts[rank]) * 0.5;
     z += m * sigma(counts[0] / m);
     if (z == 0)
-        return ESTIMATE_SATURATED;
+        return saturated;
     const double estimate = round(ALPHA * m * m / z);
-    return estimate < 0x1p63 ? (uint64_t)estimate : ESTIMATE_SATURATED;
+    return estimate < 0x1p63 ? with_interval((uint64_t)estimate, m) : saturated;
 }
 
-uint64_t estimate_sketch(const struct sketch *sketch)
+struct estimate estimate_sketch(const struct sketch *sketch)
 {
     uint32_t counts[RANK_COUNT];
     sketch_count_ranks(sketch, counts);
-    return estimate_ranks(counts);
+    return estimate_ranks(counts, sketch_precision(sketch));
 }

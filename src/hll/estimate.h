@@ -4,10 +4,26 @@
 
 #include "hll/sketch.h"
 
-/* Stands for an estimate that does not fit in 63 bits. */
-#define ESTIMATE_SATURATED UINT64_MAX
+struct estimate {
+    uint64_t count;
 
-uint64_t estimate_ranks(const uint32_t counts[RANK_COUNT]);
-uint64_t estimate_sketch(const struct sketch *sketch);
+    /* The true count lies from low to high 95 times in 100. */
+    uint64_t low;
+    uint64_t high;
+
+    /* The count does not fit in 63 bits. All three numbers are then UINT64_MAX. */
+    bool is_saturated;
+};
+
+/* A count that is known, and so has no interval. */
+static inline struct estimate estimate_exact(uint64_t count)
+{
+    return (struct estimate){count, count, count, false};
+}
+
+struct estimate estimate_sketch(const struct sketch *sketch);
+
+/* Takes the number of registers at each rank. */
+struct estimate estimate_ranks(const uint32_t counts[RANK_COUNT], unsigned precision);
 
 #endif

@@ -164,9 +164,9 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
     const size_t memory_before = lock_shard(shard);
     struct sketch *sketch = &find_or_create(shard, key, key_hash)->sketch;
     shard->memory -= sketch_memory(sketch);
-    sketch_merge(sketch, source);
+    const bool merged = sketch_merge(sketch, source, error);
     shard->memory += sketch_memory(sketch);
-    return unlock_shard(groups, shard, memory_before, error);
+    return unlock_shard(groups, shard, memory_before, error) && merged;
 }
 
 /* With many groups each step of a look-up misses the cache, so the misses are started together.

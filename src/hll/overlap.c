@@ -16,8 +16,6 @@
 
 #include <math.h>
 
-#include "hll/estimate.h"
-
 enum part {
     ONLY_A,
     ONLY_B,
@@ -281,11 +279,11 @@ static struct overlap sum_pairs(struct pairs *pairs)
         pairs->exposure[BOTH] +=
             above(rank) * (equal + pairs->lower[ONLY_A][rank] + pairs->lower[ONLY_B][rank]);
     }
-    const struct overlap overlap = {.a = estimate_ranks(sides[ONLY_A]),
-                                    .b = estimate_ranks(sides[ONLY_B]),
-                                    .either = estimate_ranks(either)};
-    pairs->totals[ONLY_A] = (double)overlap.a;
-    pairs->totals[ONLY_B] = (double)overlap.b;
+    const struct overlap overlap = {.a = estimate_ranks(sides[ONLY_A], INDEX_BITS),
+                                    .b = estimate_ranks(sides[ONLY_B], INDEX_BITS),
+                                    .either = estimate_ranks(either, INDEX_BITS)};
+    pairs->totals[ONLY_A] = (double)overlap.a.count;
+    pairs->totals[ONLY_B] = (double)overlap.b.count;
     return overlap;
 }
 
@@ -311,15 +309,16 @@ static uint64_t size_alone(const struct pairs *pairs, const struct fit *fit, enu
     return both ? at_most(round(fit->sizes[side]), total) : total;
 }
 
-struct overlap overlap_estimate(const uint8_t a[REGISTER_COUNT], const uint8_t b[REGISTER_COUNT])
+static struct overlap estimate_parts(const uint8_t a[REGISTER_COUNT],
+                                     const uint8_t b[REGISTER_COUNT])
 {
     struct pairs pairs;
     count_pairs(a, b, &pairs);
     struct overlap overlap = sum_pairs(&pairs);
-    if (overlap.either == ESTIMATE_SATURATED)
+    if (overlap.either.is_saturated)
         return overlap;
 
-    const uint64_t smaller = overlap.a < overlap.b ? overlap.a : overlap.b;
+    const uint64_t smaller = overlap.a.count < overlap.b.count ? overlap.a.count : overlap.b.count;
     struct search search = {.pairs = &pairs};
     search.best = bisect(profile_rises, &search, 0, (double)smaller);
     const struct fit fit = fit_profile(&pairs, search.best);
@@ -327,16 +326,28 @@ struct overlap overlap_estimate(const uint8_t a[REGISTER_COUNT], const uint8_t b
 
     /* The two estimators differ a little. Where a part is a whole set, it gets that set's size. */
     const bool nested = hides(&pairs, ONLY_A) || hides(&pairs, ONLY_B);
-    overlap.both = nested ? smaller : at_most(round(search.best), smaller);
-    overlap.only_a = size_alone(&pairs, &fit, ONLY_A, overlap.a, overlap.both);
-    overlap.only_b = size_alone(&pairs, &fit, ONLY_B, overlap.b, overlap.both);
-    overlap.both_low = at_most(floor(interval_end(&search, 0)), overlap.both);
+    overlap.both.count = nested ? smaller : at_most(round(search.best), smaller);
+    overlap.only_a = size_alone(&pairs, &fit, ONLY_A, overlap.a.count, overlap.both.count);
+    overlap.only_b = size_alone(&pairs, &fit, ONLY_B, overlap.b.count, overlap.both.count);
+    overlap.both.low = at_most(floor(interval_end(&search, 0)), overlap.both.count);
     /* The mean's end may lie past the smaller set, and still be narrowed to well within it. */
     const double out_of_reach = 2 * (double)smaller + 10;
-    overlap.both_high =
+    overlap.both.high =
         nested ? smaller : at_most(ceil(interval_end(&search, out_of_reach)), smaller);
-    if (overlap.both)
-        overlap.jaccard = (double)overlap.both /
-                          ((double)overlap.both + (double)overlap.only_a + (double)overlap.only_b);
+    if (overlap.both.count)
+        overlap.jaccard =
+            (double)overlap.both.count /
+            ((double)overlap.both.count + (double)overlap.only_a + (double)overlap.only_b);
     return overlap;
+}
+
+bool overlap_estimate(const struct sketch *a, const struct sketch *b, struct overlap *overlap,
+                      struct error *error)
+{
+    (void)error;
+    uint8_t ranks[2][REGISTER_COUNT];
+    sketch_copy_ranks(a, ranks[0]);
+    sketch_copy_ranks(b, ranks[1]);
+    *overlap = estimate_parts(ranks[0], ranks[1]);
+    return true;
 }

@@ -2,23 +2,22 @@
 #ifndef PFCLI_HLL_OVERLAP_H
 #define PFCLI_HLL_OVERLAP_H
 
-#include "hash/murmur.h"
+#include "hll/estimate.h"
 
 struct overlap {
-    /* As estimate_sketch() has them. If `either` is ESTIMATE_SATURATED, the parts are left 0. */
-    uint64_t a;
-    uint64_t b;
-    uint64_t either;
+    /* As estimate_sketch() has them. If `either` is saturated, the parts are left 0. */
+    struct estimate a;
+    struct estimate b;
+    struct estimate either;
 
-    /* both_low <= both <= both_high <= the smaller of a and b; the interval is of 95%. */
-    uint64_t both;
-    uint64_t both_low;
-    uint64_t both_high;
+    struct estimate both; /* its interval ends at or below the smaller of a and b */
     uint64_t only_a;
     uint64_t only_b;
     double jaccard; /* both, as a share of the three parts; 0 for two empty sets */
 };
 
-struct overlap overlap_estimate(const uint8_t a[REGISTER_COUNT], const uint8_t b[REGISTER_COUNT]);
+/* Refuses the sketches that sketch_merge() would. */
+bool overlap_estimate(const struct sketch *a, const struct sketch *b, struct overlap *overlap,
+                      struct error *error);
 
 #endif

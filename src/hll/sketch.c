@@ -152,7 +152,7 @@ uint8_t sketch_floor(struct sketch *sketch)
     return sketch->floor;
 }
 
-void sketch_merge(struct sketch *sketch, const struct sketch *source)
+void sketch_unite(struct sketch *sketch, const struct sketch *source)
 {
     if (!source->registers) {
         sketch_raise_all(sketch, source->entries, source->entry_count);
@@ -162,6 +162,18 @@ void sketch_merge(struct sketch *sketch, const struct sketch *source)
         sketch->registers = memory_aligned(REGISTER_COUNT);
         sketch_copy_ranks(source, sketch->registers);
     }
+}
+
+bool sketch_merge(struct sketch *sketch, const struct sketch *source, struct error *error)
+{
+    (void)error;
+    sketch_unite(sketch, source);
+    return true;
+}
+
+bool sketch_is_empty(const struct sketch *sketch)
+{
+    return sketch_used(sketch) == 0;
 }
 
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT])
@@ -185,7 +197,7 @@ size_t sketch_used(const struct sketch *sketch)
     return REGISTER_COUNT - counts[0];
 }
 
-size_t sketch_list(const struct sketch *sketch, uint32_t entries[REGISTER_COUNT])
+static size_t list_into(const struct sketch *sketch, uint32_t *entries)
 {
     size_t count = 0;
     if (!sketch->registers) {
@@ -198,6 +210,13 @@ size_t sketch_list(const struct sketch *sketch, uint32_t entries[REGISTER_COUNT]
         count += sketch->registers[index] != 0;
     }
     return count;
+}
+
+uint32_t *sketch_list(const struct sketch *sketch, size_t *count)
+{
+    uint32_t *entries = memory_resize(NULL, sketch_used(sketch) + 1, sizeof *entries);
+    *count = list_into(sketch, entries);
+    return entries;
 }
 
 size_t sketch_memory(const struct sketch *sketch)

@@ -3,6 +3,7 @@
 #ifndef PFCLI_HLL_SKETCH_H
 #define PFCLI_HLL_SKETCH_H
 
+#include "base/error.h"
 #include "hash/murmur.h"
 
 /* All zero is an empty sketch. */
@@ -32,6 +33,29 @@ static inline uint8_t entry_rank(uint32_t entry)
     return entry & 63;
 }
 
+static inline uint32_t register_count(unsigned precision)
+{
+    return UINT32_C(1) << precision;
+}
+
+static inline uint8_t rank_max(unsigned precision)
+{
+    return (uint8_t)(64 - precision + 1);
+}
+
+static inline unsigned sketch_precision(const struct sketch *sketch)
+{
+    (void)sketch;
+    return INDEX_BITS;
+}
+
+static inline uint32_t sketch_register_count(const struct sketch *sketch)
+{
+    return register_count(sketch_precision(sketch));
+}
+
+bool sketch_is_empty(const struct sketch *sketch);
+
 /* Leaves an empty sketch. */
 void sketch_free(struct sketch *sketch);
 
@@ -60,7 +84,9 @@ void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t cou
 /* A rank that every register has reached. It lags, so that it costs next to nothing. */
 uint8_t sketch_floor(struct sketch *sketch);
 
-void sketch_merge(struct sketch *sketch, const struct sketch *source);
+/* A refusal leaves the sketch as it was. */
+bool sketch_merge(struct sketch *sketch, const struct sketch *source, struct error *error);
+void sketch_unite(struct sketch *sketch, const struct sketch *source);
 
 /* The number of registers at each rank, rank 0 too. */
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]);
@@ -70,8 +96,8 @@ size_t sketch_used(const struct sketch *sketch);
 
 void sketch_copy_ranks(const struct sketch *sketch, uint8_t ranks[REGISTER_COUNT]);
 
-/* Writes the non-zero registers as rising entries and returns how many. */
-size_t sketch_list(const struct sketch *sketch, uint32_t entries[REGISTER_COUNT]);
+/* The registers in use, as rising entries. The caller frees the array. */
+uint32_t *sketch_list(const struct sketch *sketch, size_t *count);
 
 /* The bytes that it has allocated. */
 size_t sketch_memory(const struct sketch *sketch);

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "hll/estimate.h"
 
 enum {
     /* Up to this many slots, whole unions cost at most 1 MiB, and keep small sketches as lists. */
@@ -59,7 +58,7 @@ static void age_to_union(struct window *window, struct window_slot *slot)
 {
     struct sketch united = slot->sketch;
     window->memory += sketch_memory(&window->older_union) - sketch_memory(&united);
-    sketch_merge(&united, &window->older_union);
+    sketch_unite(&united, &window->older_union);
     slot->sketch = window->older_union;
     window->older_union = united;
 }
@@ -95,24 +94,28 @@ static void slide(struct window *window, int64_t position, const struct sketch *
         memory_grow(window->slots, &window->capacity, window->count + 1, sizeof *window->slots);
     struct window_slot *slot = &window->slots[window->count++];
     *slot = (struct window_slot){.position = position};
-    sketch_merge(&slot->sketch, sketch);
+    sketch_unite(&slot->sketch, sketch);
     window->memory += sketch_memory(&slot->sketch);
 }
 
-uint64_t window_advance(struct window *window, int64_t position, const struct sketch *sketch)
+bool window_advance(struct window *window, int64_t position, const struct sketch *sketch,
+                    struct estimate *estimate, struct error *error)
 {
+    (void)error;
     if (window->length != WINDOW_ENDLESS)
         slide(window, position, sketch);
-    sketch_merge(&window->newer_union, sketch);
-    if (window->first == window->first_newer)
-        return estimate_sketch(&window->newer_union);
+    sketch_unite(&window->newer_union, sketch);
+    if (window->first == window->first_newer) {
+        *estimate = estimate_sketch(&window->newer_union);
+        return true;
+    }
 
     struct sketch whole = {0};
-    sketch_merge(&whole, &window->older_union);
-    sketch_merge(&whole, &window->newer_union);
-    const uint64_t estimate = estimate_sketch(&whole);
+    sketch_unite(&whole, &window->older_union);
+    sketch_unite(&whole, &window->newer_union);
+    *estimate = estimate_sketch(&whole);
     sketch_free(&whole);
-    return estimate;
+    return true;
 }
 
 void window_clear(struct window *window)

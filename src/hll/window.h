@@ -2,7 +2,7 @@
 #ifndef PFCLI_HLL_WINDOW_H
 #define PFCLI_HLL_WINDOW_H
 
-#include "hll/sketch.h"
+#include "hll/estimate.h"
 
 /* The length of a window that nothing leaves, and that therefore keeps only the union. */
 #define WINDOW_ENDLESS SIZE_MAX
@@ -25,7 +25,8 @@ struct window {
 
 /* Adds a sketch, and estimates the union of those at the last `length` positions up to this one.
    Positions may skip and repeat, but not fall. */
-uint64_t window_advance(struct window *window, int64_t position, const struct sketch *sketch);
+bool window_advance(struct window *window, int64_t position, const struct sketch *sketch,
+                    struct estimate *estimate, struct error *error);
 
 /* Releases everything, and leaves the window ready for another series. */
 void window_clear(struct window *window);

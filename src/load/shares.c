@@ -102,8 +102,8 @@ bool shares_unite(const struct reader *reader, const struct source_visitor *visi
     for (size_t i = 0; i < count; i++)
         united &= shares[i].united;
     for (size_t i = 0; i < count; i++) {
-        if (united)
-            sketch_merge(visitor->sketch, &shares[i].sketch);
+        struct error ignored;
+        united = united && sketch_merge(visitor->sketch, &shares[i].sketch, &ignored);
         sketch_free(&shares[i].sketch);
     }
     free(shares);

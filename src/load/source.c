@@ -11,7 +11,6 @@
 #include "files/io.h"
 #include "files/mount.h"
 #include "files/path.h"
-#include "hll/estimate.h"
 #include "load/reader.h"
 #include "load/shares.h"
 #include "load/team.h"
@@ -142,8 +141,7 @@ static bool unite_in_portions(const char *const *names, size_t count, size_t thr
             *error = portion->error;
             done = false;
         }
-        if (done)
-            sketch_merge(visitor->sketch, &portion->sketch);
+        done = done && sketch_merge(visitor->sketch, &portion->sketch, error);
         visitor->found += portion->visitor.found;
         sketch_free(&portion->sketch);
     }
@@ -175,7 +173,7 @@ bool source_check_key(struct key_rule *rule, const struct source_item *item,
 {
     if (rule->settled && item->key_columns == rule->columns)
         return true;
-    if (item->key_columns == 0 && estimate_sketch(sketch) == 0)
+    if (item->key_columns == 0 && sketch_is_empty(sketch))
         return true;
     if (!rule->settled) {
         *rule = (struct key_rule){true, item->key_columns};

@@ -106,8 +106,8 @@ struct chart chart_plan(const struct row *rows, size_t count)
         const size_t width = label_width(rows[i].label, chart.unicode);
         if (chart.label_width < width)
             chart.label_width = width;
-        if (chart.largest < rows[i].estimate)
-            chart.largest = rows[i].estimate;
+        if (chart.largest < rows[i].estimate.count)
+            chart.largest = rows[i].estimate.count;
     }
     chart.number_width = number_width(chart.largest);
 
@@ -174,11 +174,11 @@ void chart_append_row(struct buffer *out, const struct chart *chart, const struc
 {
     if (chart->label_width)
         append_label(out, chart, row->label);
-    append_repeated(out, " ", chart->number_width - number_width(row->estimate));
-    output_append_number(out, row->estimate);
-    if (row->estimate) {
+    append_repeated(out, " ", chart->number_width - number_width(row->estimate.count));
+    output_append_number(out, row->estimate.count);
+    if (row->estimate.count) {
         append_repeated(out, " ", GAP);
-        append_bar(out, chart, row->estimate);
+        append_bar(out, chart, row->estimate.count);
     }
     buffer_push(out, '\n');
 }

@@ -10,15 +10,9 @@
 #include "report/json.h"
 #include "report/output.h"
 
-/* 1.96 standard errors of 1.04 / sqrt(REGISTER_COUNT), as a fraction. */
-enum {
-    MARGIN = 159,
-    MARGIN_SCALE = 10000
-};
-
-bool report_check(struct text label, uint64_t estimate, struct error *error)
+bool report_check(struct text label, struct estimate estimate, struct error *error)
 {
-    if (estimate != ESTIMATE_SATURATED)
+    if (!estimate.is_saturated)
         return true;
     return error_set(error,
                      "%.*s%ssaturated: the estimate does not fit in 63 bits; real data never "
@@ -27,20 +21,11 @@ bool report_check(struct text label, uint64_t estimate, struct error *error)
                      label.size ? (const char *)label.data : "", label.size ? ": " : "");
 }
 
-struct interval report_interval(uint64_t estimate)
+void report_estimate_json(struct json *json, struct estimate estimate)
 {
-    /* In integers, so that rounding outward is exact; in two parts, so that nothing overflows. */
-    const uint64_t margin = estimate / MARGIN_SCALE * MARGIN +
-                            (estimate % MARGIN_SCALE * MARGIN + MARGIN_SCALE - 1) / MARGIN_SCALE;
-    return (struct interval){estimate - margin, estimate + margin};
-}
-
-void report_estimate_json(struct json *json, uint64_t estimate)
-{
-    const struct interval interval = report_interval(estimate);
-    json_number(json, "estimate", estimate);
-    json_number(json, "low", interval.low);
-    json_number(json, "high", interval.high);
+    json_number(json, "estimate", estimate.count);
+    json_number(json, "low", estimate.low);
+    json_number(json, "high", estimate.high);
 }
 
 static void append_text_row(struct buffer *out, const struct row *row)
@@ -49,7 +34,7 @@ static void append_text_row(struct buffer *out, const struct row *row)
         buffer_append(out, row->label);
         buffer_push(out, '\t');
     }
-    output_append_number(out, row->estimate);
+    output_append_number(out, row->estimate.count);
     buffer_push(out, '\n');
 }
 
@@ -84,7 +69,7 @@ bool report_rows(enum report_style style, const struct row *rows, size_t count, 
     return true;
 }
 
-bool report_total(enum report_style style, uint64_t estimate, struct error *error)
+bool report_total(enum report_style style, struct estimate estimate, struct error *error)
 {
     const struct row row = {.estimate = estimate};
     return report_rows(style, &row, 1, error);

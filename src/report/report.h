@@ -3,16 +3,17 @@
 #ifndef PFCLI_REPORT_REPORT_H
 #define PFCLI_REPORT_REPORT_H
 
+#include "hll/estimate.h"
 #include "hll/groups.h"
 #include "options/options.h"
 
 struct row {
     struct text label; /* escaped, as keys are */
-    uint64_t estimate;
+    struct estimate estimate;
     bool is_file; /* the label is a file's name, not a key */
 };
 
-bool report_total(enum report_style style, uint64_t estimate, struct error *error);
+bool report_total(enum report_style style, struct estimate estimate, struct error *error);
 bool report_rows(enum report_style style, const struct row *rows, size_t count,
                  struct error *error);
 
@@ -22,19 +23,11 @@ bool report_groups(enum report_style style, const struct groups *groups, struct 
 /* The rest serves commands that lay out reports of their own. */
 
 /* Fails if the estimate is saturated. The label, which may be empty, goes into the message. */
-bool report_check(struct text label, uint64_t estimate, struct error *error);
-
-/* Holds the true count 95 times in 100. */
-struct interval {
-    uint64_t low;
-    uint64_t high;
-};
-
-struct interval report_interval(uint64_t estimate);
+bool report_check(struct text label, struct estimate estimate, struct error *error);
 
 struct json;
 
 /* Adds the members estimate, low and high. */
-void report_estimate_json(struct json *json, uint64_t estimate);
+void report_estimate_json(struct json *json, struct estimate estimate);
 
 #endif

@@ -103,9 +103,10 @@ static bool compose(struct batch *batch, const struct target *first, const struc
     if (batch->replace)
         sketch_free(&stored->sketch);
     for (const struct target *target = first; target < end; target++)
-        sketch_merge(&stored->sketch, target->item->sketch);
-    if (save->total)
-        sketch_merge(save->total, &stored->sketch);
+        if (!sketch_merge(&stored->sketch, target->item->sketch, error))
+            return error_file(error, target->item->name, "%s", error->message);
+    if (save->total && !sketch_merge(save->total, &stored->sketch, error))
+        return error_file(error, first->item->name, "%s", error->message);
     batch->content.size = 0;
     stream_append_bare(&batch->content, save->format ? save->format : stored->format,
                        &stored->sketch);

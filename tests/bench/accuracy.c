@@ -40,7 +40,7 @@ static void run_trial(int trial, struct errors table[SIZES])
             increment(element + length - 1);
             sketch_add_hash(&sketch, murmur_hash((struct text){(const uint8_t *)element, length}));
         }
-        const double error = (double)estimate_sketch(&sketch) / row->size - 1;
+        const double error = (double)estimate_sketch(&sketch).count / row->size - 1;
         row->sum += error;
         row->sum_of_squares += error * error;
     }

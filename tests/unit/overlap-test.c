@@ -61,12 +61,27 @@ static void add_elements(uint8_t *a, uint8_t *b, uint32_t count, uint64_t *seed)
     }
 }
 
+static struct sketch sketch_of(const uint8_t *ranks)
+{
+    struct sketch sketch = {0};
+    for (unsigned index = 0; index < REGISTER_COUNT; index++)
+        if (ranks[index])
+            sketch_raise(&sketch, index, ranks[index]);
+    return sketch;
+}
+
 static struct overlap checked_estimate(const struct pair *pair)
 {
-    const struct overlap overlap = overlap_estimate(pair->a, pair->b);
-    CHECK(overlap.both_low <= overlap.both && overlap.both <= overlap.both_high);
-    CHECK(overlap.both_high <= overlap.a && overlap.both_high <= overlap.b);
-    CHECK(overlap.only_a <= overlap.a && overlap.only_b <= overlap.b);
+    struct sketch a = sketch_of(pair->a);
+    struct sketch b = sketch_of(pair->b);
+    struct overlap overlap;
+    struct error error;
+    CHECK(overlap_estimate(&a, &b, &overlap, &error));
+    sketch_free(&a);
+    sketch_free(&b);
+    CHECK(overlap.both.low <= overlap.both.count && overlap.both.count <= overlap.both.high);
+    CHECK(overlap.both.high <= overlap.a.count && overlap.both.high <= overlap.b.count);
+    CHECK(overlap.only_a <= overlap.a.count && overlap.only_b <= overlap.b.count);
     CHECK(overlap.jaccard >= 0 && overlap.jaccard <= 1);
     return overlap;
 }
@@ -88,11 +103,11 @@ static void simulate(const struct scenario *scenario, unsigned trials, uint64_t 
     unsigned covered = 0;
     for (unsigned trial = 0; trial < trials; trial++) {
         const struct overlap got = draw(scenario->only_a, scenario->only_b, scenario->both, seed);
-        const double naive = (double)got.a + (double)got.b - (double)got.either;
-        squares += pow((double)got.both - scenario->both, 2);
+        const double naive = (double)got.a.count + (double)got.b.count - (double)got.either.count;
+        squares += pow((double)got.both.count - scenario->both, 2);
         naive_squares += pow(naive - scenario->both, 2);
-        widths += (double)(got.both_high - got.both_low);
-        covered += got.both_low <= scenario->both && scenario->both <= got.both_high;
+        widths += (double)(got.both.high - got.both.low);
+        covered += got.both.low <= scenario->both && scenario->both <= got.both.high;
     }
     const double error = sqrt(squares / trials);
     const double advantage = sqrt(naive_squares / squares);
@@ -110,12 +125,12 @@ static void test_empty_and_equal(uint64_t *seed)
 {
     for (uint32_t size = 0; size < 1000000; size = size * 7 + 1) {
         const struct overlap alone = draw(size, 0, 0, seed);
-        CHECK(alone.only_a == alone.a && alone.both_high == 0 && alone.jaccard == 0);
+        CHECK(alone.only_a == alone.a.count && alone.both.high == 0 && alone.jaccard == 0);
 
         const struct overlap equal = draw(0, 0, size, seed);
-        CHECK(equal.only_a == 0 && equal.only_b == 0 && equal.both == equal.a);
+        CHECK(equal.only_a == 0 && equal.only_b == 0 && equal.both.count == equal.a.count);
         CHECK(equal.jaccard == (size > 0));
-        CHECK((double)equal.both_low >= 0.97 * (double)equal.both - 1);
+        CHECK((double)equal.both.low >= 0.97 * (double)equal.both.count - 1);
     }
 }
 
@@ -123,18 +138,19 @@ static void test_tiny_sets_are_exact(uint64_t *seed)
 {
     for (uint32_t sizes = 0; sizes < 64; sizes++) {
         const struct overlap got = draw(sizes % 4, sizes / 4 % 4, sizes / 16, seed);
-        CHECK(got.only_a == sizes % 4 && got.only_b == sizes / 4 % 4 && got.both == sizes / 16);
+        CHECK(got.only_a == sizes % 4 && got.only_b == sizes / 4 % 4 &&
+              got.both.count == sizes / 16);
     }
 }
 
 static void test_nested(uint64_t *seed)
 {
     const struct overlap half = draw(50000, 0, 50000, seed);
-    CHECK(half.only_b == 0 && half.both == half.b && half.both_low > 48000);
+    CHECK(half.only_b == 0 && half.both.count == half.b.count && half.both.low > 48000);
 
     /* The large set would hide these three whether it held them or not. */
     const struct overlap hidden = draw(2000000, 0, 3, seed);
-    CHECK(hidden.both_low == 0 && hidden.both_high == 3);
+    CHECK(hidden.both.low == 0 && hidden.both.high == 3);
 }
 
 /* No set gives such registers, but a file can hold them. */
@@ -151,7 +167,7 @@ static void test_forged_registers(uint64_t *seed)
         checked_estimate(&pair);
     }
     memset(&pair, RANK_MAX, sizeof pair);
-    CHECK(checked_estimate(&pair).either == ESTIMATE_SATURATED);
+    CHECK(checked_estimate(&pair).either.is_saturated);
 }
 
 int main(int argc, char **argv)

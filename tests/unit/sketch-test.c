@@ -33,7 +33,7 @@ static uint64_t estimate_array(const uint8_t *ranks)
     uint32_t counts[RANK_COUNT] = {0};
     for (size_t i = 0; i < REGISTER_COUNT; i++)
         counts[ranks[i]]++;
-    return estimate_ranks(counts);
+    return estimate_ranks(counts, 14).count;
 }
 
 /* Sizes spread over every power of two, and a narrow range of indexes makes repeats common. */
@@ -52,17 +52,18 @@ static void fill(struct shadowed *shadowed)
 
 static void check_agrees(const struct shadowed *shadowed)
 {
-    uint32_t entries[REGISTER_COUNT];
-    const size_t count = sketch_list(&shadowed->sketch, entries);
+    size_t count;
+    uint32_t *entries = sketch_list(&shadowed->sketch, &count);
     size_t used = 0;
     for (unsigned index = 0; index < REGISTER_COUNT; index++)
         if (shadowed->ranks[index])
             CHECK(used < count && entries[used++] == entry_make(index, shadowed->ranks[index]));
+    free(entries);
     CHECK(used == count && used == sketch_used(&shadowed->sketch));
     uint8_t ranks[REGISTER_COUNT];
     sketch_copy_ranks(&shadowed->sketch, ranks);
     CHECK(memcmp(ranks, shadowed->ranks, sizeof ranks) == 0);
-    CHECK(estimate_sketch(&shadowed->sketch) == estimate_array(shadowed->ranks));
+    CHECK(estimate_sketch(&shadowed->sketch).count == estimate_array(shadowed->ranks));
     CHECK(sketch_memory(&shadowed->sketch) <= 32 + 16 * used);
 }
 
@@ -73,7 +74,8 @@ static void check_merge(void)
     fill(&a);
     fill(&b);
     check_agrees(&a);
-    sketch_merge(&a.sketch, &b.sketch);
+    struct error error;
+    CHECK(sketch_merge(&a.sketch, &b.sketch, &error));
     merge_ranks(a.ranks, b.ranks);
     check_agrees(&a);
     check_agrees(&b);
@@ -108,7 +110,10 @@ static void check_window(size_t length)
         for (size_t j = 0; j <= i; j++)
             if ((size_t)(position - positions[j]) < length)
                 merge_ranks(ranks, series[j].ranks);
-        CHECK(window_advance(&window, position, &series[i].sketch) == estimate_array(ranks));
+        struct estimate estimate;
+        struct error error;
+        CHECK(window_advance(&window, position, &series[i].sketch, &estimate, &error));
+        CHECK(estimate.count == estimate_array(ranks));
         sketch_free(&series[i].sketch);
     }
     window_clear(&window);
