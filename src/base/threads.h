@@ -1,13 +1,19 @@
+/* Starting threads, and choosing how many. */
 #ifndef PFCLI_BASE_THREADS_H
 #define PFCLI_BASE_THREADS_H
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 /* The number asked for, or for 0 the CPUs that this process may use, at most 8. */
 unsigned threads_count(unsigned asked);
 
 /* The thread takes no signals. If it cannot start, the caller should do the work itself. */
 bool threads_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
+/* Calls `run` on each item of the array, each on a thread of its own, and waits for all. The
+   caller's thread takes the first item, and any whose thread cannot start. */
+void threads_run_each(void *(*run)(void *item), void *items, size_t count, size_t item_size);
 
 #endif

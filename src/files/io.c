@@ -4,7 +4,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
+
+#include "files/path.h"
 
 #define NO_OFFSET UINT64_MAX
 
@@ -17,9 +20,22 @@ int io_open(int folder, const char *name, int flags, mode_t mode)
     }
 }
 
+int io_open_folder(int parent, const char *name)
+{
+    return io_open(parent, name, O_RDONLY | O_DIRECTORY, 0);
+}
+
+int io_open_parent(const char *path)
+{
+    char *folder_path = path_folder(path);
+    const int folder = io_open_folder(AT_FDCWD, folder_path);
+    free(folder_path);
+    return folder;
+}
+
 size_t io_spare_descriptors(void)
 {
-    /* With no limit, this is -1. */
+    /* With no limit, sysconf() gives -1, which becomes a huge count. */
     return (size_t)sysconf(_SC_OPEN_MAX) / 8;
 }
 

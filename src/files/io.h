@@ -9,6 +9,11 @@
 /* As openat(), closed on exec and never a controlling terminal. */
 int io_open(int folder, const char *name, int flags, mode_t mode);
 
+int io_open_folder(int parent, const char *name);
+
+/* Opens the folder that holds `path`. */
+int io_open_parent(const char *path);
+
 /* How many files may be open at once merely for speed: a small part of the limit. */
 size_t io_spare_descriptors(void);
 

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "files/io.h"
+
 #if defined __linux__ && defined HAVE_SYNCFS
 
 #include <sys/utsname.h>
@@ -95,6 +97,12 @@ void mount_refresh_name(int folder, const char *name)
 }
 
 #endif
+
+bool mount_parent_is_cached(const char *path)
+{
+    const int folder = io_open_parent(path);
+    return folder >= 0 && io_close_after(folder, mount_is_cached(folder));
+}
 
 bool mount_refresh_file(int file, struct stat *status)
 {

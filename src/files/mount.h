@@ -15,6 +15,9 @@ enum {
    of every file system but the common local ones. */
 bool mount_is_cached(int folder);
 
+/* The same for the folder that holds `path`. False if that cannot be opened. */
+bool mount_parent_is_cached(const char *path);
+
 /* Whether mount_sync() is known to make all files durable, and to report a write that failed. */
 bool mount_can_sync(int folder);
 

@@ -1,5 +1,4 @@
 libpfcli_a_SOURCES += \
-	src/load/reader.c src/load/reader.h \
-	src/load/shares.c src/load/shares.h \
-	src/load/source.c src/load/source.h \
-	src/load/team.c src/load/team.h
+	src/load/file_stream.c src/load/file_stream.h \
+	src/load/parallel_union.c src/load/parallel_union.h \
+	src/load/source.c src/load/source.h

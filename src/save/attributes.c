@@ -35,7 +35,7 @@ static bool is_acl(const char *name)
     return strcmp(name, POSIX_ACL) == 0 || strcmp(name, NFS4_ACL) == 0;
 }
 
-/* These vouch for the old content, and a write in place would void them too. */
+/* These attributes vouch for the old content, and a write in place would void them too. */
 static bool is_tied_to_content(const char *name)
 {
     return strcmp(name, "security.capability") == 0 || strcmp(name, "security.ima") == 0 ||
@@ -59,7 +59,8 @@ static bool read_value(struct buffer *extended, int file, const char *name)
 bool attributes_read(struct attributes *attributes, int file)
 {
     attributes->extended.size = 0;
-    /* Most files have none, and asking for the size spares the kernel an allocation. */
+    /* Most files have no extended attributes, and asking for the size spares the kernel an
+     * allocation. */
     ssize_t size = flistxattr(file, NULL, 0);
     if (size <= 0)
         return size == 0 || errno == ENOTSUP;

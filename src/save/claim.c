@@ -69,7 +69,7 @@ void claim_begin(struct claimant *claimant, int folder, dev_t device)
     claimant->renewed = clock_seconds();
 }
 
-/* These two fail with errno set, which is ENOENT if there is no claim. */
+/* read_content() and look() fail with errno set, which is ENOENT if there is no claim. */
 
 static bool read_content(const struct claimant *claimant, int folder, struct label *content)
 {

@@ -78,7 +78,7 @@ bool draft_discard_legacy(int folder, const char *base)
 
 bool draft_discard_all(int folder)
 {
-    const int descriptor = io_open(folder, ".", O_RDONLY | O_DIRECTORY, 0);
+    const int descriptor = io_open_folder(folder, ".");
     if (descriptor < 0)
         return false;
     DIR *listing = fdopendir(descriptor);

@@ -29,25 +29,6 @@ bool folder_prefers_bulk(size_t count)
     return count >= BULK_FROM;
 }
 
-static int open_folder(int parent, const char *path)
-{
-    return io_open(parent, path, O_RDONLY | O_DIRECTORY, 0);
-}
-
-int folder_open_parent(const char *path)
-{
-    char *folder_path = path_folder(path);
-    const int folder = open_folder(AT_FDCWD, folder_path);
-    free(folder_path);
-    return folder;
-}
-
-bool folder_is_cached(const char *path)
-{
-    const int folder = folder_open_parent(path);
-    return folder >= 0 && io_close_after(folder, mount_is_cached(folder));
-}
-
 bool folder_finish_syncs(struct folder_syncer *syncer)
 {
     if (!syncer->pending)
@@ -79,8 +60,8 @@ bool folder_sync(struct folder_syncer *syncer, int folder)
         return sync_alone(folder);
     if (!folder_finish_syncs(syncer))
         return false;
-    /* Not dup(), which would keep the folder locked. */
-    syncer->descriptor = open_folder(folder, ".");
+    /* The folder is opened anew, because dup() would keep it locked. */
+    syncer->descriptor = io_open_folder(folder, ".");
     syncer->device = status.st_dev;
     syncer->pending = syncer->descriptor >= 0;
     return syncer->pending;
@@ -97,10 +78,10 @@ static bool make_one(const char *path, struct folder_syncer *syncer)
     struct stat status;
     if (stat(path, &status) == 0)
         return true;
-    /* Another writer may have made it since, and not synced it yet. */
+    /* Another writer may have made the folder since, and not synced it yet. */
     if (mkdir(path, 0777) != 0 && errno != EEXIST)
         return false;
-    const int parent = folder_open_parent(path);
+    const int parent = io_open_parent(path);
     return parent >= 0 && io_close_after(parent, folder_sync(syncer, parent));
 }
 
@@ -145,7 +126,7 @@ static bool wait_for_lock(int folder, const char *name, struct error *error)
 
 int folder_lock(const char *path, const char *name, struct error *error)
 {
-    const int folder = folder_open_parent(path);
+    const int folder = io_open_parent(path);
     if (folder < 0) {
         error_system(error, name, "open its folder");
     } else if (!wait_for_lock(folder, name, error)) {
@@ -157,7 +138,7 @@ int folder_lock(const char *path, const char *name, struct error *error)
 
 int folder_try_lock(const char *path)
 {
-    const int folder = folder_open_parent(path);
+    const int folder = io_open_parent(path);
     if (folder < 0 || flock(folder, LOCK_EX | LOCK_NB) == 0)
         return folder;
     close(folder);

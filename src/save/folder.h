@@ -19,13 +19,7 @@ struct folder_syncer {
 /* Whether that many files or folders are best synced along with their whole file system. */
 bool folder_prefers_bulk(size_t count);
 
-/* As mount_is_cached(), for the folder that holds `path`. False if that cannot be opened. */
-bool folder_is_cached(const char *path);
-
-/* These four fail with errno set. */
-
-/* Opens the folder that holds `path`, or returns -1. */
-int folder_open_parent(const char *path);
+/* These three fail with errno set. */
 
 bool folder_sync(struct folder_syncer *syncer, int folder);
 bool folder_finish_syncs(struct folder_syncer *syncer);

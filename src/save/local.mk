@@ -1,9 +1,9 @@
 libpfcli_a_SOURCES += \
 	src/save/acl.c src/save/acl.h \
 	src/save/attributes.c src/save/attributes.h \
-	src/save/batch.c src/save/batch.h \
 	src/save/claim.c src/save/claim.h \
 	src/save/draft.c src/save/draft.h \
 	src/save/folder.c src/save/folder.h \
+	src/save/locked_pass.c src/save/locked_pass.h \
 	src/save/old_content.c src/save/old_content.h \
 	src/save/save.c src/save/save.h

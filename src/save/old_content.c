@@ -9,7 +9,6 @@
 #include "codec/stream.h"
 #include "files/io.h"
 #include "files/mount.h"
-#include "save/folder.h"
 
 /* How to read a file. */
 struct access {
@@ -31,20 +30,20 @@ static bool check_status(const struct stat *status, int folder, const char *path
     return faccessat(folder, path, W_OK, AT_EACCESS) == 0 || error_system(error, name, "write");
 }
 
-static bool read_file(struct stored *stored, struct access how, const char *path, const char *name,
-                      struct error *error)
+static bool read_file(struct old_content *old, struct access how, const char *path,
+                      const char *name, struct error *error)
 {
     /* The flags matter if something else has taken the file's place since it was looked at. */
     const int file = io_open(how.folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
     if (file < 0)
         return error_system(error, name, "open");
-    const bool is_read = (!how.is_cached || mount_refresh_file(file, &stored->attributes.status)) &&
-                         io_fill(file, &stored->bytes, STREAM_SKETCH_ROOM) &&
-                         (!how.with_attributes || attributes_read(&stored->attributes, file));
+    const bool is_read = (!how.is_cached || mount_refresh_file(file, &old->attributes.status)) &&
+                         io_fill(file, &old->bytes, STREAM_SKETCH_ROOM) &&
+                         (!how.with_attributes || attributes_read(&old->attributes, file));
     return io_close_after(file, is_read) || error_system(error, name, "read");
 }
 
-static bool decode(struct stored *stored, struct stream *stream, struct error *error)
+static bool decode(struct old_content *old, struct stream *stream, struct error *error)
 {
     struct stream_item item;
     const enum stream_step first = stream_find(stream, &item, error);
@@ -53,13 +52,13 @@ static bool decode(struct stored *stored, struct stream *stream, struct error *e
     if (first != STREAM_SKETCH)
         return false;
     if (item.key_columns == 0) {
-        stored->format = item.format;
-        if (!stream_merge(stream, &item, &stored->sketch, error))
+        old->format = item.format;
+        if (!stream_merge(stream, &item, &old->sketch, error))
             return false;
         const enum stream_step second = stream_find(stream, &item, error);
         if (second == STREAM_INVALID)
             return false;
-        if (second == STREAM_END && stored->bytes.size < STREAM_SKETCH_ROOM)
+        if (second == STREAM_END && old->bytes.size < STREAM_SKETCH_ROOM)
             return true;
     }
     return error_set(error, "a stream of sketches, not a single one");
@@ -71,55 +70,56 @@ static bool has_sketch_suffix(const char *name)
     return suffix && strcmp(suffix, ".hyll") == 0;
 }
 
-static bool load(struct stored *stored, struct access how, const char *path, const char *name,
+static bool load(struct old_content *old, struct access how, const char *path, const char *name,
                  struct error *error)
 {
-    sketch_free(&stored->sketch);
-    stored->bytes.size = 0;
-    stored->format = FORMAT_UNSET;
+    sketch_free(&old->sketch);
+    old->bytes.size = 0;
+    old->format = FORMAT_UNSET;
     if (how.is_cached)
         mount_refresh_name(how.folder, path);
-    struct stat *status = &stored->attributes.status;
-    stored->exists = fstatat(how.folder, path, status, AT_SYMLINK_NOFOLLOW) == 0;
-    if (!stored->exists)
+    struct stat *status = &old->attributes.status;
+    old->exists = fstatat(how.folder, path, status, AT_SYMLINK_NOFOLLOW) == 0;
+    if (!old->exists)
         return errno == ENOENT || error_system(error, name, "open");
     if (!check_status(status, how.folder, path, name, error) ||
-        !read_file(stored, how, path, name, error))
+        !read_file(old, how, path, name, error))
         return false;
     /* A log that was just rotated is empty too. */
-    if (stored->bytes.size == 0)
+    if (old->bytes.size == 0)
         return has_sketch_suffix(name) ||
                error_file(error, name,
                           "not a sketch: an empty file is taken for a new one only if its name "
                           "ends in .hyll");
 
-    struct stream stream = {.cursor.rest = buffer_text(&stored->bytes), .at_end = true};
-    const bool valid = decode(stored, &stream, error);
+    struct stream stream = {.cursor.rest = buffer_text(&old->bytes), .at_end = true};
+    const bool valid = decode(old, &stream, error);
     stream_free(&stream);
     return valid || error_file(error, name, "%s; it is left as it is", error->message);
 }
 
-bool stored_load(struct stored *stored, int folder, bool is_cached, const char *path,
-                 const char *name, struct error *error)
+bool old_content_load(struct old_content *old, int folder, bool is_cached, const char *path,
+                      const char *name, struct error *error)
 {
-    return load(stored, (struct access){folder, is_cached, true}, path, name, error);
+    return load(old, (struct access){folder, is_cached, true}, path, name, error);
 }
 
-bool stored_check(struct stored *stored, const char *path, const char *name, struct error *error)
+bool old_content_check(struct old_content *old, const char *path, const char *name,
+                       struct error *error)
 {
-    if (load(stored, (struct access){.folder = AT_FDCWD}, path, name, error))
+    if (load(old, (struct access){.folder = AT_FDCWD}, path, name, error))
         return true;
-    if (!folder_is_cached(path))
+    if (!mount_parent_is_cached(path))
         return false;
     for (int check = 0; check < MOUNT_REREADS_MAX; check++)
-        if (load(stored, (struct access){.folder = AT_FDCWD, .is_cached = true}, path, name, error))
+        if (load(old, (struct access){.folder = AT_FDCWD, .is_cached = true}, path, name, error))
             return true;
     return false;
 }
 
-void stored_free(struct stored *stored)
+void old_content_free(struct old_content *old)
 {
-    attributes_free(&stored->attributes);
-    buffer_free(&stored->bytes);
-    sketch_free(&stored->sketch);
+    attributes_free(&old->attributes);
+    buffer_free(&old->bytes);
+    sketch_free(&old->sketch);
 }

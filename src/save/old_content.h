@@ -8,8 +8,8 @@
 #include "hll/sketch.h"
 #include "save/attributes.h"
 
-/* All zero is ready for stored_load(), which may be called again and again. */
-struct stored {
+/* All zero is ready for old_content_load(), which may be called again and again. */
+struct old_content {
     bool exists;
     struct attributes attributes;
     struct buffer bytes;
@@ -20,12 +20,13 @@ struct stored {
 /* Reads `path`, from path_resolve(), relative to `folder`; `name` is what the user calls it. Fails
    unless it is missing, an empty *.hyll or a single sketch, in a regular file that is writable.
    `is_cached` is what mount_is_cached() says of the folder. */
-bool stored_load(struct stored *stored, int folder, bool is_cached, const char *path,
-                 const char *name, struct error *error);
+bool old_content_load(struct old_content *old, int folder, bool is_cached, const char *path,
+                      const char *name, struct error *error);
 
 /* Makes the same checks without a lock, while other writers may be replacing the file. */
-bool stored_check(struct stored *stored, const char *path, const char *name, struct error *error);
+bool old_content_check(struct old_content *old, const char *path, const char *name,
+                       struct error *error);
 
-void stored_free(struct stored *stored);
+void old_content_free(struct old_content *old);
 
 #endif

@@ -10,16 +10,16 @@
 #include "base/memory.h"
 #include "files/key_names.h"
 #include "files/path.h"
-#include "save/batch.h"
+#include "save/locked_pass.h"
 #include "save/old_content.h"
 
 /* Returns the name with links followed, for free(), or NULL if the file may not be replaced. */
-static char *resolve_valid(const char *name, struct stored *stored, struct error *error)
+static char *resolve_valid(const char *name, struct old_content *old, struct error *error)
 {
     char *path = path_resolve(name);
     if (!path) {
         error_system(error, name, "open");
-    } else if (!stored_check(stored, path, name, error)) {
+    } else if (!old_content_check(old, path, name, error)) {
         free(path);
         return NULL;
     }
@@ -35,9 +35,9 @@ static bool check_writable(const char *folder, const char *name, struct error *e
 
 bool save_check_file(const char *name, struct error *error)
 {
-    struct stored stored = {0};
-    char *path = resolve_valid(name, &stored, error);
-    stored_free(&stored);
+    struct old_content old = {0};
+    char *path = resolve_valid(name, &old, error);
+    old_content_free(&old);
     if (!path)
         return false;
     char *folder = path_folder(path);
@@ -79,17 +79,17 @@ bool save_check_template(const char *template, struct error *error)
 static size_t validate_targets(struct save *save, struct target *targets, struct save_item *items,
                                size_t count, struct error *error)
 {
-    struct stored stored = {0};
+    struct old_content old = {0};
     struct error failure;
     size_t valid = 0;
     for (struct save_item *item = items; item < items + count; item++) {
-        char *path = resolve_valid(item->name, &stored, &failure);
+        char *path = resolve_valid(item->name, &old, &failure);
         if (path)
             targets[valid++] = (struct target){.item = item, .path = path, .base = path_base(path)};
-        else if (!batch_note_failure(save, &failure, error))
+        else if (!locked_pass_note_failure(save, &failure, error))
             break;
     }
-    stored_free(&stored);
+    old_content_free(&old);
     return valid;
 }
 
@@ -139,7 +139,7 @@ static size_t find_folders(struct save *save, struct target *targets, size_t cou
             target.device = targets[found - 1].device;
             target.inode = targets[found - 1].inode;
         } else if (!find_folder(save, &target, syncer, &failure)) {
-            batch_note_failure(save, &failure, error);
+            locked_pass_note_failure(save, &failure, error);
             continue;
         }
         targets[i] = targets[found];
@@ -154,11 +154,11 @@ static void save_targets(struct save *save, struct target *targets, size_t count
     struct folder_syncer syncer = {.in_bulk = folder_prefers_bulk(count_folders(targets, count))};
     const size_t found = find_folders(save, targets, count, &syncer, error);
     if (may_go_on(save))
-        batch_save_all(save, targets, found, &syncer, error);
+        locked_pass_save_all(save, targets, found, &syncer, error);
     if (!folder_finish_syncs(&syncer)) {
         struct error failure;
         folder_refuse_unsynced(targets[count - 1].item->name, &failure);
-        batch_note_failure(save, &failure, error);
+        locked_pass_note_failure(save, &failure, error);
     }
     for (size_t i = 0; i < found; i++)
         targets[i].item->is_saved = targets[i].state == TARGET_DONE && !syncer.has_failed;

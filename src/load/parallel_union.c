@@ -1,22 +1,22 @@
 #include <config.h>
 
-#include "load/shares.h"
+#include "load/parallel_union.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "files/io.h"
-#include "load/team.h"
 
-/* Less is read in about the time that a thread takes to start. */
+/* A smaller part is read in about the time that a thread takes to start. */
 enum {
-    SHARE_SIZE_MIN = 1024 * 1024
+    PART_SIZE_MIN = 1024 * 1024
 };
 
-struct share {
-    const struct reader *whole;
+struct part {
+    const struct file_stream *whole;
     bool refuses_keys;
     uint64_t start;
     uint64_t end;
@@ -31,27 +31,27 @@ static bool has_no_key(void *context, const struct source_item *item, struct err
     return item->key_columns == 0;
 }
 
-static void *unite_share(void *argument)
+static void *unite_part(void *argument)
 {
     /* What changes with every sketch is on this stack, away from other threads' cache lines. */
-    struct share *share = argument;
+    struct part *part = argument;
     struct sketch sketch = {0};
     struct buffer block = {0};
-    struct reader reader = {
-        .name = share->whole->name,
-        .descriptor = share->whole->descriptor,
+    struct file_stream file = {
+        .name = part->whole->name,
+        .descriptor = part->whole->descriptor,
         .block = &block,
-        .stream.cursor.offset = share->start,
-        .end = share->end,
+        .stream.cursor.offset = part->start,
+        .end = part->end,
     };
     const struct source_visitor visitor = {
         .sketch = &sketch,
-        .visit = share->refuses_keys ? has_no_key : NULL,
+        .visit = part->refuses_keys ? has_no_key : NULL,
     };
     struct error ignored;
-    share->united = reader_visit_all(&reader, &visitor, &ignored);
-    share->sketch = sketch;
-    stream_free(&reader.stream);
+    part->united = file_stream_visit_all(&file, &visitor, &ignored);
+    part->sketch = sketch;
+    stream_free(&file.stream);
     buffer_free(&block);
     return NULL;
 }
@@ -69,43 +69,43 @@ static bool move_to_line(int descriptor, uint64_t *offset)
     return filled && found;
 }
 
-static bool divide(struct share *shares, size_t count, int descriptor, uint64_t size)
+static bool divide(struct part *parts, size_t count, int descriptor, uint64_t size)
 {
     for (size_t i = 1; i < count; i++) {
-        shares[i].start = size / count * i;
-        if (!move_to_line(descriptor, &shares[i].start))
+        parts[i].start = size / count * i;
+        if (!move_to_line(descriptor, &parts[i].start))
             return false;
-        shares[i - 1].end = shares[i].start;
+        parts[i - 1].end = parts[i].start;
     }
-    shares[count - 1].end = UINT64_MAX;
+    parts[count - 1].end = UINT64_MAX;
     return true;
 }
 
-bool shares_unite(const struct reader *reader, const struct source_visitor *visitor)
+bool parallel_union_merge(const struct file_stream *file, const struct source_visitor *visitor)
 {
     /* Standard input need not be at its start, and must be left at its end. */
     struct stat status;
-    if (reader->descriptor == STDIN_FILENO || fstat(reader->descriptor, &status) != 0 ||
+    if (file->descriptor == STDIN_FILENO || fstat(file->descriptor, &status) != 0 ||
         !S_ISREG(status.st_mode))
         return false;
     const uint64_t size = (uint64_t)status.st_size;
-    const size_t count = team_size(visitor->threads, (size_t)(size / SHARE_SIZE_MIN));
+    const size_t count = min_size(threads_count(visitor->threads), (size_t)(size / PART_SIZE_MIN));
     if (count < 2)
         return false;
 
-    struct share *shares = memory_resize(NULL, count, sizeof *shares);
+    struct part *parts = memory_resize(NULL, count, sizeof *parts);
     for (size_t i = 0; i < count; i++)
-        shares[i] = (struct share){.whole = reader, .refuses_keys = visitor->keyed_sketch != NULL};
-    bool united = divide(shares, count, reader->descriptor, size);
+        parts[i] = (struct part){.whole = file, .refuses_keys = visitor->keyed_sketch != NULL};
+    bool united = divide(parts, count, file->descriptor, size);
     if (united)
-        team_run(unite_share, shares, count, sizeof *shares);
+        threads_run_each(unite_part, parts, count, sizeof *parts);
     for (size_t i = 0; i < count; i++)
-        united &= shares[i].united;
+        united &= parts[i].united;
     for (size_t i = 0; i < count; i++) {
         struct error ignored;
-        united = united && sketch_merge(visitor->sketch, &shares[i].sketch, &ignored);
-        sketch_free(&shares[i].sketch);
+        united = united && sketch_merge(visitor->sketch, &parts[i].sketch, &ignored);
+        sketch_free(&parts[i].sketch);
     }
-    free(shares);
+    free(parts);
     return united;
 }

@@ -1,11 +1,11 @@
-/* Feeds a stream from an open file, or from a part of one. */
-#ifndef PFCLI_LOAD_READER_H
-#define PFCLI_LOAD_READER_H
+/* Feeds the decoder of a stream of sketches from an open file, or from a part of one. */
+#ifndef PFCLI_LOAD_FILE_STREAM_H
+#define PFCLI_LOAD_FILE_STREAM_H
 
 #include "codec/stream.h"
 #include "load/source.h"
 
-struct reader {
+struct file_stream {
     const char *name;
     int descriptor;
     struct buffer *block;
@@ -17,10 +17,10 @@ struct reader {
 };
 
 /* Gives the stream more bytes, or tells it that there are none. Fails with errno set. */
-bool reader_feed(struct reader *reader, struct error *error);
+bool file_stream_feed(struct file_stream *file, struct error *error);
 
 /* Merges and visits each sketch. It is an error if there is none. */
-bool reader_visit_all(struct reader *reader, const struct source_visitor *visitor,
-                      struct error *error);
+bool file_stream_visit_all(struct file_stream *file, const struct source_visitor *visitor,
+                           struct error *error);
 
 #endif

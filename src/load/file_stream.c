@@ -1,0 +1,75 @@
+#include <config.h>
+
+#include "load/file_stream.h"
+
+#include <errno.h>
+
+#include "files/io.h"
+
+/* A block of this size is still in the cache when it is decoded. */
+enum {
+    READ_SIZE = 120 * 1024
+};
+
+static bool fill(const struct file_stream *file, size_t size)
+{
+    if (!file->end)
+        return io_fill(file->descriptor, file->block, size);
+    const uint64_t start = file->stream.cursor.offset;
+    const uint64_t left = file->end - start;
+    return io_fill_from(file->descriptor, file->block, left < size ? (size_t)left : size, start);
+}
+
+bool file_stream_feed(struct file_stream *file, struct error *error)
+{
+    struct buffer *block = file->block;
+    const struct text unread = file->stream.cursor.rest;
+    if (unread.size)
+        memmove(block->data, unread.data, unread.size);
+    block->size = unread.size;
+    const size_t wanted = unread.size + READ_SIZE;
+    if (!fill(file, wanted)) {
+        const int cause = errno;
+        error_system(error, file->name, "read");
+        errno = cause;
+        return false;
+    }
+    file->stream.cursor.rest = buffer_text(block);
+    file->stream.at_end = block->size < wanted;
+    return true;
+}
+
+static bool take_sketch(struct file_stream *file, struct stream_item *found,
+                        const struct source_visitor *visitor, struct error *error)
+{
+    const bool apart = found->key_columns && visitor->keyed_sketch;
+    struct sketch *sketch = apart ? visitor->keyed_sketch : visitor->sketch;
+    if (!stream_merge(&file->stream, found, sketch, error))
+        return error_file(error, file->name, "%s", error->message);
+    const struct source_item item = {file->name,    found->key,   found->key_columns,
+                                     found->format, found->dense, found->size};
+    return !visitor->visit || visitor->visit(visitor->context, &item, error);
+}
+
+bool file_stream_visit_all(struct file_stream *file, const struct source_visitor *visitor,
+                           struct error *error)
+{
+    for (bool any = false;;) {
+        struct stream_item found;
+        switch (stream_find(&file->stream, &found, error)) {
+        case STREAM_SKETCH:
+            if (!take_sketch(file, &found, visitor, error))
+                return false;
+            any = true;
+            break;
+        case STREAM_HUNGRY:
+            if (!file_stream_feed(file, error))
+                return false;
+            break;
+        case STREAM_END:
+            return any || error_file(error, file->name, "empty: it holds no sketch");
+        case STREAM_INVALID:
+            return error_file(error, file->name, "%s", error->message);
+        }
+    }
+}
