@@ -1,22 +1,14 @@
-/* One function, and one file, for each command. */
+/* The commands. Each is defined, with its help, in the file of its name. */
 #ifndef PFCLI_COMMANDS_COMMANDS_H
 #define PFCLI_COMMANDS_COMMANDS_H
 
-#include "base/error.h"
-#include "options/options.h"
+#include "options/syntax.h"
 
-/* The exit status. A command fills in the error for the last two, and main() prints it. */
-enum status {
-    STATUS_DONE,
-    STATUS_FAILED,
-    STATUS_USAGE,
-};
-
-enum status command_add(const struct options *options, struct error *error);
-enum status command_compare(const struct options *options, struct error *error);
-enum status command_count(const struct options *options, struct error *error);
-enum status command_distinct(const struct options *options, struct error *error);
-enum status command_inspect(const struct options *options, struct error *error);
-enum status command_merge(const struct options *options, struct error *error);
+extern const struct command add_command;
+extern const struct command compare_command;
+extern const struct command count_command;
+extern const struct command distinct_command;
+extern const struct command inspect_command;
+extern const struct command merge_command;
 
 #endif

@@ -1,7 +1,8 @@
 #include <config.h>
 
 #include "commands/commands.h"
-#include "commands/trend.h"
+#include "commands/count_each.h"
+#include "commands/help_notes.h"
 #include "hll/estimate.h"
 #include "load/source.h"
 #include "report/report.h"
@@ -20,8 +21,21 @@ static bool report_union(const struct options *options, struct error *error)
     return done;
 }
 
-enum status command_count(const struct options *options, struct error *error)
+static enum status run(const struct options *options, struct error *error)
 {
-    const bool done = options->each ? trend_report(options, error) : report_union(options, error);
+    const bool done = options->each ? count_each(options, error) : report_union(options, error);
     return done ? STATUS_DONE : STATUS_FAILED;
 }
+
+const struct command count_command = {
+    .name = "count",
+    .id = COMMAND_COUNT,
+    .run = run,
+    .operands = "[SKETCH...]",
+    .summary = "Estimate the number of distinct elements in sketches.",
+    .examples = "  pfcli count days/*.hyll\n"
+                "  pfcli count --each --report=chart days/*.hyll\n"
+                "  pfcli count --window 7 days/*.hyll\n",
+    .notes = STDIN_NOTE("SKETCH") "For files or keys named after hours, days, weeks or months, "
+                                  "N counts those.\n",
+};

@@ -10,8 +10,8 @@
 #include "codec/stream.h"
 #include "files/key_names.h"
 #include "hll/estimate.h"
-#include "report/output.h"
 #include "save/save.h"
+#include "terminal/output.h"
 
 bool destination_is_stdout(const struct destination *destination)
 {

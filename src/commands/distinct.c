@@ -3,29 +3,43 @@
 #include <stdlib.h>
 
 #include "commands/commands.h"
-#include "commands/reading.h"
+#include "commands/help_notes.h"
+#include "commands/input_session.h"
 #include "hll/estimate.h"
 #include "report/report.h"
 
-static bool report(const struct reading *reading, struct error *error)
+static bool report(const struct input_session *session, struct error *error)
 {
-    const enum report_style style = reading->options->report;
-    if (reading->selection.key.count)
-        return report_groups(style, reading->groups, error);
-    const struct group **groups = groups_sorted(reading->groups);
+    const struct report_style *style = session->options->report;
+    if (session->selection.key.count)
+        return report_groups(style, session->groups, error);
+    const struct group **groups = groups_sorted(session->groups);
     const struct estimate estimate =
-        groups_count(reading->groups) ? estimate_sketch(&groups[0]->sketch) : estimate_exact(0);
+        groups_count(session->groups) ? estimate_sketch(&groups[0]->sketch) : estimate_exact(0);
     free(groups);
     return report_total(style, estimate, error);
 }
 
-enum status command_distinct(const struct options *options, struct error *error)
+static enum status run(const struct options *options, struct error *error)
 {
-    struct reading reading;
+    struct input_session session;
     enum status status = STATUS_USAGE;
-    if (reading_prepare(&reading, options, error))
-        status =
-            reading_run(&reading, error) && report(&reading, error) ? STATUS_DONE : STATUS_FAILED;
-    reading_free(&reading);
+    if (input_session_prepare(&session, options, error))
+        status = input_session_run(&session, error) && report(&session, error) ? STATUS_DONE
+                                                                               : STATUS_FAILED;
+    input_session_free(&session);
     return status;
 }
+
+const struct command distinct_command = {
+    .name = "distinct",
+    .id = COMMAND_DISTINCT,
+    .run = run,
+    .operands = "[FILE...]",
+    .summary = "Estimate the number of distinct lines or fields, and store nothing.",
+    .examples = "  pfcli distinct -f 1 access.log\n"
+                "  pfcli distinct --log --by path --where 'status=2*' access.log\n"
+                "  pfcli distinct --csv -f 'User ID' --by created:month export.csv\n"
+                "  pfcli distinct --json -f client.ip --by ts:hour events.jsonl\n",
+    .notes = INPUT_NOTES,
+};

@@ -1,12 +1,15 @@
 pfcli_SOURCES += \
 	src/commands/add.c \
+	src/commands/add_every.c src/commands/add_every.h \
+	src/commands/add_save.c src/commands/add_save.h \
 	src/commands/commands.h \
 	src/commands/compare.c \
 	src/commands/count.c \
+	src/commands/count_each.c src/commands/count_each.h \
 	src/commands/destination.c src/commands/destination.h \
 	src/commands/distinct.c \
+	src/commands/help_notes.h \
+	src/commands/input_session.c src/commands/input_session.h \
 	src/commands/inspect.c \
 	src/commands/main.c \
-	src/commands/merge.c \
-	src/commands/reading.c src/commands/reading.h \
-	src/commands/trend.c src/commands/trend.h
+	src/commands/merge.c

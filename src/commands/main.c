@@ -1,3 +1,4 @@
+/* Finds the command, runs it, and turns its result into a message and an exit status. */
 #include <config.h>
 
 #include <signal.h>
@@ -6,94 +7,20 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "commands/commands.h"
 #include "options/arguments.h"
 #include "options/help.h"
-#include "report/output.h"
 #include "simd/dispatch.h"
 #include "terminal/message.h"
+#include "terminal/output.h"
 
-#define STDIN_NOTE(operand) "With no " operand ", or for -, standard input is read.\n"
-
-#define INPUT_NOTES                                                                                \
-    STDIN_NOTE("FILE")                                                                             \
-    "Compressed input is recognised. FIELDS is a list with commas: numbers, names\n"               \
-    "from a CSV header, JSON paths, or with --log: ip, user, time, method, url, path,\n"           \
-    "status, referer, agent, vhost and forwarded. After a field that holds a time,\n"              \
-    ":hour, :day, :week or :month gives its period.\n"
-
-static const struct command commands[] = {
-    {
-        .name = "add",
-        .id = COMMAND_ADD,
-        .run = command_add,
-        .operands = "DEST [FILE...]",
-        .summary = "Add lines or fields to a sketch, which is created if needed.",
-        .examples = "  seq 1000 | pfcli add numbers.hyll\n"
-                    "  pfcli add --log -f ip,agent readers.hyll access.log\n"
-                    "  pfcli add --log --by day 'days/{}.hyll' access.log\n",
-        .notes = "DEST is a file, - for standard output, or a name with a {} for each --by "
-                 "field.\n" INPUT_NOTES,
-    },
-    {
-        .name = "count",
-        .id = COMMAND_COUNT,
-        .run = command_count,
-        .operands = "[SKETCH...]",
-        .summary = "Estimate the number of distinct elements in sketches.",
-        .examples = "  pfcli count days/*.hyll\n"
-                    "  pfcli count --each --report=chart days/*.hyll\n"
-                    "  pfcli count --window 7 days/*.hyll\n",
-        .notes = STDIN_NOTE("SKETCH") "For files or keys named after hours, days, weeks or months, "
-                                      "N counts those.\n",
-    },
-    {
-        .name = "merge",
-        .id = COMMAND_MERGE,
-        .run = command_merge,
-        .operands = "[SKETCH...]",
-        .summary = "Write the union of sketches.",
-        .examples = "  pfcli merge -o all.hyll days/*.hyll\n"
-                    "  pfcli merge --format redis all.hyll > all.redis\n",
-        .notes = STDIN_NOTE("SKETCH") "DEST is a file, or a name with a {} for each column of the "
-                                      "keys in a stream.\n",
-    },
-    {
-        .name = "inspect",
-        .id = COMMAND_INSPECT,
-        .run = command_inspect,
-        .operands = "[SKETCH...]",
-        .summary = "Check sketches and show what they hold.",
-        .examples = "  pfcli inspect readers.hyll\n"
-                    "  pfcli inspect --report=json days/*.hyll\n",
-        .notes = STDIN_NOTE("SKETCH"),
-    },
-    {
-        .name = "distinct",
-        .id = COMMAND_DISTINCT,
-        .run = command_distinct,
-        .operands = "[FILE...]",
-        .summary = "Estimate the number of distinct lines or fields, and store nothing.",
-        .examples = "  pfcli distinct -f 1 access.log\n"
-                    "  pfcli distinct --log --by path --where 'status=2*' access.log\n"
-                    "  pfcli distinct --csv -f 'User ID' --by created:month export.csv\n"
-                    "  pfcli distinct --json -f client.ip --by ts:hour events.jsonl\n",
-        .notes = INPUT_NOTES,
-    },
-    {
-        .name = "compare",
-        .id = COMMAND_COMPARE,
-        .run = command_compare,
-        .operands = "SKETCH SKETCH",
-        .summary = "Estimate what two sketches share, and what each has alone.",
-        .examples = "  seq 1 60000 | pfcli add old.hyll\n"
-                    "  seq 40001 90000 | pfcli add new.hyll\n"
-                    "  pfcli compare old.hyll new.hyll\n",
-        .notes = "One SKETCH may be -, for standard input. When both_low is 0, the overlap may\n"
-                 "be nothing but noise.\n",
-    },
+/* In the order of --help. */
+static const struct command *const commands[] = {
+    &add_command,     &count_command,    &merge_command,
+    &inspect_command, &distinct_command, &compare_command,
 };
 
-/* Runs on any thread while the others go on, so it must not run exit handlers. */
+/* This runs on any thread while the others go on, so it must not run exit handlers. */
 static void end_for_lack_of_memory(void)
 {
     message_print("out of memory");
@@ -103,8 +30,8 @@ static void end_for_lack_of_memory(void)
 static const struct command *find_command(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (strcmp(commands[i].name, name) == 0)
-            return &commands[i];
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
     return NULL;
 }
 

@@ -5,6 +5,7 @@
 
 #include "commands/commands.h"
 #include "commands/destination.h"
+#include "commands/help_notes.h"
 #include "files/key_names.h"
 #include "load/source.h"
 #include "terminal/signals.h"
@@ -67,7 +68,7 @@ static bool read_sources(struct merger *merger, const struct options *options, s
            groups_merge(merger->groups, (struct text){0}, &merger->unkeyed, error);
 }
 
-enum status command_merge(const struct options *options, struct error *error)
+static enum status run(const struct options *options, struct error *error)
 {
     const size_t slots = template_slots(options->destination);
     struct merger merger = {
@@ -93,3 +94,15 @@ enum status command_merge(const struct options *options, struct error *error)
     sketch_free(&merger.keyed);
     return done ? STATUS_DONE : STATUS_FAILED;
 }
+
+const struct command merge_command = {
+    .name = "merge",
+    .id = COMMAND_MERGE,
+    .run = run,
+    .operands = "[SKETCH...]",
+    .summary = "Write the union of sketches.",
+    .examples = "  pfcli merge -o all.hyll days/*.hyll\n"
+                "  pfcli merge --format redis all.hyll > all.redis\n",
+    .notes = STDIN_NOTE("SKETCH") "DEST is a file, or a name with a {} for each column of the "
+                                  "keys in a stream.\n",
+};

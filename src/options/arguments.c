@@ -218,8 +218,9 @@ static bool check_combinations(const struct arguments *arguments, struct error *
         if (given[requirements[i][0]] && !given[requirements[i][1]])
             return error_set(error, "--%s needs --%s", option_table[requirements[i][0]].name,
                              option_table[requirements[i][1]].name);
-    if (given[OPTION_REGISTERS] && arguments->options.report == REPORT_CHART)
-        return error_set(error, "--registers and --report=chart exclude each other");
+    if (given[OPTION_REGISTERS] && !arguments->options.report->append_register)
+        return error_set(error, "--registers and --report=%s exclude each other",
+                         arguments->options.report->name);
     return true;
 }
 
@@ -262,6 +263,7 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     options->operands = memory_zeroed((size_t)argc, sizeof *options->operands);
     options->request.conditions = memory_zeroed((size_t)argc, sizeof *options->request.conditions);
     options->max_memory = DEFAULT_MAX_MEMORY;
+    options->report = report_style_default();
 
     if (!scan(arguments, command, argc, argv, error))
         return STATUS_USAGE;

@@ -10,7 +10,7 @@ enum {
     HELP_COLUMN = 28
 };
 
-void help_print_program(const struct command *commands, size_t count)
+void help_print_program(const struct command *const *commands, size_t count)
 {
     puts("Examples:\n"
          "  pfcli distinct --log access.log\n"
@@ -22,7 +22,7 @@ void help_print_program(const struct command *commands, size_t count)
          "\n"
          "Commands:");
     for (size_t i = 0; i < count; i++)
-        printf("  %-10s%s\n", commands[i].name, commands[i].summary);
+        printf("  %-10s%s\n", commands[i]->name, commands[i]->summary);
     puts("\n"
          "'pfcli COMMAND --help' lists a command's options, 'pfcli --version' describes\n"
          "this build, and 'man pfcli' has the rest.");
@@ -34,7 +34,9 @@ static void print_option(const struct option_syntax *option)
     column += printf("--%s", option->name);
     if (option->argument)
         column += printf("=%s", option->argument);
-    printf("%*s%s\n", HELP_COLUMN - column, "", option->help);
+    printf("%*s%s", HELP_COLUMN - column, "", option->help);
+    /* The shell completions read the names of the styles from this line. */
+    puts(option == &option_table[OPTION_REPORT] ? report_style_names(" (the default)").string : "");
 }
 
 void help_print_command(const struct command *command)

@@ -4,7 +4,7 @@
 
 #include "options/syntax.h"
 
-void help_print_program(const struct command *commands, size_t count);
+void help_print_program(const struct command *const *commands, size_t count);
 void help_print_command(const struct command *command);
 void help_print_version(void);
 

@@ -5,12 +5,7 @@
 #include "base/error.h"
 #include "codec/format.h"
 #include "record/request.h"
-
-enum report_style {
-    REPORT_TEXT,
-    REPORT_JSON,
-    REPORT_CHART,
-};
+#include "report/style.h"
 
 struct options {
     /* FILE or SKETCH operands, from --files0-from too; "-" alone if there are none. */
@@ -28,7 +23,7 @@ struct options {
     unsigned threads;  /* -j, or 0 */
     size_t max_memory; /* bytes */
 
-    enum report_style report;
+    const struct report_style *report;
     bool each;
     bool cumulative;
     size_t window; /* or 0 */

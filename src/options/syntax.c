@@ -39,7 +39,7 @@ const struct option_syntax option_table[OPTION_COUNT] = {
                                "take a missing file for an empty sketch"},
     [OPTION_REGISTERS] = {"registers", 0, COMMAND_INSPECT, NULL,
                           "list the index and rank of registers in use"},
-    [OPTION_REPORT] = {"report", 0, REPORTERS, "STYLE", "print text (the default), json or chart"},
+    [OPTION_REPORT] = {"report", 0, REPORTERS, "STYLE", "print "},
     [OPTION_FILES0_FROM] = {"files0-from", 0, ALL & ~COMMAND_COMPARE, "FILE",
                             "read NUL-terminated file names from FILE"},
     [OPTION_MAX_MEMORY] = {"max-memory", 0, READERS | UNITERS, "SIZE",

@@ -2,7 +2,8 @@
 #ifndef PFCLI_OPTIONS_SYNTAX_H
 #define PFCLI_OPTIONS_SYNTAX_H
 
-#include "commands/commands.h"
+#include "options/options.h"
+#include "options/status.h"
 
 /* Bits, so that an option can name the commands that take it. */
 enum command_id {

@@ -4,21 +4,11 @@
 
 #include <stdlib.h>
 
-/* Returns what follows the digits, or NULL unless they make a size_t. Unlike strtoul(),
-   this takes no sign and no blanks. */
-static const char *read_number(const char *word, size_t *number)
-{
-    const char *const start = word;
-    for (*number = 0; is_digit((uint8_t)*word); word++)
-        if (__builtin_mul_overflow(*number, 10, number) ||
-            __builtin_add_overflow(*number, *word - '0', number))
-            return NULL;
-    return word > start ? word : NULL;
-}
+#include "base/number.h"
 
 bool value_count(const char *word, size_t least, size_t most, size_t *count, struct error *error)
 {
-    const char *rest = read_number(word, count);
+    const char *rest = number_read(word, count);
     return (rest && !*rest && *count >= least && *count <= most) ||
            error_set(error, "a whole number from %zu to %zu", least, most);
 }
@@ -35,7 +25,7 @@ static bool apply_suffix(const char *suffix, size_t *size)
 
 bool value_size(const char *word, size_t *size, struct error *error)
 {
-    const char *suffix = read_number(word, size);
+    const char *suffix = number_read(word, size);
     return (suffix && *size && apply_suffix(suffix, size)) ||
            error_set(error, "a size such as 65536, 500M or 8G");
 }
@@ -66,15 +56,8 @@ bool value_format(const char *word, enum sketch_format *format, struct error *er
     return true;
 }
 
-bool value_report_style(const char *word, enum report_style *style, struct error *error)
+bool value_report_style(const char *word, const struct report_style **style, struct error *error)
 {
-    if (strcmp(word, "text") == 0)
-        *style = REPORT_TEXT;
-    else if (strcmp(word, "json") == 0)
-        *style = REPORT_JSON;
-    else if (strcmp(word, "chart") == 0)
-        *style = REPORT_CHART;
-    else
-        return error_set(error, "text, json or chart");
-    return true;
+    *style = report_style_find(word);
+    return *style || error_set(error, "%s", report_style_names("").string);
 }

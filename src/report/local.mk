@@ -1,6 +1,10 @@
 pfcli_SOURCES += \
-	src/report/chart.c src/report/chart.h \
-	src/report/json.c src/report/json.h \
-	src/report/output.c src/report/output.h \
+	src/report/bars.c src/report/bars.h \
+	src/report/content.h \
+	src/report/fact_sheet.c src/report/fact_sheet.h \
+	src/report/json_writer.c src/report/json_writer.h \
 	src/report/report.c src/report/report.h \
-	src/report/spool.c src/report/spool.h
+	src/report/style.c src/report/style.h \
+	src/report/styles/chart.c \
+	src/report/styles/json.c \
+	src/report/styles/text.c

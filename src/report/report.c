@@ -2,13 +2,12 @@
 
 #include "report/report.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "hll/estimate.h"
-#include "report/chart.h"
-#include "report/json.h"
-#include "report/output.h"
+#include "terminal/output.h"
 
 bool report_check(struct text label, struct estimate estimate, struct error *error)
 {
@@ -21,69 +20,62 @@ bool report_check(struct text label, struct estimate estimate, struct error *err
                      label.size ? (const char *)label.data : "", label.size ? ": " : "");
 }
 
-void report_estimate_json(struct json *json, struct estimate estimate)
+bool report_table(const struct report_style *style, const struct table *table, struct error *error)
 {
-    json_number(json, "estimate", estimate.count);
-    json_number(json, "low", estimate.low);
-    json_number(json, "high", estimate.high);
-}
-
-static void append_text_row(struct buffer *out, const struct row *row)
-{
-    if (row->label.size) {
-        buffer_append(out, row->label);
-        buffer_push(out, '\t');
-    }
-    output_append_number(out, row->estimate.count);
-    buffer_push(out, '\n');
-}
-
-static void append_json_row(struct buffer *out, const struct row *row)
-{
-    struct json json = json_begin(out);
-    if (row->label.size)
-        json_string(&json, row->is_file ? "file" : "key", row->label);
-    report_estimate_json(&json, row->estimate);
-    json_end(&json);
-}
-
-bool report_rows(enum report_style style, const struct row *rows, size_t count, struct error *error)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!report_check(rows[i].label, rows[i].estimate, error))
+    for (size_t i = 0; i < table->row_count; i++)
+        if (!report_check(table->rows[i].label, table->rows[i].estimate, error))
             return false;
 
     struct buffer out = {0};
-    const struct chart chart = style == REPORT_CHART ? chart_plan(rows, count) : (struct chart){0};
-    for (size_t i = 0; i < count; i++) {
-        if (style == REPORT_CHART)
-            chart_append_row(&out, &chart, &rows[i]);
-        else if (style == REPORT_JSON)
-            append_json_row(&out, &rows[i]);
-        else
-            append_text_row(&out, &rows[i]);
-        output_drain_if_long(&out);
-    }
+    style->append_table(&out, table);
     output_drain(&out);
     buffer_free(&out);
     return true;
 }
 
-bool report_total(enum report_style style, struct estimate estimate, struct error *error)
+bool report_total(const struct report_style *style, struct estimate estimate, struct error *error)
 {
     const struct row row = {.estimate = estimate};
-    return report_rows(style, &row, 1, error);
+    return report_table(style, &(struct table){.rows = &row, .row_count = 1}, error);
 }
 
-bool report_groups(enum report_style style, const struct groups *groups, struct error *error)
+bool report_groups(const struct report_style *style, const struct groups *groups,
+                   struct error *error)
 {
     const size_t count = groups_count(groups);
     const struct group **sorted = groups_sorted(groups);
     struct row *rows = memory_resize(NULL, count, sizeof *rows);
     for (size_t i = 0; i < count; i++)
-        rows[i] = (struct row){group_key(sorted[i]), estimate_sketch(&sorted[i]->sketch), false};
+        rows[i] = (struct row){group_key(sorted[i]), estimate_sketch(&sorted[i]->sketch)};
     free(sorted);
-    const bool reported = report_rows(style, rows, count, error);
+    const bool reported = report_table(style, &(struct table){"key", rows, count}, error);
     free(rows);
     return reported;
+}
+
+bool report_overlap(const struct report_style *style, const struct overlap *overlap,
+                    struct error *error)
+{
+    if (!report_check(text_of("union"), overlap->either, error))
+        return false;
+    struct comparison comparison = {
+        .parts =
+            {
+                {text_of("a"), overlap->a},
+                {text_of("b"), overlap->b},
+                {text_of("union"), overlap->either},
+                {text_of("both"), overlap->both},
+                {text_of("both_low"), estimate_exact(overlap->both.low)},
+                {text_of("both_high"), estimate_exact(overlap->both.high)},
+                {text_of("only_a"), estimate_exact(overlap->only_a)},
+                {text_of("only_b"), estimate_exact(overlap->only_b)},
+            },
+    };
+    snprintf(comparison.jaccard, sizeof comparison.jaccard, "%.6f", overlap->jaccard);
+
+    struct buffer out = {0};
+    style->append_comparison(&out, &comparison);
+    output_drain(&out);
+    buffer_free(&out);
+    return true;
 }

@@ -4,16 +4,16 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "terminal/width.h"
 
 enum {
     LINE_MAX_SIZE = 79,
     /* The terminal echoes an interrupt as ^C, after the line. */
     ECHO_SIZE = 2,
-    /* Less may be someone typing, or ssh asking for a password. */
+    /* Input shorter than this may be someone typing, or ssh asking for a password. */
     FEWEST_BYTES = 1000,
 };
 
@@ -34,19 +34,17 @@ static struct amount name_bytes(double bytes)
     return amount;
 }
 
-/* A job in the background would write over the prompt. Returns 0 if there is no place for it. */
+/* Returns 0 if the line has no place, as in a background job, which would write over the prompt. */
 static size_t usable_width(void)
 {
-    struct winsize window = {0};
     if (tcgetpgrp(STDERR_FILENO) != getpgrp())
         return 0;
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    const size_t columns =
-        window.ws_col ? min_size(window.ws_col - 1U, LINE_MAX_SIZE) : LINE_MAX_SIZE;
+    const size_t width = width_of_terminal(STDERR_FILENO);
+    const size_t columns = width ? min_size(width - 1, LINE_MAX_SIZE) : LINE_MAX_SIZE;
     return columns > ECHO_SIZE ? columns - ECHO_SIZE : 0;
 }
 
-/* Blanks rather than an escape sequence, which not every terminal knows. */
+/* The old line is covered with blanks, because not every terminal knows escape sequences. */
 static void replace_line(const char *text, size_t size)
 {
     char line[LINE_MAX_SIZE + 2];

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "report/output.h"
+#include "terminal/output.h"
 
 #include <errno.h>
 #include <fcntl.h>

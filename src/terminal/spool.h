@@ -1,7 +1,7 @@
 /* Output that waits until the command has succeeded: in memory while it is short, and then in a
    nameless file in TMPDIR. */
-#ifndef PFCLI_REPORT_SPOOL_H
-#define PFCLI_REPORT_SPOOL_H
+#ifndef PFCLI_TERMINAL_SPOOL_H
+#define PFCLI_TERMINAL_SPOOL_H
 
 #include "base/buffer.h"
 #include "base/error.h"

@@ -1,12 +1,12 @@
 #include <config.h>
 
-#include "report/spool.h"
+#include "terminal/spool.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "files/io.h"
-#include "report/output.h"
+#include "terminal/output.h"
 
 enum {
     HELD_MAX = 2 * 1024 * 1024

@@ -1,6 +1,6 @@
 /* Writes one flat JSON object on a line. Names need no escaping. */
-#ifndef PFCLI_REPORT_JSON_H
-#define PFCLI_REPORT_JSON_H
+#ifndef PFCLI_REPORT_JSON_WRITER_H
+#define PFCLI_REPORT_JSON_WRITER_H
 
 #include "base/buffer.h"
 

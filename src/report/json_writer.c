@@ -1,8 +1,8 @@
 #include <config.h>
 
-#include "report/json.h"
+#include "report/json_writer.h"
 
-#include "report/output.h"
+#include "terminal/output.h"
 
 struct json json_begin(struct buffer *out)
 {

@@ -1,6 +1,6 @@
-/* Standard output, whose failures are the program's. */
-#ifndef PFCLI_REPORT_OUTPUT_H
-#define PFCLI_REPORT_OUTPUT_H
+/* Standard output. A write that fails makes the program fail, when the stream is closed. */
+#ifndef PFCLI_TERMINAL_OUTPUT_H
+#define PFCLI_TERMINAL_OUTPUT_H
 
 #include "base/buffer.h"
 #include "base/error.h"
@@ -12,10 +12,10 @@ bool output_reserve_descriptors(struct error *error);
 /* Prints the buffer and empties it. A failure is kept for output_close(). */
 void output_drain(struct buffer *buffer);
 
-/* The same, once the buffer is worth a system call. */
+/* Drains the buffer only once it is worth a system call. */
 void output_drain_if_long(struct buffer *buffer);
 
-/* In decimal, at several times the speed of printf(). */
+/* Appends the number in decimal, at several times the speed of printf(). */
 void output_append_number(struct buffer *buffer, uint64_t number);
 
 /* Fails if anything that was printed, by any means, did not arrive. */

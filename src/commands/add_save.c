@@ -1,0 +1,39 @@
+#include <config.h>
+
+#include "commands/add_save.h"
+
+#include <inttypes.h>
+
+#include "base/escape.h"
+#include "hll/estimate.h"
+#include "terminal/message.h"
+
+static void print_summary(const struct destination *destination, size_t group_count, bool has_keys,
+                          struct save_summary summary)
+{
+    struct error line;
+    if (destination_is_stdout(destination))
+        error_set(&line, "standard output: written");
+    else if (has_keys)
+        error_file(&line, destination->name, "%zu of %zu files changed", summary.changed,
+                   group_count);
+    else
+        error_file(&line, destination->name, "%s", summary.changed ? "changed" : "unchanged");
+    if (summary.estimate.is_saturated)
+        message_print("%s, saturated", line.message);
+    else
+        message_print("%s, estimate %" PRIu64, line.message, summary.estimate.count);
+}
+
+bool add_save(const struct input_session *session, const struct destination *destination,
+              struct error *error)
+{
+    const bool verbose = session->options->verbose;
+    struct save_summary summary;
+    if (!destination_save(destination, session->groups, verbose ? &summary : NULL, error))
+        return false;
+    if (verbose)
+        print_summary(destination, groups_count(session->groups), session->selection.key.count,
+                      summary);
+    return true;
+}

@@ -1,0 +1,147 @@
+#include <config.h>
+
+#include "commands/count_each.h"
+
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "calendar/series.h"
+#include "hll/estimate.h"
+#include "hll/window.h"
+#include "load/source.h"
+#include "report/report.h"
+
+struct listing {
+    const struct options *options;
+    struct window window;
+    size_t series; /* of the rows in the window */
+    struct row *rows;
+    size_t row_count;
+
+    struct sketch sketch;      /* the sketch just read */
+    struct sketch file_sketch; /* the union of this file's sketches without a key */
+    struct groups *groups;     /* the sketches with a key, from all files */
+    struct buffer file_labels;
+
+    struct key_rule keys;
+};
+
+static bool add_row(struct listing *listing, struct row row, struct place place,
+                    const struct sketch *sketch, struct error *error)
+{
+    struct window *window = &listing->window;
+    if (listing->row_count == 0 || place.series != listing->series)
+        window_clear(window);
+    listing->series = place.series;
+    if (!window->length)
+        row.estimate = estimate_sketch(sketch);
+    else if (!window_advance(window, place.position, sketch, &row.estimate, error))
+        return false;
+    listing->rows[listing->row_count++] = row;
+    return window->memory <= listing->options->max_memory ||
+           error_set(error,
+                     "the window needs more than %zu bytes; shorten it, or raise --max-memory",
+                     listing->options->max_memory);
+}
+
+static bool keep_sketch(struct listing *listing, const struct source_item *item,
+                        struct error *error)
+{
+    if (!source_check_key(&listing->keys, item, &listing->sketch, error))
+        return error_set(error, "%s; count sketches of each kind apart", error->message);
+    if (item->key_columns)
+        return groups_merge(listing->groups, item->key, &listing->sketch, error);
+    return sketch_merge(&listing->file_sketch, &listing->sketch, error);
+}
+
+static bool visit(void *context, const struct source_item *item, struct error *error)
+{
+    struct listing *listing = context;
+    const bool kept = keep_sketch(listing, item, error);
+    sketch_free(&listing->sketch);
+    return kept;
+}
+
+/* Files are read in the order of their rows, so that none is held longer than a window needs it.
+   The labels get only their sizes, because their buffer still moves. */
+static bool read_files(struct listing *listing, const struct place *places, struct error *error)
+{
+    const struct options *options = listing->options;
+    struct source_visitor visitor = {
+        .sketch = &listing->sketch,
+        .visit = visit,
+        .context = listing,
+        .ignore_missing = options->ignore_missing,
+    };
+    for (size_t i = 0; i < options->operand_count; i++) {
+        const char *const *name = &options->operands[places[i].index];
+        const size_t label_start = listing->file_labels.size;
+        escape_append(&listing->file_labels, text_of(*name));
+        const struct row row = {.label.size = listing->file_labels.size - label_start};
+        if (!source_read(name, 1, &visitor, error) ||
+            !add_row(listing, row, places[i], &listing->file_sketch, error))
+            return false;
+        sketch_free(&listing->file_sketch);
+    }
+    return true;
+}
+
+static bool make_file_rows(struct listing *listing, struct error *error)
+{
+    const size_t count = listing->options->operand_count;
+    struct place *places = series_place_files(listing->options->operands, count);
+    listing->rows = memory_resize(NULL, count, sizeof *listing->rows);
+    const bool done = read_files(listing, places, error);
+    free(places);
+
+    const uint8_t *label = listing->file_labels.data;
+    for (size_t i = 0; i < listing->row_count; label += listing->rows[i++].label.size)
+        listing->rows[i].label.data = label;
+    return done;
+}
+
+static bool make_key_rows(struct listing *listing, struct error *error)
+{
+    const size_t count = groups_count(listing->groups);
+    const struct group **groups = groups_sorted(listing->groups);
+    struct text *keys = memory_resize(NULL, count, sizeof *keys);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = group_key(groups[i]);
+    struct place *places = series_place_keys(keys, count);
+    free(keys);
+
+    listing->rows = memory_resize(listing->rows, count, sizeof *listing->rows);
+    listing->row_count = 0;
+    bool done = true;
+    for (size_t i = 0; i < count && done; i++) {
+        const struct group *group = groups[places[i].index];
+        const struct row row = {.label = group_key(group)};
+        done = add_row(listing, row, places[i], &group->sketch, error);
+    }
+    free(places);
+    free(groups);
+    return done;
+}
+
+bool count_each(const struct options *options, struct error *error)
+{
+    struct listing listing = {
+        .options = options,
+        .window.length = options->cumulative ? WINDOW_ENDLESS : options->window,
+        .groups = groups_new(options->max_memory),
+    };
+    const bool done = make_file_rows(&listing, error) &&
+                      (listing.keys.columns == 0 || make_key_rows(&listing, error)) &&
+                      report_table(options->report,
+                                   &(struct table){listing.keys.columns ? "key" : "file",
+                                                   listing.rows, listing.row_count},
+                                   error);
+    window_clear(&listing.window);
+    free(listing.rows);
+    sketch_free(&listing.sketch);
+    sketch_free(&listing.file_sketch);
+    groups_free(listing.groups);
+    buffer_free(&listing.file_labels);
+    return done;
+}

@@ -1,0 +1,9 @@
+/* count --each, --window and --cumulative: a row for each file, or for each key in the files. */
+#ifndef PFCLI_COMMANDS_COUNT_EACH_H
+#define PFCLI_COMMANDS_COUNT_EACH_H
+
+#include "options/options.h"
+
+bool count_each(const struct options *options, struct error *error);
+
+#endif

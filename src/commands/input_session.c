@@ -1,0 +1,139 @@
+#include <config.h>
+
+#include "commands/input_session.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/clock.h"
+#include "record/verdict.h"
+#include "terminal/message.h"
+#include "terminal/progress.h"
+
+/* Seconds between updates of the progress line, and before the first. */
+#define PROGRESS_PERIOD 0.25
+#define PROGRESS_DELAY 1.0
+
+/* The groups are never freed: for a million of them, that would take a quarter of the run. This
+   pointer keeps leak checkers from reporting them. */
+static struct groups *volatile lasting_groups;
+
+bool input_session_prepare(struct input_session *session, const struct options *options,
+                           struct error *error)
+{
+    lasting_groups = groups_new(options->max_memory);
+    *session = (struct input_session){.options = options, .groups = lasting_groups};
+    return selection_parse(&session->selection, &options->request, error);
+}
+
+void input_session_free(struct input_session *session)
+{
+    if (session->ingest)
+        ingest_free(session->ingest);
+    selection_free(&session->selection);
+}
+
+bool input_session_start(struct input_session *session, const atomic_bool *stop,
+                         struct error *error)
+{
+    const struct options *options = session->options;
+    if (options->salt_file && !salt_load(&session->salt, options->salt_file, error))
+        return false;
+    const struct ingest_settings settings = {
+        .names = options->operands,
+        .name_count = options->operand_count,
+        .selection = &session->selection,
+        .salt = options->salt_file ? &session->salt : NULL,
+        .groups = session->groups,
+        .threads = options->threads,
+        .is_stored = session->is_stored,
+        .stop = stop,
+    };
+    session->started = clock_seconds();
+    session->ingest = ingest_new(&settings, error);
+    return session->ingest != NULL;
+}
+
+bool input_session_continue(struct input_session *session, double deadline, struct error *error)
+{
+    const bool succeeded =
+        ingest_run(session->ingest, fmin(deadline, clock_seconds() + PROGRESS_PERIOD), error);
+    const struct ingest_totals *totals = ingest_totals(session->ingest);
+    const double seconds = clock_seconds() - session->started;
+    if (ingest_is_finished(session->ingest))
+        progress_erase();
+    else if (seconds > PROGRESS_DELAY && !session->options->quiet)
+        progress_show(totals->bytes, totals->expected_bytes, seconds);
+    return succeeded;
+}
+
+static void give_warnings(struct input_session *session, bool is_final)
+{
+    const struct ingest_totals *totals = ingest_totals(session->ingest);
+    const struct tally *tally = &totals->tally;
+    if (tally->skipped > session->reported_skips && !session->selection.strict) {
+        struct error skips;
+        verdict_describe_skipped(tally, totals->first_skipped_name, &skips);
+        message_warn(skips.message);
+        session->reported_skips = tally->skipped;
+    }
+    if (is_final || tally->records >= TALLY_TELLING)
+        verdict_warn(&session->selection, tally, message_warn_once);
+}
+
+static bool collect(struct input_session *session, bool is_final, struct error *error)
+{
+    const struct ingest_totals *totals = ingest_totals(session->ingest);
+    if (!ingest_collect(session->ingest, error) ||
+        !verdict_on_run(&session->selection, &totals->tally, totals->first_skipped_name, is_final,
+                        error))
+        return false;
+    if (!session->options->quiet)
+        give_warnings(session, is_final);
+    return true;
+}
+
+bool input_session_collect(struct input_session *session, struct error *error)
+{
+    return collect(session, false, error);
+}
+
+static void tell_leftover(const struct options *options, const char *name, enum leftover leftover)
+{
+    static const char *const reasons[] = {
+        [LEFTOVER_LIVE] = "--every stores only whole lines",
+        [LEFTOVER_GROWING] = "the file is growing",
+        [LEFTOVER_HAS_WRITER] = "the file is open for writing",
+        [LEFTOVER_IN_DOUBT] = "the file may be open for writing; if it is finished, pipe it in",
+    };
+    const bool is_warning = leftover == LEFTOVER_IN_DOUBT && !options->quiet;
+    if (leftover == LEFTOVER_NONE || !(is_warning || options->verbose))
+        return;
+    struct error line;
+    error_file(&line, name, "the last line has no end and was left out: %s", reasons[leftover]);
+    message_print("%s%s", is_warning ? "warning: " : "", line.message);
+}
+
+bool input_session_finish(struct input_session *session, struct error *error)
+{
+    progress_erase();
+    if (!collect(session, true, error))
+        return false;
+    const struct ingest_totals *totals = ingest_totals(session->ingest);
+    const struct tally *tally = &totals->tally;
+    for (size_t i = 0; i < session->options->operand_count; i++)
+        tell_leftover(session->options, session->options->operands[i], totals->leftovers[i]);
+    if (session->options->verbose)
+        message_print("%" PRIu64 " records read, %" PRIu64 " skipped, %" PRIu64
+                      " left out by --where",
+                      tally->records, tally->skipped, tally->filtered);
+    return true;
+}
+
+bool input_session_run(struct input_session *session, struct error *error)
+{
+    bool succeeded = input_session_start(session, NULL, error);
+    while (succeeded && !ingest_is_finished(session->ingest))
+        succeeded = input_session_continue(session, HUGE_VAL, error);
+    return succeeded && input_session_finish(session, error);
+}

@@ -1,0 +1,43 @@
+/* Reads the inputs of `add` or `distinct` into groups, and shows progress and warnings meanwhile.
+ */
+#ifndef PFCLI_COMMANDS_INPUT_SESSION_H
+#define PFCLI_COMMANDS_INPUT_SESSION_H
+
+#include "ingest/ingest.h"
+#include "options/options.h"
+
+struct input_session {
+    const struct options *options;
+    struct selection selection;
+    struct groups *groups;
+    struct salt salt;
+    struct ingest *ingest;
+    double started;
+    bool is_stored; /* set before the start if the sketches will be kept */
+    uint64_t reported_skips;
+};
+
+/* Checks the options and touches no file, so any error is one of usage. The session must be
+   freed even then. */
+bool input_session_prepare(struct input_session *session, const struct options *options,
+                           struct error *error);
+void input_session_free(struct input_session *session);
+
+/* `stop` is NULL unless the inputs are live. */
+bool input_session_start(struct input_session *session, const atomic_bool *stop,
+                         struct error *error);
+
+/* Reads for a moment, and no longer than until the deadline. */
+bool input_session_continue(struct input_session *session, double deadline, struct error *error);
+
+/* Brings the groups up to date midway or after an error, and gives the warnings that are new.
+   Fails if the options plainly do not suit the input. */
+bool input_session_collect(struct input_session *session, struct error *error);
+
+/* Brings the groups up to date, and fails or warns if records were skipped. */
+bool input_session_finish(struct input_session *session, struct error *error);
+
+/* Starts, reads and finishes, for inputs that end. */
+bool input_session_run(struct input_session *session, struct error *error);
+
+#endif

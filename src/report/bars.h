@@ -1,0 +1,22 @@
+/* Rows as bars that fit the terminal. */
+#ifndef PFCLI_REPORT_BARS_H
+#define PFCLI_REPORT_BARS_H
+
+#include "base/buffer.h"
+#include "report/content.h"
+
+/* Widths are in terminal cells. */
+struct bars {
+    bool unicode;
+    size_t label_width;
+    size_t number_width;
+    size_t bar_width;
+    uint64_t largest;
+};
+
+/* Measures the rows, so that all are drawn to one scale. */
+struct bars bars_plan(const struct row *rows, size_t count);
+
+void bars_append_row(struct buffer *out, const struct bars *bars, const struct row *row);
+
+#endif

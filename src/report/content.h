@@ -1,0 +1,45 @@
+/* What commands report, apart from the style that it is printed in. */
+#ifndef PFCLI_REPORT_CONTENT_H
+#define PFCLI_REPORT_CONTENT_H
+
+#include "base/text.h"
+#include "hll/estimate.h"
+
+struct row {
+    struct text label; /* escaped, as keys are; empty for a total */
+    struct estimate estimate;
+};
+
+/* A style gets all rows at once, so that it can print a header or measure its columns first. */
+struct table {
+    const char *label_name; /* what the labels are: "key" or "file" */
+    const struct row *rows;
+    size_t row_count;
+};
+
+enum {
+    COMPARISON_PARTS = 8
+};
+
+/* What `compare` found. The label of each part is its name, and ends in a NUL. */
+struct comparison {
+    struct row parts[COMPARISON_PARTS];
+    char jaccard[sizeof "0.000000"];
+};
+
+/* What `inspect` found in one sketch. */
+struct description {
+    struct text file;
+    struct text key; /* empty if the sketch has none */
+    size_t bytes;
+    bool is_first; /* of the descriptions in this report */
+    const char *format;
+    const char *encoding;
+    uint32_t ranks[RANK_COUNT];
+    unsigned lowest_rank; /* of the registers in use */
+    unsigned highest_rank;
+    uint32_t register_count;
+    struct estimate estimate;
+};
+
+#endif

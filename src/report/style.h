@@ -1,0 +1,33 @@
+/* The styles that --report chooses from. Each is one file in styles/ and one row in style.c. */
+#ifndef PFCLI_REPORT_STYLE_H
+#define PFCLI_REPORT_STYLE_H
+
+#include "base/buffer.h"
+#include "report/content.h"
+
+/* Each function appends whole lines, and meets no saturated estimate. */
+struct report_style {
+    const char *name;
+
+    /* A table may be long, so this calls output_drain_if_long() after each row. */
+    void (*append_table)(struct buffer *out, const struct table *table);
+    void (*append_comparison)(struct buffer *out, const struct comparison *comparison);
+    void (*append_description)(struct buffer *out, const struct description *description);
+
+    /* NULL makes `inspect --registers` a usage error in this style. */
+    void (*append_register)(struct buffer *out, uint32_t index, uint32_t rank);
+};
+
+const struct report_style *report_style_default(void);
+
+/* Returns NULL if no style has that name. */
+const struct report_style *report_style_find(const char *name);
+
+struct style_names {
+    char string[128];
+};
+
+/* Lists the names as in "text, json or chart", with the remark after the default's. */
+struct style_names report_style_names(const char *default_remark);
+
+#endif

@@ -1,0 +1,73 @@
+/* --report=json: one object on each line. */
+#include <config.h>
+
+#include "report/json_writer.h"
+#include "report/style.h"
+#include "terminal/output.h"
+
+static void add_estimate(struct json *json, struct estimate estimate)
+{
+    json_number(json, "estimate", estimate.count);
+    json_number(json, "low", estimate.low);
+    json_number(json, "high", estimate.high);
+}
+
+static void append_table(struct buffer *out, const struct table *table)
+{
+    for (size_t i = 0; i < table->row_count; i++) {
+        const struct row *row = &table->rows[i];
+        struct json json = json_begin(out);
+        if (row->label.size)
+            json_string(&json, table->label_name, row->label);
+        add_estimate(&json, row->estimate);
+        json_end(&json);
+        output_drain_if_long(out);
+    }
+}
+
+static void append_comparison(struct buffer *out, const struct comparison *comparison)
+{
+    struct json json = json_begin(out);
+    for (size_t i = 0; i < COMPARISON_PARTS; i++) {
+        const struct row *part = &comparison->parts[i];
+        json_number(&json, (const char *)part->label.data, part->estimate.count);
+    }
+    buffer_append(json_member(&json, "jaccard"), text_of(comparison->jaccard));
+    json_end(&json);
+}
+
+static void append_description(struct buffer *out, const struct description *description)
+{
+    struct json json = json_begin(out);
+    json_string(&json, "file", description->file);
+    if (description->key.size)
+        json_string(&json, "key", description->key);
+    json_string(&json, "format", text_of(description->format));
+    json_string(&json, "encoding", text_of(description->encoding));
+    json_number(&json, "bytes", description->bytes);
+    json_number(&json, "registers", description->register_count - description->ranks[0]);
+    add_estimate(&json, description->estimate);
+    json_member(&json, "ranks");
+    for (unsigned rank = 0; rank <= description->highest_rank; rank++) {
+        buffer_push(out, rank ? ',' : '[');
+        output_append_number(out, description->ranks[rank]);
+    }
+    buffer_push(out, ']');
+    json_end(&json);
+}
+
+static void append_register(struct buffer *out, uint32_t index, uint32_t rank)
+{
+    struct json json = json_begin(out);
+    json_number(&json, "index", index);
+    json_number(&json, "rank", rank);
+    json_end(&json);
+}
+
+const struct report_style json_style = {
+    .name = "json",
+    .append_table = append_table,
+    .append_comparison = append_comparison,
+    .append_description = append_description,
+    .append_register = append_register,
+};

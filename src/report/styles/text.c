@@ -1,0 +1,48 @@
+/* --report=text: a line for each row, with tabs between its columns. */
+#include <config.h>
+
+#include "report/fact_sheet.h"
+#include "report/style.h"
+#include "terminal/output.h"
+
+static void append_row(struct buffer *out, const struct row *row)
+{
+    if (row->label.size) {
+        buffer_append(out, row->label);
+        buffer_push(out, '\t');
+    }
+    output_append_number(out, row->estimate.count);
+    buffer_push(out, '\n');
+}
+
+static void append_table(struct buffer *out, const struct table *table)
+{
+    for (size_t i = 0; i < table->row_count; i++) {
+        append_row(out, &table->rows[i]);
+        output_drain_if_long(out);
+    }
+}
+
+static void append_comparison(struct buffer *out, const struct comparison *comparison)
+{
+    append_table(out, &(struct table){.rows = comparison->parts, .row_count = COMPARISON_PARTS});
+    buffer_append(out, text_of("jaccard\t"));
+    buffer_append(out, text_of(comparison->jaccard));
+    buffer_push(out, '\n');
+}
+
+static void append_register(struct buffer *out, uint32_t index, uint32_t rank)
+{
+    output_append_number(out, index);
+    buffer_push(out, '\t');
+    output_append_number(out, rank);
+    buffer_push(out, '\n');
+}
+
+const struct report_style text_style = {
+    .name = "text",
+    .append_table = append_table,
+    .append_comparison = append_comparison,
+    .append_description = fact_sheet_append,
+    .append_register = append_register,
+};
