@@ -9,8 +9,6 @@
 
 #include "files/path.h"
 
-#define NO_OFFSET UINT64_MAX
-
 int io_open(int folder, const char *name, int flags, mode_t mode)
 {
     for (;;) {
@@ -39,26 +37,38 @@ size_t io_spare_descriptors(void)
     return (size_t)sysconf(_SC_OPEN_MAX) / 8;
 }
 
+ssize_t io_read(int descriptor, uint8_t *data, size_t size, uint64_t offset)
+{
+    size_t done = 0;
+    while (done < size) {
+        const ssize_t got = offset == IO_NO_OFFSET ? read(descriptor, data + done, size - done)
+                                                   : pread(descriptor, data + done, size - done,
+                                                           (off_t)(offset + done));
+        if (got == 0)
+            break;
+        if (got > 0)
+            done += (size_t)got;
+        else if (errno != EINTR)
+            return -1;
+    }
+    return (ssize_t)done;
+}
+
 bool io_fill(int descriptor, struct buffer *buffer, size_t size)
 {
-    return io_fill_from(descriptor, buffer, size, NO_OFFSET);
+    return io_fill_from(descriptor, buffer, size, IO_NO_OFFSET);
 }
 
 bool io_fill_from(int descriptor, struct buffer *buffer, size_t size, uint64_t offset)
 {
-    while (buffer->size < size) {
-        const size_t room = size - buffer->size;
-        uint8_t *end = buffer_reserve(buffer, room);
-        const ssize_t got = offset == NO_OFFSET
-                                ? read(descriptor, end, room)
-                                : pread(descriptor, end, room, (off_t)(offset + buffer->size));
-        if (got == 0)
-            break;
-        if (got > 0)
-            buffer->size += (size_t)got;
-        else if (errno != EINTR)
-            return false;
-    }
+    if (buffer->size >= size)
+        return true;
+    const size_t wanted = size - buffer->size;
+    const ssize_t got = io_read(descriptor, buffer_reserve(buffer, wanted), wanted,
+                                offset == IO_NO_OFFSET ? offset : offset + buffer->size);
+    if (got < 0)
+        return false;
+    buffer->size += (size_t)got;
     return true;
 }
 

@@ -17,6 +17,12 @@ int io_open_parent(const char *path);
 /* How many files may be open at once merely for speed: a small part of the limit. */
 size_t io_spare_descriptors(void);
 
+#define IO_NO_OFFSET UINT64_MAX
+
+/* Reads `size` bytes from `offset`, or for IO_NO_OFFSET from the file's position. Returns how many
+   it read, which is fewer only if the file has ended, or -1. */
+ssize_t io_read(int descriptor, uint8_t *data, size_t size, uint64_t offset);
+
 /* Appends to the buffer until it holds `size` bytes; fewer means that the file has ended. */
 bool io_fill(int descriptor, struct buffer *buffer, size_t size);
 

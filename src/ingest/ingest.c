@@ -1,7 +1,25 @@
+/* The scheduler. Every worker, the caller's thread among them, goes through these states. It holds
+   the one lock except while it reads, scans or sleeps.
+
+                     woken
+       SLEEP ----------------------> CHOOSE <---------------------------------+
+         ^                           |  |  |                                  |
+         +------ nothing to do ------+  |  | an input has a block to claim    |
+                                        |  v                                  |
+                 no input has a block,  |  READ --- others are free to scan --+
+                 but the backlog has    |  |        it: add it to the backlog |
+                 a chunk                v  v                                  |
+                                        SCAN ---------> RETIRE ---------------+
+
+   Many workers read a plain file at once, and each scans what it has read. A pipe or a compressed
+   file is read by one worker at a time, which the backlog frees to go on reading. A worker that has
+   scanned its own chunk also scans one from the backlog before it chooses again. Retiring a chunk
+   passes its result to ingest/operands.c, which puts the results in order. */
 #include <config.h>
 
 #include "ingest/ingest.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -13,15 +31,16 @@
 #include "ingest/operands.h"
 
 enum {
-    /* Starting a thread costs about as much as reading this. */
+    /* Starting a thread costs about as much as reading this many bytes. */
     BYTES_PER_THREAD = 1024 * 1024,
     /* Waking a thread costs the waker about as much as scanning a chunk, so chunks are saved up. */
     BACKLOG_TO_WAKE = 4,
     BACKLOG_MAX = 8,
 };
 
-/* A chunk that is read and waits for its scan, or else a spare one, or none yet. */
-struct parcel {
+/* The first backlog_size slots hold chunks that wait for their scan, oldest first. The other slots
+   hold spare chunks, or NULL. */
+struct backlog_slot {
     struct chunk *chunk;
     struct operand *operand;
 };
@@ -46,14 +65,14 @@ struct ingest {
     size_t worker_count;
     size_t worker_limit;
     size_t in_flight; /* chunks that are claimed and not yet retired */
-    struct parcel backlog[BACKLOG_MAX];
+    struct backlog_slot backlog[BACKLOG_MAX];
     size_t backlog_size;
-    size_t relieving; /* workers that are scanning a chunk of the backlog */
+    size_t backlog_scanners; /* workers that are scanning a chunk of the backlog */
     double deadline;
     bool is_closing;
 };
 
-static void prepare(struct ingest *ingest, struct worker *worker)
+static void worker_init(struct ingest *ingest, struct worker *worker)
 {
     const struct ingest_settings *settings = &ingest->settings;
     *worker = (struct worker){
@@ -65,7 +84,7 @@ static void prepare(struct ingest *ingest, struct worker *worker)
     pthread_cond_init(&worker->woken, NULL);
 }
 
-static void dismiss(struct worker *worker)
+static void worker_free(struct worker *worker)
 {
     pthread_cond_destroy(&worker->woken);
     scanner_free(worker->scanner);
@@ -73,10 +92,12 @@ static void dismiss(struct worker *worker)
     chunk_free(worker->chunk);
 }
 
-/* From here to work(), functions are called with the lock held. */
+/* The functions from here to do_next_job() are called with the lock held. */
+#define ASSERT_LOCKED(ingest) assert(pthread_mutex_trylock(&(ingest)->lock) != 0)
 
 static struct worker *find_idle(struct ingest *ingest)
 {
+    ASSERT_LOCKED(ingest);
     for (size_t i = 0; i < ingest->worker_count; i++)
         if (ingest->workers[i].is_idle)
             return &ingest->workers[i];
@@ -91,31 +112,32 @@ static void wake(struct worker *worker)
     }
 }
 
-static void wake_helpers(struct ingest *ingest)
+static void wake_other_workers(struct ingest *ingest)
 {
     for (size_t i = 1; i < ingest->worker_count; i++)
         wake(&ingest->workers[i]);
 }
 
-static void rest(struct worker *worker)
+static void sleep_until_woken(struct worker *worker)
 {
+    ASSERT_LOCKED(worker->ingest);
     worker->is_idle = true;
     while (worker->is_idle)
         pthread_cond_wait(&worker->woken, &worker->ingest->lock);
 }
 
-static void *help(void *argument);
+static void *run_worker(void *argument);
 
-static void hire_while_worthwhile(struct ingest *ingest)
+static void start_useful_workers(struct ingest *ingest)
 {
     while (ingest->worker_count < ingest->worker_limit && !find_idle(ingest) &&
            operands_volume(ingest->operands) >= ingest->worker_count * BYTES_PER_THREAD) {
         struct worker *worker = &ingest->workers[ingest->worker_count];
-        prepare(ingest, worker);
-        if (threads_start(&worker->thread, help, worker)) {
+        worker_init(ingest, worker);
+        if (threads_start(&worker->thread, run_worker, worker)) {
             ingest->worker_count++;
         } else {
-            dismiss(worker);
+            worker_free(worker);
             ingest->worker_limit = ingest->worker_count;
         }
     }
@@ -125,6 +147,8 @@ static void retire(struct worker *worker, struct operand *operand, bool succeede
                    const struct scan_result *result)
 {
     struct ingest *ingest = worker->ingest;
+    ASSERT_LOCKED(ingest);
+    assert(ingest->in_flight > ingest->backlog_size);
     input_discard(operand->input, worker->chunk);
     operands_retire(ingest->operands, operand, worker->chunk, succeeded, result);
     if (--ingest->in_flight == 0)
@@ -149,47 +173,48 @@ static void scan_and_retire(struct worker *worker, struct operand *operand)
     retire(worker, operand, succeeded, &result);
 }
 
-static void swap_chunks(struct worker *worker, struct parcel *parcel)
+static void swap_chunks(struct worker *worker, struct backlog_slot *slot)
 {
-    struct chunk *taken = parcel->chunk ? parcel->chunk : chunk_new();
-    parcel->chunk = worker->chunk;
+    struct chunk *taken = slot->chunk ? slot->chunk : chunk_new();
+    slot->chunk = worker->chunk;
     worker->chunk = taken;
 }
 
-/* A stream has one reader at a time, who is the bottleneck and should go on reading if others have
-   nothing better to do. A large chunk must not wait, because the next read waits for it. */
-static bool hand_over(struct worker *worker, struct operand *operand)
+/* The worker that reads a stream is the bottleneck, so it leaves its chunk to others if they have
+   nothing better to do. Returns false if it must scan the chunk itself, as it must one with a long
+   record, because the next read waits until that is freed. */
+static bool add_to_backlog(struct worker *worker, struct operand *operand)
 {
     struct ingest *ingest = worker->ingest;
     struct worker *idle = find_idle(ingest);
     const struct chunk *chunk = worker->chunk;
-    if ((!idle && !ingest->relieving) || ingest->backlog_size == BACKLOG_MAX ||
+    if ((!idle && !ingest->backlog_scanners) || ingest->backlog_size == BACKLOG_MAX ||
         chunk->ending != CHUNK_GOES_ON || chunk->text.size < CHUNK_BLOCK_SIZE / 2 ||
         chunk->large.size)
         return false;
-    struct parcel *parcel = &ingest->backlog[ingest->backlog_size++];
-    parcel->operand = operand;
-    swap_chunks(worker, parcel);
+    struct backlog_slot *slot = &ingest->backlog[ingest->backlog_size++];
+    slot->operand = operand;
+    swap_chunks(worker, slot);
     if (ingest->backlog_size >= BACKLOG_TO_WAKE)
         wake(idle);
     return true;
 }
 
-static bool relieve(struct worker *worker)
+static bool scan_from_backlog(struct worker *worker)
 {
     struct ingest *ingest = worker->ingest;
     if (ingest->backlog_size == 0)
         return false;
     /* The oldest goes first, since later results are kept until it is retired. */
-    struct parcel oldest = ingest->backlog[0];
+    struct backlog_slot oldest = ingest->backlog[0];
     ingest->backlog_size--;
     memmove(ingest->backlog, ingest->backlog + 1, ingest->backlog_size * sizeof oldest);
     swap_chunks(worker, &oldest);
     ingest->backlog[ingest->backlog_size] = oldest;
 
-    ingest->relieving++;
+    ingest->backlog_scanners++;
     scan_and_retire(worker, oldest.operand);
-    ingest->relieving--;
+    ingest->backlog_scanners--;
     return true;
 }
 
@@ -209,41 +234,42 @@ static void read_chunk(struct worker *worker, struct operand *operand)
     pthread_mutex_lock(&ingest->lock);
 
     input_release(operand->input, chunk);
-    if (succeeded && !is_positioned && hand_over(worker, operand))
+    if (succeeded && !is_positioned && add_to_backlog(worker, operand))
         return;
     if (succeeded && !is_positioned)
         scan_and_retire(worker, operand);
     else
         retire(worker, operand, succeeded, &result);
-    /* Or the backlog could wait for as long as there is other work, and later results with it. */
-    relieve(worker);
+    /* Workers prefer reading, so without this the backlog could wait as long as any input lasts,
+       and the results of later chunks would pile up. */
+    scan_from_backlog(worker);
 }
 
 /* Returns false if there is nothing to do now. */
-static bool work(struct worker *worker)
+static bool do_next_job(struct worker *worker)
 {
     struct ingest *ingest = worker->ingest;
     struct operand *operand =
         clock_seconds() < ingest->deadline ? operands_claim(ingest->operands, worker->chunk) : NULL;
     if (!operand)
-        return relieve(worker);
+        return scan_from_backlog(worker);
     ingest->in_flight++;
-    hire_while_worthwhile(ingest);
-    /* Either means that there may be more to claim. */
+    start_useful_workers(ingest);
+    /* Another worker can claim a plain file's next block, or the input after one just opened. */
     if (worker->chunk->is_positioned || worker->chunk->number == 0)
         wake(find_idle(ingest));
     read_chunk(worker, operand);
     return true;
 }
 
-static void *help(void *argument)
+static void *run_worker(void *argument)
 {
     struct worker *worker = argument;
     struct ingest *ingest = worker->ingest;
     pthread_mutex_lock(&ingest->lock);
     while (!ingest->is_closing)
-        if (!work(worker))
-            rest(worker);
+        if (!do_next_job(worker))
+            sleep_until_woken(worker);
     pthread_mutex_unlock(&ingest->lock);
     return NULL;
 }
@@ -252,14 +278,15 @@ bool ingest_run(struct ingest *ingest, double deadline, struct error *error)
 {
     pthread_mutex_lock(&ingest->lock);
     ingest->deadline = deadline;
-    wake_helpers(ingest);
+    wake_other_workers(ingest);
     for (;;) {
-        if (work(&ingest->workers[0]))
+        if (do_next_job(&ingest->workers[0]))
             continue;
         if (ingest->in_flight == 0)
             break;
-        rest(&ingest->workers[0]);
+        sleep_until_woken(&ingest->workers[0]);
     }
+    assert(ingest->backlog_size == 0 && ingest->backlog_scanners == 0);
     ingest->deadline = 0;
     pthread_mutex_unlock(&ingest->lock);
     return operands_check(ingest->operands, error);
@@ -278,7 +305,7 @@ struct ingest *ingest_new(const struct ingest_settings *settings, struct error *
     pthread_mutex_init(&ingest->lock, NULL);
     ingest->worker_limit = threads_count(settings->threads);
     ingest->workers = memory_zeroed(ingest->worker_limit, sizeof *ingest->workers);
-    prepare(ingest, &ingest->workers[ingest->worker_count++]);
+    worker_init(ingest, &ingest->workers[ingest->worker_count++]);
     return ingest;
 }
 
@@ -286,12 +313,12 @@ void ingest_free(struct ingest *ingest)
 {
     pthread_mutex_lock(&ingest->lock);
     ingest->is_closing = true;
-    wake_helpers(ingest);
+    wake_other_workers(ingest);
     pthread_mutex_unlock(&ingest->lock);
     for (size_t i = 0; i < ingest->worker_count; i++) {
         if (i)
             pthread_join(ingest->workers[i].thread, NULL);
-        dismiss(&ingest->workers[i]);
+        worker_free(&ingest->workers[i]);
     }
     for (size_t i = 0; i < BACKLOG_MAX && ingest->backlog[i].chunk; i++)
         chunk_free(ingest->backlog[i].chunk);

@@ -3,5 +3,4 @@ libpfcli_a_SOURCES += \
 	src/ingest/ingest.c src/ingest/ingest.h \
 	src/ingest/live.c src/ingest/live.h \
 	src/ingest/operands.c src/ingest/operands.h \
-	src/ingest/pins.c src/ingest/pins.h \
 	src/ingest/settings.h

@@ -2,14 +2,15 @@
 
 #include "ingest/operands.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "ingest/pins.h"
 #include "record/verdict.h"
 
+/* The result of a chunk that was retired before an earlier one. */
 struct outcome {
     uint64_t number;
     bool succeeded;
@@ -133,7 +134,7 @@ static struct operand *open_next(struct operands *operands)
     struct error error;
     operand->input = input_open(&operands->pins[index], input, &error);
     if (!operand->input) {
-        /* The inputs that are open will give their descriptors back. */
+        /* If descriptors have run out, the input is tried again once an open one has ended. */
         if (errno != EMFILE || !operands->open)
             fail(operands, index, 0, error.message);
         free(operand);
@@ -165,8 +166,8 @@ static void check_malformed(struct operands *operands, const struct operand *ope
     fail(operands, operand->index, 0, error.message);
 }
 
-static void apply(struct operands *operands, struct operand *operand, bool succeeded,
-                  const struct scan_result *result)
+static void add_result(struct operands *operands, struct operand *operand, bool succeeded,
+                       const struct scan_result *result)
 {
     operand->retired++;
     if (!succeeded)
@@ -199,17 +200,18 @@ static void keep_for_later(struct operand *operand, const struct outcome *outcom
 void operands_retire(struct operands *operands, struct operand *operand, const struct chunk *chunk,
                      bool succeeded, const struct scan_result *result)
 {
+    assert(chunk->number >= operand->retired && chunk->number < operand->claimed);
     operands->totals.bytes += chunk->file_bytes;
     operands->text_bytes += chunk->text.size;
     operand->has_ended |= chunk->ending != CHUNK_GOES_ON;
     if (chunk->number == operand->retired)
-        apply(operands, operand, succeeded, result);
+        add_result(operands, operand, succeeded, result);
     else
         keep_for_later(operand, &(struct outcome){chunk->number, succeeded, *result, NULL});
     while (operand->early && operand->early->number == operand->retired) {
         struct outcome *outcome = operand->early;
         operand->early = outcome->next;
-        apply(operands, operand, outcome->succeeded, &outcome->result);
+        add_result(operands, operand, outcome->succeeded, &outcome->result);
         free(outcome);
     }
     if (operand->has_ended && operand->retired == operand->claimed) {

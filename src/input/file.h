@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "input/pipe_relay.h"
 
 enum flow {
     FLOW_DATA,
@@ -34,16 +35,6 @@ struct mark {
     uint64_t tail_hash; /* of the bytes just before `size` */
 };
 
-/* What a name meant when the run began. */
-struct pin {
-    const char *name; /* "-" is standard input */
-    dev_t device;
-    ino_t inode;
-    bool is_regular;
-    struct mark mark;
-    int descriptor; /* or -1 */
-};
-
 struct file {
     int descriptor;
     bool is_standard_input;
@@ -51,19 +42,17 @@ struct file {
     struct mark mark; /* from the start of the run, if regular */
     uint64_t size;    /* when its reading began, if regular */
     uint64_t offset;  /* of the next file_read() */
-    bool wants_relay;
-    bool has_relay;
-    int relay[2]; /* a pipe of our own */
+    struct pipe_relay relay;
 };
 
-/* Opens a regular file, so that it can be read whatever becomes of its name. */
-bool file_pin(struct pin *pin, const char *name, struct error *error);
+/* Sets the error to "cannot ACTION" and errno's text. Keeps errno, and returns false. */
+bool file_fail(struct error *error, const char *action);
 
-/* Gives up the descriptor. file_open() then fails if the name has come to mean another file. */
-void file_unpin(struct pin *pin);
+/* Marks an open regular file, of which `status` is the fstat(). */
+bool file_mark(struct mark *mark, int descriptor, const struct stat *status, struct error *error);
 
-/* Takes over the pin's descriptor. A failure leaves errno set. */
-bool file_open(struct file *file, struct pin *pin, struct error *error);
+/* Readies a file whose first four members are set, and the rest zero. */
+void file_start(struct file *file, const struct stat *status);
 
 void file_close(struct file *file);
 
@@ -73,10 +62,11 @@ enum flow file_read(struct file *file, struct room *room, double deadline, struc
 /* Fills the room from a regular file, on any thread. */
 bool file_read_at(const struct file *file, uint64_t offset, struct room room, struct error *error);
 
-/* Makes standard input stand where a reader of everything would have left it. */
+/* Moves standard input to where reading all of it in order would have left it. */
 void file_skip_to_size(struct file *file);
 
-/* For the end of the read. Fails if the file was truncated, even if it has its size back. */
+/* Checks the file once it is read. Fails if the file was truncated, even if it has its size back.
+ */
 bool file_check(const struct file *file, bool *grew, struct error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "input/input.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
@@ -11,9 +12,7 @@
 #include "input/writers.h"
 
 enum {
-    /* About as long as it takes to read a block, and shorter than sleeping and waking. */
-    SPIN_LIMIT = 50000,
-    /* While chunks hold more in long records, the next such record does not start to grow. */
+    /* No block is cut while chunks hold more than this in long records, which bounds memory. */
     LARGE_BYTES_MAX = 2 * 1024 * 1024,
     /* A file that has rested this many seconds is taken to be finished. */
     REST_MIN = 24 * 60 * 60,
@@ -37,16 +36,16 @@ struct input {
     struct cutter cutter;
     bool has_failed;
 
-    _Atomic uint64_t turn;
-    atomic_size_t large_bytes;
     pthread_mutex_t turn_lock;
     pthread_cond_t turn_passed;
+    uint64_t turn;      /* the number of the next chunk to cut; under turn_lock */
+    size_t large_bytes; /* in the `large` buffers of all chunks; under turn_lock */
 };
 
 struct input *input_open(struct pin *pin, struct input_settings settings, struct error *error)
 {
     struct file file;
-    if (!file_open(&file, pin, error))
+    if (!pin_open(pin, &file, error))
         return NULL;
     struct input *input = memory_zeroed(1, sizeof *input);
     input->file = file;
@@ -54,10 +53,9 @@ struct input *input_open(struct pin *pin, struct input_settings settings, struct
     input->is_stored = settings.is_stored;
     input->unwrapper = (struct unwrapper){.file = &input->file,
                                           .rule = settings.rule,
-                                          .lines_to_skip = settings.skipped_lines,
+                                          .skipper.lines_left = settings.skipped_lines,
                                           .refuse_compression = settings.stop != NULL};
-    input->cutter = (struct cutter){
-        .rule = settings.rule, .boundaries = settings.boundaries, .is_live = settings.stop != NULL};
+    input->cutter = cutter_start(settings.rule, settings.boundaries, settings.stop != NULL);
     pthread_mutex_init(&input->turn_lock, NULL);
     pthread_cond_init(&input->turn_passed, NULL);
     return input;
@@ -83,6 +81,7 @@ bool input_claim(struct input *input, struct chunk *chunk)
 {
     if (input->is_unavailable)
         return false;
+    assert(chunk->large.size == 0);
     *chunk = (struct chunk){
         .block = chunk->block, .number = input->claimed++, .is_positioned = input->is_positioned};
     input->is_unavailable = true;
@@ -140,7 +139,8 @@ static bool read_next_block(struct input *input, struct chunk *chunk, double dea
     return true;
 }
 
-/* Spares most files the lease, which holds up a writer that opens them at that moment. */
+/* Asking for a file's writers takes a lease, which holds up a writer that opens it at that moment.
+   Most files end in a line end, and need not be asked. */
 static bool may_end_in_fragment(const struct input *input, const struct chunk *last)
 {
     if (!input->file.is_regular || input->file.size == 0 || input->unwrapper.compression.wrapping)
@@ -149,7 +149,7 @@ static bool may_end_in_fragment(const struct input *input, const struct chunk *l
            last->block[last->filled - 1] != line_terminator(input->cutter.rule);
 }
 
-static enum leftover foresee_leftover(const struct input *input, const struct chunk *last)
+static enum leftover find_leftover_cause(const struct input *input, const struct chunk *last)
 {
     /* A live input ends when its writer does, often in mid-line. */
     if (input->stop)
@@ -164,9 +164,9 @@ static enum leftover foresee_leftover(const struct input *input, const struct ch
 }
 
 /* The size is checked last: a writer that has left since the read has made the file grow. */
-static bool settle_ending(struct input *input, struct chunk *last, struct error *error)
+static bool check_ending(struct input *input, struct chunk *last, struct error *error)
 {
-    input->leftover = foresee_leftover(input, last);
+    input->leftover = find_leftover_cause(input, last);
     bool grew = false;
     if (!file_check(&input->file, &grew, error))
         return false;
@@ -189,25 +189,21 @@ static bool read_block(struct input *input, struct chunk *chunk, double deadline
     return true;
 }
 
-static bool is_turn(const struct input *input, uint64_t number)
+static void await_turn(struct input *input, const struct chunk *chunk)
 {
-    return input->turn == number && input->large_bytes <= LARGE_BYTES_MAX;
-}
-
-static void await_turn(struct input *input, uint64_t number)
-{
-    for (unsigned spins = 0; spins < SPIN_LIMIT; spins++)
-        if (is_turn(input, number))
-            return;
     pthread_mutex_lock(&input->turn_lock);
-    while (!is_turn(input, number))
+    assert(chunk->number >= input->turn);
+    while (input->turn != chunk->number || input->large_bytes > LARGE_BYTES_MAX)
         pthread_cond_wait(&input->turn_passed, &input->turn_lock);
     pthread_mutex_unlock(&input->turn_lock);
 }
 
-static void wake_waiters(struct input *input)
+static void pass_turn(struct input *input, const struct chunk *chunk)
 {
     pthread_mutex_lock(&input->turn_lock);
+    assert(chunk->number == input->turn);
+    input->turn++;
+    input->large_bytes += chunk->large.size;
     pthread_cond_broadcast(&input->turn_passed);
     pthread_mutex_unlock(&input->turn_lock);
 }
@@ -215,17 +211,15 @@ static void wake_waiters(struct input *input)
 bool input_read(struct input *input, struct chunk *chunk, double deadline, struct error *error)
 {
     bool succeeded = read_block(input, chunk, deadline, error);
-    await_turn(input, chunk->number);
-    /* Only in its turn is the last block sure that all the others have been read. */
+    await_turn(input, chunk);
+    /* The end is checked in the last block's turn, when all the others have been read. */
     if (succeeded && chunk->ending != CHUNK_GOES_ON)
-        succeeded = settle_ending(input, chunk, error);
+        succeeded = check_ending(input, chunk, error);
     /* After an earlier chunk's failure, this one stays empty. */
     if (succeeded && !input->has_failed)
         succeeded = cutter_cut(&input->cutter, chunk, error);
     input->has_failed |= !succeeded;
-    input->large_bytes += chunk->large.size;
-    input->turn++;
-    wake_waiters(input);
+    pass_turn(input, chunk);
     return succeeded;
 }
 
@@ -235,6 +229,9 @@ void input_discard(struct input *input, struct chunk *chunk)
     if (size == 0)
         return;
     buffer_free(&chunk->large);
+    pthread_mutex_lock(&input->turn_lock);
+    assert(input->large_bytes >= size);
     input->large_bytes -= size;
-    wake_waiters(input);
+    pthread_cond_broadcast(&input->turn_passed);
+    pthread_mutex_unlock(&input->turn_lock);
 }

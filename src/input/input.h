@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 #include "input/cutter.h"
-#include "input/file.h"
+#include "input/pins.h"
 
 /* Why a last record that has no end was left out. */
 enum leftover {
@@ -34,7 +34,7 @@ struct input;
 struct input *input_open(struct pin *pin, struct input_settings settings, struct error *error);
 void input_close(struct input *input);
 
-/* For when the last chunk has been read. */
+/* Why the last record was left out. Call it once the last chunk has been read. */
 enum leftover input_leftover(const struct input *input);
 
 /* A chunk takes four steps. The caller holds one lock around every claim and release. */
@@ -48,7 +48,7 @@ bool input_read(struct input *input, struct chunk *chunk, double deadline, struc
 /* Lets the next block be claimed, if it had to wait for this one's read. */
 void input_release(struct input *input, const struct chunk *chunk);
 
-/* For when the text is no longer needed. */
+/* Frees what the chunk holds of a long record, once its text is no longer needed. */
 void input_discard(struct input *input, struct chunk *chunk);
 
 #endif

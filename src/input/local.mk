@@ -4,9 +4,13 @@ libpfcli_a_SOURCES += \
 	src/input/decoders/decoder.h \
 	src/input/decoders/utf16.c \
 	src/input/file.c src/input/file.h \
-	src/input/foreign.c src/input/foreign.h \
 	src/input/input.c src/input/input.h \
+	src/input/line_skipper.c src/input/line_skipper.h \
 	src/input/magic.c src/input/magic.h \
+	src/input/non_text.c src/input/non_text.h \
+	src/input/nul_filter.c src/input/nul_filter.h \
+	src/input/pins.c src/input/pins.h \
+	src/input/pipe_relay.c src/input/pipe_relay.h \
 	src/input/unwrap.c src/input/unwrap.h \
 	src/input/writers.c src/input/writers.h
 

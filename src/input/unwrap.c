@@ -1,8 +1,10 @@
-/* Two layers of one kind lie over the file: the lower undoes compression, the upper UTF-16. */
+/* The text passes through two layers, which share their code: the lower undoes compression, and the
+   upper UTF-16. */
 #include <config.h>
 
 #include "input/unwrap.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -74,7 +76,8 @@ static bool accept_wrapping(const struct request *request, const struct wrapping
     return true;
 }
 
-/* Waits for no more than it must, so that a live input's short first line is not held back. */
+/* Finds the layer's wrapping. It waits for no more bytes than it must,
+   so that a live input's short first line is not held back. */
 static enum flow recognise(const struct request *request)
 {
     struct layer *layer = request->layer;
@@ -186,31 +189,8 @@ static enum flow read_decompressed(struct unwrapper *unwrapper, struct room *roo
     return read_layer(&request, room);
 }
 
-static bool is_skipping(const struct unwrapper *unwrapper)
-{
-    return unwrapper->lines_to_skip || unwrapper->skipped_return;
-}
-
-/* Returns how many of the text's bytes belong to the lines to skip. */
-static size_t skip_lines(struct unwrapper *unwrapper, struct text text)
-{
-    size_t at = 0;
-    for (; at < text.size && is_skipping(unwrapper); at++) {
-        const bool completes_crlf = unwrapper->skipped_return && text.data[at] == '\n';
-        unwrapper->skipped_return = false;
-        if (completes_crlf)
-            continue;
-        if (unwrapper->lines_to_skip == 0)
-            break;
-        unwrapper->skipped_return = unwrapper->rule == LINES_TEXT && text.data[at] == '\r';
-        unwrapper->lines_to_skip -=
-            unwrapper->skipped_return || text.data[at] == line_terminator(unwrapper->rule);
-    }
-    return at;
-}
-
-static enum flow refuse_foreign(const struct unwrapper *unwrapper, const struct foreign *found,
-                                struct error *error)
+static enum flow refuse_non_text(const struct unwrapper *unwrapper, const struct non_text *found,
+                                 struct error *error)
 {
     const struct wrapping *outer = unwrapper->compression.wrapping;
     if (outer)
@@ -226,16 +206,17 @@ enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double 
 {
     const struct request request = {unwrapper, &unwrapper->charset, read_decompressed, deadline,
                                     error};
+    assert(room->size >= UNWRAP_ROOM_MIN);
     const struct room before = *room;
     const enum flow flow = read_layer(&request, room);
     const size_t size = before.size - room->size;
     const struct text text = {before.data, size};
-    const struct foreign *foreign = foreign_watch(&unwrapper->watch, text, flow == FLOW_END);
-    if (foreign) {
+    const struct non_text *non_text = non_text_watch(&unwrapper->watch, text, flow == FLOW_END);
+    if (non_text) {
         *room = before;
-        return refuse_foreign(unwrapper, foreign, error);
+        return refuse_non_text(unwrapper, non_text, error);
     }
-    const size_t skipped = skip_lines(unwrapper, text);
+    const size_t skipped = line_skipper_take(&unwrapper->skipper, unwrapper->rule, text);
     if (skipped) {
         memmove(before.data, before.data + skipped, size - skipped);
         *room = before;
@@ -252,7 +233,7 @@ static bool passes_through(const struct layer *layer)
 bool unwrapper_is_plain(const struct unwrapper *unwrapper)
 {
     return passes_through(&unwrapper->compression) && passes_through(&unwrapper->charset) &&
-           !is_skipping(unwrapper);
+           line_skipper_is_done(&unwrapper->skipper);
 }
 
 static void free_layer(struct layer *layer)
@@ -267,5 +248,5 @@ void unwrapper_free(struct unwrapper *unwrapper)
 {
     free_layer(&unwrapper->compression);
     free_layer(&unwrapper->charset);
-    foreign_watch_free(&unwrapper->watch);
+    non_text_watch_free(&unwrapper->watch);
 }

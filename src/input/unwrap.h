@@ -4,8 +4,9 @@
 #define PFCLI_INPUT_UNWRAP_H
 
 #include "base/buffer.h"
-#include "input/foreign.h"
+#include "input/line_skipper.h"
 #include "input/magic.h"
+#include "input/non_text.h"
 #include "lines/rules.h"
 
 enum {
@@ -29,13 +30,12 @@ struct layer {
 struct unwrapper {
     struct file *file;
     enum line_rule rule; /* only LINES_TEXT is converted from UTF-16 */
-    size_t lines_to_skip;
+    struct line_skipper skipper;
     bool refuse_compression;
 
     struct layer compression;
     struct layer charset;
-    struct foreign_watch watch;
-    bool skipped_return; /* the last byte skipped was a CR, so an LF goes with it */
+    struct non_text_watch watch;
 };
 
 enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,

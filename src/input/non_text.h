@@ -2,19 +2,19 @@
 
    The watch looks on while the bytes pass. It holds none back, so a live input's first line is not
    delayed for evidence that lies beyond it. */
-#ifndef PFCLI_INPUT_FOREIGN_H
-#define PFCLI_INPUT_FOREIGN_H
+#ifndef PFCLI_INPUT_NON_TEXT_H
+#define PFCLI_INPUT_NON_TEXT_H
 
 #include "base/buffer.h"
 
-struct foreign {
+struct non_text {
     const char *name;
     const char *remedy;
     bool remedy_decompresses; /* it also serves for such a file inside compression */
 };
 
 /* All zero is the start of an input. */
-struct foreign_watch {
+struct non_text_watch {
     bool is_over;
     struct buffer head;
     size_t line_start; /* of the first line that is not empty */
@@ -22,8 +22,9 @@ struct foreign_watch {
 };
 
 /* Takes the input's next bytes. Returns what the input is, or NULL while it may be text. */
-const struct foreign *foreign_watch(struct foreign_watch *watch, struct text bytes, bool are_last);
+const struct non_text *non_text_watch(struct non_text_watch *watch, struct text bytes,
+                                      bool are_last);
 
-void foreign_watch_free(struct foreign_watch *watch);
+void non_text_watch_free(struct non_text_watch *watch);
 
 #endif

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "input/foreign.h"
+#include "input/non_text.h"
 
 #include "base/endian.h"
 #include "codec/stream.h"
@@ -16,23 +16,23 @@ enum {
     HEAD_MAX = 128 * 1024,
 };
 
-static const struct foreign zip = {
+static const struct non_text zip = {
     "zip", "pipe it through `unzip -p`, or save a spreadsheet as CSV", false};
-static const struct foreign lz4 = {"lz4", "pipe it through `lz4 -dc`", false};
-static const struct foreign lzip = {"lzip", "pipe it through `lzip -dc`", false};
-static const struct foreign lzma = {"lzma", "pipe it through `xz --format=lzma -dc`", false};
-static const struct foreign compress = {"compress (.Z)", "pipe it through `gzip -dc`", false};
-static const struct foreign parquet = {"Parquet", "export it as CSV or JSON Lines", false};
-static const struct foreign tar = {
+static const struct non_text lz4 = {"lz4", "pipe it through `lz4 -dc`", false};
+static const struct non_text lzip = {"lzip", "pipe it through `lzip -dc`", false};
+static const struct non_text lzma = {"lzma", "pipe it through `xz --format=lzma -dc`", false};
+static const struct non_text compress = {"compress (.Z)", "pipe it through `gzip -dc`", false};
+static const struct non_text parquet = {"Parquet", "export it as CSV or JSON Lines", false};
+static const struct non_text tar = {
     "tar", "unpack it and name its files, or pipe them in with `tar -xOf FILE`", true};
 
 #define SKETCH_REMEDY "`pfcli count` and `pfcli merge` are what read sketches"
-static const struct foreign sketch = {"a sketch", SKETCH_REMEDY, false};
-static const struct foreign keyed_sketches = {"a stream of sketches", SKETCH_REMEDY, false};
+static const struct non_text sketch = {"a sketch", SKETCH_REMEDY, false};
+static const struct non_text keyed_sketches = {"a stream of sketches", SKETCH_REMEDY, false};
 
 /* Letters alone could start a line of text, so each signature goes on to a control character. */
 static const struct {
-    const struct foreign *foreign;
+    const struct non_text *non_text;
     struct signature signature;
 } signatures[] = {
     {&zip, SIGNATURE_BETWEEN("PK\x03\x04", "PK\x07\x08")},
@@ -97,7 +97,7 @@ static bool starts_with_valid_sketch(struct text text)
     return valid;
 }
 
-static const struct foreign *judge_line(struct text line)
+static const struct non_text *judge_line(struct text line)
 {
     struct text column;
     bool has_key = false;
@@ -108,18 +108,18 @@ static const struct foreign *judge_line(struct text line)
     return has_key ? &keyed_sketches : &sketch;
 }
 
-static const struct foreign *judge_start(struct text head)
+static const struct non_text *judge_start(struct text head)
 {
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (signature_shared_size(&signatures[i].signature, head) == signatures[i].signature.size)
-            return signatures[i].foreign;
+            return signatures[i].non_text;
     if (is_tar(head))
         return &tar;
     return is_lzma(head) ? &lzma : NULL;
 }
 
 /* Moves on through the first line, and returns whether it has ended. */
-static bool follow_line(struct foreign_watch *watch)
+static bool follow_line(struct non_text_watch *watch)
 {
     for (; watch->line_end < watch->head.size; watch->line_end++) {
         const uint8_t byte = watch->head.data[watch->line_end];
@@ -132,9 +132,10 @@ static bool follow_line(struct foreign_watch *watch)
     return false;
 }
 
-const struct foreign *foreign_watch(struct foreign_watch *watch, struct text bytes, bool are_last)
+const struct non_text *non_text_watch(struct non_text_watch *watch, struct text bytes,
+                                      bool are_last)
 {
-    const struct foreign *found = NULL;
+    const struct non_text *found = NULL;
     /* Most inputs are cleared by their first piece, and the rest is not copied. */
     for (bool more = bytes.size || are_last; more && !watch->is_over; more = bytes.size) {
         const struct text piece = {bytes.data, min_size(bytes.size, TAR_HEADER_SIZE)};
@@ -152,11 +153,11 @@ const struct foreign *foreign_watch(struct foreign_watch *watch, struct text byt
         watch->is_over = found || is_final || (has_line && head.size >= TAR_HEADER_SIZE);
     }
     if (watch->is_over)
-        foreign_watch_free(watch);
+        non_text_watch_free(watch);
     return found;
 }
 
-void foreign_watch_free(struct foreign_watch *watch)
+void non_text_watch_free(struct non_text_watch *watch)
 {
     buffer_free(&watch->head);
 }

@@ -1,0 +1,144 @@
+#include <config.h>
+
+#include "input/pins.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+enum {
+    /* These are left for inherited files, the inputs being read, and the saves of --every. */
+    SPARE_DESCRIPTORS = 256
+};
+
+static bool is_standard_input(const char *name)
+{
+    return strcmp(name, "-") == 0;
+}
+
+static int open_for_reading(const char *name)
+{
+    const int flags = O_RDONLY | O_NOCTTY | O_CLOEXEC;
+    /* A FIFO with no writer yet would block open(), where no deadline reaches. */
+    const int descriptor = open(name, flags | O_NONBLOCK);
+    /* A file server holds a lease, and has now been asked to give it up. */
+    return descriptor < 0 && errno == EWOULDBLOCK ? open(name, flags) : descriptor;
+}
+
+static void close_descriptor(struct pin *pin)
+{
+    if (pin->descriptor >= 0)
+        close(pin->descriptor);
+    pin->descriptor = -1;
+}
+
+static bool examine(struct pin *pin, int descriptor, struct error *error)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return file_fail(error, "read");
+    pin->device = status.st_dev;
+    pin->inode = status.st_ino;
+    return file_mark(&pin->mark, descriptor, &status, error);
+}
+
+static bool pin_name(struct pin *pin, const char *name, struct error *error)
+{
+    struct stat status;
+    if ((is_standard_input(name) ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
+        return file_fail(error, "open");
+    errno = EISDIR;
+    if (S_ISDIR(status.st_mode))
+        return file_fail(error, "read");
+    *pin = (struct pin){.name = name,
+                        .device = status.st_dev,
+                        .inode = status.st_ino,
+                        .is_regular = S_ISREG(status.st_mode),
+                        .descriptor = -1};
+    if (!pin->is_regular)
+        return true;
+    if (is_standard_input(name))
+        return examine(pin, STDIN_FILENO, error);
+    pin->descriptor = open_for_reading(name);
+    if (pin->descriptor < 0)
+        return file_fail(error, "open");
+    const bool examined = examine(pin, pin->descriptor, error);
+    if (!examined)
+        close_descriptor(pin);
+    return examined;
+}
+
+/* Raises the limit on open files if need be, and returns the number below which descriptors may be
+ * kept. */
+static rlim_t raise_file_limit(size_t count)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return 0;
+    const rlim_t wanted = (rlim_t)count + 2 * (rlim_t)SPARE_DESCRIPTORS;
+    const struct rlimit raised = {wanted < limit.rlim_max ? wanted : limit.rlim_max,
+                                  limit.rlim_max};
+    if (limit.rlim_cur < raised.rlim_cur && setrlimit(RLIMIT_NOFILE, &raised) == 0)
+        limit = raised;
+    return limit.rlim_cur / 2 > SPARE_DESCRIPTORS ? limit.rlim_cur - SPARE_DESCRIPTORS
+                                                  : limit.rlim_cur / 2;
+}
+
+struct pin *pins_new(const char *const *names, size_t count, struct error *error)
+{
+    struct pin *pins = memory_zeroed(count, sizeof *pins);
+    const rlim_t room = raise_file_limit(count);
+    for (size_t i = 0; i < count; i++) {
+        if (!pin_name(&pins[i], names[i], error)) {
+            error_file(error, names[i], "%s", error->message);
+            pins_free(pins, i);
+            return NULL;
+        }
+        if ((rlim_t)pins[i].descriptor >= room)
+            close_descriptor(&pins[i]);
+    }
+    return pins;
+}
+
+void pins_free(struct pin *pins, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        close_descriptor(&pins[i]);
+    free(pins);
+}
+
+static bool check_identity(const struct pin *pin, const struct stat *status, struct error *error)
+{
+    errno = ESTALE;
+    return (status->st_dev == pin->device && status->st_ino == pin->inode) ||
+           error_set(error, "the file was replaced before its turn came; run the command again");
+}
+
+bool pin_open(struct pin *pin, struct file *file, struct error *error)
+{
+    *file = (struct file){.descriptor = pin->descriptor,
+                          .is_standard_input = is_standard_input(pin->name),
+                          .is_regular = pin->is_regular,
+                          .mark = pin->mark};
+    pin->descriptor = -1;
+    const bool is_reopened = !file->is_standard_input && file->descriptor < 0;
+    if (file->is_standard_input)
+        file->descriptor = STDIN_FILENO;
+    else if (is_reopened)
+        file->descriptor = open_for_reading(pin->name);
+    if (file->descriptor < 0)
+        return file_fail(error, "open");
+
+    struct stat status;
+    if ((fstat(file->descriptor, &status) != 0 && !file_fail(error, "read")) ||
+        (is_reopened && pin->is_regular && !check_identity(pin, &status, error))) {
+        file_close(file);
+        return false;
+    }
+    file_start(file, &status);
+    return true;
+}
