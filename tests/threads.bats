@@ -37,44 +37,44 @@ check_format() {
     every_way expected
 }
 
-@test "so do --raw lines" {
+@test "--raw lines give one sketch, however they are read" {
     generate large_input raw
     every_way expected --raw
 }
 
-@test "so do -z records" {
+@test "-z records give one sketch, however they are read" {
     generate large_input zero
     every_way expected -z
 }
 
-@test "so do fields between blanks, with their keys and warnings" {
+@test "fields between blanks give the same sketches and warnings, however they are read" {
     check_format blanks 2 -f 3
 }
 
-@test "so do fields between delimiters" {
+@test "fields between delimiters give the same sketches and warnings, however they are read" {
     check_format tabs 2 -d '\t' -f 3
 }
 
-@test "so do access logs" {
+@test "access logs give the same sketches and warnings, however they are read" {
     check_format log agent --log
 }
 
-@test "so does CSV with line breaks in quotes and stray quotes" {
+@test "CSV with quoted line breaks and stray quotes gives one result, however it is read" {
     check_format csv k --csv -f id
 }
 
-@test "so do JSON Lines" {
+@test "JSON Lines give the same sketches and warnings, however they are read" {
     check_format json k --json -f id
 }
 
-@test "so does UTF-16" {
+@test "UTF-16 gives one sketch, however it is read" {
     generate large_input lines
     { printf '\xff\xfe' && iconv -f ASCII -t UTF-16LE input; } >wide
     mv wide input
     every_way expected
 }
 
-@test "so do salted elements" {
+@test "salted elements give one sketch, however they are read" {
     need_library libsodium
     generate large_input lines
     echo secret >salt
