@@ -2,6 +2,11 @@
 #ifndef PFCLI_SIMD_AVX2_H
 #define PFCLI_SIMD_AVX2_H
 
+/* configure leaves out a kernel whose primitives do not compile. */
+#ifndef __x86_64__
+#error "not x86-64"
+#endif
+
 #include <immintrin.h>
 
 #include "base/endian.h"
@@ -38,7 +43,8 @@ static ALWAYS_INLINE uint64_t block_either(block text, uint8_t a, uint8_t b)
                       (text.high == (int8_t)a) | (text.high == (int8_t)b));
 }
 
-/* The only comparison is signed, so the range is moved to the top of the signed bytes. */
+/* AVX2 compares only signed bytes, so the range is moved to end at 127. For '0' to '9', adding 70
+   gives 118 to 127; ':' wraps round to -128, and '/' gives 117. One test for over 117 is enough. */
 static ALWAYS_INLINE uint64_t block_between(block text, uint8_t low, uint8_t high)
 {
     const __m256i shift = _mm256_set1_epi8((char)(INT8_MAX - high));
@@ -58,6 +64,7 @@ enum {
 typedef uint64_t lanes __attribute__((vector_size(32)));
 typedef __m256i lane_mask;
 
+/* A lane holds a span as end << 32 | start. Subtracting start << 32 leaves the size on top. */
 static ALWAYS_INLINE lanes lanes_sizes(const struct span *spans)
 {
     const lanes both = (lanes)_mm256_loadu_si256((const void *)spans);
@@ -74,7 +81,8 @@ static ALWAYS_INLINE void lanes_load(const uint8_t *at, const struct span *spans
     words[1] = (lanes)_mm256_unpackhi_epi64(even, odd);
 }
 
-/* There is no 64-bit multiply: low * low + ((low * high + high * low) << 32). */
+/* AVX2 has no 64-bit multiplication, so this one is made from 32-bit halves:
+   low * low + ((low * high + high * low) << 32). */
 static ALWAYS_INLINE lanes lanes_times(lanes a, uint64_t factor)
 {
     const __m256i low = _mm256_set1_epi64x((int64_t)(factor & UINT32_MAX));
@@ -156,6 +164,8 @@ static ALWAYS_INLINE bool bytes_any(bytes a)
     return !_mm256_testz_si256((__m256i)a, (__m256i)a);
 }
 
+/* Two multiply-adds join neighbours: the digits 1, 2, 3, 4 become 1 * 64 + 2 and 3 * 64 + 4, and
+   then 66 * 4096 + 196. */
 static ALWAYS_INLINE bytes bytes_join_sixes(bytes a)
 {
     const __m256i pairs = _mm256_maddubs_epi16((__m256i)a, _mm256_set1_epi16(1 << 8 | 64));
@@ -178,6 +188,7 @@ static ALWAYS_INLINE bytes bytes_lookup(const uint8_t table[16], bytes indexes)
         _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)), (__m256i)indexes);
 }
 
+/* The shift brings the bit to the top of each byte, which is where movemask reads. */
 static ALWAYS_INLINE uint32_t bytes_count_bit(bytes a, int bit)
 {
     return mask_count((uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16((__m256i)a, 7 - bit)));

@@ -2,6 +2,11 @@
 #ifndef PFCLI_SIMD_AVX512_H
 #define PFCLI_SIMD_AVX512_H
 
+/* configure leaves out a kernel whose primitives do not compile. */
+#ifndef __x86_64__
+#error "not x86-64"
+#endif
+
 #include <immintrin.h>
 
 #include "base/endian.h"
@@ -26,6 +31,7 @@ static ALWAYS_INLINE uint64_t block_either(block text, uint8_t a, uint8_t b)
                                          text, _mm512_set1_epi8((char)b));
 }
 
+/* Subtracting `low` wraps smaller bytes round to large ones, so one unsigned test is enough. */
 static ALWAYS_INLINE uint64_t block_between(block text, uint8_t low, uint8_t high)
 {
     return _mm512_cmple_epu8_mask(_mm512_sub_epi8(text, _mm512_set1_epi8((char)low)),
@@ -38,13 +44,16 @@ static ALWAYS_INLINE void store_positions(uint32_t *out, __m512i packed, uint32_
     _mm512_storeu_si512(out, _mm512_add_epi32(wide, _mm512_set1_epi32((int)base)));
 }
 
+/* Compressing the bytes 0 to 63 by the mask leaves the positions of its bits at the front: 0x29
+   leaves 0, 3, 5. They are then widened and stored 16 at a time. */
 static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)
 {
     const __m512i numbers = _mm512_setr_epi64(
         0x0706050403020100, 0x0f0e0d0c0b0a0908, 0x1716151413121110, 0x1f1e1d1c1b1a1918,
         0x2726252423222120, 0x2f2e2d2c2b2a2928, 0x3736353433323130, 0x3f3e3d3c3b3a3938);
     const size_t count = mask_count(mask);
-    /* The zeroing form waits for its destination on Zen. */
+    /* This is the merging form of compress, as on Zen the zeroing form waits for its destination.
+     */
     __m512i packed = _mm512_mask_compress_epi8(numbers, mask, numbers);
     store_positions(out, packed, base);
     for (size_t done = 16; UNLIKELY(done < count); done += 16) {
@@ -60,13 +69,14 @@ enum {
 typedef uint64_t lanes __attribute__((vector_size(64)));
 typedef __mmask8 lane_mask;
 
+/* A lane holds a span as end << 32 | start. Subtracting start << 32 leaves the size on top. */
 static ALWAYS_INLINE lanes lanes_sizes(const struct span *spans)
 {
     const lanes both = (lanes)_mm512_loadu_si512(spans);
     return (both - (both << 32)) >> 32;
 }
 
-/* Plain loads: a gather is slower on every CPU that has this. */
+/* Loads 16 bytes for each of spans 0, 2, 4 and 6. A gather would be slower than these loads. */
 static ALWAYS_INLINE __m512i load_every_other(const uint8_t *at, const struct span *spans)
 {
     const __m256i low = _mm256_loadu2_m128i((const void *)(at + spans[2].start),
@@ -138,6 +148,8 @@ static ALWAYS_INLINE bool bytes_any(bytes a)
     return _mm512_test_epi8_mask((__m512i)a, (__m512i)a) != 0;
 }
 
+/* Two multiply-adds join neighbours: the digits 1, 2, 3, 4 become 1 * 64 + 2 and 3 * 64 + 4, and
+   then 66 * 4096 + 196. */
 static ALWAYS_INLINE bytes bytes_join_sixes(bytes a)
 {
     const __m512i pairs = _mm512_maddubs_epi16((__m512i)a, _mm512_set1_epi16(1 << 8 | 64));

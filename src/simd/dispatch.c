@@ -7,8 +7,8 @@
 const char *const kernel_names[KERNEL_COUNT] = {"scalar", "neon", "avx2", "avx512"};
 enum kernel kernel_chosen = KERNEL_IS_SCALAR;
 
-/* The features are those of the flags in configure.ac. The built-in also asks whether the
-   operating system saves the registers. */
+/* The features are those of the flags in configure.ac. __builtin_cpu_supports() also asks
+   whether the operating system saves the vector registers. */
 static bool cpu_runs(enum kernel kernel)
 {
     switch (kernel) {

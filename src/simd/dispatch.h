@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-/* Slowest first. */
+/* The kernels, from the slowest to the fastest. */
 enum kernel {
     KERNEL_IS_SCALAR,
     KERNEL_IS_NEON,

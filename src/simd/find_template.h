@@ -4,7 +4,8 @@
 
 #include "simd/primitives_template.h"
 
-/* The first such byte from `from`, which is at most `end`; or `end`. */
+/* Returns the position of the first a or b at or after `from`, or `end` if none comes before it.
+   `from` must not be past `end`. */
 static ALWAYS_INLINE uint32_t find_either(const uint8_t *text, uint32_t from, uint32_t end,
                                           uint8_t a, uint8_t b)
 {
@@ -23,12 +24,15 @@ static ALWAYS_INLINE uint32_t find_byte(const uint8_t *text, uint32_t from, uint
     return find_either(text, from, end, byte, byte);
 }
 
-/* For strings that are often longer than a block, but too variable for a branch to guess. */
+/* Does what find_byte() does, but searches two blocks without a branch. That suits strings that
+   are longer than a block too often for the branch to be predicted. */
 static ALWAYS_INLINE uint32_t find_distant_byte(const uint8_t *text, uint32_t from, uint32_t end,
                                                 uint8_t byte)
 {
     const uint32_t near = mask_first(block_equal(block_load(text + from), byte));
     const uint32_t far = mask_first(block_equal(block_load(text + from + BLOCK_SIZE), byte));
+    /* near / BLOCK_SIZE is 1 only if the first block has no such byte, and only then is far added.
+     */
     const uint32_t distance = near + near / BLOCK_SIZE * far;
     if (from + distance >= end)
         return end;
@@ -36,7 +40,8 @@ static ALWAYS_INLINE uint32_t find_distant_byte(const uint8_t *text, uint32_t fr
                                      : find_byte(text, from + distance, end, byte);
 }
 
-/* The quote that closes a string whose content starts at `from`, or `end`. */
+/* Returns the position of the quote that closes a string whose content starts at `from`, or
+   `end`. A quote after an odd number of backslashes is part of the string. */
 static ALWAYS_INLINE uint32_t find_unescaped_quote(const uint8_t *text, uint32_t from, uint32_t end)
 {
     for (;;) {
@@ -50,7 +55,14 @@ static ALWAYS_INLINE uint32_t find_unescaped_quote(const uint8_t *text, uint32_t
     }
 }
 
-/* Sets the bits from each odd-numbered quote up to, but not with, the next one. */
+/* Sets the bits from each odd-numbered quote up to, but not with, the next one:
+
+       text    a,"b,c",d
+       quotes  001000100
+       result  001111000
+
+   Each bit of the result is the XOR of the quote bits up to it. A carry-less multiplication by
+   all ones computes that at once; the shifts do so over 2 bits, then 4, and so on to 64. */
 static ALWAYS_INLINE uint64_t mask_between_quotes(uint64_t quotes)
 {
 #if defined(KERNEL_AVX2) || defined(KERNEL_AVX512)
@@ -64,7 +76,7 @@ static ALWAYS_INLINE uint64_t mask_between_quotes(uint64_t quotes)
 #endif
 }
 
-/* All ones if the mask's last bit is set. */
+/* Returns all ones if the mask's last bit is set, and otherwise 0. */
 static ALWAYS_INLINE uint64_t mask_spread_last(uint64_t mask)
 {
     return 0 - (mask >> 63);

@@ -12,7 +12,7 @@
 
 typedef uint8x16_t bytes;
 
-/* Loaded interleaved: val[k] has the bytes at 4n + k. */
+/* A block is loaded interleaved: val[k] has the bytes at 4n + k. */
 typedef uint8x16x4_t block;
 
 static ALWAYS_INLINE block block_load(const uint8_t *at)
@@ -20,7 +20,10 @@ static ALWAYS_INLINE block block_load(const uint8_t *at)
     return vld4q_u8(at);
 }
 
-/* Shifts the four results for each n into one nibble, then narrows the nibbles to 64 bits. */
+/* NEON has no movemask. Byte n of a, b, c and d is 0xff or 0 for the text at 4n to 4n + 3.
+   Shifts with insertion make it one byte with the bits dcbadcba. The narrowing shift then takes
+   the high nibble of each even byte and the low nibble of the next, which gives 64 bits in order.
+ */
 static ALWAYS_INLINE uint64_t join_masks(bytes a, bytes b, bytes c, bytes d)
 {
     const bytes nibbles = vsriq_n_u8(vsriq_n_u8(d, c, 1), vsriq_n_u8(b, a, 1), 2);

@@ -13,13 +13,16 @@ static ALWAYS_INLINE block block_load(const uint8_t *at)
     return at;
 }
 
-/* Packs the top bit of each byte. The factor sends bit 8n + 7 to bit 56 + n. */
+/* Packs the top bit of each byte. The factor has a bit at every multiple of 7, and so sends bit
+   8n + 7 to bit 56 + n with no carries: 0x8000000000008080 gives 0x83. */
 static ALWAYS_INLINE uint64_t top_bits(uint64_t word)
 {
     return (word & EACH_BYTE(0x80)) * 0x0002040810204081 >> 56;
 }
 
-/* Sets the top bit of each byte that is not `byte`. */
+/* Sets the top bit of each byte that is not `byte`. The XOR leaves 0 only in equal bytes. Adding
+   0x7f to the low 7 bits carries into the top bit unless they are 0, and never into the next byte:
+   0x00 gives 0x7f, but 0x01 gives 0x80. The OR covers bytes that differ in the top bit alone. */
 static ALWAYS_INLINE uint64_t differs(uint64_t word, uint8_t byte)
 {
     word ^= EACH_BYTE(byte);
@@ -40,7 +43,9 @@ static ALWAYS_INLINE uint64_t block_equal(block text, uint8_t a)
     return block_either(text, a, a);
 }
 
-/* Sets the top bit of each byte that is `least` or more. */
+/* Sets the top bit of each byte that is `least` or more. For 0x30, the sum adds 0x50 to the low
+   7 bits: 0x2f gives 0x7f, but 0x30 gives 0x80. The byte's own top bit is enough for a `least`
+   under 0x80, and is needed as well for any other. */
 static ALWAYS_INLINE uint64_t reaches(uint64_t word, unsigned least)
 {
     const uint64_t low_bits_reach = (word & EACH_BYTE(0x7f)) + EACH_BYTE(0x80 - least % 0x80);
@@ -66,9 +71,10 @@ static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_
     return count;
 }
 
-/* The compiler lowers this to whatever the baseline has. */
+/* The compiler uses the vectors that every CPU of the target has, or else plain words. */
 typedef uint8_t bytes __attribute__((vector_size(16)));
 
+/* The comparison gives all ones where b is less, and there a ^ (a ^ b) is b. */
 static ALWAYS_INLINE bytes bytes_min(bytes a, bytes b)
 {
     return a ^ ((a ^ b) & (bytes)(b < a));
