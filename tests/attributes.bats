@@ -26,14 +26,14 @@ add_as_nobody() {
     same "$(pfcli count s.hyll)" 2
 }
 
-@test "an ACL survives" {
+@test "a save keeps the file's ACL" {
     setfacl --set u::rw,u:1234:rw,g::-,g:77:r,m::r,o::- s.hyll
     echo b | pfcli add s.hyll
     same "$(pfcli count s.hyll)" 2
     same "$(acl_of s.hyll)" 'user::rw- user:1234:rw- group::--- group:77:r-- mask::r-- other::---'
 }
 
-@test "extended attributes survive, empty and binary ones too" {
+@test "a save keeps extended attributes, empty and binary ones too" {
     setfattr -n user.empty s.hyll || skip 'this file system has no user attributes'
     setfattr -n user.binary -v 0x00ff000a s.hyll
     getfattr -d s.hyll >before

@@ -50,15 +50,15 @@ check_damaged() {
     check_sound gzip
 }
 
-@test "so is zstd" {
+@test "zstd is known by its first bytes, and every member is read" {
     check_sound zstd
 }
 
-@test "so is xz" {
+@test "xz is known by its first bytes, and every member is read" {
     check_sound xz
 }
 
-@test "so is bzip2" {
+@test "bzip2 is known by its first bytes, and every member is read" {
     check_sound bzip2
 }
 

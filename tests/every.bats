@@ -160,7 +160,7 @@ counts() {
     same "$(<stderr)" ''
 }
 
-@test "saved groups leave memory" {
+@test "--every frees the groups that it has saved" {
     local round
     batch() {
         seq 20000 | awk -v key="$1" '{ print key "-" $0 % 4, $0 }'

@@ -3,10 +3,25 @@
 
 load helpers
 
-@test "every unit test passes" {
-    local file failed=()
+@test "the calendar agrees with the C library's on every day" {
+    calendar-test
+}
+
+@test "each kernel agrees with plain loops, and stays within its buffers" {
+    kernel-test
+}
+
+@test "the overlap of simulated sets is estimated within its bounds" {
+    overlap-test
+}
+
+@test "sketches and windows agree with plain arrays of ranks" {
+    sketch-test
+}
+
+@test "no program in tests/unit lacks a test in this file" {
+    local file
     for file in "$SOURCE"/tests/unit/*-test.c; do
-        "$(basename "$file" .c)" || failed+=("${file##*/}")
+        grep -x " *$(basename "$file" .c)" "$BATS_TEST_FILENAME"
     done
-    same "${failed[*]}" ''
 }

@@ -30,7 +30,7 @@ load reading
     same "$(said pfcli distinct --where 1=2 /dev/null)" ''
 }
 
-@test "it is an error if all that pass the filters are skipped" {
+@test "a run fails if every record that passes the filters is skipped" {
     given 'a 1\nb 2\na 3\n'
     refuses "no field '5' (2 of 3 records skipped, and --where left out the rest" \
         -f 5 --where 1=a input
