@@ -23,6 +23,9 @@ AC_CHECK_FUNCS([memrchr sched_getaffinity statx syncfs])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 WARNING_CFLAGS='-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes'
 WARNING_CFLAGS="$WARNING_CFLAGS -Wwrite-strings -Wformat=2 -Wvla"
+dnl Vectors are passed only to inlined functions, so their calling convention does not matter.
+dnl Integer constants are enumerators, and may meet doubles.
+WARNING_CFLAGS="$WARNING_CFLAGS -Wno-psabi -Wno-enum-float-conversion"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
