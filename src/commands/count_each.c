@@ -9,6 +9,7 @@
 #include "calendar/series.h"
 #include "hll/estimate.h"
 #include "hll/window.h"
+#include "load/key_rule.h"
 #include "load/source.h"
 #include "report/report.h"
 
@@ -48,7 +49,7 @@ static bool add_row(struct listing *listing, struct row row, struct place place,
 static bool keep_sketch(struct listing *listing, const struct source_item *item,
                         struct error *error)
 {
-    if (!source_check_key(&listing->keys, item, &listing->sketch, error))
+    if (!key_rule_check(&listing->keys, item, &listing->sketch, error))
         return error_set(error, "%s; count sketches of each kind apart", error->message);
     if (item->key_columns)
         return groups_merge(listing->groups, item->key, &listing->sketch, error);

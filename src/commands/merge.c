@@ -7,6 +7,7 @@
 #include "commands/destination.h"
 #include "commands/help_notes.h"
 #include "files/key_names.h"
+#include "load/key_rule.h"
 #include "load/source.h"
 #include "terminal/signals.h"
 
@@ -22,7 +23,7 @@ static bool file_by_key(void *context, const struct source_item *item, struct er
 {
     struct merger *merger = context;
     const struct destination *destination = &merger->destination;
-    if (!source_check_key(&merger->rule, item, &merger->unkeyed, error)) {
+    if (!key_rule_check(&merger->rule, item, &merger->unkeyed, error)) {
         if (destination_is_stdout(destination))
             return error_set(error, "%s; -o FILE unites sketches of any keys", error->message);
         return error_file(error, item->name, "a sketch has %zu key column%s, but DEST has %zu {}",

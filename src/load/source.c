@@ -2,18 +2,12 @@
 
 #include "load/source.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/threads.h"
 #include "files/io.h"
-#include "files/mount.h"
-#include "files/path.h"
-#include "load/file_stream.h"
-#include "load/parallel_union.h"
+#include "load/file_list.h"
 
 /* A long list of files is divided among threads: two unite 100,000 sparse files in 198 ms, and one
    in 331 ms. Fewer files than this are read in about the time that a thread takes to start. */
@@ -29,97 +23,11 @@ struct sublist {
     struct error error;
 };
 
-/* What is known of a folder's file system. It is asked once for files that are named in a row. */
-struct folder_kind {
-    bool is_known;
-    bool is_cached;
-};
-
-static bool read_sketches(struct file_stream *file, const struct source_visitor *visitor,
-                          struct error *error)
-{
-    /* Most files end within the first read, and are spared a look at their size. */
-    const bool wants_union = !visitor->visit || visitor->keyed_sketch;
-    if (file->stream.at_end || !wants_union || !parallel_union_merge(file, visitor))
-        return file_stream_visit_all(file, visitor, error);
-    const struct source_item item = {.name = file->name, .format = FORMAT_ASCII};
-    return !visitor->visit || visitor->visit(visitor->context, &item, error);
-}
-
-/* Opens the file and reads its first block. Returns 0, or an errno along with the error. */
-static int start_reading(struct file_stream *file, struct folder_kind *folder, struct error *error)
-{
-    const int descriptor = file->descriptor = io_open(AT_FDCWD, file->name, O_RDONLY, 0);
-    if (descriptor >= 0 && !folder->is_known)
-        *folder = (struct folder_kind){true, mount_is_cached(descriptor)};
-    struct stat status;
-    const bool is_ready =
-        descriptor >= 0 && (!folder->is_cached || mount_refresh_file(descriptor, &status));
-    if (is_ready && file_stream_feed(file, error))
-        return 0;
-    const int cause = errno;
-    if (!is_ready)
-        error_system(error, file->name, "open");
-    if (descriptor >= 0)
-        close(descriptor);
-    return cause;
-}
-
-/* On FUSE and NFS, a file that a save is replacing can seem to be missing for a moment. */
-static int start_with_retries(struct file_stream *file, struct folder_kind *folder,
-                              struct error *error)
-{
-    for (int rereads = 0;; rereads++) {
-        const int cause = start_reading(file, folder, error);
-        if (rereads == MOUNT_REREADS_MAX || (cause != ENOENT && cause != ESTALE))
-            return cause;
-        if (!folder->is_known)
-            *folder = (struct folder_kind){true, mount_parent_is_cached(file->name)};
-        if (!folder->is_cached)
-            return cause;
-        mount_refresh_name(AT_FDCWD, file->name);
-    }
-}
-
-static bool read_file(const char *name, struct folder_kind *folder, struct buffer *block,
-                      struct source_visitor *visitor, struct error *error)
-{
-    const bool is_stdin = strcmp(name, "-") == 0;
-    struct file_stream file = {.name = name, .descriptor = STDIN_FILENO, .block = block};
-    if (is_stdin && !file_stream_feed(&file, error))
-        return false;
-    const int cause = is_stdin ? 0 : start_with_retries(&file, folder, error);
-    if (cause)
-        return cause == ENOENT && visitor->ignore_missing;
-    visitor->found++;
-    const bool done = read_sketches(&file, visitor, error);
-    stream_free(&file.stream);
-    if (!is_stdin)
-        close(file.descriptor);
-    return done;
-}
-
-static bool read_in_order(const char *const *names, size_t count, struct source_visitor *visitor,
-                          struct error *error)
-{
-    struct buffer block = {0};
-    bool done = true;
-    struct folder_kind folder = {0};
-    for (size_t i = 0; done && i < count; i++) {
-        if (i > 0 &&
-            !text_equal(path_folder_spelling(names[i - 1]), path_folder_spelling(names[i])))
-            folder.is_known = false;
-        done = read_file(names[i], &folder, &block, visitor, error);
-    }
-    buffer_free(&block);
-    return done;
-}
-
 static void *unite_sublist(void *argument)
 {
     struct sublist *sublist = argument;
     sublist->done =
-        read_in_order(sublist->names, sublist->count, &sublist->visitor, &sublist->error);
+        file_list_read(sublist->names, sublist->count, &sublist->visitor, &sublist->error);
     return NULL;
 }
 
@@ -169,20 +77,5 @@ bool source_read(const char *const *names, size_t count, struct source_visitor *
 {
     const size_t threads = threads_for_list(names, count, visitor);
     return threads > 1 ? unite_in_sublists(names, count, threads, visitor, error)
-                       : read_in_order(names, count, visitor, error);
-}
-
-bool source_check_key(struct key_rule *rule, const struct source_item *item,
-                      const struct sketch *sketch, struct error *error)
-{
-    if (rule->settled && item->key_columns == rule->columns)
-        return true;
-    if (item->key_columns == 0 && sketch_is_empty(sketch))
-        return true;
-    if (!rule->settled) {
-        *rule = (struct key_rule){true, item->key_columns};
-        return true;
-    }
-    return error_file(error, item->name, "the number of key columns changes from %zu to %zu",
-                      rule->columns, item->key_columns);
+                       : file_list_read(names, count, visitor, error);
 }

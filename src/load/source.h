@@ -38,15 +38,4 @@ struct source_visitor {
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
                  struct error *error);
 
-/* How many key columns all sketches must have. All zero lets the first one decide. */
-struct key_rule {
-    bool settled;
-    size_t columns;
-};
-
-/* Holds an item, and the sketch that it was merged into, to the rule. An empty sketch with no key
-   fits any rule and settles none: it is what a mapper with no input leaves. */
-bool source_check_key(struct key_rule *rule, const struct source_item *item,
-                      const struct sketch *sketch, struct error *error);
-
 #endif

@@ -1,0 +1,18 @@
+#include <config.h>
+
+#include "load/key_rule.h"
+
+bool key_rule_check(struct key_rule *rule, const struct source_item *item,
+                    const struct sketch *sketch, struct error *error)
+{
+    if (rule->settled && item->key_columns == rule->columns)
+        return true;
+    if (item->key_columns == 0 && sketch_is_empty(sketch))
+        return true;
+    if (!rule->settled) {
+        *rule = (struct key_rule){true, item->key_columns};
+        return true;
+    }
+    return error_file(error, item->name, "the number of key columns changes from %zu to %zu",
+                      rule->columns, item->key_columns);
+}
