@@ -13,12 +13,14 @@ include src/ingest/local.mk
 include src/input/local.mk
 include src/lines/local.mk
 include src/load/local.mk
+include src/modifiers/local.mk
 include src/options/local.mk
 include src/record/local.mk
 include src/report/local.mk
 include src/save/local.mk
 include src/simd/local.mk
 include src/terminal/local.mk
+include src/values/local.mk
 
 noinst_LIBRARIES += libscalar.a
 libscalar_a_SOURCES = $(kernel_sources)

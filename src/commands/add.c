@@ -26,7 +26,7 @@ static enum status run(const struct options *options, struct error *error)
     struct input_session session;
     enum status status = STATUS_FAILED;
     if (!input_session_prepare(&session, options, error) ||
-        !destination_accepts(&destination, session.selection.key.count, error))
+        !destination_accepts(&destination, query_key_columns(&session.query), error))
         status = STATUS_USAGE;
     else if (destination_check(&destination, error) &&
              (options->every > 0 ? add_every(&session, &destination, error)

@@ -33,7 +33,7 @@ bool add_save(const struct input_session *session, const struct destination *des
     if (!destination_save(destination, session->groups, verbose ? &summary : NULL, error))
         return false;
     if (verbose)
-        print_summary(destination, groups_count(session->groups), session->selection.key.count,
-                      summary);
+        print_summary(destination, groups_count(session->groups),
+                      query_key_columns(&session->query), summary);
     return true;
 }

@@ -11,7 +11,7 @@
 static bool report(const struct input_session *session, struct error *error)
 {
     const struct report_style *style = session->options->report;
-    if (session->selection.key.count)
+    if (query_key_columns(&session->query))
         return report_groups(style, session->groups, error);
     const struct group **groups = groups_sorted(session->groups);
     const struct estimate estimate =

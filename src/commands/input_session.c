@@ -23,14 +23,14 @@ bool input_session_prepare(struct input_session *session, const struct options *
 {
     lasting_groups = groups_new(options->max_memory);
     *session = (struct input_session){.options = options, .groups = lasting_groups};
-    return selection_parse(&session->selection, &options->request, error);
+    return query_compile(&session->query, &options->request, error);
 }
 
 void input_session_free(struct input_session *session)
 {
     if (session->ingest)
         ingest_free(session->ingest);
-    selection_free(&session->selection);
+    query_free(&session->query);
 }
 
 bool input_session_start(struct input_session *session, const atomic_bool *stop,
@@ -42,7 +42,7 @@ bool input_session_start(struct input_session *session, const atomic_bool *stop,
     const struct ingest_settings settings = {
         .names = options->operands,
         .name_count = options->operand_count,
-        .selection = &session->selection,
+        .query = &session->query,
         .salt = options->salt_file ? &session->salt : NULL,
         .groups = session->groups,
         .threads = options->threads,
@@ -71,21 +71,21 @@ static void give_warnings(struct input_session *session, bool is_final)
 {
     const struct ingest_totals *totals = ingest_totals(session->ingest);
     const struct tally *tally = &totals->tally;
-    if (tally->skipped > session->reported_skips && !session->selection.strict) {
+    if (tally->skipped > session->reported_skips && !session->query.request.strict) {
         struct error skips;
         verdict_describe_skipped(tally, totals->first_skipped_name, &skips);
         message_warn(skips.message);
         session->reported_skips = tally->skipped;
     }
     if (is_final || tally->records >= TALLY_TELLING)
-        verdict_warn(&session->selection, tally, message_warn_once);
+        verdict_warn(&session->query, tally, message_warn_once);
 }
 
 static bool collect(struct input_session *session, bool is_final, struct error *error)
 {
     const struct ingest_totals *totals = ingest_totals(session->ingest);
     if (!ingest_collect(session->ingest, error) ||
-        !verdict_on_run(&session->selection, &totals->tally, totals->first_skipped_name, is_final,
+        !verdict_on_run(&session->query, &totals->tally, totals->first_skipped_name, is_final,
                         error))
         return false;
     if (!session->options->quiet)

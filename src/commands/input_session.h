@@ -8,7 +8,7 @@
 
 struct input_session {
     const struct options *options;
-    struct selection selection;
+    struct query query;
     struct groups *groups;
     struct salt salt;
     struct ingest *ingest;

@@ -1,17 +1,28 @@
 libpfcli_a_SOURCES += \
+	src/formats/columns.c src/formats/columns.h \
+	src/formats/csv/format.c \
 	src/formats/csv/header.c src/formats/csv/header.h \
 	src/formats/csv/layout.c src/formats/csv/layout.h \
 	src/formats/csv/names.c src/formats/csv/names.h \
 	src/formats/csv/row_checks.c src/formats/csv/row_checks.h \
+	src/formats/csv/rows.c src/formats/csv/rows.h \
 	src/formats/csv/sample.c src/formats/csv/sample.h \
 	src/formats/csv/table_choice.c src/formats/csv/table_choice.h \
-	src/formats/json/unescape.c src/formats/json/unescape.h
+	src/formats/delimited/format.c \
+	src/formats/delimited/plan.h \
+	src/formats/json/format.c \
+	src/formats/json/plan.h \
+	src/formats/json/unescape.c src/formats/json/unescape.h \
+	src/formats/log/format.c \
+	src/formats/log/plan.h \
+	src/formats/table.c src/formats/table.h
 
 kernel_sources += \
 	src/formats/columns_template.h \
-	src/formats/csv/rows_template.h \
-	src/formats/csv/scan_template.h \
-	src/formats/delimited/scan_template.h \
-	src/formats/json/scan_template.h \
+	src/formats/csv/rows_template.c \
+	src/formats/csv/scan_template.c \
+	src/formats/delimited/lines_template.c \
+	src/formats/json/lines_template.c \
+	src/formats/json/walk_template.h \
 	src/formats/log/client_template.h \
-	src/formats/log/scan_template.h
+	src/formats/log/lines_template.c

@@ -40,7 +40,7 @@ void fold_free(struct fold *fold)
 }
 
 /* What is hashed for the batch's elements. */
-static const struct span *elements_of(struct fold *fold, const struct batch *batch,
+static const struct span *elements_of(struct fold *fold, const struct element_batch *batch,
                                       struct text *text)
 {
     *text = batch->element_text;
@@ -53,7 +53,7 @@ static const struct span *elements_of(struct fold *fold, const struct batch *bat
     return fold->salted_spans;
 }
 
-static bool take_plain(void *context, const struct batch *batch, struct error *error)
+static bool take_plain(void *context, const struct element_batch *batch, struct error *error)
 {
     (void)error;
     struct fold *fold = context;
@@ -65,7 +65,7 @@ static bool take_plain(void *context, const struct batch *batch, struct error *e
     return true;
 }
 
-static bool take_keyed(void *context, const struct batch *batch, struct error *error)
+static bool take_keyed(void *context, const struct element_batch *batch, struct error *error)
 {
     struct fold *fold = context;
     struct text text;

@@ -4,7 +4,7 @@
 
 #include "hash/salt.h"
 #include "hll/groups.h"
-#include "record/scanner.h"
+#include "record/extractor.h"
 
 struct fold;
 

@@ -26,8 +26,8 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "ingest/binary_lines.h"
 #include "ingest/fold.h"
-#include "ingest/live.h"
 #include "ingest/operands.h"
 
 enum {
@@ -50,7 +50,7 @@ struct worker {
     pthread_t thread;
     struct chunk *chunk;
     struct fold *fold;
-    struct scanner *scanner;
+    struct extractor *extractor;
 
     /* Under the lock. */
     pthread_cond_t woken;
@@ -78,16 +78,16 @@ static void worker_init(struct ingest *ingest, struct worker *worker)
     *worker = (struct worker){
         .ingest = ingest,
         .chunk = chunk_new(),
-        .fold = fold_new(settings->groups, settings->selection->key.count > 0, settings->salt),
+        .fold = fold_new(settings->groups, query_key_columns(settings->query) > 0, settings->salt),
     };
-    worker->scanner = scanner_new(settings->selection, fold_sink(worker->fold));
+    worker->extractor = extractor_new(settings->query, fold_sink(worker->fold));
     pthread_cond_init(&worker->woken, NULL);
 }
 
 static void worker_free(struct worker *worker)
 {
     pthread_cond_destroy(&worker->woken);
-    scanner_free(worker->scanner);
+    extractor_free(worker->extractor);
     fold_free(worker->fold);
     chunk_free(worker->chunk);
 }
@@ -144,7 +144,7 @@ static void start_useful_workers(struct ingest *ingest)
 }
 
 static void retire(struct worker *worker, struct operand *operand, bool succeeded,
-                   const struct scan_result *result)
+                   const struct extraction *result)
 {
     struct ingest *ingest = worker->ingest;
     ASSERT_LOCKED(ingest);
@@ -155,18 +155,20 @@ static void retire(struct worker *worker, struct operand *operand, bool succeede
         wake(&ingest->workers[0]);
 }
 
-static bool scan(struct worker *worker, const struct operand *operand, struct scan_result *result)
+static bool scan(struct worker *worker, const struct operand *operand, struct extraction *result)
 {
     const struct ingest_settings *settings = &worker->ingest->settings;
-    if (settings->stop)
-        return live_scan(worker->scanner, &operand->layout, worker->chunk, result);
-    return scanner_scan(worker->scanner, &operand->layout, worker->chunk->text,
-                        worker->chunk->is_first, result);
+    const struct chunk *chunk = worker->chunk;
+    const struct record_text text = {chunk->text, buffer_text(&chunk->layout),
+                                     operand->format_state};
+    return settings->stop
+               ? binary_lines_extract(worker->extractor, settings->query, text, chunk, result)
+               : extractor_run(worker->extractor, text, result);
 }
 
 static void scan_and_retire(struct worker *worker, struct operand *operand)
 {
-    struct scan_result result;
+    struct extraction result;
     pthread_mutex_unlock(&worker->ingest->lock);
     const bool succeeded = scan(worker, operand, &result);
     pthread_mutex_lock(&worker->ingest->lock);
@@ -224,7 +226,7 @@ static void read_chunk(struct worker *worker, struct operand *operand)
     struct chunk *chunk = worker->chunk;
     const double deadline = ingest->deadline;
     const bool is_positioned = chunk->is_positioned;
-    struct scan_result result;
+    struct extraction result;
     result.tally = (struct tally){0};
     result.failed_line = 0;
 

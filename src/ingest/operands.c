@@ -14,7 +14,7 @@
 struct outcome {
     uint64_t number;
     bool succeeded;
-    struct scan_result result;
+    struct extraction result;
     struct outcome *next;
 };
 
@@ -74,7 +74,7 @@ static void close_operand(struct operands *operands, struct operand *operand)
         link = &(*link)->next;
     *link = operand->next;
     input_close(operand->input);
-    csv_layout_free(&operand->layout);
+    format_state_free(operands->settings->query->format->input, operand->format_state);
     free(operand);
 }
 
@@ -120,23 +120,25 @@ static struct operand *open_next(struct operands *operands)
         is_being_read(operands, index))
         return NULL;
 
+    const struct format *format = settings->query->format;
     struct operand *operand = memory_zeroed(1, sizeof *operand);
-    *operand = (struct operand){.layout.selection = settings->selection,
+    *operand = (struct operand){.format_state = format_state_new(format->input),
                                 .index = index,
-                                .tally.lines = settings->selection->skipped_lines,
+                                .tally.lines = settings->query->request.skipped_lines,
                                 .next = operands->open};
-    struct input_settings input = {.rule = settings->selection->line_rule,
-                                   .skipped_lines = settings->selection->skipped_lines,
+    struct input_settings input = {.rule = settings->query->request.line_rule,
+                                   .skipped_lines = settings->query->request.skipped_lines,
                                    .is_stored = settings->is_stored,
                                    .stop = settings->stop};
-    if (settings->selection->format == RECORD_CSV)
-        input.boundaries = csv_layout_boundaries(&operand->layout);
+    if (format->open_input)
+        input.boundaries = format->open_input(operand->format_state, settings->query);
     struct error error;
     operand->input = input_open(&operands->pins[index], input, &error);
     if (!operand->input) {
         /* If descriptors have run out, the input is tried again once an open one has ended. */
         if (errno != EMFILE || !operands->open)
             fail(operands, index, 0, error.message);
+        format_state_free(format->input, operand->format_state);
         free(operand);
         return NULL;
     }
@@ -167,7 +169,7 @@ static void check_malformed(struct operands *operands, const struct operand *ope
 }
 
 static void add_result(struct operands *operands, struct operand *operand, bool succeeded,
-                       const struct scan_result *result)
+                       const struct extraction *result)
 {
     operand->retired++;
     if (!succeeded)
@@ -198,7 +200,7 @@ static void keep_for_later(struct operand *operand, const struct outcome *outcom
 }
 
 void operands_retire(struct operands *operands, struct operand *operand, const struct chunk *chunk,
-                     bool succeeded, const struct scan_result *result)
+                     bool succeeded, const struct extraction *result)
 {
     assert(chunk->number >= operand->retired && chunk->number < operand->claimed);
     operands->totals.bytes += chunk->file_bytes;

@@ -7,12 +7,12 @@
 
 #include "ingest/settings.h"
 #include "input/input.h"
-#include "record/scanner.h"
+#include "record/extractor.h"
 
 /* An open input. */
 struct operand {
     struct input *input;
-    struct csv_layout layout;
+    void *format_state;
 
     size_t index;
     uint64_t claimed;
@@ -34,7 +34,7 @@ struct operand *operands_claim(struct operands *operands, struct chunk *chunk);
 
 /* Ends a chunk that was claimed. This may close the input. */
 void operands_retire(struct operands *operands, struct operand *operand, const struct chunk *chunk,
-                     bool succeeded, const struct scan_result *result);
+                     bool succeeded, const struct extraction *result);
 
 /* Whether every chunk is retired, or a failure makes the rest pointless. Inputs before
    the one that failed are still read, so that the first fault is the one reported. */

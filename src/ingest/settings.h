@@ -7,14 +7,14 @@
 #include "hash/salt.h"
 #include "hll/groups.h"
 #include "input/input.h"
-#include "record/selection.h"
+#include "record/query.h"
 #include "record/tally.h"
 
 /* What these point to must outlast the reading. */
 struct ingest_settings {
     const char *const *names;
     size_t name_count;
-    const struct selection *selection;
+    const struct query *query;
     const struct salt *salt; /* or NULL */
     struct groups *groups;
     unsigned threads; /* 0 for the default */

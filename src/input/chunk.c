@@ -19,6 +19,7 @@ struct chunk *chunk_new(void)
 void chunk_free(struct chunk *chunk)
 {
     buffer_free(&chunk->large);
+    buffer_free(&chunk->layout);
     free(chunk->block - CHUNK_HEADROOM);
     free(chunk);
 }

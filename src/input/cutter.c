@@ -92,7 +92,7 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
     if (!check_length(cutter, text, seen, block_offset, error) ||
         !find_whole(cutter, text, seen, hurry, &whole, error))
         return false;
-    /* A record that is still open is the scanner's to report, with its line. */
+    /* A record that is still open is the extractor's to report, with its line. */
     if (chunk->ending == CHUNK_ENDS)
         whole = text.size;
 
@@ -108,7 +108,8 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
         cutter->after_return = text.data[whole - 1] == '\r';
     assert(whole <= text.size);
     chunk->text = (struct text){text.data, whole};
-    chunk->is_first = !cutter->has_started;
+    if (whole && cutter->boundaries.describe)
+        cutter->boundaries.describe(cutter->boundaries.context, chunk->text, &chunk->layout);
     cutter->has_started |= whole > 0;
     return true;
 }

@@ -82,6 +82,7 @@ bool input_claim(struct input *input, struct chunk *chunk)
     if (input->is_unavailable)
         return false;
     assert(chunk->large.size == 0);
+    buffer_free(&chunk->layout);
     *chunk = (struct chunk){
         .block = chunk->block, .number = input->claimed++, .is_positioned = input->is_positioned};
     input->is_unavailable = true;

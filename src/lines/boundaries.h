@@ -2,6 +2,7 @@
 #ifndef PFCLI_LINES_BOUNDARIES_H
 #define PFCLI_LINES_BOUNDARIES_H
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "lines/rules.h"
 
@@ -22,6 +23,8 @@ struct boundaries {
        again with more of it. */
     bool (*find)(void *context, struct text text, enum hurry hurry, size_t *whole,
                  struct error *error);
+    /* If set, sees each text that is given out, in order, and says what else its scan must know. */
+    void (*describe)(void *context, struct text text, struct buffer *layout);
     void *context;
 };
 

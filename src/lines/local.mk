@@ -1,5 +1,6 @@
 libpfcli_a_SOURCES += \
 	src/lines/boundaries.h \
+	src/lines/edges.h \
 	src/lines/rules.h \
 	src/lines/split.h
 

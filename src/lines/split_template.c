@@ -2,6 +2,7 @@
 
 #include "lines/split.h"
 
+#include "lines/edges.h"
 #include "simd/primitives_template.h"
 
 enum {
@@ -45,11 +46,15 @@ static size_t tidy_lines(const struct line_cursor *cursor, struct span *lines, s
 }
 
 /* Where a run of line ends stops, a line starts, and the other way round. These edges, in order,
-   are already an array of spans, without the empty lines and whatever the line end. */
+   are already an array of spans, without the empty lines and whatever the line end.
+
+       text    a b \r \n c \n
+       ends    0 0  1  1 0  1
+       edges   1 0  1  0 1  1      so the spans are 0 to 2 and 4 to 5 */
 static size_t split_text_lines(struct line_cursor *cursor, struct span *lines)
 {
     const struct text text = cursor->text;
-    uint32_t *const edges = &lines->start;
+    uint32_t edges[2 * BATCH_ROOM];
     size_t count = 0;
     size_t position = cursor->position;
     uint64_t end_carry = 1;
@@ -63,16 +68,16 @@ static size_t split_text_lines(struct line_cursor *cursor, struct span *lines)
             const uint64_t ends = block_either(loaded, '\n', '\r');
             const uint64_t plain = block_between(loaded, ' ' + 1, BOM_LEAD - 1);
             const uint64_t found = ends ^ mask_next_byte(ends, &end_carry);
-            /* A blank or a byte-order mark at an edge makes it no edge of the plain bytes. */
+            /* A line with a blank or a byte-order mark at an end has an edge that the plain bytes
+             * lack. */
             untidy |= found & ~(plain ^ mask_next_byte(plain, &plain_carry));
             count += mask_positions(edges + count, found, (uint32_t)position);
         }
     } while (position < text.size && count < (size_t)2 * BATCH_MIN);
 
-    while (count && edges[count - 1] >= text.size)
-        count--;
-    cursor->position = count % 2 ? edges[count - 1] : min_size(position, text.size);
-    return untidy ? tidy_lines(cursor, lines, count / 2) : count / 2;
+    count = spans_from_edges(lines, edges, count, text.size, &position);
+    cursor->position = position;
+    return untidy ? tidy_lines(cursor, lines, count) : count;
 }
 
 static size_t split_raw_lines(struct line_cursor *cursor, struct span *lines)

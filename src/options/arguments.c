@@ -28,13 +28,12 @@ enum {
 #endif
 
 static const enum option_id conflicts[][2] = {
-    {OPTION_LOG, OPTION_CSV},       {OPTION_LOG, OPTION_JSON},          {OPTION_CSV, OPTION_JSON},
-    {OPTION_QUIET, OPTION_VERBOSE}, {OPTION_WINDOW, OPTION_CUMULATIVE},
+    {OPTION_QUIET, OPTION_VERBOSE},
+    {OPTION_WINDOW, OPTION_CUMULATIVE},
 };
 
 static const enum option_id requirements[][2] = {
     {OPTION_REPLACE, OPTION_OUTPUT},
-    {OPTION_NO_HEADER, OPTION_CSV},
 };
 
 /* Letting the last one win would put the wrong elements in a sketch, or drop some. */
@@ -53,14 +52,14 @@ static struct getopt_tables make_getopt_tables(void)
     /* "-" lets options follow operands even under POSIXLY_CORRECT; ":" leaves messages to us. */
     struct getopt_tables tables = {.letters = "-:"};
     char *letter = strchr(tables.letters, '\0');
-    for (int id = 0; id < OPTION_COUNT; id++) {
-        const struct option_syntax *option = &option_table[id];
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct option_syntax option = option_syntax(id);
         tables.names[id] =
-            (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
-                            CODE_FIRST_LONG + id};
-        if (option->letter)
-            *letter++ = option->letter;
-        if (option->letter && option->argument)
+            (struct option){option.name, option.argument ? required_argument : no_argument, NULL,
+                            CODE_FIRST_LONG + (int)id};
+        if (option.letter)
+            *letter++ = option.letter;
+        if (option.letter && option.argument)
             *letter++ = ':';
     }
     return tables;
@@ -72,7 +71,7 @@ static enum option_id option_of_code(int code)
     if (code >= CODE_FIRST_LONG)
         return (enum option_id)(code - CODE_FIRST_LONG);
     enum option_id id = 0;
-    while (id < OPTION_COUNT && (code == 0 || option_table[id].letter != code))
+    while (id < OPTION_COUNT && (code == 0 || option_syntax(id).letter != code))
         id++;
     return id;
 }
@@ -81,7 +80,7 @@ static bool explain_refusal(int code, const char *word, struct error *error)
 {
     const enum option_id id = option_of_code(optopt);
     if (id != OPTION_COUNT)
-        return error_set(error, "--%s %s value", option_table[id].name,
+        return error_set(error, "--%s %s value", option_syntax(id).name,
                          code == ':' ? "needs a" : "takes no");
     if (optopt == 0)
         return error_set(error, "unknown or ambiguous option '%s'",
@@ -139,18 +138,33 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
     }
 }
 
+static bool take_format(struct record_request *request, const struct format *format,
+                        const char *value, struct error *error)
+{
+    if (request->format->option && request->format != format)
+        return error_set(error, "--%s and --%s exclude each other", request->format->option,
+                         format->option);
+    if (request->format_argument)
+        return error_set(error, "--%s can be given only once", format->option);
+    request->format = format;
+    request->format_argument = format->argument ? value : NULL;
+    return true;
+}
+
 static bool take_option(struct arguments *arguments, const struct command *command,
                         enum option_id id, const char *value, struct error *error)
 {
-    const struct option_syntax *option = &option_table[id];
-    if (!(option->commands & command->id))
-        return error_set(error, "--%s is not an option of %s", option->name, command->name);
+    const struct option_syntax option = option_syntax(id);
+    if (!(option.commands & command->id))
+        return error_set(error, "--%s is not an option of %s", option.name, command->name);
     for (size_t i = 0; i < COUNT_OF(unrepeatable); i++)
         if (id == unrepeatable[i] && arguments->given[id])
-            return error_set(error, "--%s can be given only once", option->name);
+            return error_set(error, "--%s can be given only once", option.name);
     arguments->given[id] = true;
+    if (option_format(id))
+        return take_format(&arguments->options.request, option_format(id), value, error);
     return take_value(arguments, id, value, error) ||
-           error_set(error, "--%s takes %s, not '%s'", option->name, error->message,
+           error_set(error, "--%s takes %s, not '%s'", option.name, error->message,
                      escape_shown(text_of(value)).string);
 }
 
@@ -185,12 +199,6 @@ static bool scan(struct arguments *arguments, const struct command *command, int
 static void apply_switches(const bool given[OPTION_COUNT], struct options *options)
 {
     struct record_request *request = &options->request;
-    if (given[OPTION_LOG])
-        request->format = RECORD_LOG;
-    if (given[OPTION_CSV])
-        request->format = RECORD_CSV;
-    if (given[OPTION_JSON])
-        request->format = RECORD_JSON;
     if (given[OPTION_RAW])
         request->line_rule = LINES_RAW;
     if (given[OPTION_ZERO])
@@ -212,12 +220,12 @@ static bool check_combinations(const struct arguments *arguments, struct error *
     for (size_t i = 0; i < COUNT_OF(conflicts); i++)
         if (given[conflicts[i][0]] && given[conflicts[i][1]])
             return error_set(error, "--%s and --%s exclude each other",
-                             option_table[conflicts[i][0]].name,
-                             option_table[conflicts[i][1]].name);
+                             option_syntax(conflicts[i][0]).name,
+                             option_syntax(conflicts[i][1]).name);
     for (size_t i = 0; i < COUNT_OF(requirements); i++)
         if (given[requirements[i][0]] && !given[requirements[i][1]])
-            return error_set(error, "--%s needs --%s", option_table[requirements[i][0]].name,
-                             option_table[requirements[i][1]].name);
+            return error_set(error, "--%s needs --%s", option_syntax(requirements[i][0]).name,
+                             option_syntax(requirements[i][1]).name);
     if (given[OPTION_REGISTERS] && !arguments->options.report->append_register)
         return error_set(error, "--registers and --report=%s exclude each other",
                          arguments->options.report->name);
@@ -262,6 +270,7 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     struct options *options = &arguments->options;
     options->operands = memory_zeroed((size_t)argc, sizeof *options->operands);
     options->request.conditions = memory_zeroed((size_t)argc, sizeof *options->request.conditions);
+    options->request.format = formats[0];
     options->max_memory = DEFAULT_MAX_MEMORY;
     options->report = report_style_default();
 

@@ -2,9 +2,9 @@
 
 #include "options/help.h"
 
-#include "simd/dispatch.h"
-
 #include <stdio.h>
+
+#include "simd/dispatch.h"
 
 enum {
     HELP_COLUMN = 28
@@ -28,24 +28,25 @@ void help_print_program(const struct command *const *commands, size_t count)
          "this build, and 'man pfcli' has the rest.");
 }
 
-static void print_option(const struct option_syntax *option)
+static void print_option(enum option_id id)
 {
-    int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
-    column += printf("--%s", option->name);
-    if (option->argument)
-        column += printf("=%s", option->argument);
-    printf("%*s%s", HELP_COLUMN - column, "", option->help);
+    const struct option_syntax option = option_syntax(id);
+    int column = option.letter ? printf("  -%c, ", option.letter) : printf("      ");
+    column += printf("--%s", option.name);
+    if (option.argument)
+        column += printf("=%s", option.argument);
+    printf("%*s%s", HELP_COLUMN - column, "", option.help);
     /* The shell completions read the names of the styles from this line. */
-    puts(option == &option_table[OPTION_REPORT] ? report_style_names(" (the default)").string : "");
+    puts(id == OPTION_REPORT ? report_style_names(" (the default)").string : "");
 }
 
 void help_print_command(const struct command *command)
 {
     printf("Examples:\n%s\nUsage: pfcli %s [OPTION...] %s\n%s\n\nOptions:\n", command->examples,
            command->name, command->operands, command->summary);
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (option_table[i].commands & command->id)
-            print_option(&option_table[i]);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (option_syntax(id).commands & command->id)
+            print_option(id);
     printf("\n%s'man pfcli' has the rest.\n", command->notes);
 }
 

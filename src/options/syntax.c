@@ -10,13 +10,10 @@ enum {
     ALL = WRITERS | REPORTERS,
 };
 
-const struct option_syntax option_table[OPTION_COUNT] = {
+static const struct option_syntax options[OPTION_COUNT] = {
     [OPTION_FIELDS] = {"fields", 'f', READERS, "FIELDS", "count these fields, not whole lines"},
     [OPTION_DELIMITER] = {"delimiter", 'd', READERS, "CHAR", "split fields on CHAR"},
-    [OPTION_LOG] = {"log", 0, READERS, NULL, "read Apache or nginx access logs"},
-    [OPTION_CSV] = {"csv", 0, READERS, NULL, "read CSV; fields are column names"},
     [OPTION_NO_HEADER] = {"no-header", 0, READERS, NULL, "the CSV has no header; use numbers"},
-    [OPTION_JSON] = {"json", 0, READERS, NULL, "read JSON Lines; fields are dotted paths"},
     [OPTION_SKIP_LINES] = {"skip-lines", 0, READERS, "N",
                            "pass over the first N lines of each file"},
     [OPTION_WHERE] = {"where", 0, READERS, "FIELD=GLOB",
@@ -50,3 +47,18 @@ const struct option_syntax option_table[OPTION_COUNT] = {
     [OPTION_HELP] = {"help", 'h', ALL, NULL, "show this help"},
     [OPTION_VERSION] = {"version", 0, ALL, NULL, "show the version, kernel and libraries"},
 };
+
+const struct format *option_format(enum option_id id)
+{
+    return id >= OPTION_FIRST_FORMAT && id <= OPTION_LAST_FORMAT
+               ? formats[id - OPTION_FIRST_FORMAT + 1]
+               : NULL;
+}
+
+struct option_syntax option_syntax(enum option_id id)
+{
+    const struct format *format = option_format(id);
+    return format
+               ? (struct option_syntax){format->option, 0, READERS, format->argument, format->help}
+               : options[id];
+}

@@ -2,6 +2,7 @@
 #ifndef PFCLI_OPTIONS_SYNTAX_H
 #define PFCLI_OPTIONS_SYNTAX_H
 
+#include "formats/table.h"
 #include "options/options.h"
 #include "options/status.h"
 
@@ -29,10 +30,9 @@ struct command {
 enum option_id {
     OPTION_FIELDS,
     OPTION_DELIMITER,
-    OPTION_LOG,
-    OPTION_CSV,
+    OPTION_FIRST_FORMAT, /* one for each record format but the default */
+    OPTION_LAST_FORMAT = OPTION_FIRST_FORMAT + FORMAT_COUNT - 2,
     OPTION_NO_HEADER,
-    OPTION_JSON,
     OPTION_SKIP_LINES,
     OPTION_WHERE,
     OPTION_BY,
@@ -68,6 +68,9 @@ struct option_syntax {
     const char *help;
 };
 
-extern const struct option_syntax option_table[OPTION_COUNT];
+struct option_syntax option_syntax(enum option_id id);
+
+/* The record format that the option chooses, or NULL. */
+const struct format *option_format(enum option_id id);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "record/field_list.h"
 
+#include "calendar/period.h"
+
 static bool starts_escape(struct text text, size_t at)
 {
     return text.data[at] == '\\' && at + 1 < text.size && text.data[at + 1] &&
@@ -19,37 +21,29 @@ bool field_list_split(struct text *rest, uint8_t separator, struct text *head)
     return found;
 }
 
-enum period field_list_period(struct text word)
+struct text field_list_name(struct text spelling, struct buffer *name)
 {
-    static const char *const words[] = {[PERIOD_HOUR] = "hour",
-                                        [PERIOD_DAY] = "day",
-                                        [PERIOD_WEEK] = "week",
-                                        [PERIOD_MONTH] = "month"};
-    for (enum period period = PERIOD_HOUR; period <= PERIOD_MONTH; period++)
-        if (text_equal_caseless(word, text_of(words[period])))
-            return period;
-    return PERIOD_NONE;
-}
-
-enum period field_list_name(struct text spelling, struct buffer *name)
-{
-    struct text rest = spelling;
-    struct text last;
-    while (field_list_split(&rest, ':', &last))
-        continue;
     /* Any other word after a colon is part of the name, as in dc:title. */
-    const enum period period =
-        last.size < spelling.size ? field_list_period(text_trim(last)) : PERIOD_NONE;
-    if (period != PERIOD_NONE)
-        spelling.size -= last.size + 1;
+    struct text rest = spelling;
+    struct text word;
+    bool has_more = field_list_split(&rest, ':', &word);
+    struct text modifiers = rest;
+    size_t name_size = word.size;
+    while (has_more) {
+        has_more = field_list_split(&rest, ':', &word);
+        if (!modifier_find(text_trim(word))) {
+            name_size = (size_t)(word.data + word.size - spelling.data);
+            modifiers = rest;
+        }
+    }
 
-    spelling = text_trim(spelling);
+    spelling = text_trim((struct text){spelling.data, name_size});
     name->size = 0;
     for (size_t at = 0; at < spelling.size; at++) {
         at += starts_escape(spelling, at);
         buffer_push(name, spelling.data[at]);
     }
-    return period;
+    return modifiers;
 }
 
 static bool read_number(struct text digits, uint32_t *number)

@@ -1,19 +1,17 @@
-/* The spelling of fields on the command line: NAME[:PERIOD], with commas between them.
+/* The spelling of fields on the command line: NAME[:MODIFIER...], with commas between them.
    A backslash makes a comma, colon, equals sign or backslash part of the name. */
 #ifndef PFCLI_RECORD_FIELD_LIST_H
 #define PFCLI_RECORD_FIELD_LIST_H
 
 #include "base/buffer.h"
-#include "calendar/period.h"
+#include "modifiers/modifier.h"
 
 /* As text_split(), but passes over escaped separators. */
 bool field_list_split(struct text *rest, uint8_t separator, struct text *head);
 
-/* PERIOD_NONE for a word that names no period. */
-enum period field_list_period(struct text word);
-
-/* Puts one field's trimmed name in the buffer, and returns its period. */
-enum period field_list_name(struct text spelling, struct buffer *name);
+/* Puts one field's trimmed name in the buffer, and returns the modifiers that follow it, with
+   colons between them. */
+struct text field_list_name(struct text spelling, struct buffer *name);
 
 /* Numbers from 1. */
 struct range {

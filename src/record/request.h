@@ -4,25 +4,20 @@
 
 #include "lines/rules.h"
 
-enum record_format {
-    RECORD_DELIMITED,
-    RECORD_LOG,
-    RECORD_CSV,
-    RECORD_JSON,
-};
-
 struct record_request {
-    enum record_format format;
+    const struct format *format;
+    const char *format_argument; /* of the format's option, if that takes one */
     enum line_rule line_rule;
     const char *fields;      /* -f, or NULL */
     const char *by;          /* --by, or NULL */
     const char *delimiter;   /* -d, or NULL */
     const char **conditions; /* each --where */
     size_t condition_count;
-    bool has_skipped_lines;
+    bool has_skipped_lines; /* the user said where the records start, even if at line 1 */
     size_t skipped_lines;
     bool no_header;
     bool strict;
+    bool counts_fields_apart; /* each field of -f feeds a sketch of its own, keyed by its name */
 };
 
 #endif

@@ -8,19 +8,6 @@ static void adopt(struct flaw *flaw, const struct flaw *later, uint64_t lines_be
     flaw->line += lines_before;
 }
 
-void time_tally_add(struct time_tally *tally, const struct time_tally *more)
-{
-    tally->spelled_hours += more->spelled_hours;
-    tally->has_plain_epoch |= more->has_plain_epoch;
-    if (!more->has_offsets)
-        return;
-    if (!tally->has_offsets || more->lowest_offset < tally->lowest_offset)
-        tally->lowest_offset = more->lowest_offset;
-    if (!tally->has_offsets || more->highest_offset > tally->highest_offset)
-        tally->highest_offset = more->highest_offset;
-    tally->has_offsets = true;
-}
-
 void tally_append(struct tally *tally, const struct tally *next)
 {
     if (!tally->skipped && next->skipped)

@@ -20,14 +20,14 @@ static bool is_nothing_used(const struct tally *total)
     return total->skipped + total->filtered == total->records;
 }
 
-static bool is_seen(const struct selection *selection, const struct tally *total, uint32_t field)
+static bool is_seen(const struct query *query, const struct tally *total, uint32_t field)
 {
-    return selection->format != RECORD_JSON || total->fields_seen >> field & 1;
+    return !(query->format->traits & FORMAT_MAY_LACK_FIELDS) || total->fields_seen >> field & 1;
 }
 
-static struct shown name_of(const struct selection *selection, uint32_t field)
+static struct shown name_of(const struct query *query, uint32_t field)
 {
-    return escape_shown(buffer_text(&selection->fields[field].name));
+    return escape_shown(query_field_name(query, field));
 }
 
 bool verdict_on_input(const struct tally *tally, struct error *error)
@@ -57,7 +57,7 @@ void verdict_describe_skipped(const struct tally *total, const char *first_skipp
     describe_skipped(total, first_skipped_name, "", message);
 }
 
-bool verdict_on_run(const struct selection *selection, const struct tally *total,
+bool verdict_on_run(const struct query *query, const struct tally *total,
                     const char *first_skipped_name, bool is_final, struct error *error)
 {
     /* A cut line among records that are all filtered out says nothing against -f. */
@@ -67,11 +67,11 @@ bool verdict_on_run(const struct selection *selection, const struct tally *total
                                 total->filtered ? ", and --where left out the rest; check -f"
                                                 : "; check -f and the format's options",
                                 error);
-    for (size_t i = 0; i < selection->key.count; i++) {
-        const uint32_t field = selection->key.items[i].field;
-        if (total->records - total->malformed >= TALLY_TELLING && !is_seen(selection, total, field))
+    for (size_t i = 0; i < query->key.count; i++) {
+        const uint32_t field = query_field_of(query, query->key.items[i]);
+        if (total->records - total->malformed >= TALLY_TELLING && !is_seen(query, total, field))
             return error_set(error, "--by: none of %" PRIu64 " records has a plain value at '%s'",
-                             total->records, name_of(selection, field).string);
+                             total->records, name_of(query, field).string);
     }
     return check_epochs(&total->times, error);
 }
@@ -82,16 +82,16 @@ static void append_offset(struct error *message, const char *words, int offset)
               abs(offset) / 60, abs(offset) % 60);
 }
 
-void verdict_warn(const struct selection *selection, const struct tally *total,
+void verdict_warn(const struct query *query, const struct tally *total,
                   void (*warn)(const char *message))
 {
     struct error message;
-    for (size_t i = 0; i < selection->condition_count && total->records; i++) {
-        const uint32_t field = selection->conditions[i].term.field;
-        if (is_seen(selection, total, field))
+    for (size_t i = 0; i < query->filter_steps && total->records; i++) {
+        const uint32_t field = query_field_of(query, query->steps[i].slot);
+        if (query->steps[i].kind != STEP_FILTER || is_seen(query, total, field))
             continue;
         error_set(&message, "--where: no record has a plain value at '%s'",
-                  name_of(selection, field).string);
+                  name_of(query, field).string);
         warn(message.message);
     }
     if (total->filtered && is_nothing_used(total))

@@ -1,4 +1,4 @@
-/* Searches in padded text that the scanners share. Positions are offsets into the text. */
+/* Searches in padded text that the formats share. Positions are offsets into the text. */
 #ifndef PFCLI_SIMD_FIND_TEMPLATE_H
 #define PFCLI_SIMD_FIND_TEMPLATE_H
 

@@ -44,8 +44,10 @@
 #include "simd/avx2.h"
 #elif defined(KERNEL_NEON)
 #include "simd/neon.h"
-#else
+#elif defined(KERNEL_SCALAR)
 #include "simd/scalar.h"
+#else
+#error "only a *_template.c may include a template"
 #endif
 
 static ALWAYS_INLINE bytes bytes_load(const uint8_t *at)

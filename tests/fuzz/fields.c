@@ -5,7 +5,10 @@
 #include <fnmatch.h>
 
 #include "reading.h"
-#include "record/glob_template.h"
+
+/* Only now, so that reading.h still reaches every kernel. */
+#define KERNEL_SCALAR
+#include "values/glob_template.h"
 
 static char *take_option(struct text *rest)
 {
@@ -40,19 +43,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_against_fnmatch(options[0], options[1]);
 
     const char *condition = options[2];
-    const enum record_format format = (enum record_format)(data[0] % (RECORD_JSON + 1));
+    const struct format *format = formats[data[0] % 128 % FORMAT_COUNT];
     const struct record_request request = {.format = format,
                                            .fields = options[0],
                                            .by = options[1],
                                            .conditions = &condition,
                                            .condition_count = condition != NULL,
                                            .delimiter = options[3],
-                                           .no_header = format == RECORD_CSV && data[0] & 4};
-    struct selection selection;
+                                           .no_header = data[0] & 128};
+    struct query query;
     struct error error;
-    if (selection_parse(&selection, &request, &error))
-        read_every_way(&selection, rest, data[1]);
-    selection_free(&selection);
+    if (query_compile(&query, &request, &error))
+        read_every_way(&query, rest, data[1]);
+    query_free(&query);
     for (size_t i = 0; i < COUNT_OF(options); i++)
         free(options[i]);
     return 0;

@@ -53,14 +53,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const enum line_rule rules[] = {LINES_TEXT, LINES_TEXT, LINES_RAW, LINES_ZERO};
     if (size < PREAMBLE_SIZE)
         return 0;
-    const struct record_request request = {.line_rule = rules[data[0] % COUNT_OF(rules)]};
+    const struct record_request request = {&format_delimited,
+                                           .line_rule = rules[data[0] % COUNT_OF(rules)]};
     const struct text input = {data + PREAMBLE_SIZE, size - PREAMBLE_SIZE};
-    struct selection selection;
+    struct query query;
     struct error error;
-    CHECK(selection_parse(&selection, &request, &error));
-    const struct outcome found = read_every_way(&selection, input, data[1]);
+    CHECK(query_compile(&query, &request, &error));
+    const struct outcome found = read_every_way(&query, input, data[1]);
     const struct outcome expected = read_plainly(request.line_rule, input);
     check_same_elements(&found, &expected);
-    selection_free(&selection);
+    query_free(&query);
     return 0;
 }

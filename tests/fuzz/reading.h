@@ -5,9 +5,10 @@
 
 #include "../unit/check.h"
 #include "base/memory.h"
+#include "formats/table.h"
 #include "hash/spans.h"
 #include "input/cutter.h"
-#include "record/scanner.h"
+#include "record/extractor.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -24,7 +25,8 @@ static inline void outcome_add(struct outcome *outcome, uint64_t element_hash, s
     outcome->elements++;
 }
 
-static inline bool digest_batch(void *outcome, const struct batch *batch, struct error *error)
+static inline bool digest_batch(void *outcome, const struct element_batch *batch,
+                                struct error *error)
 {
     (void)error;
     static uint64_t hashes[BATCH_ROOM];
@@ -37,7 +39,7 @@ static inline bool digest_batch(void *outcome, const struct batch *batch, struct
 }
 
 /* Scans a copy that has no more padding than is promised, and padding that looks like records. */
-static inline bool scan_tightly(struct scanner *scanner, const struct csv_layout *layout,
+static inline bool scan_tightly(struct extractor *extractor, const void *input,
                                 const struct chunk *chunk, struct tally *tally)
 {
     static const char decoy[] = "\"] \" 200 \"a\":1}\\,\t;\r\n";
@@ -48,9 +50,9 @@ static inline bool scan_tightly(struct scanner *scanner, const struct csv_layout
     for (size_t i = 0; i < TEXT_PADDING; i++)
         copy[size + i] = (uint8_t)decoy[(size + i) % (sizeof decoy - 1)];
 
-    struct scan_result result;
-    const bool scanned =
-        scanner_scan(scanner, layout, (struct text){copy, size}, chunk->is_first, &result);
+    struct extraction result;
+    const bool scanned = extractor_run(
+        extractor, (struct record_text){{copy, size}, buffer_text(&chunk->layout), input}, &result);
     tally_append(tally, &result.tally);
     free(copy);
     return scanned;
@@ -60,6 +62,7 @@ static inline void fill_chunk(struct chunk *chunk, struct text *rest, size_t blo
                               enum line_rule rule)
 {
     buffer_free(&chunk->large);
+    buffer_free(&chunk->layout);
     *chunk = (struct chunk){.block = chunk->block, .filled = min_size(rest->size, block_size)};
     memcpy(chunk->block, rest->data, chunk->filled);
     chunk->has_nul = rule == LINES_TEXT && memchr(chunk->block, 0, chunk->filled);
@@ -67,27 +70,27 @@ static inline void fill_chunk(struct chunk *chunk, struct text *rest, size_t blo
     *rest = text_after(*rest, chunk->filled);
 }
 
-static inline struct outcome read_in_blocks(const struct selection *selection, struct text input,
+static inline struct outcome read_in_blocks(const struct query *query, struct text input,
                                             size_t block_size)
 {
     static struct chunk *chunk;
     if (!chunk)
         chunk = chunk_new();
     struct outcome outcome = {0};
-    struct csv_layout layout = {.selection = selection};
-    struct cutter cutter = {.rule = selection->line_rule};
-    if (selection->format == RECORD_CSV)
-        cutter.boundaries = csv_layout_boundaries(&layout);
-    struct scanner *scanner = scanner_new(selection, (struct sink){digest_batch, &outcome});
+    void *state = format_state_new(query->format->input);
+    struct cutter cutter = {.rule = query->request.line_rule};
+    if (query->format->open_input)
+        cutter.boundaries = query->format->open_input(state, query);
+    struct extractor *extractor = extractor_new(query, (struct sink){digest_batch, &outcome});
     do {
         struct error error;
         fill_chunk(chunk, &input, block_size, cutter.rule);
         outcome.failed = !cutter_cut(&cutter, chunk, &error) ||
-                         !scan_tightly(scanner, &layout, chunk, &outcome.tally);
+                         !scan_tightly(extractor, state, chunk, &outcome.tally);
     } while (!outcome.failed && chunk->ending == CHUNK_GOES_ON);
-    scanner_free(scanner);
+    extractor_free(extractor);
     cutter_free(&cutter);
-    csv_layout_free(&layout);
+    format_state_free(query->format->input, state);
     return outcome;
 }
 
@@ -106,20 +109,21 @@ static inline void check_same_tally(const struct tally *a, const struct tally *b
 }
 
 /* Any `variety` picks a block size, though none so small that a long input becomes slow. */
-static inline struct outcome read_every_way(const struct selection *selection, struct text input,
+static inline struct outcome read_every_way(const struct query *query, struct text input,
                                             uint8_t variety)
 {
     struct error error;
     CHECK(kernel_select(NULL, &error));
     const size_t block_size = min_size(1U + variety + input.size / 32, CHUNK_BLOCK_SIZE);
-    const struct outcome first = read_in_blocks(selection, input, block_size);
+    const struct outcome first = read_in_blocks(query, input, block_size);
     const struct tally *tally = &first.tally;
-    CHECK(first.failed || first.elements + tally->skipped + tally->filtered == tally->records);
+    CHECK(first.failed || query->output_count > 1 ||
+          first.elements + tally->skipped + tally->filtered == tally->records);
 
     for (size_t i = 0; i < KERNEL_COUNT; i++) {
         if (!kernel_select(kernel_names[i], &error))
             continue;
-        const struct outcome other = read_in_blocks(selection, input, CHUNK_BLOCK_SIZE);
+        const struct outcome other = read_in_blocks(query, input, CHUNK_BLOCK_SIZE);
         check_same_elements(&first, &other);
         if (!first.failed)
             check_same_tally(tally, &other.tally);
@@ -139,11 +143,11 @@ static inline int fuzz_requests(const struct record_request *requests, size_t co
 {
     if (input.size < PREAMBLE_SIZE)
         return 0;
-    struct selection selection;
+    struct query query;
     struct error error;
-    CHECK(selection_parse(&selection, &requests[input.data[0] % count], &error));
-    read_every_way(&selection, text_after(input, PREAMBLE_SIZE), input.data[1]);
-    selection_free(&selection);
+    CHECK(query_compile(&query, &requests[input.data[0] % count], &error));
+    read_every_way(&query, text_after(input, PREAMBLE_SIZE), input.data[1]);
+    query_free(&query);
     return 0;
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
-#include "formats/csv/rows_template.h"
+#include "formats/csv/rows.h"
 #include "formats/csv/table_choice.h"
 #include "lines/split.h"
 
@@ -33,30 +33,30 @@ static size_t after_line_end(struct text text, size_t end)
 static uint64_t line_of(const struct search *search, const struct csv_shape *shape)
 {
     return KERNEL(count_lines)((struct text){search->cursor.text.data, shape->row.start}) + 1 +
-           search->names.selection->skipped_lines;
+           search->names.query->request.skipped_lines;
 }
 
 static void take_samples(struct search *search)
 {
-    const struct selection *selection = search->names.selection;
+    const struct query *query = search->names.query;
     const struct text text = search->cursor.text;
-    const struct span line = {0, find_either(text.data, 0, (uint32_t)text.size, '\n', '\r')};
+    const struct span line = {0, text.size ? csv_line_end(text.data, 0) : 0};
     if (text.size) {
         search->declaration = span_text(text.data, csv_without_bom(text.data, line));
         search->declared = csv_declared_separator(search->declaration);
     }
     search->start = search->declared ? after_line_end(text, line.end) : 0;
-    if (selection->has_delimiter)
-        search->declared = selection->delimiter;
+    if (query->has_delimiter)
+        search->declared = query->delimiter;
 
-    const bool is_known = search->declared || selection->has_delimiter;
+    const bool is_known = search->declared || query->has_delimiter;
     search->sample_count = is_known ? 1 : CSV_SEPARATORS_MAX;
     search->is_complete = true;
     for (size_t i = 0; i < search->sample_count; i++) {
         search->cursor.separator = is_known ? search->declared : usual_separators[i];
         search->cursor.position = search->start;
         csv_sample_take(&search->samples[i], &search->cursor, &search->names,
-                        selection->is_numbered ? 1 : CSV_SAMPLE_ROWS);
+                        query->is_numbered ? 1 : CSV_SAMPLE_ROWS);
         search->is_complete &= search->samples[i].is_complete;
     }
 }
@@ -113,7 +113,7 @@ static bool settle_named(struct csv_layout *layout, struct search *search,
     struct span rows[BATCH_ROOM];
     search->cursor.separator = table->sample->separator;
     search->cursor.position = header->row.start;
-    csv_split_rows(&search->cursor, 1, rows);
+    KERNEL(csv_split_rows)(&search->cursor, 1, rows);
     if (!csv_names_bind(&search->names, &search->cursor, header->row, &layout->names, error))
         return add_remedy(search, table, error);
 
@@ -131,7 +131,7 @@ static bool settle_named(struct csv_layout *layout, struct search *search,
     layout->data_start = after_line_end(search->cursor.text, header->row.end);
     layout->columns = search->names.columns;
     search->names.columns = NULL;
-    columns_sort(layout->columns, layout->selection->field_count);
+    columns_sort(layout->columns, layout->query->field_count);
     return true;
 }
 
@@ -144,7 +144,7 @@ static uint32_t first_width(const struct csv_sample *sample)
 static bool settle_numbered(struct csv_layout *layout, const struct search *search,
                             struct error *error)
 {
-    const struct selection *selection = layout->selection;
+    const struct query *query = layout->query;
     layout->separator = search->samples[0].separator;
     layout->width = first_width(&search->samples[0]);
     note_start(layout, search);
@@ -152,17 +152,16 @@ static bool settle_numbered(struct csv_layout *layout, const struct search *sear
         if (first_width(&search->samples[i]) > 1)
             return error_set(error, "the separator seems to be '%s'; say which it is with -d",
                              escape_shown((struct text){&search->samples[i].separator, 1}).string);
-    layout->columns = memory_zeroed(selection->field_count, sizeof *layout->columns);
-    memcpy(layout->columns, selection->columns, selection->field_count * sizeof *layout->columns);
+    layout->columns = columns_of_numbers(query);
     return true;
 }
 
 static bool settle(struct csv_layout *layout, struct search *search, enum hurry hurry,
                    struct error *error)
 {
-    const struct selection *selection = layout->selection;
+    const struct query *query = layout->query;
     const bool is_certain = search->is_complete || hurry == HURRY_FINAL;
-    if (selection->is_numbered) {
+    if (query->is_numbered) {
         const struct csv_sample *first = &search->samples[0];
         const bool is_evident =
             first->is_complete && (hurry == HURRY_SOME || first_width(first) > 1);
@@ -171,7 +170,7 @@ static bool settle(struct csv_layout *layout, struct search *search, enum hurry 
     if (!is_certain && hurry == HURRY_NONE)
         return true;
     const struct csv_table table =
-        csv_table_choose(search->samples, search->sample_count, !selection->has_skipped_lines);
+        csv_table_choose(search->samples, search->sample_count, !query->request.has_skipped_lines);
     if (!is_certain && !csv_table_is_evident(&table))
         return true;
     layout->is_provisional = !is_certain;
@@ -186,7 +185,7 @@ bool csv_header_find(struct csv_layout *layout, struct text text, enum hurry hur
                                     LINES_TEXT);
     struct search *search = memory_zeroed(1, sizeof *search);
     search->cursor = (struct csv_cursor){.text = text, .bitmap = &search->bitmap};
-    csv_names_init(&search->names, layout->selection);
+    csv_names_init(&search->names, layout->query);
     take_samples(search);
     const bool succeeded = settle(layout, search, is_full ? HURRY_FINAL : hurry, error);
     csv_names_free(&search->names);
@@ -203,7 +202,7 @@ bool csv_header_confirm(struct csv_layout *layout, struct text text, enum hurry 
     const size_t given_size = head->size;
     buffer_append(head, (struct text){text.data, min_size(text.size, HEAD_SIZE_MAX)});
     memset(buffer_reserve(head, TEXT_PADDING), 0, TEXT_PADDING);
-    struct csv_layout later = {.selection = layout->selection};
+    struct csv_layout later = {.query = layout->query};
     bool is_right = csv_header_find(&later, buffer_text(head), hurry, error);
     head->size = given_size;
 

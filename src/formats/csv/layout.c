@@ -6,7 +6,7 @@
 
 #include "formats/csv/header.h"
 #include "formats/csv/row_checks.h"
-#include "formats/csv/rows_template.h"
+#include "formats/csv/rows.h"
 
 enum {
     /* A shorter row is simply searched again when more of it comes. */
@@ -107,18 +107,26 @@ static bool find_rows(void *context, struct text text, enum hurry hurry, size_t 
     if (hurry != HURRY_NONE && csv_open_quote_hides_rows(layout, rest, hurry == HURRY_FINAL))
         *whole += size_of_whole_lines(rest, LINES_TEXT);
 
-    if (*whole) {
-        layout->has_started = true;
+    if (*whole)
         layout->bookmark = (struct csv_bookmark){0};
-    }
-    if (layout->is_provisional)
-        buffer_append(&layout->head, (struct text){text.data, *whole});
     return true;
+}
+
+/* The first text has the header, and its scan is told where the rows start. */
+static void describe_rows(void *context, struct text text, struct buffer *rows_start)
+{
+    struct csv_layout *layout = context;
+    if (!layout->has_started)
+        buffer_append(rows_start, (struct text){(const uint8_t *)&layout->data_start,
+                                                sizeof layout->data_start});
+    layout->has_started = true;
+    if (layout->is_provisional)
+        buffer_append(&layout->head, text);
 }
 
 struct boundaries csv_layout_boundaries(struct csv_layout *layout)
 {
-    return (struct boundaries){find_rows, layout};
+    return (struct boundaries){find_rows, describe_rows, layout};
 }
 
 void csv_layout_free(struct csv_layout *layout)

@@ -3,8 +3,10 @@
 #ifndef PFCLI_FORMATS_CSV_LAYOUT_H
 #define PFCLI_FORMATS_CSV_LAYOUT_H
 
+#include "formats/columns.h"
 #include "lines/boundaries.h"
-#include "record/selection.h"
+#include "record/query.h"
+#include "record/records.h"
 
 /* A separator that splits nothing. */
 #define CSV_ONE_COLUMN '\n'
@@ -18,7 +20,7 @@ struct csv_bookmark {
 
 /* Set the first member and zero the rest. */
 struct csv_layout {
-    const struct selection *selection;
+    const struct query *query;
 
     /* Settled before the input's first text is given out. */
     struct column *columns; /* one for each field, rising */
@@ -43,5 +45,9 @@ struct csv_layout {
 
 struct boundaries csv_layout_boundaries(struct csv_layout *layout);
 void csv_layout_free(struct csv_layout *layout);
+
+/* The loop over the rows. */
+bool csv_scan(struct records *records);
+KERNEL_VARIANTS(csv_scan);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
-#include "formats/csv/rows_template.h"
+#include "formats/csv/rows.h"
 
 enum {
     LISTED_SIZE = 1000
@@ -31,14 +31,13 @@ static int compare_names(const void *left, const void *right)
     return order;
 }
 
-void csv_names_init(struct csv_names *names, const struct selection *selection)
+void csv_names_init(struct csv_names *names, const struct query *query)
 {
-    const size_t count = selection->field_count;
-    *names = (struct csv_names){selection, memory_zeroed(count, sizeof *names->sorted),
+    const size_t count = query->field_count;
+    *names = (struct csv_names){query, memory_zeroed(count, sizeof *names->sorted),
                                 memory_zeroed(count, sizeof *names->columns)};
     for (uint32_t field = 0; field < count; field++)
-        names->sorted[field] =
-            (struct csv_name){buffer_text(&selection->fields[field].name), field};
+        names->sorted[field] = (struct csv_name){query_field_name(query, field), field};
     qsort(names->sorted, count, sizeof *names->sorted, compare_names);
 }
 
@@ -51,14 +50,14 @@ void csv_names_free(struct csv_names *names)
 /* Sets the columns. Returns a field whose name stands twice, or NONE. */
 static uint32_t match(struct csv_names *names, const struct csv_cursor *cursor, struct span row)
 {
-    const size_t count = names->selection->field_count;
+    const size_t count = names->query->field_count;
     for (uint32_t field = 0; field < count; field++)
         names->columns[field] = (struct column){NONE, field};
 
     uint32_t repeated = NONE;
     struct csv_cells cells = csv_cells_of(cursor, row);
     struct csv_name cell = {0};
-    for (uint32_t index = 0; csv_next_cell(&cells, &cell.text); index++) {
+    for (uint32_t index = 0; KERNEL(csv_next_cell)(&cells, &cell.text); index++) {
         const struct csv_name *name =
             bsearch(&cell, names->sorted, count, sizeof cell, compare_names);
         if (!name)
@@ -72,13 +71,13 @@ static uint32_t match(struct csv_names *names, const struct csv_cursor *cursor, 
             names->columns[name->field].index = index;
         }
     }
-    buffer_free(&cells.room);
+    arena_free(&cells.room);
     return repeated;
 }
 
 static uint32_t first_missing(const struct csv_names *names)
 {
-    for (uint32_t field = 0; field < names->selection->field_count; field++)
+    for (uint32_t field = 0; field < names->query->field_count; field++)
         if (names->columns[field].index == NONE)
             return field;
     return NONE;
@@ -108,16 +107,16 @@ bool csv_names_bind(struct csv_names *names, const struct csv_cursor *cursor, st
 {
     struct csv_cells cells = csv_cells_of(cursor, header);
     size_t filled_size = 0;
-    for (struct text name; csv_next_cell(&cells, &name);) {
+    for (struct text name; KERNEL(csv_next_cell)(&cells, &name);) {
         buffer_append(all, name);
         buffer_push(all, '\0');
         if (name.size)
             filled_size = all->size;
     }
     all->size = filled_size;
-    buffer_free(&cells.room);
+    arena_free(&cells.room);
 
-    const struct field *fields = names->selection->fields;
+    const struct field *fields = names->query->fields;
     const uint32_t repeated = match(names, cursor, header);
     const uint32_t missing = first_missing(names);
     if (missing != NONE)

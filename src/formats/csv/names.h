@@ -2,17 +2,18 @@
 #ifndef PFCLI_FORMATS_CSV_NAMES_H
 #define PFCLI_FORMATS_CSV_NAMES_H
 
-#include "record/selection.h"
+#include "formats/columns.h"
+#include "record/query.h"
 
 struct csv_cursor;
 
 struct csv_names {
-    const struct selection *selection;
+    const struct query *query;
     struct csv_name *sorted;
     struct column *columns; /* of the row last bound, by field */
 };
 
-void csv_names_init(struct csv_names *names, const struct selection *selection);
+void csv_names_init(struct csv_names *names, const struct query *query);
 void csv_names_free(struct csv_names *names);
 
 /* These take a row that the cursor just gave. */

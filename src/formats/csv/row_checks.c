@@ -2,7 +2,7 @@
 
 #include "formats/csv/row_checks.h"
 
-#include "formats/csv/rows_template.h"
+#include "formats/csv/rows.h"
 #include "formats/csv/sample.h"
 #include "hash/murmur.h"
 
@@ -21,12 +21,12 @@ bool csv_repeats_header(const struct csv_layout *layout, const struct csv_cursor
     struct text names = buffer_text(&layout->names);
     struct csv_cells cells = csv_cells_of(cursor, row);
     bool is_same = true;
-    for (struct text cell, name; is_same && csv_next_cell(&cells, &cell);) {
+    for (struct text cell, name; is_same && KERNEL(csv_next_cell)(&cells, &cell);) {
         text_split(&names, '\0', &name);
         /* A lone word in another case is more likely a value. */
         is_same = layout->width > 1 ? text_equal_caseless(cell, name) : text_equal(cell, name);
     }
-    buffer_free(&cells.room);
+    arena_free(&cells.room);
     return is_same && names.size == 0;
 }
 
@@ -47,12 +47,12 @@ bool csv_shuffles_header(const struct csv_layout *layout, const struct csv_curso
     /* The sums tell a row that merely repeats one name. */
     uint64_t difference = 0;
     bool has_only_names = true;
-    for (struct text cell, name; has_only_names && csv_next_cell(&cells, &cell);) {
+    for (struct text cell, name; has_only_names && KERNEL(csv_next_cell)(&cells, &cell);) {
         text_split(&names, '\0', &name);
         has_only_names = is_name(layout, cell);
         difference += has_only_names ? murmur_hash(cell) - murmur_hash(name) : 0;
     }
-    buffer_free(&cells.room);
+    arena_free(&cells.room);
     return has_only_names && difference == 0 && names.size == 0 &&
            !csv_repeats_header(layout, cursor, row);
 }
@@ -71,13 +71,12 @@ static bool repeats_title(const struct csv_layout *layout, struct text row)
 
 static bool is_filled_from(const struct csv_cursor *cursor, struct span row, uint32_t index)
 {
-    struct column_walk walk = walk_start(cursor->marks, row);
-    for (struct span column; walk_to(&walk, index, &column); index++) {
-        csv_unquote(cursor->text.data, &column);
-        if (column.start < column.end)
-            return true;
-    }
-    return false;
+    struct csv_cells cells = csv_cells_of(cursor, row);
+    bool is_filled = false;
+    for (struct text cell; !is_filled && KERNEL(csv_next_cell)(&cells, &cell);)
+        is_filled = cells.walk.next_index > index && cell.size;
+    arena_free(&cells.room);
+    return is_filled;
 }
 
 struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct csv_cursor *cursor,
@@ -96,7 +95,7 @@ struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct cs
     if (width == 1 && layout->width > 1)
         return (struct csv_ruling){CSV_MALFORMED,
                                    "it has no separator, in a table of several columns"};
-    if (width > layout->width && !layout->selection->is_numbered &&
+    if (width > layout->width && !layout->query->is_numbered &&
         is_filled_from(cursor, row, layout->width))
         return (struct csv_ruling){CSV_MALFORMED,
                                    "it has more cells than the header; quote values that hold the "
@@ -135,12 +134,14 @@ bool csv_hides_rows(const struct csv_layout *layout, const struct csv_cursor *cu
 {
     const uint32_t separators =
         marks_before(cursor->marks, row.end) - marks_before(cursor->marks, row.start);
-    struct column_walk walk = walk_start(cursor->marks, row);
-    struct span column;
-    for (uint32_t i = 0; walk_to(&walk, i, &column); i++)
-        if (is_made_of_rows(layout, span_text(cursor->text.data, column), i, separators - i))
-            return true;
-    return false;
+    struct csv_cells cells = csv_cells_of(cursor, row);
+    bool hides = false;
+    struct text cell;
+    for (uint32_t i = 0; !hides && KERNEL(csv_next_cell)(&cells, &cell); i++)
+        hides =
+            is_made_of_rows(layout, span_text(cursor->text.data, cells.column), i, separators - i);
+    arena_free(&cells.room);
+    return hides;
 }
 
 bool csv_open_quote_hides_rows(const struct csv_layout *layout, struct text row, bool is_final)

@@ -30,7 +30,7 @@ bool csv_shuffles_header(const struct csv_layout *layout, const struct csv_curso
 /* With -d the user vouches for the format, and in one column every line looks like a row. */
 static inline bool csv_doubts_quotes(const struct csv_layout *layout)
 {
-    return layout->width > 1 && !layout->selection->has_delimiter;
+    return layout->width > 1 && !layout->query->has_delimiter;
 }
 
 /* Whether a field has three or more lines that each look like a whole row. */

@@ -2,7 +2,7 @@
 
 #include "formats/csv/sample.h"
 
-#include "formats/csv/rows_template.h"
+#include "formats/csv/rows.h"
 
 enum {
     SENTENCE_BLANKS = 2
@@ -58,15 +58,15 @@ static bool is_prose(struct text row, uint8_t separator, uint32_t width)
 static struct csv_shape measure(const struct csv_cursor *cursor, struct csv_names *names,
                                 struct span row)
 {
-    const struct selection *selection = names->selection;
+    const struct query *query = names->query;
     const struct text text = span_text(cursor->text.data, row);
-    const uint32_t label = selection->is_numbered ? 0 : csv_fields_label_size(text);
+    const uint32_t label = query->is_numbered ? 0 : csv_fields_label_size(text);
     struct csv_shape shape = {.row = {row.start + label, row.end},
                               .is_remark = starts_with(text, "#"),
                               .lists_fields = label > 0};
     bool has_first_name = false;
     struct csv_cells cells = csv_cells_of(cursor, shape.row);
-    for (struct text cell; csv_next_cell(&cells, &cell); shape.width++) {
+    for (struct text cell; KERNEL(csv_next_cell)(&cells, &cell); shape.width++) {
         if (cell.size == 0)
             continue;
         shape.filled++;
@@ -76,9 +76,9 @@ static struct csv_shape measure(const struct csv_cursor *cursor, struct csv_name
             *(is_number(cell) ? &shape.numbers : &shape.words) |= UINT64_C(1) << shape.width;
         for (size_t i = 0; shape.width < 2 && i < cell.size; i++)
             shape.opening = shape.opening * 257 + to_lower(cell.data[i]) + shape.width;
-        has_first_name |= text_equal_caseless(cell, buffer_text(&selection->fields[0].name));
+        has_first_name |= text_equal_caseless(cell, query_field_name(query, 0));
     }
-    buffer_free(&cells.room);
+    arena_free(&cells.room);
     shape.has_names = has_first_name && csv_names_are_in(names, cursor, shape.row);
     shape.is_prose = is_prose(text, cursor->separator, shape.width);
     return shape;
@@ -95,7 +95,7 @@ void csv_sample_take(struct csv_sample *sample, struct csv_cursor *cursor, struc
     while (sample->count < limit) {
         const size_t previous_end = cursor->position;
         struct span rows[BATCH_ROOM];
-        if (csv_split_rows(cursor, 1, rows)) {
+        if (KERNEL(csv_split_rows)(cursor, 1, rows)) {
             struct csv_shape shape = measure(cursor, names, csv_without_bom(text.data, rows[0]));
             const size_t line_end_size =
                 starts_with(text_after(text, previous_end), "\r\n") ? 2 : 1;
@@ -115,7 +115,7 @@ void csv_sample_take(struct csv_sample *sample, struct csv_cursor *cursor, struc
         if (!sample->first_fault)
             sample->first_fault = cursor->fault;
         const uint32_t start = (uint32_t)cursor->position;
-        const uint32_t end = find_either(text.data, start, (uint32_t)text.size, '\n', '\r');
+        const uint32_t end = csv_line_end(text.data, start);
         sample->rows[sample->count++] =
             (struct csv_shape){.row = {start, end}, .follows_gap = follows_gap};
         follows_gap = false;

@@ -5,8 +5,8 @@
 #ifndef PFCLI_FORMATS_LOG_CLIENT_TEMPLATE_H
 #define PFCLI_FORMATS_LOG_CLIENT_TEMPLATE_H
 
-#include "record/address.h"
 #include "simd/find_template.h"
+#include "values/address.h"
 
 struct log_client {
     struct span vhost;

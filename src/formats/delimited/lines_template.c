@@ -1,0 +1,70 @@
+/* Splitting lines at blanks or at a delimiter. */
+#include <config.h>
+
+#include "formats/delimited/plan.h"
+
+#include "formats/columns_template.h"
+
+struct splitter {
+    struct delimited_plan plan;
+    const uint8_t *text;
+    uint8_t delimiter;
+    struct arena *arena;
+};
+
+static struct text join_from(struct arena *arena, struct marks marks, struct span line,
+                             uint32_t index)
+{
+    uint8_t *const joined = arena_reserve(arena, line.end - line.start + 1);
+    struct column_walk walk = walk_start(marks, line);
+    size_t size = 0;
+    for (struct span column; walk_to(&walk, index, &column); index++) {
+        const struct text value = span_text(marks.source, span_trim(marks.source, column));
+        memcpy(joined + size, value.data, value.size);
+        size += value.size;
+        joined[size++] = '\t';
+    }
+    return size ? arena_keep(arena, size - 1) : (struct text){0};
+}
+
+static ALWAYS_INLINE void split(const struct splitter *splitter, enum marking marking,
+                                struct span line, struct text *values)
+{
+    const uint8_t *text = splitter->text;
+    const struct column *columns = splitter->plan.columns;
+    const size_t count = splitter->plan.count;
+    const struct marks marks = {marking, text, .delimiter = splitter->delimiter};
+    struct column_walk walk = walk_start(marks, line);
+    for (size_t i = 0; i < count; i++) {
+        struct span column;
+        struct text value = {0};
+        if (walk_to(&walk, columns[i].index, &column))
+            value = span_text(text, marking == MARK_BLANKS ? column : span_trim(text, column));
+        values[columns[i].field] = value;
+    }
+    if (UNLIKELY(splitter->plan.has_open_range))
+        values[columns[count].field] =
+            join_from(splitter->arena, marks, line, columns[count].index);
+}
+
+static inline const char *split_at_blanks(void *splitter, struct span line, struct text *values)
+{
+    split(splitter, MARK_BLANKS, line, values);
+    return NULL;
+}
+
+static inline const char *split_at_delimiters(void *splitter, struct span line, struct text *values)
+{
+    split(splitter, MARK_DELIMITERS, line, values);
+    return NULL;
+}
+
+bool KERNEL(delimited_scan)(struct records *records)
+{
+    const struct query *query = records->query;
+    struct splitter splitter = {*(const struct delimited_plan *)query->plan, records->text.data,
+                                query->delimiter, &records->arena};
+    /* Lines keep their blanks if there is a delimiter, since that may be a blank. */
+    return query->has_delimiter ? records_from_lines(records, false, split_at_delimiters, &splitter)
+                                : records_from_lines(records, true, split_at_blanks, &splitter);
+}

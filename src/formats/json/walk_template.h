@@ -1,0 +1,276 @@
+/* The values at some paths in a JSON object.
+
+   The walk over a line's blocks stops only at the end of a string that may be a wanted key, and at
+   closing brackets while a path is half matched. What is skipped is checked for balance alone. */
+#ifndef PFCLI_FORMATS_JSON_WALK_TEMPLATE_H
+#define PFCLI_FORMATS_JSON_WALK_TEMPLATE_H
+
+#include "formats/json/plan.h"
+#include "formats/json/unescape.h"
+#include "simd/find_template.h"
+
+/* An object that some wanted paths lead through. */
+struct json_level {
+    uint64_t paths;
+    size_t matched; /* bytes of each of them */
+};
+
+struct json_walk {
+    const uint8_t *text;
+    const struct field *fields;
+    const struct json_plan *plan;
+    struct arena *arena;
+    struct text *values;
+    struct span record;
+    uint64_t missing; /* a bit for each path */
+    uint64_t unset;   /* of the missing paths, those that have null or an empty array */
+    uint64_t lists;   /* and those that have an array of several values */
+    bool has_escapes; /* so far */
+    uint32_t level_count;
+    struct json_level *levels;
+};
+
+static ALWAYS_INLINE uint32_t json_skip_space(const uint8_t *text, uint32_t at, uint32_t end)
+{
+    while (UNLIKELY(text[at] <= ' ') && at < end && (is_blank(text[at]) || is_line_end(text[at])))
+        at++;
+    return at;
+}
+
+/* Leaves the string in the arena's free room if it has escapes. */
+static ALWAYS_INLINE bool json_decode(const struct json_walk *walk, struct span content,
+                                      struct text *string)
+{
+    const uint8_t *text = walk->text;
+    *string = span_text(text, content);
+    return find_byte(text, content.start, content.end, '\\') == content.end ||
+           json_string_unescape(string, arena_reserve(walk->arena, string->size));
+}
+
+static ALWAYS_INLINE bool json_read_string(const struct json_walk *walk, uint32_t at,
+                                           struct text *value)
+{
+    const uint32_t end = walk->record.end;
+    const struct span content = {at + 1, find_unescaped_quote(walk->text, at + 1, end)};
+    /* With a colon after it, the walk would take the value for a key. */
+    if (content.end == end ||
+        walk->text[json_skip_space(walk->text, content.end + 1, end)] == ':' ||
+        !json_decode(walk, content, value))
+        return false;
+    if (value->data != walk->text + content.start)
+        arena_keep(walk->arena, value->size);
+    *value = text_trim(*value);
+    return true;
+}
+
+/* Leaves the value absent for null. A number that nothing follows may have lost digits. */
+static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t at, uint8_t closer,
+                                         struct text *value)
+{
+    const uint8_t *text = walk->text;
+    const uint32_t end = find_either(text, at, walk->record.end, ',', closer);
+    const struct text word = text_trim(span_text(text, (struct span){at, end}));
+    if (end == walk->record.end || word.size == 0)
+        return false;
+    bool is_number = is_digit(word.data[word.size - 1]);
+    for (size_t i = 0; i < word.size; i++)
+        is_number &= is_digit(word.data[i]) || (word.data[i] && strchr("-+.eE", word.data[i]));
+    if (is_number || text_equal(word, text_of("true")) || text_equal(word, text_of("false")))
+        *value = word;
+    return value->data || text_equal(word, text_of("null"));
+}
+
+/* Where the value that starts at `at` is followed by a comma or a closing bracket, or `end`. */
+static uint32_t json_skip_value(const uint8_t *text, uint32_t at, uint32_t end)
+{
+    for (uint32_t depth = 0; at < end; at++) {
+        const uint8_t byte = text[at];
+        if (byte == '"')
+            at = find_unescaped_quote(text, at + 1, end);
+        else if (byte == '[' || byte == '{')
+            depth++;
+        else if (depth == 0 && (byte == ',' || byte == ']' || byte == '}'))
+            return at;
+        else if (byte == ']' || byte == '}')
+            depth--;
+    }
+    return end;
+}
+
+/* An array with one member stands for that member, since many servers log each header so. */
+static ALWAYS_INLINE bool json_read_value(struct json_walk *walk, uint32_t at, uint32_t path)
+{
+    const uint8_t *text = walk->text;
+    const uint32_t end = walk->record.end;
+    const uint64_t bit = UINT64_C(1) << path;
+    struct text *value = &walk->values[path];
+    *value = (struct text){0};
+    uint8_t closer = '}';
+    if (text[at] == '[') {
+        closer = ']';
+        at = json_skip_space(text, at + 1, end);
+        const uint32_t after = json_skip_value(text, at, end);
+        if (after == end || text[after] == '}')
+            return false;
+        walk->lists |= text[after] == ',' ? bit : 0;
+        if (after == at || text[after] == ',') {
+            walk->unset |= bit;
+            return true;
+        }
+    }
+    if (text[at] == '{' || text[at] == '[')
+        return true;
+    if (!(text[at] == '"' ? json_read_string(walk, at, value)
+                          : json_read_bare(walk, at, closer, value)))
+        return false;
+    if (value->data)
+        walk->missing &= ~bit;
+    else
+        walk->unset |= bit;
+    return true;
+}
+
+/* Keys are short, and a call to memcmp() would cost the walk its vector registers. */
+static ALWAYS_INLINE bool json_starts_with(struct text path, struct text key)
+{
+    size_t same = 0;
+    while (same < key.size && path.data[same] == key.data[same])
+        same++;
+    return same == key.size;
+}
+
+/* Takes a string that stands directly in the innermost level. Returns false if it is malformed. */
+static ALWAYS_INLINE bool json_visit_string(struct json_walk *walk, struct span content)
+{
+    const uint8_t *text = walk->text;
+    const uint32_t end = walk->record.end;
+    const uint32_t colon = json_skip_space(text, content.end + 1, end);
+    if (colon == end || text[colon] != ':')
+        return true;
+    const uint32_t value = json_skip_space(text, colon + 1, end);
+    struct text key = span_text(text, content);
+    if (value == end || (walk->has_escapes && !json_decode(walk, content, &key)))
+        return false;
+
+    const struct json_level level = walk->levels[walk->level_count - 1];
+    struct json_level inner = {0, level.matched + key.size + 1};
+    uint32_t ended = JSON_PATH_MAX;
+    for (uint64_t paths = level.paths & walk->missing; paths; paths = mask_without_first(paths)) {
+        const uint32_t path = mask_first(paths);
+        const struct text rest = text_after(buffer_text(&walk->fields[path].name), level.matched);
+        if (rest.size < key.size || (rest.size > key.size && rest.data[key.size] != '.') ||
+            !json_starts_with(rest, key))
+            continue;
+        if (rest.size == key.size)
+            ended = path;
+        else
+            inner.paths |= UINT64_C(1) << path;
+    }
+    if (inner.paths && text[value] == '{')
+        walk->levels[walk->level_count++] = inner;
+    return ended == JSON_PATH_MAX || json_read_value(walk, value, ended);
+}
+
+/* The bytes that a backslash escapes. In a\\\"b the backslashes are 01110 and these are 00101. */
+static ALWAYS_INLINE uint64_t json_escaped(uint64_t backslashes, uint64_t *carry)
+{
+    uint64_t escaped = *carry;
+    *carry = 0;
+    for (backslashes &= ~escaped; backslashes; backslashes &= ~escaped) {
+        const uint64_t first = backslashes & (0 - backslashes);
+        backslashes ^= first;
+        escaped |= mask_next_byte(first, carry) & ~UINT64_C(1);
+    }
+    return escaped;
+}
+
+/* The bytes that may end a wanted key. */
+static ALWAYS_INLINE uint64_t json_key_endings(const struct json_walk *walk, block loaded)
+{
+    const struct json_plan *plan = walk->plan;
+    if (walk->has_escapes || plan->ending_count == 0)
+        return UINT64_MAX;
+    const uint64_t found = block_either(loaded, plan->endings[0], plan->endings[1]);
+    return plan->ending_count <= 2
+               ? found
+               : found | block_either(loaded, plan->endings[2], plan->endings[3]);
+}
+
+static ALWAYS_INLINE uint32_t json_last_quote(uint64_t quotes, uint32_t base, uint32_t earlier)
+{
+    return quotes ? base + mask_last(quotes) : earlier;
+}
+
+/* The strings and brackets of a block, and what precedes it. */
+struct json_block {
+    uint32_t base;
+    uint64_t quotes;
+    uint64_t key_ends;
+    uint64_t openers;
+    uint64_t closers;
+    uint32_t earlier_quote;
+    uint32_t earlier_depth;
+};
+
+static ALWAYS_INLINE uint32_t json_depth(const struct json_block *seen, uint64_t passed)
+{
+    return seen->earlier_depth + mask_count(seen->openers & passed) -
+           mask_count(seen->closers & passed);
+}
+
+static ALWAYS_INLINE bool json_visit_block(struct json_walk *walk, const struct json_block *seen)
+{
+    for (uint64_t ahead = UINT64_MAX; walk->missing;) {
+        const uint64_t stops =
+            (seen->key_ends | (walk->level_count > 1 ? seen->closers : 0)) & ahead;
+        if (!stops)
+            break;
+        const uint32_t offset = mask_first(stops);
+        const uint64_t before = (stops - 1) & ~stops;
+        ahead = ~before << 1;
+        if (json_depth(seen, before) != walk->level_count)
+            continue;
+        if (seen->closers >> offset & 1) {
+            walk->level_count--;
+            continue;
+        }
+        const uint32_t opening =
+            json_last_quote(seen->quotes & before, seen->base, seen->earlier_quote);
+        if (!json_visit_string(walk, (struct span){opening + 1, seen->base + offset}))
+            return false;
+    }
+    return true;
+}
+
+static ALWAYS_INLINE bool json_walk_blocks(struct json_walk *walk)
+{
+    const uint32_t end = walk->record.end;
+    struct json_block seen = {.base = walk->record.start};
+    uint64_t in_string = 0;
+    uint64_t escape_carry = 0;
+    uint64_t ending_carry = 0;
+    for (; seen.base < end && walk->missing; seen.base += BLOCK_SIZE) {
+        const block loaded = block_load(walk->text + seen.base);
+        const uint64_t in_line = mask_below(end - seen.base);
+        const uint64_t backslashes = block_equal(loaded, '\\') & in_line;
+        seen.quotes = block_equal(loaded, '"');
+        if (backslashes | escape_carry) {
+            walk->has_escapes = true;
+            seen.quotes &= ~json_escaped(backslashes, &escape_carry);
+        }
+        const uint64_t strings = mask_between_quotes(seen.quotes) ^ in_string;
+        const uint64_t outside = in_line & ~strings;
+        in_string = mask_spread_last(strings);
+        seen.openers = outside & block_either(loaded, '{', '[');
+        seen.closers = outside & block_either(loaded, '}', ']');
+        seen.key_ends =
+            outside & seen.quotes & mask_next_byte(json_key_endings(walk, loaded), &ending_carry);
+        if (!json_visit_block(walk, &seen))
+            return false;
+        seen.earlier_quote = json_last_quote(seen.quotes, seen.base, seen.earlier_quote);
+        seen.earlier_depth = json_depth(&seen, UINT64_MAX);
+    }
+    return !walk->missing || seen.earlier_depth == 0;
+}
+
+#endif

@@ -1,0 +1,214 @@
+/* Splitting the lines of an access log:
+
+   [vhost] ip[, proxy...] ident user [time] "method url protocol" status bytes "referer" "agent"
+   "forwarded" */
+#include <config.h>
+
+#include "formats/log/plan.h"
+
+#include "formats/log/client_template.h"
+
+struct log_line {
+    const uint8_t *text;
+    const uint8_t *slots;
+    struct arena *arena;
+    struct text *values;
+    uint32_t used; /* a bit for each field */
+    uint32_t end;
+};
+
+static ALWAYS_INLINE bool log_uses_from(struct log_line line, enum log_field field)
+{
+    return line.used >> field != 0;
+}
+
+static ALWAYS_INLINE void log_put(struct log_line line, enum log_field field, struct text value)
+{
+    if (line.used >> field & 1)
+        line.values[line.slots[field]] = value;
+}
+
+static ALWAYS_INLINE void log_set(struct log_line line, enum log_field field, struct span span)
+{
+    if (!(line.used >> field & 1))
+        return;
+    struct text value = span_text(line.text, span_trim(line.text, span));
+    if (value.size == 1 && value.data[0] == '-')
+        value.size = 0;
+    log_put(line, field, value);
+}
+
+#define LOG_CUT_SHORT "the line of the access log is cut short"
+#define LOG_STUCK_ADDRESS                                                                          \
+    "its address has something stuck to it; grep adds file names unless given -h"
+
+/* Returns false if the address is needed and malformed. */
+static ALWAYS_INLINE bool log_set_address(struct log_line line, enum log_field field,
+                                          struct span list)
+{
+    if (!(line.used >> field & 1))
+        return true;
+    uint8_t *room = arena_reserve(line.arena, ADDRESS_ROOM);
+    const struct address address = log_read_address(line.text, list, room);
+    if (UNLIKELY(address.text.data == room))
+        arena_keep(line.arena, address.text.size);
+    log_put(line, field, address.text);
+    return address.kind != ADDRESS_MALFORMED;
+}
+
+static bool log_split_unusual_client(struct log_line line, struct span head)
+{
+    const struct log_client client = log_find_client(line.text, head);
+    log_set(line, LOG_VHOST, client.vhost);
+    log_set(line, LOG_USER, client.user);
+    return log_set_address(line, LOG_IP, client.address) &&
+           (!(line.used >> LOG_VHOST & 1) ||
+            log_address_kind(line.text, client.vhost) != ADDRESS_MALFORMED);
+}
+
+/* Takes everything before the time. Returns false if an address that is needed is malformed. */
+static ALWAYS_INLINE bool log_split_client(struct log_line line, struct span head)
+{
+    const uint32_t word_end = head.start + plain_address_size(line.text + head.start);
+    if (word_end == head.start || word_end + 3 > head.end ||
+        memcmp(line.text + word_end, " - ", 3) != 0)
+        return log_split_unusual_client(line, head);
+    log_put(line, LOG_VHOST, (struct text){line.text, 0});
+    log_put(line, LOG_IP, span_text(line.text, (struct span){head.start, word_end}));
+    log_set(line, LOG_USER, (struct span){word_end + 3, head.end});
+    return true;
+}
+
+/* Finds what stands between the brackets of `[time] "`. Returns an end of 0 if nothing does. */
+static ALWAYS_INLINE struct span log_find_time(struct log_line line, uint32_t start)
+{
+    enum {
+        USUAL_TIME_SIZE = sizeof "03/Nov/2026:14:05:09 +0000" - 1
+    };
+    const uint8_t *text = line.text;
+    uint32_t quote = find_byte(text, start, line.end, '"');
+    while (UNLIKELY(quote == line.end || quote < start + 4 ||
+                    memcmp(text + quote - 2, "] ", 2) != 0)) {
+        if (quote == line.end)
+            return (struct span){0};
+        quote = find_byte(text, quote + 1, line.end, '"');
+    }
+
+    struct span time = {quote - 2 - USUAL_TIME_SIZE, quote - 2};
+    if (UNLIKELY(time.end <= start + USUAL_TIME_SIZE || text[time.start - 1] != '[')) {
+        const uint8_t *bracket = text_find_last((struct text){text + start, time.end - start}, '[');
+        if (!bracket)
+            return (struct span){0};
+        time.start = (uint32_t)(bracket - text) + 1;
+    }
+    return is_digit(text[time.start]) ? time : (struct span){0};
+}
+
+/* Where the URL ends; at its start if the request is garbage. */
+static ALWAYS_INLINE uint32_t log_url_end(const uint8_t *text, struct span rest)
+{
+    static const uint32_t protocol_sizes[] = {sizeof " HTTP/1.1" - 1, sizeof " HTTP/2" - 1};
+    for (size_t i = 0; i < COUNT_OF(protocol_sizes); i++)
+        if (rest.end - rest.start > protocol_sizes[i] &&
+            memcmp(text + rest.end - protocol_sizes[i], " HTTP/", 6) == 0)
+            return rest.end - protocol_sizes[i];
+    /* HTTP/0.9 names no protocol. */
+    return text[rest.start] == '/' ? rest.end : rest.start;
+}
+
+static ALWAYS_INLINE void log_split_request(struct log_line line, struct span request)
+{
+    const uint8_t *text = line.text;
+    struct span method = {request.start, request.start};
+    while ((text[method.end] >= 'A' && text[method.end] <= 'Z') || text[method.end] == '-' ||
+           text[method.end] == '_')
+        method.end++;
+    struct span url = {method.end, method.end};
+    if (method.end > method.start && text[method.end] == ' ') {
+        url.start++;
+        url.end = log_url_end(text, (struct span){url.start, request.end});
+    }
+    log_set(line, LOG_METHOD, url.start < url.end ? method : url);
+    log_set(line, LOG_URL, url);
+    log_set(line, LOG_PATH, (struct span){url.start, find_byte(text, url.start, url.end, '?')});
+}
+
+/* Returns where the status ends, or 0 if there is none. */
+static ALWAYS_INLINE uint32_t log_split_status(struct log_line line, uint32_t request_end)
+{
+    const uint8_t *at = line.text + request_end + 1;
+    const bool is_number = is_digit(at[1]) && is_digit(at[2]) && is_digit(at[3]);
+    const uint32_t end = request_end + (is_number ? 5 : 3);
+    if (at[0] != ' ' || (!is_number && at[1] != '-') || end > line.end ||
+        (end < line.end && line.text[end] != ' '))
+        return 0;
+    log_put(line, LOG_STATUS, (struct text){at + 1, is_number ? 3 : 0});
+    return end;
+}
+
+static ALWAYS_INLINE bool log_has_string_at(struct log_line line, uint32_t at)
+{
+    return at + 2 <= line.end && memcmp(line.text + at, " \"", 2) == 0;
+}
+
+/* The fields that the combined format adds. Returns NULL, or how they are malformed. */
+static ALWAYS_INLINE const char *log_split_strings(struct log_line line, uint32_t from)
+{
+    for (enum log_field field = LOG_REFERER; field <= LOG_FORWARDED; field++)
+        log_put(line, field, (struct text){0});
+    /* The size of the response comes first. */
+    from = find_byte(line.text, from, line.end, '"') - 1;
+#pragma GCC unroll 3
+    for (enum log_field field = LOG_REFERER; field <= LOG_FORWARDED; field++) {
+        if (!log_uses_from(line, field))
+            break;
+        if (!log_has_string_at(line, from))
+            return field == LOG_AGENT ? LOG_CUT_SHORT : NULL;
+        const struct span string = {from + 2, find_unescaped_quote(line.text, from + 2, line.end)};
+        if (string.end == line.end)
+            return LOG_CUT_SHORT;
+        if (field != LOG_FORWARDED)
+            log_set(line, field, string);
+        else if (!log_set_address(line, field, string))
+            return "its forwarded address has something stuck to it";
+        from = string.end + 1;
+    }
+    return NULL;
+}
+
+static inline const char *split_log(void *context, struct span record, struct text *values)
+{
+    struct log_line line = *(const struct log_line *)context;
+    line.values = values;
+    line.end = record.end;
+    const struct span time = log_find_time(line, record.start);
+    if (UNLIKELY(!time.end))
+        return "it has no [time] \"request\", as the common and combined log formats do";
+    log_put(line, LOG_TIME, span_text(line.text, time));
+    if (UNLIKELY(!log_split_client(line, (struct span){record.start, time.start - 1})))
+        return LOG_STUCK_ADDRESS;
+    if (!log_uses_from(line, LOG_METHOD))
+        return NULL;
+
+    const uint32_t request_start = time.end + (uint32_t)strlen("] \"");
+    const struct span request = {request_start,
+                                 find_unescaped_quote(line.text, request_start, line.end)};
+    if (UNLIKELY(request.end == line.end))
+        return LOG_CUT_SHORT;
+    if (line.used & (1U << LOG_METHOD | 1U << LOG_URL | 1U << LOG_PATH))
+        log_split_request(line, request);
+    if (!log_uses_from(line, LOG_STATUS))
+        return NULL;
+
+    const uint32_t status_end = log_split_status(line, request.end);
+    if (UNLIKELY(!status_end))
+        return "no status follows the request";
+    return log_uses_from(line, LOG_REFERER) ? log_split_strings(line, status_end) : NULL;
+}
+
+bool KERNEL(log_scan)(struct records *records)
+{
+    const struct log_plan *plan = records->query->plan;
+    struct log_line line = {records->text.data, plan->slots, &records->arena, .used = plan->used};
+    return records_from_lines(records, true, split_log, &line);
+}

@@ -1,0 +1,31 @@
+/* Which fields of an access log are wanted. */
+#ifndef PFCLI_FORMATS_LOG_PLAN_H
+#define PFCLI_FORMATS_LOG_PLAN_H
+
+#include "record/records.h"
+
+/* In the order of a line. */
+enum log_field {
+    LOG_VHOST,
+    LOG_IP,
+    LOG_USER,
+    LOG_TIME,
+    LOG_METHOD,
+    LOG_URL,
+    LOG_PATH,
+    LOG_STATUS,
+    LOG_REFERER,
+    LOG_AGENT,
+    LOG_FORWARDED,
+    LOG_FIELD_COUNT,
+};
+
+struct log_plan {
+    uint32_t used; /* a bit for each field */
+    uint8_t slots[LOG_FIELD_COUNT];
+};
+
+bool log_scan(struct records *records);
+KERNEL_VARIANTS(log_scan);
+
+#endif

@@ -1,0 +1,4 @@
+libpfcli_a_SOURCES += \
+	src/modifiers/modifier.h \
+	src/modifiers/period.c \
+	src/modifiers/table.c

@@ -1,0 +1,35 @@
+/* What turns a field's value into another, as the `day` of `created:day` does. */
+#ifndef PFCLI_MODIFIERS_MODIFIER_H
+#define PFCLI_MODIFIERS_MODIFIER_H
+
+#include "base/arena.h"
+#include "calendar/time_tally.h"
+
+/* One thread's use of a modifier on one field. */
+struct modifier_use {
+    const struct modifier *modifier;
+    struct arena *arena;     /* for new values */
+    void *cache;             /* zeroed before each chunk, so that no chunk depends on another */
+    struct time_tally times; /* of the times that it has read in this chunk */
+};
+
+struct modifier {
+    const char *name;
+
+    /* Replaces a value that is padded and not empty. Returns false if it cannot read it. */
+    bool (*apply)(struct modifier_use *use, struct text *value);
+    int variant; /* for an apply() that serves several names */
+    size_t cache_size;
+
+    /* Why such a record is skipped. Records may be personal data and messages go to logs, so the
+       value is shown only if there is an end to put after it. */
+    const char *complaint;
+    const char *complaint_end;
+
+    bool is_period; /* with a format that has a time, its name alone stands for a field */
+};
+
+/* Returns NULL for a word that names none. Case does not matter. */
+const struct modifier *modifier_find(struct text word);
+
+#endif

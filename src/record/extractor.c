@@ -1,0 +1,193 @@
+#include <config.h>
+
+#include "record/extractor_parts.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum {
+    /* The values of a batch stay in the L1 cache, unless records are very wide. */
+    BATCH_VALUES = 1024,
+    BATCH_RECORDS_MIN = 8,
+    /* Buffers that grew for a longer text are freed, or each thread would keep such a set. */
+    LONG_TEXT = 512 * 1024,
+};
+
+const uint8_t value_of_several[TEXT_PADDING];
+
+static struct extractor *extractor_of(struct records *records)
+{
+    return (struct extractor *)records;
+}
+
+struct extractor *extractor_new(const struct query *query, struct sink sink)
+{
+    struct extractor *extractor = memory_zeroed(1, sizeof *extractor);
+    struct records *records = &extractor->records;
+    extractor->sink = sink;
+    records->query = query;
+    records->thread = format_state_new(query->format->thread);
+    records->width = query->slot_count;
+    records->capacity =
+        min_size(RECORDS_MAX, BATCH_RECORDS_MIN + BATCH_VALUES / (records->width + 1));
+    records->values = memory_zeroed(records->capacity * records->width, sizeof *records->values);
+
+    extractor->uses = memory_zeroed(query->step_count, sizeof *extractor->uses);
+    for (size_t i = 0; i < query->step_count; i++) {
+        const struct modifier *modifier = query->steps[i].modifier;
+        if (modifier)
+            extractor->uses[i] = (struct modifier_use){
+                modifier, &records->arena, .cache = memory_zeroed(1, modifier->cache_size)};
+    }
+    return extractor;
+}
+
+static void free_buffers(struct extractor *extractor)
+{
+    buffer_free(&extractor->in_place.elements);
+    buffer_free(&extractor->in_place.keys);
+    buffer_free(&extractor->copied.elements);
+    buffer_free(&extractor->copied.keys);
+    format_state_free(extractor->records.query->format->thread, extractor->records.thread);
+}
+
+void extractor_free(struct extractor *extractor)
+{
+    free_buffers(extractor);
+    for (size_t i = 0; i < extractor->records.query->step_count; i++)
+        free(extractor->uses[i].cache);
+    free(extractor->uses);
+    arena_free(&extractor->records.arena);
+    free(extractor->records.values);
+    free(extractor);
+}
+
+void records_skip_malformed(struct records *records, struct span record, const char *cause)
+{
+    extractor_skip(extractor_of(records), record,
+                   (struct skip){cause, .is_malformed = true, .is_unjudged = true});
+}
+
+bool records_fail(struct records *records, size_t position, const char *cause)
+{
+    struct extractor *extractor = extractor_of(records);
+    extractor->result->failed_line = extractor_line_at(extractor, position);
+    return error_set(&extractor->result->error, "%s", cause);
+}
+
+/* Makes it as if the scan had stopped at the first record that was skipped. */
+static bool fail_strictly(struct extractor *extractor)
+{
+    struct records *records = &extractor->records;
+    while (extractor->live_count &&
+           records->spans[extractor->live[extractor->live_count - 1]].start >
+               extractor->first_skipped)
+        extractor->live_count--;
+    records->tally->skipped = 1;
+    records->tally->malformed = extractor->first_malformed == extractor->first_skipped;
+    records->tally->unjudged = 0;
+    return KERNEL(join_elements)(extractor) &&
+           records_fail(records, extractor->first_skipped, records->tally->first_skipped.cause);
+}
+
+bool records_submit(struct records *records, size_t count)
+{
+    struct extractor *extractor = extractor_of(records);
+    assert(count <= records->capacity);
+    extractor->live_count = count;
+    KERNEL(run_steps)(extractor);
+    const bool goes_on = records->query->request.strict && records->tally->skipped
+                             ? fail_strictly(extractor)
+                             : KERNEL(join_elements)(extractor);
+    arena_clear(&records->arena);
+    records->has_several = false;
+    return goes_on;
+}
+
+static struct text padded(struct buffer *buffer)
+{
+    memset(buffer_reserve(buffer, TEXT_PADDING), 0, TEXT_PADDING);
+    return buffer_text(buffer);
+}
+
+bool extractor_flush(struct extractor *extractor, struct pending *pending)
+{
+    struct element_batch *batch = &pending->batch;
+    struct error *error = &extractor->result->error;
+    batch->element_text =
+        pending == &extractor->copied ? padded(&pending->elements) : extractor->records.text;
+    if (query_key_columns(extractor->records.query))
+        batch->key_text = padded(&pending->keys);
+
+    bool taken = true;
+    if ((pending->elements.size | pending->keys.size) > INT32_MAX)
+        taken = error_set(error, "an element or a key is longer than 2 GiB");
+    else if (batch->count)
+        taken = extractor->sink.take(extractor->sink.context, batch, error);
+    batch->count = pending->elements.size = pending->keys.size = 0;
+    return taken;
+}
+
+static bool take_whole_lines(struct extractor *extractor)
+{
+    const struct records *records = &extractor->records;
+    struct line_cursor cursor = {records->text, records->query->request.line_rule, .trim = true};
+    struct element_batch *batch = &extractor->in_place.batch;
+    while (cursor.position < cursor.text.size) {
+        batch->count = KERNEL(split_lines)(&cursor, batch->elements);
+        records->tally->records += batch->count;
+        if (!extractor_flush(extractor, &extractor->in_place))
+            return false;
+    }
+    return true;
+}
+
+/* Several periods may be taken from one field, and its times must not count twice. */
+static void collect_times(struct extractor *extractor)
+{
+    struct time_tally *times = &extractor->records.tally->times;
+    uint64_t most = 0;
+    for (size_t i = 0; i < extractor->records.query->step_count; i++) {
+        struct modifier_use *use = &extractor->uses[i];
+        if (!use->modifier)
+            continue;
+        most = use->times.spelled_hours > most ? use->times.spelled_hours : most;
+        time_tally_add(times, &use->times);
+        use->times = (struct time_tally){0};
+        memset(use->cache, 0, use->modifier->cache_size);
+    }
+    times->spelled_hours = most;
+}
+
+bool extractor_run(struct extractor *extractor, struct record_text text, struct extraction *result)
+{
+    struct records *records = &extractor->records;
+    const struct format *format = records->query->format;
+    struct tally *tally = &result->tally;
+    *tally = (struct tally){0};
+    result->failed_line = 0;
+    extractor->result = result;
+    extractor->first_skipped = extractor->first_malformed = SIZE_MAX;
+    records->text = text.text;
+    records->layout = text.layout;
+    records->input = text.input;
+    records->tally = tally;
+    if (text.text.size == 0 || records->width == 0)
+        return take_whole_lines(extractor);
+
+    const bool scanned = format->scan(records);
+    const bool in_place_taken = extractor_flush(extractor, &extractor->in_place);
+    const bool copied_taken = extractor_flush(extractor, &extractor->copied);
+    collect_times(extractor);
+    if (tally->skipped)
+        tally->first_skipped.line = extractor_line_at(extractor, extractor->first_skipped);
+    if (tally->malformed)
+        tally->first_malformed.line = extractor_line_at(extractor, extractor->first_malformed);
+    if (text.text.size > LONG_TEXT) {
+        free_buffers(extractor);
+        records->thread = format_state_new(format->thread);
+    }
+    return scanned && in_place_taken && copied_taken;
+}

@@ -1,0 +1,44 @@
+/* From the text of whole records to batches of elements and their keys. Each thread has an
+ * extractor. */
+#ifndef PFCLI_RECORD_EXTRACTOR_H
+#define PFCLI_RECORD_EXTRACTOR_H
+
+#include "record/query.h"
+#include "record/tally.h"
+
+/* Both texts are padded, and the starts of spans do not fall. */
+struct element_batch {
+    size_t count;
+    struct text element_text;
+    struct text key_text; /* unset if the query has no keys */
+    struct span elements[BATCH_ROOM];
+    struct span keys[BATCH_ROOM];
+};
+
+struct sink {
+    bool (*take)(void *context, const struct element_batch *batch, struct error *error);
+    void *context;
+};
+
+/* Whole records of one input. */
+struct record_text {
+    struct text text;   /* padded */
+    struct text layout; /* from the input's boundaries */
+    const void *input;  /* the format's state for that input */
+};
+
+struct extraction {
+    struct tally tally;
+    uint64_t failed_line; /* where the error is, or 0 if it is not the input's fault */
+    struct error error;
+};
+
+struct extractor;
+
+struct extractor *extractor_new(const struct query *query, struct sink sink);
+void extractor_free(struct extractor *extractor);
+
+/* After a failure, the sink has had the records that precede it. */
+bool extractor_run(struct extractor *extractor, struct record_text text, struct extraction *result);
+
+#endif

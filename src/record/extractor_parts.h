@@ -1,0 +1,64 @@
+/* What the files that make up an extractor share. A batch of records passes through the steps, is
+   joined into elements and keys, and goes to the sink. */
+#ifndef PFCLI_RECORD_EXTRACTOR_PARTS_H
+#define PFCLI_RECORD_EXTRACTOR_PARTS_H
+
+#include "record/extractor.h"
+#include "record/records.h"
+
+/* An element batch in the making. */
+struct pending {
+    struct element_batch batch;
+    struct buffer elements; /* stays empty if they are spans of the input */
+    struct buffer keys;
+};
+
+struct extractor {
+    struct records records; /* first, so that it leads back here */
+    struct sink sink;
+    struct extraction *result;
+    struct modifier_use *uses; /* by step */
+
+    /* The records of the batch that no step has dropped, in order. */
+    uint16_t live[RECORDS_MAX];
+    size_t live_count;
+
+    /* Steps find flaws out of order. These are where the earliest records in the tally start. */
+    size_t first_skipped;
+    size_t first_malformed;
+
+    struct pending in_place;
+    struct pending copied;
+};
+
+static inline struct text *values_of(const struct records *records, size_t record)
+{
+    return records->values + record * records->width;
+}
+
+/* The cause is `start`, then as much of `shown` as is useful, and `end`. */
+struct skip {
+    const char *start;
+    struct text shown;
+    const char *end;
+    bool is_malformed;
+    bool is_unjudged; /* the filters could not look at the record */
+};
+
+void extractor_skip(struct extractor *extractor, struct span record, struct skip skip);
+
+/* The line, from 1, of a position in the text. */
+uint64_t extractor_line_at(const struct extractor *extractor, size_t position);
+
+/* Gives the batch to the sink, and empties it. */
+bool extractor_flush(struct extractor *extractor, struct pending *pending);
+
+/* Runs the query's steps on the live records. */
+void run_steps(struct extractor *extractor);
+KERNEL_VARIANTS(run_steps);
+
+/* Adds the elements and keys of the live records to the pending batches. */
+bool join_elements(struct extractor *extractor);
+KERNEL_VARIANTS(join_elements);
+
+#endif

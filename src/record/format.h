@@ -1,0 +1,55 @@
+/* What a record format supplies. formats/table.c lists them all.
+
+   A format has three kinds of private state, each zeroed at first and of the size that it names:
+   a plan for the run, which is read-only once it is prepared; a state for each input, which its
+   boundaries change in the input's order while threads scan; and a state for each thread. */
+#ifndef PFCLI_RECORD_FORMAT_H
+#define PFCLI_RECORD_FORMAT_H
+
+#include "base/error.h"
+#include "lines/boundaries.h"
+
+struct query;
+struct records;
+
+enum format_trait {
+    FORMAT_NUMBERED = 1 << 0,        /* fields are numbers and ranges */
+    FORMAT_CASE_MATTERS = 1 << 1,    /* in the names of fields */
+    FORMAT_TAKES_DELIMITER = 1 << 2, /* -d */
+    FORMAT_HAS_HEADER = 1 << 3,      /* --no-header makes it numbered */
+    FORMAT_HAS_OWN_LINES = 1 << 4,   /* --raw and -z do not apply */
+    FORMAT_MAY_LACK_FIELDS = 1 << 5, /* only the records tell which names exist */
+};
+
+struct format_state {
+    size_t size;
+    void (*release)(void *state); /* frees what it points to; may be NULL */
+};
+
+struct format {
+    const char *option;   /* NULL for the default format */
+    const char *argument; /* what --help calls the option's value, or NULL */
+    const char *help;
+    unsigned traits;
+    const char *default_fields; /* or NULL */
+    const char *time_field;     /* what `day` and the like are taken from, or NULL */
+    const char *filler;         /* besides blanks, the bytes that an empty record may hold */
+
+    struct format_state plan;
+    struct format_state input;
+    struct format_state thread;
+
+    /* Resolves the names of the query's fields. Any error is one of usage. */
+    bool (*prepare)(void *plan, const struct query *query, struct error *error);
+
+    /* Sets up an input's state. NULL if each line is a record that can be read by itself. */
+    struct boundaries (*open_input)(void *input, const struct query *query);
+
+    /* Finds the records in records->text and submits their values. Returns false to stop. */
+    bool (*scan)(struct records *records);
+};
+
+void *format_state_new(struct format_state kind);
+void format_state_free(struct format_state kind, void *state);
+
+#endif

@@ -1,0 +1,155 @@
+/* Joining records' values into elements and keys, with a TAB between columns. */
+#include <config.h>
+
+#include "record/extractor_parts.h"
+
+#include "base/escape.h"
+#include "simd/primitives_template.h"
+
+enum {
+    /* Copies are handed on while they are still in the L1 cache. */
+    PENDING_BYTES_MAX = 16 * 1024
+};
+
+/* Some of the padding is copied too, which spares the branches on size in memcpy(). */
+static ALWAYS_INLINE void append_column(struct buffer *out, struct text value, size_t usual_size)
+{
+    const size_t size = out->size;
+    uint8_t *end = buffer_reserve(out, value.size + usual_size);
+    for (size_t done = 0; done < value.size; done += usual_size) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < usual_size; i += sizeof(bytes)) {
+            bytes part;
+            memcpy(&part, value.data + done + i, sizeof part);
+            memcpy(end + done + i, &part, sizeof part);
+        }
+    }
+    end[value.size] = '\t';
+    out->size = size + value.size + 1;
+}
+
+/* Whether the value is printable ASCII that escape_append() would leave as it is. */
+static ALWAYS_INLINE bool needs_no_escapes(struct text value)
+{
+    uint64_t special = 0;
+    for (size_t done = 0; done < value.size; done += BLOCK_SIZE) {
+        const block loaded = block_load(value.data + done);
+        special |= mask_below(value.size - done) &
+                   (~block_between(loaded, ' ', '~') | block_equal(loaded, '\\'));
+    }
+    return special == 0;
+}
+
+/* Each column is followed by a TAB, which after the last is not part of the span. */
+static ALWAYS_INLINE struct span joined_since(const struct buffer *out, size_t start)
+{
+    return (struct span){(uint32_t)start, (uint32_t)out->size - 1};
+}
+
+static ALWAYS_INLINE void append_key_column(struct buffer *out, struct text value)
+{
+    static const uint8_t dash[BLOCK_SIZE] = "-";
+    if (value.size == 0) {
+        append_column(out, (struct text){dash, 1}, BLOCK_SIZE);
+    } else if (needs_no_escapes(value)) {
+        append_column(out, value, BLOCK_SIZE);
+    } else {
+        escape_append(out, value);
+        buffer_push(out, '\t');
+    }
+}
+
+static ALWAYS_INLINE struct span join_key(struct buffer *out, struct text label, struct slots key,
+                                          const struct text *values)
+{
+    const size_t start = out->size;
+    if (label.size) {
+        buffer_append(out, label);
+        buffer_push(out, '\t');
+    }
+    for (size_t i = 0; i < key.count; i++)
+        append_key_column(out, values[key.items[i]]);
+    return joined_since(out, start);
+}
+
+static ALWAYS_INLINE struct span join_element(struct buffer *out, struct slots element,
+                                              const struct text *values)
+{
+    const size_t start = out->size;
+    for (size_t i = 0; i < element.count; i++)
+        append_column(out, values[element.items[i]], TEXT_PADDING);
+    return joined_since(out, start);
+}
+
+/* Returns false unless the value is spelled so in the text. */
+static ALWAYS_INLINE bool find_in_text(struct text text, struct text value, struct span *span)
+{
+    const uintptr_t offset = (uintptr_t)value.data - (uintptr_t)text.data;
+    *span = (struct span){(uint32_t)offset, (uint32_t)(offset + value.size)};
+    return offset < text.size;
+}
+
+/* The commonest case: one field and no key. Returns how many records it could take. */
+static size_t take_in_place(struct extractor *extractor, uint32_t slot)
+{
+    const struct records *records = &extractor->records;
+    const struct text text = records->text;
+    struct element_batch *batch = &extractor->in_place.batch;
+    struct span *spans = batch->elements + batch->count;
+    const size_t count = min_size(extractor->live_count, BATCH_MAX - 1 - batch->count);
+    size_t taken = 0;
+    while (taken < count &&
+           find_in_text(text, values_of(records, extractor->live[taken])[slot], &spans[taken]))
+        taken++;
+    batch->count += taken;
+    return taken;
+}
+
+static bool join_output(struct extractor *extractor, const struct query_output *output)
+{
+    const struct records *records = &extractor->records;
+    const struct slots element = output->element;
+    const struct slots key = records->query->key;
+    const struct text label = buffer_text(&output->label);
+    const bool has_key = label.size || key.count;
+    const bool trims_lines = records->query->request.line_rule == LINES_TEXT;
+
+    size_t i = element.count == 1 && !has_key ? take_in_place(extractor, element.items[0]) : 0;
+    for (; i < extractor->live_count; i++) {
+        const struct text *values = values_of(records, extractor->live[i]);
+        /* No step has required the elements of fields that are counted apart. */
+        if (label.size && values[element.items[0]].size == 0)
+            continue;
+        struct pending *pending = &extractor->in_place;
+        struct span span = records->spans[extractor->live[i]];
+        if (element.count == 0) {
+            span = trims_lines ? span_trim(records->text.data, span) : span;
+        } else if (element.count > 1 ||
+                   !find_in_text(records->text, values[element.items[0]], &span)) {
+            pending = &extractor->copied;
+            span = join_element(&pending->elements, element, values);
+        }
+
+        struct element_batch *batch = &pending->batch;
+        if (has_key)
+            batch->keys[batch->count] = join_key(&pending->keys, label, key, values);
+        batch->elements[batch->count++] = span;
+        if ((batch->count == BATCH_MAX ||
+             pending->elements.size + pending->keys.size >= PENDING_BYTES_MAX) &&
+            !extractor_flush(extractor, pending))
+            return false;
+    }
+    return true;
+}
+
+bool KERNEL(join_elements)(struct extractor *extractor)
+{
+    const struct query *query = extractor->records.query;
+    for (size_t i = 0; i < query->output_count; i++) {
+        /* The next output goes back to the batch's first record, and spans must not. */
+        if (!join_output(extractor, &query->outputs[i]) ||
+            (query->output_count > 1 && !extractor_flush(extractor, &extractor->in_place)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,93 @@
+/* A request, checked and compiled.
+
+   Each record becomes a row of values, whose places are slots. The format fills the first slots,
+   one for each field. The steps then run in order: they fill further slots and drop records. From
+   the rest, each output joins some slots to an element, and the key joins others.
+
+       --log -f ip --by day --where 'status=2*'
+
+       slots    0 ip    1 time    2 status    3 time:day
+       steps    keep if 2 matches;  require 0;  3 = day of 1
+       output   element 0, key 3 */
+#ifndef PFCLI_RECORD_QUERY_H
+#define PFCLI_RECORD_QUERY_H
+
+#include "base/buffer.h"
+#include "modifiers/modifier.h"
+#include "record/format.h"
+#include "record/request.h"
+#include "values/glob.h"
+
+enum {
+    LIST_FIELDS_MAX = 1024
+};
+
+struct field {
+    struct buffer name;
+    const char *option; /* that named it first */
+    uint32_t number;    /* from 1, if fields are numbered */
+    bool is_open_range; /* it holds that column and all later ones, joined */
+};
+
+struct slots {
+    uint32_t *items;
+    size_t count;
+};
+
+enum step_kind {
+    STEP_MODIFY,  /* fills `target` from `slot` */
+    STEP_FILTER,  /* drops records by `slot` */
+    STEP_REQUIRE, /* skips records that lack the element */
+};
+
+struct query_step {
+    enum step_kind kind;
+    uint32_t slot;
+    uint32_t target;
+    const struct modifier *modifier;
+    struct glob glob;
+    bool is_negated;
+};
+
+struct query_output {
+    struct slots element; /* none means the whole line */
+    struct buffer label;  /* escaped; if not empty, the first column of its keys */
+};
+
+struct query {
+    struct record_request request;
+    const struct format *format;
+    void *plan; /* the format's */
+    bool is_numbered;
+    bool has_delimiter;
+    uint8_t delimiter;
+
+    struct field *fields;
+    size_t field_count;
+    size_t slot_count;
+    struct query_step *steps;
+    size_t step_count;
+    size_t filter_steps; /* the steps up to and with the last filter */
+    struct query_output *outputs;
+    size_t output_count;
+    struct slots key;
+};
+
+/* Any error is one of usage. Free the query either way, and do not move it. */
+bool query_compile(struct query *query, const struct record_request *request, struct error *error);
+void query_free(struct query *query);
+
+static inline size_t query_key_columns(const struct query *query)
+{
+    return query->key.count + query->request.counts_fields_apart;
+}
+
+static inline struct text query_field_name(const struct query *query, size_t field)
+{
+    return buffer_text(&query->fields[field].name);
+}
+
+/* The field that the slot's value comes from. */
+uint32_t query_field_of(const struct query *query, uint32_t slot);
+
+#endif

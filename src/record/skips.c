@@ -1,0 +1,62 @@
+/* Counting the records that are skipped, and describing the first. */
+#include <config.h>
+
+#include "record/extractor_parts.h"
+
+#include <stdio.h>
+
+#include "base/escape.h"
+
+enum {
+    SHOWN_MAX = 40
+};
+
+uint64_t extractor_line_at(const struct extractor *extractor, size_t position)
+{
+    const enum line_rule rule = extractor->records.query->request.line_rule;
+    struct text before = {extractor->records.text.data, position};
+    if (rule == LINES_TEXT)
+        return KERNEL(count_lines)(before) + 1;
+    uint64_t number = 1;
+    for (struct text line; text_split(&before, line_terminator(rule), &line);)
+        number++;
+    return number;
+}
+
+/* Spreadsheets write an empty row as its separators. */
+static bool is_empty_record(const struct query *query, struct text record)
+{
+    for (size_t i = 0; i < record.size; i++) {
+        const uint8_t byte = record.data[i];
+        if (!byte ||
+            !(is_blank(byte) || byte == query->delimiter || strchr(query->format->filler, byte)))
+            return false;
+    }
+    return true;
+}
+
+static void keep_if_first(struct flaw *flaw, size_t *first, size_t position, struct skip skip)
+{
+    if (position >= *first)
+        return;
+    *first = position;
+    skip.shown.size = min_size(skip.shown.size, SHOWN_MAX);
+    snprintf(flaw->cause, sizeof flaw->cause, "%s%.160s%s", skip.start,
+             skip.end ? escape_shown(skip.shown).string : "", skip.end ? skip.end : "");
+}
+
+void extractor_skip(struct extractor *extractor, struct span record, struct skip skip)
+{
+    const struct records *records = &extractor->records;
+    struct tally *tally = records->tally;
+    if (is_empty_record(records->query, span_text(records->text.data, record))) {
+        tally->records--;
+        return;
+    }
+    tally->skipped++;
+    tally->malformed += skip.is_malformed;
+    tally->unjudged += skip.is_unjudged;
+    keep_if_first(&tally->first_skipped, &extractor->first_skipped, record.start, skip);
+    if (skip.is_malformed)
+        keep_if_first(&tally->first_malformed, &extractor->first_malformed, record.start, skip);
+}

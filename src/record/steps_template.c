@@ -1,0 +1,152 @@
+/* A query's steps, each over a whole batch. Each returns how many records it leaves. */
+#include <config.h>
+
+#include "record/extractor_parts.h"
+
+#include "values/glob_template.h"
+
+static size_t modify(struct extractor *extractor, size_t step_index)
+{
+    const struct records *records = &extractor->records;
+    const struct query_step *step = &records->query->steps[step_index];
+    const struct modifier *modifier = step->modifier;
+    struct modifier_use *use = &extractor->uses[step_index];
+    size_t kept = 0;
+    for (size_t i = 0; i < extractor->live_count; i++) {
+        const uint16_t record = extractor->live[i];
+        struct text *values = values_of(records, record);
+        values[step->target] = values[step->slot];
+        if (values[step->slot].size == 0 || modifier->apply(use, &values[step->target]))
+            extractor->live[kept++] = record;
+        else
+            extractor_skip(extractor, records->spans[record],
+                           (struct skip){modifier->complaint, values[step->slot],
+                                         modifier->complaint_end, .is_malformed = true,
+                                         .is_unjudged = step_index < records->query->filter_steps});
+    }
+    return kept;
+}
+
+/* A record with several values in the slot passes, and is skipped if no other filter drops it. */
+static size_t filter(struct extractor *extractor, const struct query_step *step)
+{
+    const struct records *records = &extractor->records;
+    size_t kept = 0;
+    for (size_t i = 0; i < extractor->live_count; i++) {
+        const uint16_t record = extractor->live[i];
+        const struct text value = values_of(records, record)[step->slot];
+        const bool matches = glob_matches(&step->glob, value.data ? value : text_of(""));
+        extractor->live[kept] = record;
+        kept += (matches != step->is_negated) | (value.data == value_of_several);
+    }
+    records->tally->filtered += extractor->live_count - kept;
+    return kept;
+}
+
+static bool meets_filter_with_several(const struct query *query, const struct text *values)
+{
+    for (size_t i = 0; i < query->filter_steps; i++)
+        if (values[query->steps[i].slot].data == value_of_several)
+            return true;
+    return false;
+}
+
+static size_t skip_several(struct extractor *extractor)
+{
+    const struct records *records = &extractor->records;
+    const struct query *query = records->query;
+    size_t kept = 0;
+    for (size_t i = 0; i < extractor->live_count; i++) {
+        const uint16_t record = extractor->live[i];
+        const struct text *values = values_of(records, record);
+        size_t field = 0;
+        while (field < query->field_count && values[field].data != value_of_several)
+            field++;
+        if (field == query->field_count)
+            extractor->live[kept++] = record;
+        else
+            extractor_skip(
+                extractor, records->spans[record],
+                (struct skip){"its field '", query_field_name(query, field),
+                              "' is an array of several values, and only one can be used",
+                              .is_malformed = true,
+                              .is_unjudged = meets_filter_with_several(query, values)});
+    }
+    return kept;
+}
+
+/* Values are trimmed, so one of tabs alone is an open range of empty columns. */
+static bool is_only_tabs(struct text value)
+{
+    size_t tabs = 0;
+    while (tabs < value.size && value.data[tabs] == '\t')
+        tabs++;
+    return tabs == value.size;
+}
+
+/* Skips the record unless it has all of the element's fields, and something in one of them. */
+static bool check_element(struct extractor *extractor, uint16_t record)
+{
+    const struct records *records = &extractor->records;
+    const struct query *query = records->query;
+    const struct slots element = query->outputs->element;
+    const struct span span = records->spans[record];
+    bool is_filled = element.count == 0 && (query->request.line_rule != LINES_TEXT ||
+                                            text_trim(span_text(records->text.data, span)).size);
+    for (size_t i = 0; i < element.count; i++) {
+        const struct text value = values_of(records, record)[element.items[i]];
+        if (!value.data) {
+            const struct text name =
+                query_field_name(query, query_field_of(query, element.items[i]));
+            extractor_skip(extractor, span, (struct skip){"it has no field '", name, .end = "'"});
+            return false;
+        }
+        is_filled |= !is_only_tabs(value);
+    }
+    if (!is_filled)
+        extractor_skip(extractor, span, (struct skip){.start = "what -f chooses is empty"});
+    return is_filled;
+}
+
+/* Nearly always each value has something in it, which one pass over each slot shows. */
+static bool are_all_filled(const struct extractor *extractor, struct slots element)
+{
+    const struct records *records = &extractor->records;
+    bool has_gap = element.count == 0;
+    for (size_t column = 0; column < element.count; column++) {
+        const uint32_t slot = element.items[column];
+        has_gap |= slot < records->query->field_count && records->query->fields[slot].is_open_range;
+        for (size_t i = 0; i < extractor->live_count; i++)
+            has_gap |= values_of(records, extractor->live[i])[slot].size == 0;
+    }
+    return !has_gap;
+}
+
+static size_t require_element(struct extractor *extractor)
+{
+    if (are_all_filled(extractor, extractor->records.query->outputs->element))
+        return extractor->live_count;
+    size_t kept = 0;
+    for (size_t i = 0; i < extractor->live_count; i++)
+        if (check_element(extractor, extractor->live[i]))
+            extractor->live[kept++] = extractor->live[i];
+    return kept;
+}
+
+void KERNEL(run_steps)(struct extractor *extractor)
+{
+    const struct query *query = extractor->records.query;
+    for (size_t i = 0; i < extractor->live_count; i++)
+        extractor->live[i] = (uint16_t)i;
+    for (size_t i = 0; i < query->step_count; i++) {
+        const struct query_step *step = &query->steps[i];
+        if (i == query->filter_steps && extractor->records.has_several)
+            extractor->live_count = skip_several(extractor);
+        if (step->kind == STEP_MODIFY)
+            extractor->live_count = modify(extractor, i);
+        else if (step->kind == STEP_FILTER)
+            extractor->live_count = filter(extractor, step);
+        else
+            extractor->live_count = require_element(extractor);
+    }
+}

@@ -1,0 +1,130 @@
+#include <config.h>
+
+#include "record/terms.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "record/field_list.h"
+
+struct list_parser {
+    struct query *query;
+    const char *option;
+    struct terms *terms;
+    struct error *error;
+};
+
+static uint32_t find_or_add_field(const struct list_parser *parser, struct text name)
+{
+    struct query *query = parser->query;
+    const bool case_matters = query->format->traits & FORMAT_CASE_MATTERS;
+    uint32_t index = 0;
+    for (; index < query->field_count; index++)
+        if ((case_matters ? text_equal : text_equal_caseless)(query_field_name(query, index), name))
+            return index;
+    query->fields = memory_resize(query->fields, ++query->field_count, sizeof *query->fields);
+    query->fields[index] = (struct field){.option = parser->option};
+    buffer_append(&query->fields[index].name, name);
+    return index;
+}
+
+static bool add_term(const struct list_parser *parser, struct term term, struct text name)
+{
+    struct terms *terms = parser->terms;
+    if (terms->count == LIST_FIELDS_MAX)
+        return error_set(parser->error, "a list may have %d fields at most", LIST_FIELDS_MAX);
+    term.field = find_or_add_field(parser, name);
+    terms->items = memory_resize(terms->items, terms->count + 1, sizeof term);
+    terms->items[terms->count++] = term;
+    return true;
+}
+
+static bool add_column(const struct list_parser *parser, struct term term, struct text name,
+                       struct range range)
+{
+    if (!add_term(parser, term, name))
+        return false;
+    struct field *field =
+        &parser->query->fields[parser->terms->items[parser->terms->count - 1].field];
+    field->number = range.first;
+    field->is_open_range = range.last == RANGE_OPEN;
+    return true;
+}
+
+static bool add_open_range(const struct list_parser *parser, struct term term, struct text name,
+                           struct range range)
+{
+    const struct query *query = parser->query;
+    bool is_allowed = query->format->traits & FORMAT_NUMBERED &&
+                      strcmp(parser->option, "-f") == 0 && term.chain_size == 0;
+    for (size_t i = 0; i < query->field_count; i++)
+        is_allowed &= !query->fields[i].is_open_range;
+    return is_allowed
+               ? add_column(parser, term, name, range)
+               : error_set(
+                     parser->error,
+                     "give '%s' an end: only -f takes an open range, once, and not with --csv",
+                     escape_shown(name).string);
+}
+
+static bool add_numbered(const struct list_parser *parser, struct term term, struct text name)
+{
+    struct range range;
+    if (!field_list_range(name, &range))
+        return error_set(parser->error, "'%s' is not a field number from 1, or a range; %s",
+                         escape_shown(name).string,
+                         parser->query->request.no_header ? "with --no-header there are no names"
+                                                          : "names need --log, --csv or --json");
+    if (range.last == RANGE_OPEN)
+        return add_open_range(parser, term, name, range);
+    for (uint32_t number = range.first; number <= range.last; number++) {
+        char digits[16];
+        snprintf(digits, sizeof digits, "%" PRIu32, number);
+        if (!add_column(parser, term, text_of(digits), (struct range){number, number}))
+            return false;
+    }
+    return true;
+}
+
+static bool add_spelled(const struct list_parser *parser, struct text spelling, struct buffer *room)
+{
+    const struct format *format = parser->query->format;
+    struct text modifiers = field_list_name(spelling, room);
+    struct text name = buffer_text(room);
+    if (name.size == 0)
+        return error_set(parser->error, "a field's name is empty");
+
+    struct term term = {.spelling = text_trim(spelling)};
+    const struct modifier *alone = modifier_find(name);
+    if (format->time_field && alone && alone->is_period && modifiers.size == 0) {
+        term.chain[term.chain_size++] = alone;
+        name = text_of(format->time_field);
+    }
+    while (modifiers.size) {
+        struct text word;
+        text_split(&modifiers, ':', &word);
+        if (term.chain_size == MODIFIER_CHAIN_MAX)
+            return error_set(parser->error, "a field may have %d modifiers at most",
+                             MODIFIER_CHAIN_MAX);
+        term.chain[term.chain_size++] = modifier_find(text_trim(word));
+    }
+    return parser->query->is_numbered ? add_numbered(parser, term, name)
+                                      : add_term(parser, term, name);
+}
+
+bool terms_parse(struct terms *terms, struct query *query, const char *option, struct text list,
+                 struct error *error)
+{
+    const struct list_parser parser = {query, option, terms, error};
+    struct buffer name = {0};
+    bool valid = true;
+    for (bool has_more = true; valid && has_more;) {
+        struct text spelling;
+        has_more = field_list_split(&list, ',', &spelling);
+        valid = add_spelled(&parser, spelling, &name);
+    }
+    buffer_free(&name);
+    return valid || error_set(error, "%s: %s", option, error->message);
+}

@@ -1,0 +1,27 @@
+/* Resolving the fields that an option lists, each with its chain of modifiers. */
+#ifndef PFCLI_RECORD_TERMS_H
+#define PFCLI_RECORD_TERMS_H
+
+#include "record/query.h"
+
+enum {
+    MODIFIER_CHAIN_MAX = 8
+};
+
+struct term {
+    uint32_t field;
+    struct text spelling;
+    const struct modifier *chain[MODIFIER_CHAIN_MAX];
+    size_t chain_size;
+};
+
+struct terms {
+    struct term *items;
+    size_t count;
+};
+
+/* Adds the fields that are new to the query. The caller frees the items. */
+bool terms_parse(struct terms *terms, struct query *query, const char *option, struct text list,
+                 struct error *error);
+
+#endif

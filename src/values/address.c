@@ -1,0 +1,140 @@
+#include <config.h>
+
+#include "values/address.h"
+
+#include <arpa/inet.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+static bool holds(struct text text, uint8_t byte)
+{
+    return text.size && memchr(text.data, byte, text.size);
+}
+
+/* The size of the run of these bytes that starts the text. */
+static size_t run_size(struct text text, const char *members)
+{
+    size_t size = 0;
+    while (size < text.size && text.data[size] && strchr(members, text.data[size]))
+        size++;
+    return size;
+}
+
+static bool parse(int family, struct text text, void *binary)
+{
+    char string[INET6_ADDRSTRLEN];
+    if (text.size >= sizeof string || holds(text, 0))
+        return false;
+    memcpy(string, text.data, text.size);
+    string[text.size] = '\0';
+    return inet_pton(family, string, binary) == 1;
+}
+
+/* Returns false, and leaves the text alone, unless it is an IPv4 or IPv6 address. */
+static bool take_numeric(struct text *text, uint8_t room[ADDRESS_ROOM])
+{
+    struct in6_addr binary;
+    if (!holds(*text, ':'))
+        return parse(AF_INET, *text, &binary);
+    struct text zone = *text;
+    struct text without_zone;
+    text_split(&zone, '%', &without_zone);
+    if (holds(zone, ':') || !parse(AF_INET6, without_zone, &binary))
+        return false;
+    if (IN6_IS_ADDR_V4MAPPED(&binary))
+        *text = text_of(inet_ntop(AF_INET, binary.s6_addr + 12, (char *)room, ADDRESS_ROOM));
+    return true;
+}
+
+static struct text without_port(struct text text)
+{
+    size_t digits = 0;
+    while (digits < text.size && is_digit(text.data[text.size - digits - 1]))
+        digits++;
+    if (digits && digits <= 5 && digits + 1 < text.size && text.data[text.size - digits - 1] == ':')
+        text.size -= digits + 1;
+    return text;
+}
+
+static struct text without_brackets(struct text text)
+{
+    const bool has_both = text.size > 2 && text.data[0] == '[' && text.data[text.size - 1] == ']';
+    return has_both ? (struct text){text.data + 1, text.size - 2} : text;
+}
+
+/* Whether four numbers with dots between them stand anywhere; *is_last says if at the very end. */
+static bool holds_dotted_quad(struct text text, bool *is_last)
+{
+    bool found = false;
+    size_t numbers = 0; /* in the row that ends here */
+    for (size_t i = 0; i < text.size; i++) {
+        const bool follows_digit = i && is_digit(text.data[i - 1]);
+        if (is_digit(text.data[i]))
+            numbers += !follows_digit;
+        else if (text.data[i] != '.' || !follows_digit)
+            numbers = 0;
+        found |= numbers >= 4;
+    }
+    *is_last = numbers >= 4;
+    return found;
+}
+
+/* A colon belongs only in a masked IPv6 address, or after the name of a hash. */
+static bool explains_colon(struct text text)
+{
+    static const char *const labels[] = {"md5", "sha1", "sha256", "sha512", "hmac", "hash"};
+    struct text rest = text;
+    struct text label;
+    text_split(&rest, ':', &label);
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (text_equal_caseless(label, text_of(labels[i])))
+            return true;
+    return holds(rest, ':') && run_size(text, "0123456789abcdefABCDEF:xX*") == text.size;
+}
+
+/* A host name may have an address in it, as in 192.0.2.1.pool.example, but its last label is
+   never a number (RFC 1123). Some servers pad the numbers of an address with zeros. */
+static bool is_name(struct text text)
+{
+    bool ends_in_quad = false;
+    if (!holds_dotted_quad(text, &ends_in_quad))
+        return !holds(text, ':') || explains_colon(text);
+    if (ends_in_quad)
+        return text.size < ADDRESS_ROOM && run_size(text, "0123456789.") == text.size;
+    for (size_t i = 0; i < text.size; i++) {
+        const uint8_t byte = to_lower(text.data[i]);
+        if (!is_digit(byte) && (byte < 'a' || byte > 'z') && !holds(text_of(".-_"), byte))
+            return false;
+    }
+    return true;
+}
+
+static struct address read_member(struct text member, uint8_t room[ADDRESS_ROOM])
+{
+    struct text text = without_brackets(member);
+    if (take_numeric(&text, room) || text_equal(text, text_of("unix:")))
+        return (struct address){ADDRESS_NUMERIC, text};
+    const struct text host = without_port(member);
+    text = without_brackets(host);
+    if (host.size < member.size && take_numeric(&text, room))
+        return (struct address){ADDRESS_WITH_PORT, text};
+
+    /* The last group of a masked IPv6 address is no port. */
+    if (text.size == host.size && holds(member, ':') && explains_colon(member))
+        text = member;
+    if (text.size == 0 || text_equal(text, text_of("-")) ||
+        text_equal_caseless(text, text_of("unknown")))
+        return (struct address){ADDRESS_NONE, {member.data, 0}};
+    return (struct address){is_name(text) ? ADDRESS_NAME : ADDRESS_MALFORMED, text};
+}
+
+struct address address_of_list(struct text list, uint8_t room[ADDRESS_ROOM])
+{
+    for (;;) {
+        struct text member;
+        const bool has_more = text_split(&list, ',', &member);
+        const struct address address = read_member(text_trim(member), room);
+        if (address.kind != ADDRESS_NONE || !has_more)
+            return address;
+    }
+}
