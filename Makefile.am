@@ -9,6 +9,8 @@ pfcli_SOURCES =
 noinst_LIBRARIES = libpfcli.a
 libpfcli_a_SOURCES =
 libpfcli_a_LIBADD =
+# The list that Automake would derive lacks the scalar kernel.
+libpfcli_a_DEPENDENCIES = $(libpfcli_a_LIBADD)
 LDADD = libpfcli.a
 
 dist_man_MANS = man/pfcli.1 man/hyll.5
