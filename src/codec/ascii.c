@@ -2,6 +2,7 @@
 
 #include "codec/ascii.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
@@ -50,46 +51,47 @@ static bool read_entry(const struct cursor *cursor, uint32_t *entry, struct erro
     return true;
 }
 
-static bool check_entry(const struct cursor *cursor, uint32_t entry, unsigned lowest_index,
-                        struct error *error)
+/* Puts into words why the kernels stopped after `sound` entries. */
+static bool refuse_entry(struct cursor *cursor, size_t sound, struct error *error)
 {
-    const unsigned index = entry_index(entry);
-    if (index >= REGISTER_COUNT)
-        return cursor_refuse(cursor, 0, error, "index %u is over %d", index, REGISTER_COUNT - 1);
-    if (index + 1 == lowest_index)
-        return cursor_refuse(cursor, 0, error, "index %u is repeated", index);
-    if (index < lowest_index)
-        return cursor_refuse(cursor, 0, error, "index %u is out of order", index);
-    if (entry_rank(entry) == 0)
-        return cursor_refuse(cursor, ASCII_ENTRY_SIZE - 1, error, "rank 0 in a sparse sketch");
-    return entry_rank(entry) <= RANK_MAX ||
-           cursor_refuse_rank(cursor, ASCII_ENTRY_SIZE - 1, entry_rank(entry), error);
-}
-
-/* The kernel says only that something is wrong; this and refuse_dense() find out what. */
-static bool refuse_sparse(struct cursor *cursor, struct error *error)
-{
-    unsigned lowest_index = 0;
-    uint32_t entry;
-    while (read_entry(cursor, &entry, error) && check_entry(cursor, entry, lowest_index, error)) {
-        lowest_index = entry_index(entry) + 1;
+    uint32_t previous = 0;
+    if (sound) {
+        cursor_skip(cursor, (sound - 1) * ASCII_ENTRY_SIZE);
+        read_entry(cursor, &previous, error);
         cursor_skip(cursor, ASCII_ENTRY_SIZE);
     }
-    return false;
+    uint32_t entry;
+    if (!read_entry(cursor, &entry, error))
+        return false;
+    const unsigned index = entry_index(entry);
+    if (index >= FIXED_REGISTER_COUNT)
+        return cursor_refuse(cursor, 0, error, "index %u is over %d", index,
+                             FIXED_REGISTER_COUNT - 1);
+    if (sound && index <= entry_index(previous))
+        return cursor_refuse(cursor, 0, error, "index %u is %s", index,
+                             index == entry_index(previous) ? "repeated" : "out of order");
+    if (entry_rank(entry) == 0)
+        return cursor_refuse(cursor, ASCII_ENTRY_SIZE - 1, error, "rank 0 in a sparse sketch");
+    assert(entry_rank(entry) > FIXED_RANK_MAX);
+    return cursor_refuse_rank(cursor, ASCII_ENTRY_SIZE - 1, entry_rank(entry), error);
 }
 
-bool ascii_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct error *error)
+bool ascii_decode_sparse(struct cursor *cursor, struct decoding *decoding, struct error *error)
 {
-    uint32_t entries[ENTRIES_ROOM];
     cursor_skip(cursor, TAG_SIZE);
-    size_t count = KERNEL(decode_entries)(cursor->rest, entries);
-    const size_t size = count * ASCII_ENTRY_SIZE;
-    const struct text after = text_after(cursor->rest, size);
-    if (!(ends_body(after) || starts_with_magic(after)) ||
-        !KERNEL(sift_entries)(entries, &count, sketch_floor(sketch)))
-        return refuse_sparse(cursor, error);
-    sketch_raise_all(sketch, entries, count);
-    cursor_skip(cursor, size);
+    const size_t count = KERNEL(decode_entries)(cursor->rest, decoding->entries);
+    const struct sifted sifted = KERNEL(sift_entries)(decoding->entries, count, decoding->floor);
+    const struct text after = text_after(cursor->rest, count * ASCII_ENTRY_SIZE);
+    if (sifted.sound < count || !(ends_body(after) || starts_with_magic(after)))
+        return refuse_entry(cursor, sifted.sound, error);
+    decoding->view = (struct sketch_view){
+        .description.precision = FIXED_PRECISION,
+        .is_empty = count == 0,
+        .layout = VIEW_ENTRIES,
+        .entries = decoding->entries,
+        .entry_count = sifted.kept,
+    };
+    cursor_skip(cursor, count * ASCII_ENTRY_SIZE);
     return true;
 }
 
@@ -97,7 +99,7 @@ static bool refuse_dense(const struct cursor *cursor, struct error *error)
 {
     const struct text body = cursor->rest;
     size_t index = 0;
-    while (index < body.size && (uint8_t)(body.data[index] - DENSE_ZERO) <= RANK_MAX)
+    while (index < body.size && (uint8_t)(body.data[index] - DENSE_ZERO) <= FIXED_RANK_MAX)
         index++;
     if (ends_body(text_after(body, index)))
         return cursor_refuse_short(cursor, index, index, error);
@@ -108,13 +110,23 @@ static bool refuse_dense(const struct cursor *cursor, struct error *error)
     return cursor_refuse_rank(cursor, index, (unsigned)(body.data[index] - DENSE_ZERO), error);
 }
 
-bool ascii_merge_dense(struct cursor *cursor, struct sketch *sketch, struct error *error)
+bool ascii_decode_dense(struct cursor *cursor, struct decoding *decoding, struct error *error)
 {
     cursor_skip(cursor, TAG_SIZE);
-    if (cursor->rest.size < REGISTER_COUNT ||
-        !KERNEL(merge_bytes)(sketch_registers(sketch), cursor->rest.data, DENSE_ZERO))
+    if (cursor->rest.size < FIXED_REGISTER_COUNT)
         return refuse_dense(cursor, error);
-    cursor_skip(cursor, REGISTER_COUNT);
+    const uint8_t highest =
+        KERNEL(highest_rank)(cursor->rest.data, FIXED_REGISTER_COUNT, DENSE_ZERO);
+    if (highest > FIXED_RANK_MAX)
+        return refuse_dense(cursor, error);
+    decoding->view = (struct sketch_view){
+        .description.precision = FIXED_PRECISION,
+        .is_empty = highest == 0,
+        .layout = VIEW_BYTES,
+        .ranks = cursor->rest.data,
+        .zero = DENSE_ZERO,
+    };
+    cursor_skip(cursor, FIXED_REGISTER_COUNT);
     return true;
 }
 
@@ -134,15 +146,16 @@ static void append_sparse(struct buffer *out, const struct sketch *sketch)
 static void append_dense(struct buffer *out, const struct sketch *sketch)
 {
     buffer_push(out, ASCII_DENSE);
-    uint8_t *body = buffer_reserve(out, REGISTER_COUNT);
+    uint8_t *body = buffer_reserve(out, FIXED_REGISTER_COUNT);
     sketch_copy_ranks(sketch, body);
-    for (size_t i = 0; i < REGISTER_COUNT; i++)
+    for (size_t i = 0; i < FIXED_REGISTER_COUNT; i++)
         body[i] += DENSE_ZERO;
-    out->size += REGISTER_COUNT;
+    out->size += FIXED_REGISTER_COUNT;
 }
 
 void ascii_append(struct buffer *out, const struct sketch *sketch)
 {
+    assert(sketch_precision(sketch) == FIXED_PRECISION);
     buffer_append(out, text_of(SKETCH_MAGIC));
     if (sketch_used(sketch) <= SPARSE_ENTRIES_MAX)
         append_sparse(out, sketch);

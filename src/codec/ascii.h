@@ -12,20 +12,23 @@
 
 #include "base/buffer.h"
 #include "codec/cursor.h"
+#include "codec/decoding.h"
+#include "codec/fixed_precision.h"
 #include "hll/sketch.h"
 
 enum {
     ASCII_SPARSE = 's',
     ASCII_DENSE = 'd',
     ASCII_ENTRY_SIZE = 4,
-    ASCII_SIZE_MAX = TAG_SIZE + REGISTER_COUNT * ASCII_ENTRY_SIZE,
+    ASCII_SIZE_MAX = TAG_SIZE + FIXED_REGISTER_COUNT * ASCII_ENTRY_SIZE,
 };
 
-/* These validate the sketch at the cursor, whose tag is theirs, merge it and pass it. A sparse one
-   ends with the text, at a line end or at the next magic. A failure leaves the sketch unusable. */
-bool ascii_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct error *error);
-bool ascii_merge_dense(struct cursor *cursor, struct sketch *sketch, struct error *error);
+/* These validate the sketch at the cursor, whose tag is theirs, and pass it. A sparse one ends with
+   the text, at a line end or at the next magic. */
+bool ascii_decode_sparse(struct cursor *cursor, struct decoding *decoding, struct error *error);
+bool ascii_decode_dense(struct cursor *cursor, struct decoding *decoding, struct error *error);
 
+/* The sketch must have FIXED_PRECISION. */
 void ascii_append(struct buffer *out, const struct sketch *sketch);
 
 #endif

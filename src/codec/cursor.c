@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "hash/murmur.h"
+#include "codec/fixed_precision.h"
 
 bool cursor_refuse(const struct cursor *cursor, size_t ahead, struct error *error,
                    const char *format, ...)
@@ -23,12 +23,12 @@ bool cursor_refuse(const struct cursor *cursor, size_t ahead, struct error *erro
 bool cursor_refuse_rank(const struct cursor *cursor, size_t ahead, unsigned rank,
                         struct error *error)
 {
-    return cursor_refuse(cursor, ahead, error, "rank %u is over %d", rank, RANK_MAX);
+    return cursor_refuse(cursor, ahead, error, "rank %u is over %d", rank, FIXED_RANK_MAX);
 }
 
 bool cursor_refuse_short(const struct cursor *cursor, size_t ahead, size_t registers_read,
                          struct error *error)
 {
     return cursor_refuse(cursor, ahead, error, "cut short after %zu of %d registers",
-                         registers_read, REGISTER_COUNT);
+                         registers_read, FIXED_REGISTER_COUNT);
 }

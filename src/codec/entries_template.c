@@ -2,14 +2,19 @@
 
 #include "codec/entries.h"
 
+#include <assert.h>
+
 #include "simd/primitives_template.h"
 
 typedef uint32_t entry_vector __attribute__((vector_size(sizeof(bytes))));
 
 enum {
     VECTOR_ENTRIES = sizeof(bytes) / sizeof(uint32_t),
-    ENTRY_LIMIT = REGISTER_COUNT << 6,
+    ENTRY_LIMIT = FIXED_REGISTER_COUNT << RANK_BITS,
 };
+
+_Static_assert(ENTRIES_ROOM > FIXED_REGISTER_COUNT + (int)VECTOR_ENTRIES,
+               "a vector is loaded from the entry after the last");
 
 size_t KERNEL(find_tab_or_lf)(struct text text)
 {
@@ -34,7 +39,10 @@ static ALWAYS_INLINE entry_vector entries_load(const uint32_t *at)
 
 /* A byte's row and column in the ASCII table each give a set of bits, and it is a digit if they
    share none: each pattern of digits in a row has a bit, which is set in the columns that it lacks.
-   '_' alone shares two other bits, which add up to what it needs over P to Z's offset. */
+   '_' alone shares two other bits, which add up to what it needs over P to Z's offset.
+
+   'Q' is 0x51: row 5 has P_TO_Z_OR_LINE and column 1 has not, so 'Q' is a digit, worth 0x51 - 'A'.
+   '[' is 0x5b: column 11 has that bit too, so '[' is a stray. */
 static ALWAYS_INLINE bytes digit_values(bytes text, bytes *strays)
 {
     enum {
@@ -69,6 +77,7 @@ static ALWAYS_INLINE bytes digit_values(bytes text, bytes *strays)
 
 #else
 
+/* Gives a byte within the range its value plus a mark of 64, and any other byte 0. */
 static ALWAYS_INLINE bytes range_values(bytes text, uint8_t first, uint8_t last, uint8_t value)
 {
     const bytes place = text - first;
@@ -106,13 +115,13 @@ static ALWAYS_INLINE size_t leading_entries(entry_vector stops)
 
 size_t KERNEL(decode_entries)(struct text text, uint32_t entries[ENTRIES_ROOM])
 {
-    const size_t whole = min_size(text.size / sizeof(bytes) * VECTOR_ENTRIES, REGISTER_COUNT);
+    const size_t whole = min_size(text.size / sizeof(bytes) * VECTOR_ENTRIES, FIXED_REGISTER_COUNT);
     for (size_t count = 0; count < whole; count += VECTOR_ENTRIES) {
         const entry_vector stops = decode_vector(text.data + 4 * count, entries + count);
         if (bytes_any((bytes)stops))
             return count + leading_entries(stops);
     }
-    if (whole == REGISTER_COUNT)
+    if (whole == FIXED_REGISTER_COUNT)
         return whole;
     uint8_t padded[sizeof(bytes)] = {0};
     memcpy(padded, text.data + 4 * whole, text.size % sizeof padded);
@@ -133,21 +142,36 @@ static ALWAYS_INLINE size_t keep_wanted(uint32_t *out, entry_vector entries, ent
 #endif
 }
 
-/* a < b is the top bit of a - b here, which spares AVX-512 its few units for masks. */
-bool KERNEL(sift_entries)(uint32_t entries[ENTRIES_ROOM], size_t *count, uint8_t floor)
+/* Each test is a subtraction whose top bit is the answer: a < b if a - b is negative. That spares
+   AVX-512 its few units for masks. With a floor of 2, and entries written as index:rank:
+
+                                        5:3   9:1   9:4   12:0  past the end
+       present    lane < count          yes   yes   yes   yes   no
+       unordered  next <= index:63      no    yes   no    no    no
+       misranked  rank < 1 or over 51   no    no    no    yes   no
+       wanted     floor < rank          yes   no    yes   no    no
+
+   The first flaw is in lane 1, and blames the entry after it, so two entries are sound. */
+struct sifted KERNEL(sift_entries)(uint32_t entries[ENTRIES_ROOM], size_t count, uint8_t floor)
 {
     static const uint32_t lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const size_t total = *count;
-    entry_vector present = entries_load(lane_numbers) - (uint32_t)total;
-    entry_vector flaws = {0};
+    _Static_assert(VECTOR_ENTRIES <= COUNT_OF(lane_numbers), "each lane needs a number");
+    assert(count <= FIXED_REGISTER_COUNT);
+    entry_vector present = entries_load(lane_numbers) - (uint32_t)count;
     size_t kept = 0;
-    for (size_t i = 0; i < total; i += VECTOR_ENTRIES, present += VECTOR_ENTRIES) {
+    for (size_t i = 0; i < count; i += VECTOR_ENTRIES, present += VECTOR_ENTRIES) {
         const entry_vector these = entries_load(entries + i);
+        const entry_vector next = entries_load(entries + i + 1);
         const entry_vector ranks = these & 63;
-        flaws |= (entries_load(entries + i + 1) + ~(these | 63)) & (present + 1);
-        flaws |= ((ranks - 1) | (RANK_MAX - ranks)) & present;
-        kept += keep_wanted(entries + kept, these, (floor - ranks) & present, total - i);
+        /* Adding ~x subtracts x + 1, and present + 1 tells whether the next entry is present. */
+        const entry_vector unordered = (next + ~(these | 63)) & (present + 1);
+        const entry_vector misranked = ((ranks - 1) | (FIXED_RANK_MAX - ranks)) & present;
+        const entry_vector flaws = (unordered | misranked) >> 31;
+        if (UNLIKELY(bytes_any((bytes)flaws))) {
+            const size_t lane = leading_entries(flaws);
+            return (struct sifted){.sound = i + lane + (misranked[lane] >> 31 ? 0 : 1)};
+        }
+        kept += keep_wanted(entries + kept, these, (floor - ranks) & present, count - i);
     }
-    *count = kept;
-    return !bytes_any((bytes)(flaws >> 31));
+    return (struct sifted){count, kept};
 }

@@ -1,7 +1,9 @@
 libpfcli_a_SOURCES += \
 	src/codec/ascii.c src/codec/ascii.h \
 	src/codec/cursor.c src/codec/cursor.h \
+	src/codec/decoding.h \
 	src/codec/entries.h \
+	src/codec/fixed_precision.h \
 	src/codec/format.h \
 	src/codec/redis.c src/codec/redis.h \
 	src/codec/stream.c src/codec/stream.h

@@ -2,15 +2,17 @@
 
 #include "codec/redis.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
+#include "base/endian.h"
+#include "codec/fixed_precision.h"
 #include "hll/estimate.h"
 #include "hll/registers.h"
 
 enum {
     CACHE_OFFSET = 8,
     HEADER_SIZE = 16,
-    RANK_BITS = 6,
 
     /* Redis's default hll-sparse-max-bytes. */
     SPARSE_SIZE_MAX = 3000,
@@ -38,13 +40,14 @@ static bool skip_header(struct cursor *cursor, struct error *error)
     return true;
 }
 
-bool redis_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct error *error)
+bool redis_decode_sparse(struct cursor *cursor, struct decoding *decoding, struct error *error)
 {
     if (!skip_header(cursor, error))
         return false;
     const struct text body = cursor->rest;
     size_t at = 0;
-    for (unsigned index = 0; index < REGISTER_COUNT;) {
+    size_t count = 0;
+    for (unsigned index = 0; index < FIXED_REGISTER_COUNT;) {
         const unsigned opcode = at < body.size ? body.data[at] : 0;
         const size_t opcode_size = opcode >= OPCODE_LONG_ZEROS && opcode < OPCODE_RANK ? 2 : 1;
         if (body.size - at < opcode_size)
@@ -55,15 +58,23 @@ bool redis_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct err
             run = opcode % RANK_RUN_MAX + 1;
         else if (opcode >= OPCODE_LONG_ZEROS)
             run = ((opcode - OPCODE_LONG_ZEROS) << 8 | body.data[at + 1]) + 1;
-        if (run > REGISTER_COUNT - index)
+        if (run > FIXED_REGISTER_COUNT - index)
             return cursor_refuse(cursor, at, error, "a run passes the last of the %d registers",
-                                 REGISTER_COUNT);
+                                 FIXED_REGISTER_COUNT);
 
         for (unsigned i = 0; opcode >= OPCODE_RANK && i < run; i++)
-            sketch_raise(sketch, index + i, (uint8_t)((opcode - OPCODE_RANK) / RANK_RUN_MAX + 1));
+            decoding->entries[count++] =
+                entry_make(index + i, (uint8_t)((opcode - OPCODE_RANK) / RANK_RUN_MAX + 1));
         index += run;
         at += opcode_size;
     }
+    decoding->view = (struct sketch_view){
+        .description.precision = FIXED_PRECISION,
+        .is_empty = count == 0,
+        .layout = VIEW_ENTRIES,
+        .entries = decoding->entries,
+        .entry_count = count,
+    };
     cursor_skip(cursor, at);
     return true;
 }
@@ -76,21 +87,28 @@ static unsigned packed_rank(const uint8_t *body, size_t index)
     return (first | last << 8) >> bit % 8 & 63;
 }
 
-bool redis_merge_dense(struct cursor *cursor, struct sketch *sketch, struct error *error)
+bool redis_decode_dense(struct cursor *cursor, struct decoding *decoding, struct error *error)
 {
     if (!skip_header(cursor, error))
         return false;
     const struct text body = cursor->rest;
-    if (body.size < PACKED_REGISTERS_SIZE)
+    if (body.size < FIXED_PACKED_SIZE)
         return cursor_refuse_short(cursor, body.size, body.size * 8 / RANK_BITS, error);
-    if (!KERNEL(merge_packed)(sketch_registers(sketch), body.data)) {
+    const uint8_t highest = KERNEL(highest_packed_rank)(body.data, FIXED_REGISTER_COUNT);
+    if (highest > FIXED_RANK_MAX) {
         size_t index = 0;
-        while (packed_rank(body.data, index) <= RANK_MAX)
+        while (packed_rank(body.data, index) <= FIXED_RANK_MAX)
             index++;
         return cursor_refuse_rank(cursor, index * RANK_BITS / 8, packed_rank(body.data, index),
                                   error);
     }
-    cursor_skip(cursor, PACKED_REGISTERS_SIZE);
+    decoding->view = (struct sketch_view){
+        .description.precision = FIXED_PRECISION,
+        .is_empty = highest == 0,
+        .layout = VIEW_PACKED,
+        .ranks = body.data,
+    };
+    cursor_skip(cursor, FIXED_PACKED_SIZE);
     return true;
 }
 
@@ -121,7 +139,7 @@ static bool append_runs(struct buffer *out, const uint32_t *entries, size_t coun
         covered = index + run;
         i += run;
     }
-    append_zeros(out, REGISTER_COUNT - covered);
+    append_zeros(out, FIXED_REGISTER_COUNT - covered);
     return out->size <= size_limit;
 }
 
@@ -136,17 +154,18 @@ static bool append_sparse(struct buffer *out, const struct sketch *sketch)
 
 static void append_dense(struct buffer *out, const struct sketch *sketch)
 {
-    uint8_t ranks[REGISTER_COUNT];
+    uint8_t ranks[FIXED_REGISTER_COUNT];
     sketch_copy_ranks(sketch, ranks);
-    /* Four ranks make three bytes, and are stored as eight. */
-    uint8_t *body = buffer_reserve(out, PACKED_REGISTERS_SIZE + sizeof(uint64_t));
-    for (const uint8_t *four = ranks; four < ranks + REGISTER_COUNT; four += 4, body += 3)
+    /* Four ranks make three bytes. Each store writes eight, and the next overwrites the rest. */
+    uint8_t *body = buffer_reserve(out, FIXED_PACKED_SIZE + sizeof(uint64_t));
+    for (const uint8_t *four = ranks; four < ranks + FIXED_REGISTER_COUNT; four += 4, body += 3)
         store_le64(body, (uint32_t)(four[0] | four[1] << 6 | four[2] << 12 | four[3] << 18));
-    out->size += PACKED_REGISTERS_SIZE;
+    out->size += FIXED_PACKED_SIZE;
 }
 
 void redis_append(struct buffer *out, const struct sketch *sketch)
 {
+    assert(sketch_precision(sketch) == FIXED_PRECISION);
     uint8_t header[HEADER_SIZE] = SKETCH_MAGIC;
     const struct estimate estimate = estimate_sketch(sketch);
     header[MAGIC_SIZE] = REDIS_SPARSE;

@@ -18,6 +18,7 @@
 
 #include "base/buffer.h"
 #include "codec/cursor.h"
+#include "codec/decoding.h"
 #include "hll/sketch.h"
 
 enum {
@@ -25,11 +26,11 @@ enum {
     REDIS_SPARSE = 1,
 };
 
-/* These validate the sketch at the cursor, whose tag is theirs, merge it and pass it. A failure
-   leaves the sketch unusable. */
-bool redis_merge_sparse(struct cursor *cursor, struct sketch *sketch, struct error *error);
-bool redis_merge_dense(struct cursor *cursor, struct sketch *sketch, struct error *error);
+/* These validate the sketch at the cursor, whose tag is theirs, and pass it. */
+bool redis_decode_sparse(struct cursor *cursor, struct decoding *decoding, struct error *error);
+bool redis_decode_dense(struct cursor *cursor, struct decoding *decoding, struct error *error);
 
+/* The sketch must have FIXED_PRECISION. */
 void redis_append(struct buffer *out, const struct sketch *sketch);
 
 /* Whether the text starts as the output of DUMP does for a sketch. */

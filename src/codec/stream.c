@@ -14,12 +14,12 @@ static const struct encoding {
     uint8_t tag;
     bool dense;
     enum sketch_format format;
-    bool (*merge)(struct cursor *cursor, struct sketch *sketch, struct error *error);
+    bool (*decode)(struct cursor *cursor, struct decoding *decoding, struct error *error);
 } encodings[] = {
-    {ASCII_SPARSE, false, FORMAT_ASCII, ascii_merge_sparse},
-    {ASCII_DENSE, true, FORMAT_ASCII, ascii_merge_dense},
-    {REDIS_SPARSE, false, FORMAT_REDIS, redis_merge_sparse},
-    {REDIS_DENSE, true, FORMAT_REDIS, redis_merge_dense},
+    {ASCII_SPARSE, false, FORMAT_ASCII, ascii_decode_sparse},
+    {ASCII_DENSE, true, FORMAT_ASCII, ascii_decode_dense},
+    {REDIS_SPARSE, false, FORMAT_REDIS, redis_decode_sparse},
+    {REDIS_DENSE, true, FORMAT_REDIS, redis_decode_dense},
 };
 
 static const struct encoding *find_encoding(struct text text)
@@ -112,7 +112,7 @@ static bool has_ahead(const struct stream *stream, size_t size)
     return stream->at_end || stream->cursor.rest.size >= size;
 }
 
-/* A `redis` sketch has TABs and LFs that mean nothing. */
+/* TABs and LFs in a `redis` sketch are data, so no key is looked for there. */
 static bool starts_binary(const struct cursor *cursor)
 {
     const struct encoding *encoding = find_encoding(cursor->rest);
@@ -175,10 +175,13 @@ bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch
 {
     struct cursor *cursor = &stream->cursor;
     const size_t size_before = cursor->rest.size;
-    if (!find_encoding(cursor->rest)->merge(cursor, sketch, error))
+    uint32_t entries[ENTRIES_ROOM];
+    struct decoding decoding = {.entries = entries, .floor = sketch_floor(sketch)};
+    if (!find_encoding(cursor->rest)->decode(cursor, &decoding, error))
         return false;
     item->size = size_before - cursor->rest.size;
-    return check_what_follows(stream, item, error);
+    return check_what_follows(stream, item, error) &&
+           sketch_merge_view(sketch, &decoding.view, error);
 }
 
 void stream_free(struct stream *stream)
@@ -202,7 +205,8 @@ bool stream_takes_key(struct text key)
 
 void stream_append_line(struct buffer *out, struct text key, const struct sketch *sketch)
 {
-    /* Or it could not be told from a sketch file that cat had put before the line. */
+    /* A key that starts like a sketch is escaped. Otherwise it could not be told from a sketch
+       file that cat had put before the line. */
     if (find_encoding(key)) {
         buffer_append(out, text_of(ESCAPED_H));
         key = text_after(key, 1);

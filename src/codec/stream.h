@@ -44,7 +44,8 @@ enum stream_step {
 /* Moves to the next sketch and describes it, so that the caller can choose where it goes. */
 enum stream_step stream_find(struct stream *stream, struct stream_item *item, struct error *error);
 
-/* Validates the sketch just found and merges it. A failure leaves `sketch` unusable. */
+/* Validates the sketch just found and merges it. A failure leaves the ranks of `sketch` as they
+ * were. */
 bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch *sketch,
                   struct error *error);
 

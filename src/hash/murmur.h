@@ -1,17 +1,9 @@
-/* MurmurHash64A as Redis uses it, and what a hash means to a sketch. Stored sketches depend on
-   every constant here. */
+/* MurmurHash64A as Redis uses it. Stored sketches depend on every constant here. */
 #ifndef PFCLI_HASH_MURMUR_H
 #define PFCLI_HASH_MURMUR_H
 
 #include "base/endian.h"
 #include "base/text.h"
-
-enum {
-    INDEX_BITS = 14,
-    REGISTER_COUNT = 1 << INDEX_BITS,
-    RANK_MAX = 64 - INDEX_BITS + 1,
-    RANK_COUNT = RANK_MAX + 1,
-};
 
 #define MURMUR_SEED UINT64_C(0xadc83b19)
 #define MURMUR_MULTIPLIER UINT64_C(0xc6a4a7935bd1e995)
@@ -38,6 +30,7 @@ static inline uint64_t murmur_hash(struct text text)
         hash = MURMUR_ABSORB(word_times, hash, MURMUR_MIX(word_times, word));
     }
     if (at < text.size) {
+        /* The last whole word of the text ends with the tail, so a shift isolates it. */
         uint64_t tail = 0;
         if (at)
             tail = load_le64(text.data + text.size - 8) >> 8 * (at + 8 - text.size);
@@ -47,16 +40,6 @@ static inline uint64_t murmur_hash(struct text text)
         hash = MURMUR_ABSORB(word_times, hash, tail);
     }
     return MURMUR_FINISH(word_times, hash);
-}
-
-static inline unsigned hash_index(uint64_t hash)
-{
-    return (unsigned)(hash & (REGISTER_COUNT - 1));
-}
-
-static inline uint8_t hash_rank(uint64_t hash)
-{
-    return (uint8_t)(__builtin_ctzll(hash >> INDEX_BITS | UINT64_C(1) << (RANK_MAX - 1)) + 1);
 }
 
 #endif

@@ -10,8 +10,9 @@ void hash_each(struct text text, const struct span spans[BATCH_ROOM], size_t cou
                uint64_t hashes[BATCH_ROOM]);
 KERNEL_VARIANTS(hash_each);
 
-/* Keeps only the hashes that rank above `floor`, in any order, and returns how many. */
-size_t hash_set(struct text text, const struct span spans[BATCH_ROOM], size_t count, uint8_t floor,
+/* Keeps only the hashes that have none of the bits of `zeros`, in any order, and returns how many.
+ */
+size_t hash_set(struct text text, const struct span spans[BATCH_ROOM], size_t count, uint64_t zeros,
                 uint64_t hashes[BATCH_ROOM]);
 KERNEL_VARIANTS(hash_set);
 

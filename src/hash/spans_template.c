@@ -2,6 +2,8 @@
 
 #include "hash/spans.h"
 
+#include <assert.h>
+
 #include "simd/primitives_template.h"
 
 static ALWAYS_INLINE lanes absorb_whole(lanes hash, lanes word)
@@ -32,6 +34,10 @@ static __attribute__((noinline)) lanes hash_one_by_one(struct text text, const s
     return loaded;
 }
 
+/* Each lane hashes one span, 16 bytes a step, and counts down the bits that it has left. The first
+   loop runs while every lane has a whole step left, and the second while any has. With spans of 35
+   and 20 bytes each loop runs once, and the lines after them take the last 3 bytes of the first.
+   Lanes compare only by "above", so -bits > -128 stands for bits < 128. */
 static ALWAYS_INLINE lanes hash_lanes(struct text text, const struct span *spans)
 {
     const lanes sizes = lanes_sizes(spans);
@@ -53,7 +59,7 @@ static ALWAYS_INLINE lanes hash_lanes(struct text text, const struct span *spans
         hash = absorb(absorb(hash, words[0], bits), words[1], bits - 64);
         bits -= 128;
         offset += 16;
-        /* Lanes that are done keep reading, and the last may run out of text. */
+        /* Lanes that are done keep reading, and the last lane could pass the padding. */
         if (UNLIKELY(spans[LANE_COUNT - 1].start + offset + 16 > text.size + TEXT_PADDING))
             return hash_one_by_one(text, spans);
         lanes_load(text.data + offset, spans, words);
@@ -63,17 +69,16 @@ static ALWAYS_INLINE lanes hash_lanes(struct text text, const struct span *spans
     return MURMUR_FINISH(lanes_times, hash);
 }
 
-static size_t hash_above(struct text text, const struct span *spans, size_t count, uint8_t floor,
-                         uint64_t *hashes)
+static size_t hash_and_keep(struct text text, const struct span *spans, size_t count,
+                            uint64_t zeros, uint64_t *hashes)
 {
-    /* A hash ranks above the floor when that many bits above its index are zero. */
-    const uint64_t low_rank_bits = mask_below(floor) << INDEX_BITS;
+    assert(count <= BATCH_MAX);
     const size_t left_over = count % LANE_COUNT;
     const struct span *const end = spans + count - left_over;
     size_t kept = 0;
     for (; spans < end; spans += LANE_COUNT) {
         const lanes hash = hash_lanes(text, spans);
-        kept += lanes_keep(hashes + kept, hash, lanes_without(hash, low_rank_bits));
+        kept += lanes_keep(hashes + kept, hash, lanes_without(hash, zeros));
     }
 
     if (left_over) {
@@ -85,7 +90,7 @@ static size_t hash_above(struct text text, const struct span *spans, size_t coun
         memcpy(last, &hash, sizeof last);
         for (size_t i = 0; i < left_over; i++) {
             hashes[kept] = last[i];
-            kept += (last[i] & low_rank_bits) == 0;
+            kept += (last[i] & zeros) == 0;
         }
     }
     return kept;
@@ -94,10 +99,10 @@ static size_t hash_above(struct text text, const struct span *spans, size_t coun
 void KERNEL(hash_each)(struct text text, const struct span spans[BATCH_ROOM], size_t count,
                        uint64_t hashes[BATCH_ROOM])
 {
-    hash_above(text, spans, count, 0, hashes);
+    hash_and_keep(text, spans, count, 0, hashes);
 }
 
-/* Judges by the first few. */
+/* Whether the spans differ much in size, judging by the first few. */
 static bool are_uneven(const struct span *spans, size_t count)
 {
     enum {
@@ -115,7 +120,8 @@ static bool are_uneven(const struct span *spans, size_t count)
     return longest > total / SAMPLE * 2 + 16;
 }
 
-/* Keeps their order. `longer` may be `spans`. Returns how many are shorter than the limit. */
+/* Parts the spans into those shorter than the limit and the rest, both in their old order, and
+   returns how many are shorter. `longer` may be `spans`. */
 static size_t divide_by_size(const struct span *spans, size_t count, uint32_t limit,
                              struct span *shorter, struct span *longer)
 {
@@ -139,7 +145,7 @@ static size_t divide_by_size(const struct span *spans, size_t count, uint32_t li
 
 /* Lanes wait for the longest element among them, so like sizes are put together. */
 size_t KERNEL(hash_set)(struct text text, const struct span spans[BATCH_ROOM], size_t count,
-                        uint8_t floor, uint64_t hashes[BATCH_ROOM])
+                        uint64_t zeros, uint64_t hashes[BATCH_ROOM])
 {
     struct span shorter[BATCH_ROOM];
     struct span longer[BATCH_ROOM];
@@ -147,9 +153,9 @@ size_t KERNEL(hash_set)(struct text text, const struct span spans[BATCH_ROOM], s
     const bool is_uneven = are_uneven(spans, count);
     for (uint32_t limit = 16; is_uneven && count > 4 * LANE_COUNT && limit <= 1024; limit *= 2) {
         const size_t short_count = divide_by_size(spans, count, limit, shorter, longer);
-        kept += hash_above(text, shorter, short_count, floor, hashes + kept);
+        kept += hash_and_keep(text, shorter, short_count, zeros, hashes + kept);
         spans = longer;
         count -= short_count;
     }
-    return kept + hash_above(text, spans, count, floor, hashes + kept);
+    return kept + hash_and_keep(text, spans, count, zeros, hashes + kept);
 }

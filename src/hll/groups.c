@@ -2,6 +2,7 @@
 
 #include "hll/groups.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <search.h>
 #include <stdatomic.h>
@@ -9,6 +10,8 @@
 
 #include "base/memory.h"
 #include "base/span.h"
+#include "hash/murmur.h"
+#include "hll/key_order.h"
 #include "simd/bits.h"
 
 enum {
@@ -29,7 +32,7 @@ struct slot {
     struct group *group;
 };
 
-/* The tree's items, and the key to look for in it. */
+/* An item of the tree. One that has only its key serves to look the key up. */
 struct overflow {
     struct text key;
     struct slot slot;
@@ -49,6 +52,7 @@ struct shard {
 
 struct groups {
     struct shard shards[SHARD_COUNT];
+    struct sketch_description description;
     size_t memory_limit;
     atomic_size_t memory;
 };
@@ -63,7 +67,8 @@ static int compare_overflows(const void *a, const void *b)
     return text_compare(((const struct overflow *)a)->key, ((const struct overflow *)b)->key);
 }
 
-/* The slot that holds the key, or else the empty one where it belongs. */
+/* Returns the slot that holds the key or the empty one where it belongs, or NULL if neither is
+   within PROBE_LIMIT. */
 static struct slot *find_slot(struct shard *shard, struct text key, uint64_t key_hash)
 {
     for (size_t probe = 0; probe < PROBE_LIMIT; probe++) {
@@ -116,7 +121,8 @@ static void double_slots(struct shard *shard)
     free(old);
 }
 
-static struct group *find_or_create(struct shard *shard, struct text key, uint64_t key_hash)
+static struct group *find_or_create(struct shard *shard, struct text key, uint64_t key_hash,
+                                    struct sketch_description description)
 {
     struct group *group = find(shard, key, key_hash);
     if (group)
@@ -124,6 +130,7 @@ static struct group *find_or_create(struct shard *shard, struct text key, uint64
     if (shard->group_count++ >= shard->slot_count / 2)
         double_slots(shard);
     group = memory_zeroed(1, sizeof *group + key.size);
+    group->sketch = sketch_empty(description);
     group->key_size = (uint32_t)key.size;
     if (key.size)
         memcpy(group->key, key.data, key.size);
@@ -162,7 +169,7 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
     const uint64_t key_hash = murmur_hash(key);
     struct shard *shard = &groups->shards[shard_of(key_hash)];
     const size_t memory_before = lock_shard(shard);
-    struct sketch *sketch = &find_or_create(shard, key, key_hash)->sketch;
+    struct sketch *sketch = &find_or_create(shard, key, key_hash, groups->description)->sketch;
     shard->memory -= sketch_memory(sketch);
     const bool merged = sketch_merge(sketch, source, error);
     shard->memory += sketch_memory(sketch);
@@ -170,7 +177,7 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
 }
 
 /* With many groups each step of a look-up misses the cache, so the misses are started together.
-   gcc drops a call to a function that only prefetches, so these must be inlined. */
+   gcc drops a call to a function that only prefetches, so this must be inlined. */
 static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
                                           const struct keyed_hash *const *items, size_t count)
 {
@@ -186,32 +193,21 @@ static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
     }
 }
 
-static ALWAYS_INLINE void prefetch_sketch(const struct sketch *sketch, uint64_t hash)
-{
-    if (sketch->registers)
-        __builtin_prefetch(sketch->registers + hash_index(hash));
-    for (size_t i = 0; i < sketch->entry_count; i += CACHE_LINE / sizeof *sketch->entries)
-        __builtin_prefetch(sketch->entries + i);
-}
-
-static void add_to_shard(struct shard *shard, const struct keyed_hash *const *items, size_t count)
+static void add_to_shard(struct shard *shard, struct sketch_description description,
+                         const struct keyed_hash *const *items, size_t count)
 {
     struct sketch *sketches[BATCH_MAX];
+    uint64_t hashes[BATCH_MAX];
+    assert(count > 0);
     if (shard->slot_count > FEWEST_SLOTS)
         prefetch_groups(shard, items, count);
     for (size_t i = 0; i < count; i++) {
-        sketches[i] = &find_or_create(shard, items[i]->key, items[i]->key_hash)->sketch;
-        prefetch_sketch(sketches[i], items[i]->hash);
+        sketches[i] =
+            &find_or_create(shard, items[i]->key, items[i]->key_hash, description)->sketch;
+        hashes[i] = items[i]->hash;
+        sketch_prefetch(sketches[i], hashes[i]);
     }
-    for (size_t i = 0; i < count; i++) {
-        if (sketches[i]->registers) {
-            sketch_add_hash(sketches[i], items[i]->hash);
-            continue;
-        }
-        shard->memory -= sketch_memory(sketches[i]);
-        sketch_add_hash(sketches[i], items[i]->hash);
-        shard->memory += sketch_memory(sketches[i]);
-    }
+    shard->memory += sketch_add_to_each(sketches, hashes, count);
 }
 
 bool groups_add(struct groups *groups, const struct keyed_hash *items, size_t count,
@@ -219,6 +215,7 @@ bool groups_add(struct groups *groups, const struct keyed_hash *items, size_t co
 {
     const struct keyed_hash *by_shard[SHARD_COUNT][BATCH_MAX];
     size_t counts[SHARD_COUNT] = {0};
+    assert(count <= BATCH_MAX);
     for (size_t i = 0; i < count; i++) {
         const size_t shard = shard_of(items[i].key_hash);
         by_shard[shard][counts[shard]++] = &items[i];
@@ -230,7 +227,7 @@ bool groups_add(struct groups *groups, const struct keyed_hash *items, size_t co
         if (counts[index] == 0)
             continue;
         const size_t memory_before = lock_shard(shard);
-        add_to_shard(shard, by_shard[index], counts[index]);
+        add_to_shard(shard, groups->description, by_shard[index], counts[index]);
         if (!unlock_shard(groups, shard, memory_before, error))
             return false;
     }
@@ -260,41 +257,10 @@ static const struct group **list_groups(const struct groups *groups)
     return list;
 }
 
-/* Most comparisons end within a key's first bytes, and then need not fetch the group. */
-struct sortable {
-    uint64_t head[2];
-    const struct group *group;
-};
-
-static struct sortable make_sortable(const struct group *group)
-{
-    uint8_t head[16] = {0};
-    memcpy(head, group->key, min_size(group->key_size, sizeof head));
-    return (struct sortable){
-        {__builtin_bswap64(load_le64(head)), __builtin_bswap64(load_le64(head + 8))}, group};
-}
-
-static int compare_sortables(const void *left, const void *right)
-{
-    const struct sortable *a = left;
-    const struct sortable *b = right;
-    const size_t word = a->head[0] == b->head[0];
-    if (a->head[word] != b->head[word])
-        return a->head[word] < b->head[word] ? -1 : 1;
-    return text_compare(group_key(a->group), group_key(b->group));
-}
-
 const struct group **groups_sorted(const struct groups *groups)
 {
-    const size_t count = groups_count(groups);
     const struct group **list = list_groups(groups);
-    struct sortable *sortables = memory_resize(NULL, count, sizeof *sortables);
-    for (size_t i = 0; i < count; i++)
-        sortables[i] = make_sortable(list[i]);
-    qsort(sortables, count, sizeof *sortables, compare_sortables);
-    for (size_t i = 0; i < count; i++)
-        list[i] = sortables[i].group;
-    free(sortables);
+    key_order_sort(list, groups_count(groups));
     return list;
 }
 
@@ -342,10 +308,22 @@ void groups_keep(struct groups *groups, const struct group *const *kept, size_t 
 struct groups *groups_new(size_t memory_limit)
 {
     struct groups *groups = memset(memory_aligned(sizeof *groups), 0, sizeof *groups);
+    groups->description = (struct sketch_description){.precision = PRECISION_MIN};
     groups->memory_limit = memory_limit;
     for (size_t i = 0; i < SHARD_COUNT; i++)
         pthread_mutex_init(&groups->shards[i].lock, NULL);
     return groups;
+}
+
+void groups_describe(struct groups *groups, struct sketch_description description)
+{
+    assert(groups_count(groups) == 0);
+    groups->description = description;
+}
+
+struct sketch_description groups_description(const struct groups *groups)
+{
+    return groups->description;
 }
 
 void groups_free(struct groups *groups)

@@ -1,28 +1,19 @@
-/* Sketches by key.
-
-   A key is kept as it is printed: each column through escape_append(), joined by TABs. No column
-   is empty, so the empty key stands for a sketch that has none. */
+/* A table of sketches by key, which threads share. */
 #ifndef PFCLI_HLL_GROUPS_H
 #define PFCLI_HLL_GROUPS_H
 
 #include "base/error.h"
-#include "hll/sketch.h"
-
-struct group {
-    struct sketch sketch;
-    uint32_t key_size;
-    uint8_t key[];
-};
-
-static inline struct text group_key(const struct group *group)
-{
-    return (struct text){group->key, group->key_size};
-}
+#include "hll/group.h"
 
 struct groups;
 
 struct groups *groups_new(size_t memory_limit);
 void groups_free(struct groups *groups);
+
+/* Sets what new groups start as, before there are any. The default is PRECISION_MIN, of unknown
+   origin. */
+void groups_describe(struct groups *groups, struct sketch_description description);
+struct sketch_description groups_description(const struct groups *groups);
 
 /* Forgets every group and releases its memory. */
 void groups_clear(struct groups *groups);
@@ -33,7 +24,7 @@ void groups_keep(struct groups *groups, const struct group *const *kept, size_t 
 size_t groups_count(const struct groups *groups);
 
 /* The next two create groups as needed, may run on many threads at once, and fail when the groups
-   pass the memory limit. */
+   pass the memory limit. A merge also refuses what sketch_merge() does. */
 
 bool groups_merge(struct groups *groups, struct text key, const struct sketch *source,
                   struct error *error);

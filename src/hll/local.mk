@@ -1,9 +1,14 @@
 libpfcli_a_SOURCES += \
+	src/hll/description.c src/hll/description.h \
 	src/hll/estimate.c src/hll/estimate.h \
+	src/hll/group.h \
 	src/hll/groups.c src/hll/groups.h \
+	src/hll/key_order.c src/hll/key_order.h \
 	src/hll/overlap.c src/hll/overlap.h \
+	src/hll/rank.h \
 	src/hll/registers.h \
 	src/hll/sketch.c src/hll/sketch.h \
+	src/hll/view.h \
 	src/hll/window.c src/hll/window.h
 
 kernel_sources += \

@@ -15,6 +15,9 @@
 #include "hll/overlap.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
 
 enum part {
     ONLY_A,
@@ -23,7 +26,7 @@ enum part {
     PART_COUNT
 };
 
-/* Smooth cases take under ten; this only bounds the work on forged sketches. */
+/* A fit of real sketches takes under ten steps. The limit bounds the work on forged ones. */
 enum {
     MOST_STEPS = 100
 };
@@ -31,11 +34,12 @@ enum {
 /* Half the 95th percentile of chi-squared with one degree of freedom. */
 #define LIKELIHOOD_DROP 1.920729
 
-#define FIT_PRECISION 1e-10
-#define SEARCH_PRECISION 1e-7
+#define FIT_TOLERANCE 1e-10
+#define SEARCH_TOLERANCE 1e-7
 
 /* All that the likelihood needs from the registers. */
 struct pairs {
+    unsigned precision;
     uint32_t higher[2][RANK_COUNT]; /* by side and rank: registers above their partner */
     uint32_t lower[2][RANK_COUNT];
     uint32_t equal[RANK_COUNT];
@@ -50,7 +54,7 @@ struct factors {
         double at;
         double base;
         double weight;
-    } items[3 * RANK_MAX];
+    } items[3 * RANK_COUNT];
     size_t count;
 };
 
@@ -59,14 +63,16 @@ struct fit {
 };
 
 /* The chance that an element gives a given register a rank above this one. */
-static double above(int rank)
+static double above(const struct pairs *pairs, int rank)
 {
-    return rank == RANK_MAX ? 0 : 1 / (double)(UINT64_C(1) << rank) / REGISTER_COUNT;
+    if (rank >= rank_max(pairs->precision))
+        return 0;
+    return 1 / (double)(UINT64_C(1) << rank) / register_count(pairs->precision);
 }
 
-static double exactly(int rank)
+static double exactly(const struct pairs *pairs, int rank)
 {
-    return above(rank - 1) - above(rank);
+    return above(pairs, rank - 1) - above(pairs, rank);
 }
 
 static double hit(double size, double at)
@@ -85,11 +91,11 @@ static void list_factors(const struct pairs *pairs, const struct fit *fit, enum 
                          struct factors *factors)
 {
     factors->count = 0;
-    for (int rank = 1; rank <= RANK_MAX; rank++) {
+    for (int rank = 1; rank < RANK_COUNT; rank++) {
         if (!(pairs->higher[ONLY_A][rank] | pairs->higher[ONLY_B][rank] | pairs->equal[rank] |
               pairs->lower[ONLY_A][rank] | pairs->lower[ONLY_B][rank]))
             continue;
-        const double at = exactly(rank);
+        const double at = exactly(pairs, rank);
         if (part == BOTH) {
             const double a = hit(fit->sizes[ONLY_A], at);
             const double b = hit(fit->sizes[ONLY_B], at);
@@ -116,11 +122,11 @@ static double log_likelihood(const struct pairs *pairs, const struct fit *fit)
         const double chance = hit(fit->sizes[BOTH], factor->at);
         sum += factor->count * log(factor->base + factor->weight * chance);
     }
-    /* Those leave out the registers that the overlap has no part in. */
+    /* The factors of BOTH leave out the registers that the overlap has no part in. */
     for (enum part side = ONLY_A; side <= ONLY_B; side++)
-        for (int rank = 1; rank <= RANK_MAX; rank++)
+        for (int rank = 1; rank < RANK_COUNT; rank++)
             if (pairs->higher[side][rank])
-                sum += pairs->higher[side][rank] * log(hit(fit->sizes[side], exactly(rank)));
+                sum += pairs->higher[side][rank] * log(hit(fit->sizes[side], exactly(pairs, rank)));
     for (enum part part = 0; part < PART_COUNT; part++)
         sum -= fit->sizes[part] * pairs->exposure[part];
     return sum;
@@ -159,7 +165,7 @@ static double best_size(const struct factors *factors, double exposure, double s
     double size = fmax(start, 1);
     for (int step = 0; step < MOST_STEPS; step++) {
         const struct gain gain = gain_at(factors, size);
-        if (fabs(gain.value - exposure) <= FIT_PRECISION * exposure)
+        if (fabs(gain.value - exposure) <= FIT_TOLERANCE * exposure)
             break;
         *(gain.value > exposure ? &low : &high) = size;
         size += gain.value * (gain.value - exposure) / (exposure * gain.decline);
@@ -181,54 +187,54 @@ static struct fit fit_profile(const struct pairs *pairs, double both)
             struct factors factors;
             list_factors(pairs, &fit, side, &factors);
             const double size = best_size(&factors, pairs->exposure[side], fit.sizes[side]);
-            moved |= fabs(size - fit.sizes[side]) > SEARCH_PRECISION * (size + both);
+            moved |= fabs(size - fit.sizes[side]) > SEARCH_TOLERANCE * (size + both);
             fit.sizes[side] = size;
         }
     }
     return fit;
 }
 
-struct search {
+struct profile {
     const struct pairs *pairs;
     double best;             /* the likeliest overlap */
     double least_likelihood; /* within the interval */
 };
 
-typedef bool condition(const struct search *search, double both);
+typedef bool condition(const struct profile *profile, double both);
 
 /* Where, on the way from `inside` to `outside`, the condition stops holding. */
-static double bisect(condition *holds, const struct search *search, double inside, double outside)
+static double bisect(condition *holds, const struct profile *profile, double inside, double outside)
 {
-    if (holds(search, outside))
+    if (holds(profile, outside))
         return outside;
-    const double precision = fmax(0.01, SEARCH_PRECISION * fmax(inside, outside));
-    while (fabs(outside - inside) > precision) {
+    const double tolerance = fmax(0.01, SEARCH_TOLERANCE * fmax(inside, outside));
+    while (fabs(outside - inside) > tolerance) {
         const double middle = (inside + outside) / 2;
-        *(holds(search, middle) ? &inside : &outside) = middle;
+        *(holds(profile, middle) ? &inside : &outside) = middle;
     }
     return inside;
 }
 
 /* A set that hides wholly behind the other makes the profile level. That counts as rising, which
    puts the set inside the other, as their union does. */
-static bool profile_rises(const struct search *search, double both)
+static bool profile_rises(const struct profile *profile, double both)
 {
-    const struct fit fit = fit_profile(search->pairs, both);
+    const struct fit fit = fit_profile(profile->pairs, both);
     struct factors factors;
-    list_factors(search->pairs, &fit, BOTH, &factors);
-    return gain_at(&factors, both).value >= search->pairs->exposure[BOTH] * (1 - SEARCH_PRECISION);
+    list_factors(profile->pairs, &fit, BOTH, &factors);
+    return gain_at(&factors, both).value >= profile->pairs->exposure[BOTH] * (1 - SEARCH_TOLERANCE);
 }
 
-static bool sketches_allow(const struct search *search, double both)
+static bool sketches_allow(const struct profile *profile, double both)
 {
-    const struct fit fit = fit_profile(search->pairs, both);
-    return log_likelihood(search->pairs, &fit) >= search->least_likelihood;
+    const struct fit fit = fit_profile(profile->pairs, both);
+    return log_likelihood(profile->pairs, &fit) >= profile->least_likelihood;
 }
 
 /* Whether the mean would be in the interval if the overlap had been counted exactly. */
-static bool exact_count_allows(const struct search *search, double mean)
+static bool exact_count_allows(const struct profile *profile, double mean)
 {
-    const double count = search->best;
+    const double count = profile->best;
     const double surplus = mean - count;
     return surplus - (count > 0 ? count * log1p(surplus / count) : 0) <= LIKELIHOOD_DROP;
 }
@@ -236,23 +242,37 @@ static bool exact_count_allows(const struct search *search, double mean)
 /* The end of the interval on the side of `limit`. The profile bounds the Poisson mean, but the
    question is about these very sets, so the spread that even an exact count would leave is taken
    out, as variances are. Without that, small sets would get intervals many times too wide. */
-static double interval_end(const struct search *search, double limit)
+static double interval_end(const struct profile *profile, double limit)
 {
-    const double end = bisect(sketches_allow, search, search->best, limit);
+    const double end = bisect(sketches_allow, profile, profile->best, limit);
     if (end == limit)
         return limit;
-    const double whole = end - search->best;
-    const double poisson = bisect(exact_count_allows, search, search->best, end) - search->best;
-    return search->best + copysign(sqrt(fmax(whole * whole - poisson * poisson, 0)), whole);
+    const double whole = end - profile->best;
+    const double poisson = bisect(exact_count_allows, profile, profile->best, end) - profile->best;
+    return profile->best + copysign(sqrt(fmax(whole * whole - poisson * poisson, 0)), whole);
 }
 
-static void count_pairs(const uint8_t *a, const uint8_t *b, struct pairs *pairs)
+/* An empty sketch may have another precision, and then gives zeros. The caller frees the ranks. */
+static uint8_t *ranks_at(const struct sketch *sketch, unsigned precision)
 {
-    uint16_t counts[RANK_COUNT][RANK_COUNT] = {{0}};
-    for (size_t i = 0; i < REGISTER_COUNT; i++)
-        counts[a[i]][b[i]]++;
+    uint8_t *ranks = memory_zeroed(register_count(precision), 1);
+    if (sketch_precision(sketch) == precision)
+        sketch_copy_ranks(sketch, ranks);
+    return ranks;
+}
 
-    *pairs = (struct pairs){0};
+static void count_pairs(const struct sketch *a, const struct sketch *b, unsigned precision,
+                        struct pairs *pairs)
+{
+    uint32_t counts[RANK_COUNT][RANK_COUNT] = {{0}};
+    uint8_t *a_ranks = ranks_at(a, precision);
+    uint8_t *b_ranks = ranks_at(b, precision);
+    for (size_t i = 0; i < register_count(precision); i++)
+        counts[a_ranks[i]][b_ranks[i]]++;
+    free(a_ranks);
+    free(b_ranks);
+
+    *pairs = (struct pairs){.precision = precision};
     for (int i = 0; i < RANK_COUNT; i++) {
         pairs->equal[i] = counts[i][i];
         for (int j = 0; j < i; j++) {
@@ -273,15 +293,15 @@ static struct overlap sum_pairs(struct pairs *pairs)
         const uint32_t equal = pairs->equal[rank];
         for (enum part side = ONLY_A; side <= ONLY_B; side++) {
             sides[side][rank] = equal + pairs->higher[side][rank] + pairs->lower[side][rank];
-            pairs->exposure[side] += above(rank) * sides[side][rank];
+            pairs->exposure[side] += above(pairs, rank) * sides[side][rank];
         }
         either[rank] = equal + pairs->higher[ONLY_A][rank] + pairs->higher[ONLY_B][rank];
         pairs->exposure[BOTH] +=
-            above(rank) * (equal + pairs->lower[ONLY_A][rank] + pairs->lower[ONLY_B][rank]);
+            above(pairs, rank) * (equal + pairs->lower[ONLY_A][rank] + pairs->lower[ONLY_B][rank]);
     }
-    const struct overlap overlap = {.a = estimate_ranks(sides[ONLY_A], INDEX_BITS),
-                                    .b = estimate_ranks(sides[ONLY_B], INDEX_BITS),
-                                    .either = estimate_ranks(either, INDEX_BITS)};
+    const struct overlap overlap = {.a = estimate_ranks(sides[ONLY_A], pairs->precision),
+                                    .b = estimate_ranks(sides[ONLY_B], pairs->precision),
+                                    .either = estimate_ranks(either, pairs->precision)};
     pairs->totals[ONLY_A] = (double)overlap.a.count;
     pairs->totals[ONLY_B] = (double)overlap.b.count;
     return overlap;
@@ -296,7 +316,7 @@ static uint64_t at_most(double whole_number, uint64_t limit)
 static bool hides(const struct pairs *pairs, enum part side)
 {
     uint32_t higher = 0;
-    for (int rank = 1; rank <= RANK_MAX; rank++)
+    for (int rank = 1; rank < RANK_COUNT; rank++)
         higher += pairs->higher[side][rank];
     return higher == 0;
 }
@@ -309,31 +329,31 @@ static uint64_t size_alone(const struct pairs *pairs, const struct fit *fit, enu
     return both ? at_most(round(fit->sizes[side]), total) : total;
 }
 
-static struct overlap estimate_parts(const uint8_t a[REGISTER_COUNT],
-                                     const uint8_t b[REGISTER_COUNT])
+static struct overlap estimate_parts(const struct sketch *a, const struct sketch *b,
+                                     unsigned precision)
 {
     struct pairs pairs;
-    count_pairs(a, b, &pairs);
+    count_pairs(a, b, precision, &pairs);
     struct overlap overlap = sum_pairs(&pairs);
     if (overlap.either.is_saturated)
         return overlap;
 
     const uint64_t smaller = overlap.a.count < overlap.b.count ? overlap.a.count : overlap.b.count;
-    struct search search = {.pairs = &pairs};
-    search.best = bisect(profile_rises, &search, 0, (double)smaller);
-    const struct fit fit = fit_profile(&pairs, search.best);
-    search.least_likelihood = log_likelihood(&pairs, &fit) - LIKELIHOOD_DROP;
+    struct profile profile = {.pairs = &pairs};
+    profile.best = bisect(profile_rises, &profile, 0, (double)smaller);
+    const struct fit fit = fit_profile(&pairs, profile.best);
+    profile.least_likelihood = log_likelihood(&pairs, &fit) - LIKELIHOOD_DROP;
 
     /* The two estimators differ a little. Where a part is a whole set, it gets that set's size. */
     const bool nested = hides(&pairs, ONLY_A) || hides(&pairs, ONLY_B);
-    overlap.both.count = nested ? smaller : at_most(round(search.best), smaller);
+    overlap.both.count = nested ? smaller : at_most(round(profile.best), smaller);
     overlap.only_a = size_alone(&pairs, &fit, ONLY_A, overlap.a.count, overlap.both.count);
     overlap.only_b = size_alone(&pairs, &fit, ONLY_B, overlap.b.count, overlap.both.count);
-    overlap.both.low = at_most(floor(interval_end(&search, 0)), overlap.both.count);
+    overlap.both.low = at_most(floor(interval_end(&profile, 0)), overlap.both.count);
     /* The mean's end may lie past the smaller set, and still be narrowed to well within it. */
     const double out_of_reach = 2 * (double)smaller + 10;
     overlap.both.high =
-        nested ? smaller : at_most(ceil(interval_end(&search, out_of_reach)), smaller);
+        nested ? smaller : at_most(ceil(interval_end(&profile, out_of_reach)), smaller);
     if (overlap.both.count)
         overlap.jaccard =
             (double)overlap.both.count /
@@ -344,10 +364,9 @@ static struct overlap estimate_parts(const uint8_t a[REGISTER_COUNT],
 bool overlap_estimate(const struct sketch *a, const struct sketch *b, struct overlap *overlap,
                       struct error *error)
 {
-    (void)error;
-    uint8_t ranks[2][REGISTER_COUNT];
-    sketch_copy_ranks(a, ranks[0]);
-    sketch_copy_ranks(b, ranks[1]);
-    *overlap = estimate_parts(ranks[0], ranks[1]);
+    struct sketch_description united;
+    if (!sketch_describe_union(a, b, &united, error))
+        return false;
+    *overlap = estimate_parts(a, b, united.precision);
     return true;
 }

@@ -1,28 +1,38 @@
-/* Loops over whole arrays of registers. */
+/* Loops over whole arrays of registers. A count of registers is a multiple of REGISTERS_STEP. */
 #ifndef PFCLI_HLL_REGISTERS_H
 #define PFCLI_HLL_REGISTERS_H
 
-#include "hash/murmur.h"
+#include <stddef.h>
+
+#include "hll/rank.h"
 #include "simd/dispatch.h"
 
 enum {
-    PACKED_REGISTERS_SIZE = REGISTER_COUNT * 6 / 8
+    REGISTERS_STEP = 1024
 };
 
-void add_hashes(uint8_t registers[REGISTER_COUNT], const uint64_t *hashes, size_t count);
+_Static_assert((1 << PRECISION_MIN) % REGISTERS_STEP == 0, "the loops take no partial step");
+
+void add_hashes(uint8_t *registers, unsigned precision, const uint64_t *hashes, size_t count);
 KERNEL_VARIANTS(add_hashes);
 
-/* Raise each register to the source's rank, which is a byte less `zero`, or 6 bits packed as
-   Redis packs them. False means a rank over RANK_MAX, and leaves the registers unusable. */
-bool merge_bytes(uint8_t registers[REGISTER_COUNT], const uint8_t source[REGISTER_COUNT],
-                 uint8_t zero);
+/* The next four read `count` ranks, laid out as VIEW_BYTES or VIEW_PACKED. */
+
+/* A byte below `zero` wraps to a high rank, so the highest rank alone validates a source. */
+uint8_t highest_rank(const uint8_t *source, size_t count, uint8_t zero);
+KERNEL_VARIANTS(highest_rank);
+uint8_t highest_packed_rank(const uint8_t *source, size_t count);
+KERNEL_VARIANTS(highest_packed_rank);
+
+/* These raise each register to the source's rank. */
+void merge_bytes(uint8_t *registers, const uint8_t *source, size_t count, uint8_t zero);
 KERNEL_VARIANTS(merge_bytes);
-bool merge_packed(uint8_t registers[REGISTER_COUNT], const uint8_t source[PACKED_REGISTERS_SIZE]);
+void merge_packed(uint8_t *registers, const uint8_t *source, size_t count);
 KERNEL_VARIANTS(merge_packed);
 
-uint8_t lowest_rank(const uint8_t registers[REGISTER_COUNT]);
+uint8_t lowest_rank(const uint8_t *registers, size_t count);
 KERNEL_VARIANTS(lowest_rank);
-void count_ranks(const uint8_t registers[REGISTER_COUNT], uint32_t counts[RANK_COUNT]);
+void count_ranks(const uint8_t *registers, size_t count, uint32_t counts[RANK_COUNT]);
 KERNEL_VARIANTS(count_ranks);
 
 #endif

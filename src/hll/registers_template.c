@@ -2,6 +2,8 @@
 
 #include "hll/registers.h"
 
+#include <assert.h>
+
 #include "simd/primitives_template.h"
 
 static ALWAYS_INLINE uint8_t highest_byte(bytes vector)
@@ -14,52 +16,80 @@ static ALWAYS_INLINE uint8_t highest_byte(bytes vector)
     return highest;
 }
 
-void KERNEL(add_hashes)(uint8_t registers[REGISTER_COUNT], const uint64_t *hashes, size_t count)
+_Static_assert(REGISTERS_STEP % (16 * sizeof(bytes)) == 0, "a loop takes up to 16 vectors a step");
+
+void KERNEL(add_hashes)(uint8_t *registers, unsigned precision, const uint64_t *hashes,
+                        size_t count)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        const uint64_t hash = hashes[i];
-        if (UNLIKELY(registers[hash_index(hash)] < hash_rank(hash)))
-            registers[hash_index(hash)] = hash_rank(hash);
+        uint8_t *held = &registers[hash_index(hashes[i], precision)];
+        const uint8_t rank = hash_rank(hashes[i], precision);
+        if (UNLIKELY(*held < rank))
+            *held = rank;
     }
 }
 
-/* A byte below `zero` wraps to a high rank, so one maximum validates everything. */
-static ALWAYS_INLINE bool merge(uint8_t *registers, const uint8_t *source, bool packed,
-                                uint8_t zero)
+static ALWAYS_INLINE bytes load_ranks(const uint8_t *source, size_t index, bool packed,
+                                      uint8_t zero)
 {
+    return packed ? bytes_unpack(source + index / 4 * 3) : bytes_load(source + index) - zero;
+}
+
+/* Four maxima are kept, so that no step waits for the one before it. */
+static ALWAYS_INLINE uint8_t find_highest(const uint8_t *source, size_t count, bool packed,
+                                          uint8_t zero)
+{
+    assert(count % REGISTERS_STEP == 0);
     bytes highest[4] = {0};
-    for (size_t start = 0; start < REGISTER_COUNT; start += sizeof highest) {
+    for (size_t start = 0; start < count; start += sizeof highest) {
 #pragma GCC unroll 4
         for (size_t chain = 0; chain < COUNT_OF(highest); chain++) {
-            const size_t i = start + chain * sizeof(bytes);
-            const bytes ranks =
-                packed ? bytes_unpack(source + i / 4 * 3) : bytes_load(source + i) - zero;
-            const bytes raised = bytes_max(ranks, bytes_load(registers + i));
-            memcpy(registers + i, &raised, sizeof raised);
+            const bytes ranks = load_ranks(source, start + chain * sizeof(bytes), packed, zero);
             highest[chain] = bytes_max(highest[chain], ranks);
         }
     }
-    return highest_byte(bytes_max(bytes_max(highest[0], highest[1]),
-                                  bytes_max(highest[2], highest[3]))) <= RANK_MAX;
+    return highest_byte(
+        bytes_max(bytes_max(highest[0], highest[1]), bytes_max(highest[2], highest[3])));
 }
 
-bool KERNEL(merge_bytes)(uint8_t registers[REGISTER_COUNT], const uint8_t source[REGISTER_COUNT],
-                         uint8_t zero)
+uint8_t KERNEL(highest_rank)(const uint8_t *source, size_t count, uint8_t zero)
 {
-    return merge(registers, source, false, zero);
+    return find_highest(source, count, false, zero);
 }
 
-bool KERNEL(merge_packed)(uint8_t registers[REGISTER_COUNT],
-                          const uint8_t source[PACKED_REGISTERS_SIZE])
+uint8_t KERNEL(highest_packed_rank)(const uint8_t *source, size_t count)
 {
-    return merge(registers, source, true, 0);
+    return find_highest(source, count, true, 0);
 }
 
-uint8_t KERNEL(lowest_rank)(const uint8_t registers[REGISTER_COUNT])
+static ALWAYS_INLINE void merge(uint8_t *registers, const uint8_t *source, size_t count,
+                                bool packed, uint8_t zero)
 {
+    assert(count % REGISTERS_STEP == 0);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i += sizeof(bytes)) {
+        const bytes raised =
+            bytes_max(load_ranks(source, i, packed, zero), bytes_load(registers + i));
+        memcpy(registers + i, &raised, sizeof raised);
+    }
+}
+
+void KERNEL(merge_bytes)(uint8_t *registers, const uint8_t *source, size_t count, uint8_t zero)
+{
+    merge(registers, source, count, false, zero);
+}
+
+void KERNEL(merge_packed)(uint8_t *registers, const uint8_t *source, size_t count)
+{
+    merge(registers, source, count, true, 0);
+}
+
+uint8_t KERNEL(lowest_rank)(const uint8_t *registers, size_t count)
+{
+    assert(count > 0 && count % REGISTERS_STEP == 0);
     bytes lowest = bytes_load(registers);
-    for (const uint8_t *at = registers; at < registers + REGISTER_COUNT; at += 4 * sizeof(bytes)) {
+    for (const uint8_t *at = registers; at < registers + count; at += 4 * sizeof(bytes)) {
         const bytes first = bytes_min(bytes_load(at), bytes_load(at + sizeof(bytes)));
         const bytes second =
             bytes_min(bytes_load(at + 2 * sizeof(bytes)), bytes_load(at + 3 * sizeof(bytes)));
@@ -71,7 +101,11 @@ uint8_t KERNEL(lowest_rank)(const uint8_t registers[REGISTER_COUNT])
 #ifdef HAVE_BYTES_LOOKUP
 
 /* Ranks cluster in about 20 values, so they are counted eight at a time: each becomes one bit of
-   its byte, and carry-save adders sum 16 vectors of those before any bit is counted. */
+   its byte, and carry-save adders sum 16 vectors of those before any bit is counted.
+
+   Counting from rank 8, the ranks 8, 10 and 17 become 001, 100 and 0. sums[n] holds bit n of a
+   running count, for each bit of each byte. If a byte is 100 in five vectors, that bit is set in
+   sums[0] and sums[2], for 1 + 4. A carry out of sums[3] is worth 16. */
 enum {
     ADDER_LEVELS = 4
 };
@@ -112,11 +146,12 @@ static ALWAYS_INLINE void count_bits(uint32_t counts[8], bytes bits, int level)
         counts[bit] += bytes_count_bit(bits, bit) << level;
 }
 
-static void count_eight_ranks(const uint8_t *registers, uint8_t first_rank, uint32_t out[8])
+static void count_eight_ranks(const uint8_t *registers, size_t count, uint8_t first_rank,
+                              uint32_t out[8])
 {
     bytes sums[ADDER_LEVELS] = {0};
     uint32_t counts[8] = {0};
-    for (const uint8_t *at = registers; at < registers + REGISTER_COUNT; at += 16 * sizeof(bytes)) {
+    for (const uint8_t *at = registers; at < registers + count; at += 16 * sizeof(bytes)) {
         const bytes a = add_eight(sums, at, first_rank);
         const bytes b = add_eight(sums, at + 8 * sizeof(bytes), first_rank);
         count_bits(counts, add_bits(sums + 3, a, b), ADDER_LEVELS);
@@ -127,13 +162,13 @@ static void count_eight_ranks(const uint8_t *registers, uint8_t first_rank, uint
     memcpy(out, counts, sizeof counts);
 }
 
-void KERNEL(count_ranks)(const uint8_t registers[REGISTER_COUNT], uint32_t counts[RANK_COUNT])
+void KERNEL(count_ranks)(const uint8_t *registers, size_t count, uint32_t counts[RANK_COUNT])
 {
     uint32_t padded[RANK_COUNT + 8] = {0};
     uint32_t counted = 0;
-    for (uint8_t rank = KERNEL(lowest_rank)(registers);
-         rank < RANK_COUNT && counted < REGISTER_COUNT; rank += 8) {
-        count_eight_ranks(registers, rank, padded + rank);
+    for (uint8_t rank = KERNEL(lowest_rank)(registers, count); rank < RANK_COUNT && counted < count;
+         rank += 8) {
+        count_eight_ranks(registers, count, rank, padded + rank);
         for (size_t i = 0; i < 8; i++)
             counted += padded[rank + i];
     }
@@ -142,12 +177,12 @@ void KERNEL(count_ranks)(const uint8_t registers[REGISTER_COUNT], uint32_t count
 
 #else
 
-/* Four tables, so that equal neighbours do not wait for each other's store. */
-void KERNEL(count_ranks)(const uint8_t registers[REGISTER_COUNT], uint32_t counts[RANK_COUNT])
+/* Four tables are kept, so that equal neighbours do not wait for each other's store. */
+void KERNEL(count_ranks)(const uint8_t *registers, size_t count, uint32_t counts[RANK_COUNT])
 {
     uint32_t tables[4][RANK_COUNT] = {{0}};
 #pragma GCC unroll 4
-    for (size_t i = 0; i < REGISTER_COUNT; i++)
+    for (size_t i = 0; i < count; i++)
         tables[i % 4][registers[i]]++;
     for (size_t rank = 0; rank < RANK_COUNT; rank++)
         counts[rank] = tables[0][rank] + tables[1][rank] + tables[2][rank] + tables[3][rank];

@@ -3,50 +3,46 @@
 #ifndef PFCLI_HLL_SKETCH_H
 #define PFCLI_HLL_SKETCH_H
 
-#include "base/error.h"
-#include "hash/murmur.h"
+#include "base/memory.h"
+#include "hll/rank.h"
+#include "hll/view.h"
 
-/* All zero is an empty sketch. */
-struct sketch {
-    uint8_t *registers; /* REGISTER_COUNT ranks, or NULL while the list serves */
-    uint32_t *entries;  /* the non-zero registers, rising */
-    uint16_t entry_count;
-    uint16_t entry_capacity;
-    uint8_t floor;     /* no register is lower */
-    uint8_t floor_age; /* in calls of sketch_floor() */
+enum sketch_form {
+    SKETCH_LIST,
+    SKETCH_REGISTERS,
 };
 
-/* An entry is a register's index and rank in one number, which sorts by index. */
+/* All zero is an empty sketch of PRECISION_MIN and unknown origin. The members belong to sketch.c
+   and to the inline functions here. */
+struct sketch {
+    union {
+        uint32_t *entries;  /* SKETCH_LIST: the registers in use, rising */
+        uint8_t *registers; /* SKETCH_REGISTERS: the rank of each */
+    };
+    const struct origin *origin;
+    uint16_t entry_count;
+    uint16_t entry_capacity;
+    uint8_t form;
+    uint8_t extra_precision; /* over PRECISION_MIN */
+    uint8_t floor;           /* no register is lower */
+    uint8_t floor_age;       /* in calls of sketch_floor() */
+};
 
-static inline uint32_t entry_make(unsigned index, uint8_t rank)
-{
-    return (uint32_t)index << 6 | rank;
-}
+_Static_assert(sizeof(struct sketch) <= 24, "each of millions of keys has a sketch");
 
-static inline unsigned entry_index(uint32_t entry)
-{
-    return entry >> 6;
-}
+struct sketch sketch_empty(struct sketch_description description);
 
-static inline uint8_t entry_rank(uint32_t entry)
-{
-    return entry & 63;
-}
-
-static inline uint32_t register_count(unsigned precision)
-{
-    return UINT32_C(1) << precision;
-}
-
-static inline uint8_t rank_max(unsigned precision)
-{
-    return (uint8_t)(64 - precision + 1);
-}
+/* Leaves the sketch all zero. */
+void sketch_free(struct sketch *sketch);
 
 static inline unsigned sketch_precision(const struct sketch *sketch)
 {
-    (void)sketch;
-    return INDEX_BITS;
+    return PRECISION_MIN + (unsigned)sketch->extra_precision;
+}
+
+static inline struct sketch_description sketch_description(const struct sketch *sketch)
+{
+    return (struct sketch_description){sketch_precision(sketch), sketch->origin};
 }
 
 static inline uint32_t sketch_register_count(const struct sketch *sketch)
@@ -54,52 +50,64 @@ static inline uint32_t sketch_register_count(const struct sketch *sketch)
     return register_count(sketch_precision(sketch));
 }
 
-bool sketch_is_empty(const struct sketch *sketch);
+/* The bytes that the sketch has allocated. */
+size_t sketch_memory(const struct sketch *sketch);
 
-/* Leaves an empty sketch. */
-void sketch_free(struct sketch *sketch);
+/* Adding elements */
 
-/* Switches to a byte for each register, and returns them. */
-uint8_t *sketch_registers(struct sketch *sketch);
+/* For a sketch that will be given many. */
+void sketch_add_hashes(struct sketch *sketch, const uint64_t *hashes, size_t count);
 
-void sketch_raise_listed(struct sketch *sketch, uint32_t entry);
+/* Gives each sketch its one hash. Returns how many more bytes they have allocated. */
+size_t sketch_add_to_each(struct sketch *const *sketches, const uint64_t *hashes, size_t count);
 
-/* Raises a register to at least `rank`, which is from 1 to RANK_MAX. */
-static inline void sketch_raise(struct sketch *sketch, unsigned index, uint8_t rank)
+/* Starts to fetch what adding the hash will read. gcc drops a call to a function that only
+   prefetches, so this must be inlined. */
+static inline __attribute__((always_inline)) void sketch_prefetch(const struct sketch *sketch,
+                                                                  uint64_t hash)
 {
-    if (!sketch->registers)
-        sketch_raise_listed(sketch, entry_make(index, rank));
-    else if (sketch->registers[index] < rank)
-        sketch->registers[index] = rank;
+    if (sketch->form == SKETCH_REGISTERS)
+        __builtin_prefetch(sketch->registers + hash_index(hash, sketch_precision(sketch)));
+    for (size_t i = 0; i < sketch->entry_count; i += CACHE_LINE / sizeof *sketch->entries)
+        __builtin_prefetch(sketch->entries + i);
 }
-
-static inline void sketch_add_hash(struct sketch *sketch, uint64_t hash)
-{
-    sketch_raise(sketch, hash_index(hash), hash_rank(hash));
-}
-
-/* Raises the register of each entry. Their indexes must rise. */
-void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count);
 
 /* A rank that every register has reached. It lags, so that it costs next to nothing. */
 uint8_t sketch_floor(struct sketch *sketch);
 
-/* A refusal leaves the sketch as it was. */
-bool sketch_merge(struct sketch *sketch, const struct sketch *source, struct error *error);
-void sketch_unite(struct sketch *sketch, const struct sketch *source);
+/* A hash with any of these bits set cannot change the sketch, and need not be added. */
+uint64_t sketch_needed_zeros(struct sketch *sketch);
 
-/* The number of registers at each rank, rank 0 too. */
-void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]);
+/* Merging. An empty sketch agrees with any other, and takes the description of what it gains. A
+   refusal changes nothing. */
+
+bool sketch_describe_union(const struct sketch *a, const struct sketch *b,
+                           struct sketch_description *united, struct error *error);
+bool sketch_merge(struct sketch *sketch, const struct sketch *source, struct error *error);
+bool sketch_merge_view(struct sketch *sketch, const struct sketch_view *source,
+                       struct error *error);
+
+/* A small source can be merged so that it becomes a patch, of the same size, which takes its ranks
+   out again. Patches are applied in reverse order, and serve no other function but sketch_memory()
+   and sketch_free(). */
+bool sketch_can_become_patch(const struct sketch *source);
+bool sketch_merge_to_patch(struct sketch *sketch, struct sketch *source, struct error *error);
+void sketch_apply_patch(struct sketch *sketch, const struct sketch *patch);
+
+/* Reading */
+
+bool sketch_is_empty(const struct sketch *sketch);
 
 /* The number of registers that are not zero. */
 size_t sketch_used(const struct sketch *sketch);
 
-void sketch_copy_ranks(const struct sketch *sketch, uint8_t ranks[REGISTER_COUNT]);
+/* The number of registers at each rank, rank 0 too. */
+void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]);
+
+/* Writes sketch_register_count() ranks. */
+void sketch_copy_ranks(const struct sketch *sketch, uint8_t *ranks);
 
 /* The registers in use, as rising entries. The caller frees the array. */
 uint32_t *sketch_list(const struct sketch *sketch, size_t *count);
-
-/* The bytes that it has allocated. */
-size_t sketch_memory(const struct sketch *sketch);
 
 #endif

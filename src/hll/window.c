@@ -2,7 +2,9 @@
 
 #include "hll/window.h"
 
+#include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -14,8 +16,8 @@ enum {
 struct window_slot {
     int64_t position;
 
-    /* In an older slot, this is the union of the older slots after it. If is_patch, it lists that
-       union's ranks, 0 too, only for the registers that the slot's own sketch listed. */
+    /* In an older slot, this is the union of the older slots after it. If is_patch, it is the
+       patch that restores that union. */
     struct sketch sketch;
     bool is_patch;
 };
@@ -27,9 +29,7 @@ static void drop_first(struct window *window)
     struct sketch *sketch = &slot->sketch;
     window->memory -= sketch_memory(sketch);
     if (slot->is_patch) {
-        uint8_t *registers = sketch_registers(&window->older_union);
-        for (size_t i = 0; i < sketch->entry_count; i++)
-            registers[entry_index(sketch->entries[i])] = entry_rank(sketch->entries[i]);
+        sketch_apply_patch(&window->older_union, sketch);
     } else if (is_older) {
         sketch_free(&window->older_union);
         window->older_union = *sketch;
@@ -38,34 +38,25 @@ static void drop_first(struct window *window)
     sketch_free(sketch);
 }
 
-/* Merges a listed sketch into the union, and leaves in the list the ranks that were there. */
-static void age_to_patch(struct window *window, struct window_slot *slot)
+/* Merges the slot's sketch into the older union, and leaves in the slot what undoes that. */
+static bool age_slot(struct window *window, struct window_slot *slot, struct error *error)
 {
-    uint8_t *registers = sketch_registers(&window->older_union);
-    for (size_t i = 0; i < slot->sketch.entry_count; i++) {
-        uint32_t *entry = &slot->sketch.entries[i];
-        const unsigned index = entry_index(*entry);
-        const uint8_t before = registers[index];
-        if (before < entry_rank(*entry))
-            registers[index] = entry_rank(*entry);
-        *entry = entry_make(index, before);
-    }
-    slot->is_patch = true;
-}
+    slot->is_patch = window->count > FEW_SLOTS && sketch_can_become_patch(&slot->sketch);
+    if (slot->is_patch)
+        return sketch_merge_to_patch(&window->older_union, &slot->sketch, error);
 
-/* Merges a sketch into the union, and leaves in its place the union as it was. */
-static void age_to_union(struct window *window, struct window_slot *slot)
-{
-    struct sketch united = slot->sketch;
-    window->memory += sketch_memory(&window->older_union) - sketch_memory(&united);
-    sketch_unite(&united, &window->older_union);
-    slot->sketch = window->older_union;
-    window->older_union = united;
+    const struct sketch before = window->older_union;
+    window->memory += sketch_memory(&before) - sketch_memory(&slot->sketch);
+    if (!sketch_merge(&slot->sketch, &before, error))
+        return false;
+    window->older_union = slot->sketch;
+    slot->sketch = before;
+    return true;
 }
 
 /* Makes all that is left the older part. That happens once to each slot, and in a long window
    takes no more memory than the slot had. */
-static void age(struct window *window)
+static bool age(struct window *window, struct error *error)
 {
     window->count -= window->first;
     memmove(window->slots, window->slots + window->first, window->count * sizeof *window->slots);
@@ -73,49 +64,49 @@ static void age(struct window *window)
     window->first_newer = window->count;
     sketch_free(&window->older_union);
     sketch_free(&window->newer_union);
-    for (size_t i = window->count; i > 0; i--) {
-        struct window_slot *slot = &window->slots[i - 1];
-        if (window->count <= FEW_SLOTS || slot->sketch.registers)
-            age_to_union(window, slot);
-        else
-            age_to_patch(window, slot);
-    }
+    for (size_t i = window->count; i > 0; i--)
+        if (!age_slot(window, &window->slots[i - 1], error))
+            return false;
+    return true;
 }
 
-static void slide(struct window *window, int64_t position, const struct sketch *sketch)
+static bool slide(struct window *window, int64_t position, const struct sketch *sketch,
+                  struct error *error)
 {
+    assert(window->count == 0 || position >= window->slots[window->count - 1].position);
     while (window->first < window->count &&
            (uint64_t)(position - window->slots[window->first].position) >= window->length)
         drop_first(window);
-    if (window->first > window->first_newer)
-        age(window);
+    if (window->first > window->first_newer && !age(window, error))
+        return false;
 
     window->slots =
         memory_grow(window->slots, &window->capacity, window->count + 1, sizeof *window->slots);
     struct window_slot *slot = &window->slots[window->count++];
     *slot = (struct window_slot){.position = position};
-    sketch_unite(&slot->sketch, sketch);
+    const bool copied = sketch_merge(&slot->sketch, sketch, error);
     window->memory += sketch_memory(&slot->sketch);
+    return copied;
 }
 
 bool window_advance(struct window *window, int64_t position, const struct sketch *sketch,
                     struct estimate *estimate, struct error *error)
 {
-    (void)error;
-    if (window->length != WINDOW_ENDLESS)
-        slide(window, position, sketch);
-    sketch_unite(&window->newer_union, sketch);
+    if (window->length != WINDOW_ENDLESS && !slide(window, position, sketch, error))
+        return false;
+    if (!sketch_merge(&window->newer_union, sketch, error))
+        return false;
     if (window->first == window->first_newer) {
         *estimate = estimate_sketch(&window->newer_union);
         return true;
     }
 
     struct sketch whole = {0};
-    sketch_unite(&whole, &window->older_union);
-    sketch_unite(&whole, &window->newer_union);
+    const bool united = sketch_merge(&whole, &window->older_union, error) &&
+                        sketch_merge(&whole, &window->newer_union, error);
     *estimate = estimate_sketch(&whole);
     sketch_free(&whole);
-    return true;
+    return united;
 }
 
 void window_clear(struct window *window)

@@ -24,7 +24,7 @@ struct window {
 };
 
 /* Adds a sketch, and estimates the union of those at the last `length` positions up to this one.
-   Positions may skip and repeat, but not fall. */
+   Positions may skip and repeat, but not fall. After a refusal, clear the window. */
 bool window_advance(struct window *window, int64_t position, const struct sketch *sketch,
                     struct estimate *estimate, struct error *error);
 

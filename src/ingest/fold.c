@@ -6,14 +6,13 @@
 
 #include "base/memory.h"
 #include "hash/spans.h"
-#include "hll/registers.h"
 
 struct fold {
     struct groups *groups;
     const struct salt *salt;
     bool has_keys;
 
-    struct sketch sketch;
+    struct sketch sketch; /* of the elements that have no key */
 
     uint64_t hashes[BATCH_ROOM];
     uint64_t key_hashes[BATCH_ROOM];
@@ -28,6 +27,7 @@ struct fold *fold_new(struct groups *groups, bool has_keys, const struct salt *s
     fold->groups = groups;
     fold->has_keys = has_keys;
     fold->salt = salt;
+    fold->sketch = sketch_empty(groups_description(groups));
     for (uint32_t i = 0; salt && i < BATCH_MAX; i++)
         fold->salted_spans[i] = (struct span){i * SALTED_SIZE, (i + 1) * SALTED_SIZE};
     return fold;
@@ -39,7 +39,7 @@ void fold_free(struct fold *fold)
     free(fold);
 }
 
-/* What is hashed for the batch's elements. */
+/* Gives the spans and the text to hash: the batch's elements, or else their salted forms. */
 static const struct span *elements_of(struct fold *fold, const struct element_batch *batch,
                                       struct text *text)
 {
@@ -59,9 +59,9 @@ static bool take_plain(void *context, const struct element_batch *batch, struct 
     struct fold *fold = context;
     struct text text;
     const struct span *elements = elements_of(fold, batch, &text);
-    const size_t kept =
-        KERNEL(hash_set)(text, elements, batch->count, sketch_floor(&fold->sketch), fold->hashes);
-    KERNEL(add_hashes)(sketch_registers(&fold->sketch), fold->hashes, kept);
+    const size_t kept = KERNEL(hash_set)(text, elements, batch->count,
+                                         sketch_needed_zeros(&fold->sketch), fold->hashes);
+    sketch_add_hashes(&fold->sketch, fold->hashes, kept);
     return true;
 }
 
@@ -85,8 +85,9 @@ struct sink fold_sink(struct fold *fold)
 
 bool fold_collect(struct fold *fold, struct error *error)
 {
-    const bool merged =
-        !fold->sketch.registers || groups_merge(fold->groups, text_of(""), &fold->sketch, error);
+    const bool merged = sketch_is_empty(&fold->sketch) ||
+                        groups_merge(fold->groups, text_of(""), &fold->sketch, error);
     sketch_free(&fold->sketch);
+    fold->sketch = sketch_empty(groups_description(fold->groups));
     return merged;
 }

@@ -2,6 +2,7 @@
 #ifndef PFCLI_LOAD_SOURCE_H
 #define PFCLI_LOAD_SOURCE_H
 
+#include "base/text.h"
 #include "base/error.h"
 #include "codec/format.h"
 #include "hll/sketch.h"

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "../unit/check.h"
+#include "hash/murmur.h"
 #include "hll/estimate.h"
 
 enum {
@@ -38,7 +39,8 @@ static void run_trial(int trial, struct errors table[SIZES])
     for (struct errors *row = table; row < table + SIZES && trial < row->trials; row++) {
         for (; added < (uint64_t)row->size; added++) {
             increment(element + length - 1);
-            sketch_add_hash(&sketch, murmur_hash((struct text){(const uint8_t *)element, length}));
+            const uint64_t hash = murmur_hash((struct text){(const uint8_t *)element, length});
+            sketch_add_hashes(&sketch, &hash, 1);
         }
         const double error = (double)estimate_sketch(&sketch).count / row->size - 1;
         row->sum += error;
@@ -51,7 +53,7 @@ static void run_trial(int trial, struct errors table[SIZES])
    Estimates are whole numbers, so rounding may add half an element to the bias. */
 static bool report(const struct errors *row)
 {
-    const double theory = 1.04 / sqrt(REGISTER_COUNT);
+    const double theory = 1.04 / sqrt(register_count(PRECISION_MIN));
     const double bias = row->sum / row->trials;
     const double rms = sqrt(row->sum_of_squares / row->trials);
     const double noise = 3 * theory / sqrt(row->trials);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "codec/stream.h"
 #include "files/key_names.h"
+#include "hash/murmur.h"
 #include "simd/dispatch.h"
 
 enum {
@@ -31,7 +32,7 @@ static size_t run_length(uint8_t byte, size_t code)
 {
     if (byte == '\t' || byte == '\n')
         return code % 16;
-    return code == LONGEST_KEY_CODE ? STREAM_KEY_MAX : code % (REGISTER_COUNT + 1);
+    return code == LONGEST_KEY_CODE ? STREAM_KEY_MAX : code % (FIXED_REGISTER_COUNT + 1);
 }
 
 static void expand_runs(struct buffer *out, struct text input)
@@ -49,7 +50,7 @@ static void expand_runs(struct buffer *out, struct text input)
 
 static uint64_t hash_sketch(const struct sketch *sketch)
 {
-    uint8_t ranks[REGISTER_COUNT];
+    uint8_t ranks[FIXED_REGISTER_COUNT];
     sketch_copy_ranks(sketch, ranks);
     return murmur_hash((struct text){ranks, sizeof ranks});
 }
@@ -82,6 +83,7 @@ static bool take_sketch(struct stream *stream, struct stream_item *item, struct 
 {
     struct sketch sketch = {0};
     if (!stream_merge(stream, item, &sketch, &outcome->error)) {
+        CHECK(sketch_is_empty(&sketch));
         sketch_free(&sketch);
         return false;
     }

@@ -64,12 +64,14 @@ static void check_known_hashes(void)
     };
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         CHECK(murmur_hash(text_of(known[i].element)) == known[i].hash);
-        CHECK(hash_index(known[i].hash) == known[i].index);
-        CHECK(hash_rank(known[i].hash) == known[i].rank);
+        CHECK(hash_index(known[i].hash, FIXED_PRECISION) == known[i].index);
+        CHECK(hash_rank(known[i].hash, FIXED_PRECISION) == known[i].rank);
     }
     const uint64_t binary = murmur_hash((struct text){(const uint8_t *)"\xff\x00\xfe\x80", 4});
-    CHECK(binary == 0xef974e1d3fb0f399 && hash_index(binary) == 13209 && hash_rank(binary) == 1);
-    CHECK(hash_rank(0) == RANK_MAX && hash_rank(UINT64_C(1) << 63) == RANK_MAX - 1);
+    CHECK(binary == 0xef974e1d3fb0f399 && hash_index(binary, FIXED_PRECISION) == 13209 &&
+          hash_rank(binary, FIXED_PRECISION) == 1);
+    CHECK(hash_rank(0, FIXED_PRECISION) == FIXED_RANK_MAX &&
+          hash_rank(UINT64_C(1) << 63, FIXED_PRECISION) == FIXED_RANK_MAX - 1);
 }
 
 /* Random bytes, padding too, with something special about once in `spacing`. */
@@ -120,16 +122,19 @@ static void check_hashes(struct text text, const struct span *spans, size_t coun
 {
     uint64_t *hashes = guarded_hashes();
     const uint8_t floor = (uint8_t)random_below(&seed, 3);
+    const unsigned precision =
+        PRECISION_MIN + random_below(&seed, PRECISION_MAX - PRECISION_MIN + 1);
     uint64_t above[BATCH_MAX];
     size_t above_count = 0;
     KERNEL(hash_each)(text, spans, count, hashes);
     for (size_t i = 0; i < count; i++) {
         CHECK(hashes[i] == murmur_hash(span_text(text.data, spans[i])));
-        if (hash_rank(hashes[i]) > floor)
+        if (hash_rank(hashes[i], precision) > floor)
             above[above_count++] = hashes[i];
     }
 
-    CHECK(KERNEL(hash_set)(text, spans, count, floor, hashes) == above_count);
+    CHECK(KERNEL(hash_set)(text, spans, count, zeros_above_rank(floor, precision), hashes) ==
+          above_count);
     qsort(hashes, above_count, sizeof *hashes, compare_hashes);
     qsort(above, above_count, sizeof *above, compare_hashes);
     CHECK(memcmp(hashes, above, above_count * sizeof *above) == 0);
@@ -162,63 +167,75 @@ static void random_ranks(uint8_t *ranks)
 {
     const uint32_t lowest = random_below(&seed, RANK_COUNT);
     const uint32_t spread = 1 + random_below(&seed, RANK_COUNT - lowest);
-    for (size_t i = 0; i < REGISTER_COUNT; i++)
+    for (size_t i = 0; i < FIXED_REGISTER_COUNT; i++)
         ranks[i] = (uint8_t)(lowest + random_below(&seed, spread));
 }
 
-static bool merge_encoded(uint8_t *registers, const uint8_t *ranks, bool packed)
+/* Merges the ranks if they are valid, as a decoder's caller does. */
+static bool merge_encoded(uint8_t *registers, const uint8_t *ranks, size_t count, bool packed)
 {
-    uint8_t *source = text_end - (packed ? PACKED_REGISTERS_SIZE : REGISTER_COUNT);
-    if (!packed) {
-        for (size_t i = 0; i < REGISTER_COUNT; i++)
-            source[i] = (uint8_t)(ranks[i] + '0');
-        return KERNEL(merge_bytes)(registers, source, '0');
-    }
-    memset(source, 0, PACKED_REGISTERS_SIZE);
-    for (size_t bit = 0; bit < (size_t)REGISTER_COUNT * 6; bit++)
+    const size_t size = packed ? count * RANK_BITS / 8 : count;
+    uint8_t *source = memset(text_end - size, 0, size);
+    for (size_t i = 0; !packed && i < count; i++)
+        source[i] = (uint8_t)(ranks[i] + '0');
+    for (size_t bit = 0; packed && bit < count * 6; bit++)
         source[bit / 8] |= (uint8_t)((ranks[bit / 6] >> bit % 6 & 1) << bit % 8);
-    return KERNEL(merge_packed)(registers, source);
+
+    uint8_t highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = ranks[i] > highest ? ranks[i] : highest;
+    CHECK(highest == (packed ? KERNEL(highest_packed_rank)(source, count)
+                             : KERNEL(highest_rank)(source, count, '0')));
+    if (highest > FIXED_RANK_MAX)
+        return false;
+    if (packed)
+        KERNEL(merge_packed)(registers, source, count);
+    else
+        KERNEL(merge_bytes)(registers, source, count, '0');
+    return true;
 }
 
 static void check_registers(bool packed)
 {
-    uint8_t *registers = registers_end - REGISTER_COUNT;
-    uint8_t before[REGISTER_COUNT];
-    uint8_t ranks[REGISTER_COUNT];
+    const uint32_t count =
+        REGISTERS_STEP * (1 + random_below(&seed, FIXED_REGISTER_COUNT / REGISTERS_STEP));
+    uint8_t *registers = registers_end - count;
+    uint8_t before[FIXED_REGISTER_COUNT];
+    uint8_t ranks[FIXED_REGISTER_COUNT];
     random_ranks(before);
     random_ranks(ranks);
-    memcpy(registers, before, REGISTER_COUNT);
-    CHECK(merge_encoded(registers, ranks, packed));
+    memcpy(registers, before, count);
+    CHECK(merge_encoded(registers, ranks, count, packed));
 
     uint32_t expected[RANK_COUNT] = {0};
     uint32_t counts[RANK_COUNT];
-    uint8_t lowest = RANK_MAX;
-    for (size_t i = 0; i < REGISTER_COUNT; i++) {
+    uint8_t lowest = FIXED_RANK_MAX;
+    for (size_t i = 0; i < count; i++) {
         CHECK(registers[i] == (before[i] > ranks[i] ? before[i] : ranks[i]));
         expected[registers[i]]++;
         lowest = registers[i] < lowest ? registers[i] : lowest;
     }
-    KERNEL(count_ranks)(registers, counts);
+    KERNEL(count_ranks)(registers, count, counts);
     CHECK(memcmp(counts, expected, sizeof counts) == 0);
-    CHECK(KERNEL(lowest_rank)(registers) == lowest);
+    CHECK(KERNEL(lowest_rank)(registers, count) == lowest);
 
-    ranks[random_below(&seed, REGISTER_COUNT)] =
+    ranks[random_below(&seed, count)] =
         (uint8_t)(RANK_COUNT + random_below(&seed, (packed ? 64 : 256) - RANK_COUNT));
-    CHECK(!merge_encoded(registers, ranks, packed));
+    CHECK(!merge_encoded(registers, ranks, count, packed));
 }
 
 static const char base64url[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
 static void random_entries(uint32_t *entries, size_t count)
 {
-    const uint32_t step = REGISTER_COUNT / (uint32_t)(count ? count : 1);
+    const uint32_t step = FIXED_REGISTER_COUNT / (uint32_t)(count ? count : 1);
     for (uint32_t i = 0; i < count; i++)
         entries[i] = (i * step + random_below(&seed, step)) << 6 | (1 + random_below(&seed, 51));
 }
 
 static void check_decoding(size_t count)
 {
-    uint32_t expected[REGISTER_COUNT];
+    uint32_t expected[FIXED_REGISTER_COUNT];
     uint32_t *entries = (uint32_t *)spans_end - ENTRIES_ROOM;
     uint8_t *data = text_end - 4 * count;
     const struct text text = {data, 4 * count};
@@ -254,13 +271,14 @@ static void check_finding(size_t size)
 
 static void check_sifting(size_t count)
 {
-    uint32_t given[REGISTER_COUNT];
+    uint32_t given[FIXED_REGISTER_COUNT];
     uint32_t *entries = (uint32_t *)spans_end - ENTRIES_ROOM;
-    const uint8_t floor = (uint8_t)(RANK_MAX - random_below(&seed, 8));
-    size_t kept = count;
+    const uint8_t floor = (uint8_t)(FIXED_RANK_MAX - random_below(&seed, 8));
     random_entries(given, count);
     memcpy(entries, given, count * sizeof *entries);
-    CHECK(KERNEL(sift_entries)(entries, &kept, floor));
+    const struct sifted sifted = KERNEL(sift_entries)(entries, count, floor);
+    const size_t kept = sifted.kept;
+    CHECK(sifted.sound == count);
     size_t matched = 0;
     for (size_t i = 0; i < count; i++) {
         const bool is_kept = matched < kept && entries[matched] == given[i];
@@ -275,8 +293,7 @@ static void check_sifting(size_t count)
         for (size_t i = 0; i < COUNT_OF(flawed); i++) {
             memcpy(entries, given, count * sizeof *entries);
             entries[at] = flawed[i];
-            kept = count;
-            CHECK(!KERNEL(sift_entries)(entries, &kept, floor));
+            CHECK(KERNEL(sift_entries)(entries, count, floor).sound == at);
         }
     }
 }
@@ -303,7 +320,7 @@ int main(void)
         }
         for (size_t round = 0; round < 100; round++)
             check_registers(round % 2);
-        for (size_t count = 0; count <= REGISTER_COUNT; count += count < 128 ? 1 : count) {
+        for (size_t count = 0; count <= FIXED_REGISTER_COUNT; count += count < 128 ? 1 : count) {
             check_decoding(count);
             check_sifting(count);
             check_finding(count);

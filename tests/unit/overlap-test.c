@@ -8,8 +8,14 @@
 #include <math.h>
 
 #include "check.h"
+#include "hash/murmur.h"
 #include "hll/estimate.h"
 #include "hll/overlap.h"
+
+enum {
+    PRECISION = 14,
+    REGISTER_COUNT = 1 << PRECISION,
+};
 
 struct scenario {
     uint32_t only_a;
@@ -45,8 +51,8 @@ struct pair {
 
 static void raise_register(uint8_t *registers, uint64_t hash)
 {
-    if (registers && registers[hash_index(hash)] < hash_rank(hash))
-        registers[hash_index(hash)] = hash_rank(hash);
+    if (registers && registers[hash_index(hash, PRECISION)] < hash_rank(hash, PRECISION))
+        registers[hash_index(hash, PRECISION)] = hash_rank(hash, PRECISION);
 }
 
 /* The generator never repeats, so the elements are distinct. */
@@ -64,9 +70,10 @@ static void add_elements(uint8_t *a, uint8_t *b, uint32_t count, uint64_t *seed)
 static struct sketch sketch_of(const uint8_t *ranks)
 {
     struct sketch sketch = {0};
-    for (unsigned index = 0; index < REGISTER_COUNT; index++)
-        if (ranks[index])
-            sketch_raise(&sketch, index, ranks[index]);
+    const struct sketch_view view = {
+        .description.precision = PRECISION, .layout = VIEW_BYTES, .ranks = ranks};
+    struct error error;
+    CHECK(sketch_merge_view(&sketch, &view, &error));
     return sketch;
 }
 
@@ -166,8 +173,27 @@ static void test_forged_registers(uint64_t *seed)
         }
         checked_estimate(&pair);
     }
-    memset(&pair, RANK_MAX, sizeof pair);
+    memset(&pair, rank_max(PRECISION), sizeof pair);
     CHECK(checked_estimate(&pair).either.is_saturated);
+}
+
+/* At this precision more registers are alike than 16 bits can count. */
+static void test_finest_precision(uint64_t *seed)
+{
+    struct sketch a = sketch_empty((struct sketch_description){.precision = PRECISION_MAX});
+    struct sketch b = a;
+    for (uint32_t i = 0; i < 300000; i++) {
+        const uint64_t hash = random_next(seed);
+        sketch_add_hashes(&a, &hash, i < 200000);
+        sketch_add_hashes(&b, &hash, i >= 100000);
+    }
+    struct overlap got;
+    struct error error;
+    CHECK(overlap_estimate(&a, &b, &got, &error));
+    CHECK(got.either.count > 299400 && got.either.count < 300600);
+    CHECK(got.both.low > 99500 && got.both.high < 100500);
+    sketch_free(&a);
+    sketch_free(&b);
 }
 
 int main(int argc, char **argv)
@@ -187,5 +213,6 @@ int main(int argc, char **argv)
     test_tiny_sets_are_exact(&seed);
     test_nested(&seed);
     test_forged_registers(&seed);
+    test_finest_precision(&seed);
     return 0;
 }

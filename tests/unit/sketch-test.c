@@ -2,12 +2,16 @@
 #include <config.h>
 
 #include "check.h"
+#include "codec/stream.h"
 #include "hll/estimate.h"
 #include "hll/window.h"
 #include "simd/dispatch.h"
 
 enum {
-    SERIES_LENGTH = 40
+    PRECISION = 14,
+    REGISTER_COUNT = 1 << PRECISION,
+    RANK_MAX = 64 - PRECISION + 1,
+    SERIES_LENGTH = 40,
 };
 
 struct shadowed {
@@ -16,6 +20,13 @@ struct shadowed {
 };
 
 static uint64_t seed;
+
+/* Adds a hash that has this index and rank. */
+static void add_ranked(struct sketch *sketch, unsigned index, uint8_t rank)
+{
+    const uint64_t hash = UINT64_C(1) << (rank - 1) << sketch_precision(sketch) | index;
+    sketch_add_to_each(&sketch, &hash, 1);
+}
 
 static void raise_rank(uint8_t *held, uint8_t rank)
 {
@@ -33,7 +44,7 @@ static uint64_t estimate_array(const uint8_t *ranks)
     uint32_t counts[RANK_COUNT] = {0};
     for (size_t i = 0; i < REGISTER_COUNT; i++)
         counts[ranks[i]]++;
-    return estimate_ranks(counts, 14).count;
+    return estimate_ranks(counts, PRECISION).count;
 }
 
 /* Sizes spread over every power of two, and a narrow range of indexes makes repeats common. */
@@ -45,7 +56,7 @@ static void fill(struct shadowed *shadowed)
     for (uint32_t i = 0; i < count; i++) {
         const unsigned index = REGISTER_COUNT - 1 - random_below(&seed, range);
         const uint8_t rank = (uint8_t)(1 + random_below(&seed, RANK_MAX));
-        sketch_raise(&shadowed->sketch, index, rank);
+        add_ranked(&shadowed->sketch, index, rank);
         raise_rank(&shadowed->ranks[index], rank);
     }
 }
@@ -89,7 +100,7 @@ static void check_floor(void)
     for (uint8_t rank = 1; rank <= 3; rank++) {
         for (unsigned index = 0; index < REGISTER_COUNT; index++) {
             CHECK(sketch_floor(&sketch) < rank);
-            sketch_raise(&sketch, index, rank);
+            add_ranked(&sketch, index, rank);
         }
     }
     CHECK(sketch_floor(&sketch) >= 2);
@@ -119,6 +130,88 @@ static void check_window(size_t length)
     window_clear(&window);
 }
 
+static void check_precision(unsigned precision)
+{
+    struct sketch sketch = sketch_empty((struct sketch_description){.precision = precision});
+    const unsigned last = register_count(precision) - 1;
+    add_ranked(&sketch, last, rank_max(precision));
+    for (uint32_t i = 1; i < 200000; i++) {
+        const uint64_t hash = random_next(&seed);
+        sketch_add_hashes(&sketch, &hash, 1);
+    }
+    struct sketch copy = {0};
+    struct error error;
+    CHECK(sketch_merge(&copy, &sketch, &error) && sketch_precision(&copy) == precision);
+    size_t count;
+    uint32_t *entries = sketch_list(&copy, &count);
+    CHECK(entries[count - 1] == entry_make(last, rank_max(precision)));
+
+    /* Twice the interval is four standard errors. */
+    const struct estimate estimate = estimate_sketch(&copy);
+    const uint64_t width = estimate.high - estimate.low;
+    CHECK(estimate.count + width > 200000 && estimate.count - width < 200000);
+    CHECK(width < 6600U >> (precision - PRECISION_MIN) / 2);
+    free(entries);
+    sketch_free(&sketch);
+    sketch_free(&copy);
+}
+
+static void check_refusals(void)
+{
+    static const struct origin users = {"users"};
+    static const struct origin pages = {"pages"};
+    static const struct {
+        struct sketch_description description;
+        bool agrees;
+    } others[] = {
+        {{PRECISION, &users}, true},
+        {{PRECISION, NULL}, true},
+        {{PRECISION, &pages}, false},
+        {{PRECISION + 1, &users}, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        struct sketch sketch = sketch_empty((struct sketch_description){PRECISION, &users});
+        struct sketch other = sketch_empty(others[i].description);
+        struct error error;
+        add_ranked(&sketch, 1, 1);
+        CHECK(sketch_merge(&sketch, &other, &error));
+        add_ranked(&other, 2, 1);
+        CHECK(sketch_merge(&sketch, &other, &error) == others[i].agrees);
+        CHECK(sketch_used(&sketch) == (others[i].agrees ? 2 : 1));
+        CHECK(sketch_description(&sketch).origin == &users);
+        sketch_free(&sketch);
+        sketch_free(&other);
+    }
+}
+
+static void check_not_merged(struct text encoded)
+{
+    struct stream stream = {.cursor.rest = encoded, .at_end = true};
+    struct stream_item item;
+    struct sketch sketch = {0};
+    struct error error;
+    CHECK(stream_find(&stream, &item, &error) == STREAM_SKETCH);
+    CHECK(!stream_merge(&stream, &item, &sketch, &error) && sketch_is_empty(&sketch));
+    stream_free(&stream);
+}
+
+/* Each flaw is at the very end, after all that could have been merged. */
+static void check_flawed_sketch_adds_nothing(enum sketch_format format, unsigned used)
+{
+    struct sketch sketch = {0};
+    for (unsigned index = 0; index < used; index++)
+        add_ranked(&sketch, index, (uint8_t)(1 + index % 7));
+    struct buffer encoded = {0};
+    stream_append_bare(&encoded, format, &sketch);
+    buffer_push(&encoded, '!');
+    check_not_merged(buffer_text(&encoded));
+    encoded.size--;
+    memset(encoded.data + encoded.size - 2, 0xff, 2);
+    check_not_merged(buffer_text(&encoded));
+    buffer_free(&encoded);
+    sketch_free(&sketch);
+}
+
 int main(void)
 {
     struct error error;
@@ -126,6 +219,13 @@ int main(void)
     for (size_t round = 0; round < 500; round++)
         check_merge();
     check_floor();
+    for (unsigned precision = PRECISION_MIN; precision <= PRECISION_MAX; precision++)
+        check_precision(precision);
+    check_refusals();
+    for (unsigned used = 10; used <= 10000; used *= 1000) {
+        check_flawed_sketch_adds_nothing(FORMAT_ASCII, used);
+        check_flawed_sketch_adds_nothing(FORMAT_REDIS, used);
+    }
     for (size_t length = 1; length <= 12; length++)
         check_window(length);
     check_window(WINDOW_ENDLESS);

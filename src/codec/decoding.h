@@ -1,0 +1,14 @@
+/* What a decoder is given, and what it gives back. */
+#ifndef PFCLI_CODEC_DECODING_H
+#define PFCLI_CODEC_DECODING_H
+
+#include "hll/view.h"
+
+struct decoding {
+    uint32_t *entries; /* ENTRIES_ROOM of them, for a sparse sketch's view to point to */
+    uint8_t floor;     /* entries of this rank or lower may be left out */
+
+    struct sketch_view view; /* set by a decoder that succeeds */
+};
+
+#endif

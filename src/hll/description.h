@@ -1,0 +1,27 @@
+/* What a sketch is, apart from what it holds, and which sketches may be united. */
+#ifndef PFCLI_HLL_DESCRIPTION_H
+#define PFCLI_HLL_DESCRIPTION_H
+
+#include "base/error.h"
+
+/* How elements were made. Sketches share an origin by its address, so that millions of them pay
+   for one, and it must outlive them. */
+struct origin {
+    const char *name; /* fit to be shown in a message */
+};
+
+struct sketch_description {
+    unsigned precision;          /* from PRECISION_MIN to PRECISION_MAX */
+    const struct origin *origin; /* NULL is unknown, and agrees with any */
+};
+
+static inline bool description_equal(struct sketch_description a, struct sketch_description b)
+{
+    return a.precision == b.precision && a.origin == b.origin;
+}
+
+/* Describes the union of two sketches that both hold elements, or refuses it. */
+bool description_unite(struct sketch_description a, struct sketch_description b,
+                       struct sketch_description *united, struct error *error);
+
+#endif
