@@ -8,8 +8,9 @@
 /* One thread's use of a modifier on one field. */
 struct modifier_use {
     const struct modifier *modifier;
-    struct arena *arena;     /* for new values */
-    void *cache;             /* zeroed before each chunk, so that no chunk depends on another */
+    struct arena *arena;  /* for new values */
+    struct text previous; /* for a result there that may be given again; cleared with the arena */
+    void *cache;          /* zeroed before each chunk, so that no chunk depends on another */
     struct time_tally times; /* of the times that it has read in this chunk */
 };
 

@@ -76,6 +76,7 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
         if (!calendar_is_valid(stamp.date))
             return false;
         last->date = stamp.date;
+        use->previous.data = NULL;
         last->name_size =
             calendar_name_bucket(stamp.date, (enum period)use->modifier->variant, last->name);
     }
@@ -95,8 +96,9 @@ static bool name_period(struct modifier_use *use, struct text *value)
     const struct last_time *last = use->cache;
     if (!is_like(last, *value) && !read_in_full(use, *value))
         return false;
-    memcpy(arena_reserve(use->arena, sizeof last->name), last->name, sizeof last->name);
-    *value = arena_keep(use->arena, last->name_size);
+    if (!use->previous.data)
+        use->previous = arena_copy(use->arena, (struct text){last->name, last->name_size});
+    *value = use->previous;
     return true;
 }
 

@@ -105,6 +105,16 @@ static size_t take_in_place(struct extractor *extractor, uint32_t slot)
     return taken;
 }
 
+/* Neighbours in one period are given the very same name for it. */
+static ALWAYS_INLINE bool is_same_key(struct slots key, const struct text *a, const struct text *b)
+{
+    for (size_t i = 0; i < key.count; i++)
+        if (a[key.items[i]].data != b[key.items[i]].data ||
+            a[key.items[i]].size != b[key.items[i]].size)
+            return false;
+    return true;
+}
+
 static bool join_output(struct extractor *extractor, const struct query_output *output)
 {
     const struct records *records = &extractor->records;
@@ -114,6 +124,8 @@ static bool join_output(struct extractor *extractor, const struct query_output *
     const bool has_key = label.size || key.count;
     const bool trims_lines = records->query->request.line_rule == LINES_TEXT;
 
+    const struct pending *last_pending = NULL;
+    const struct text *last_values = NULL;
     size_t i = element.count == 1 && !has_key ? take_in_place(extractor, element.items[0]) : 0;
     for (; i < extractor->live_count; i++) {
         const struct text *values = values_of(records, extractor->live[i]);
@@ -132,7 +144,12 @@ static bool join_output(struct extractor *extractor, const struct query_output *
 
         struct element_batch *batch = &pending->batch;
         if (has_key)
-            batch->keys[batch->count] = join_key(&pending->keys, label, key, values);
+            batch->keys[batch->count] =
+                pending == last_pending && batch->count && is_same_key(key, values, last_values)
+                    ? batch->keys[batch->count - 1]
+                    : join_key(&pending->keys, label, key, values);
+        last_pending = pending;
+        last_values = values;
         batch->elements[batch->count++] = span;
         if ((batch->count == BATCH_MAX ||
              pending->elements.size + pending->keys.size >= PENDING_BYTES_MAX) &&

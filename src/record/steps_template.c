@@ -11,6 +11,7 @@ static size_t modify(struct extractor *extractor, size_t step_index)
     const struct query_step *step = &records->query->steps[step_index];
     const struct modifier *modifier = step->modifier;
     struct modifier_use *use = &extractor->uses[step_index];
+    use->previous = (struct text){0};
     size_t kept = 0;
     for (size_t i = 0; i < extractor->live_count; i++) {
         const uint16_t record = extractor->live[i];
