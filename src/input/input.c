@@ -12,6 +12,9 @@
 #include "input/writers.h"
 
 enum {
+    /* Spinning for a turn lasts about as long as reading a block, and less than sleeping and
+       waking. Without it, two threads took 9% longer over 500 MB of log lines. */
+    SPIN_LIMIT = 50000,
     /* No block is cut while chunks hold more than this in long records, which bounds memory. */
     LARGE_BYTES_MAX = 2 * 1024 * 1024,
     /* A file that has rested this many seconds is taken to be finished. */
@@ -38,8 +41,9 @@ struct input {
 
     pthread_mutex_t turn_lock;
     pthread_cond_t turn_passed;
-    uint64_t turn;      /* the number of the next chunk to cut; under turn_lock */
-    size_t large_bytes; /* in the `large` buffers of all chunks; under turn_lock */
+    /* These change under turn_lock, and are atomic for the threads that spin without it. */
+    _Atomic uint64_t turn;     /* the number of the next chunk to cut */
+    atomic_size_t large_bytes; /* in the `large` buffers of all chunks */
 };
 
 struct input *input_open(struct pin *pin, struct input_settings settings, struct error *error)
@@ -190,11 +194,19 @@ static bool read_block(struct input *input, struct chunk *chunk, double deadline
     return true;
 }
 
+static bool is_turn(const struct input *input, const struct chunk *chunk)
+{
+    return input->turn == chunk->number && input->large_bytes <= LARGE_BYTES_MAX;
+}
+
 static void await_turn(struct input *input, const struct chunk *chunk)
 {
-    pthread_mutex_lock(&input->turn_lock);
     assert(chunk->number >= input->turn);
-    while (input->turn != chunk->number || input->large_bytes > LARGE_BYTES_MAX)
+    for (unsigned spins = 0; spins < SPIN_LIMIT; spins++)
+        if (is_turn(input, chunk))
+            return;
+    pthread_mutex_lock(&input->turn_lock);
+    while (!is_turn(input, chunk))
         pthread_cond_wait(&input->turn_passed, &input->turn_lock);
     pthread_mutex_unlock(&input->turn_lock);
 }
@@ -203,8 +215,8 @@ static void pass_turn(struct input *input, const struct chunk *chunk)
 {
     pthread_mutex_lock(&input->turn_lock);
     assert(chunk->number == input->turn);
-    input->turn++;
     input->large_bytes += chunk->large.size;
+    input->turn++;
     pthread_cond_broadcast(&input->turn_passed);
     pthread_mutex_unlock(&input->turn_lock);
 }
