@@ -160,6 +160,10 @@ stage_cross() {
     make check-cross
 }
 
+stage_macos() {
+    make check-macos
+}
+
 stage_fuzz() {
     make fuzz FUZZ_SECONDS=3
 }

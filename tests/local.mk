@@ -17,7 +17,7 @@ dist-hook:
 distclean-local:
 	rm -rf build
 
-.PHONY: bench check-cross check-long check-spark fuzz fuzzer
+.PHONY: bench check-cross check-long check-macos check-spark fuzz fuzzer
 
 BATS_FILES = $(srcdir)/tests/*.bats
 # Servers live in sbin, which is not on every user's PATH. Tests must not inherit make's state.
@@ -32,7 +32,12 @@ check-long:
 check-cross: all
 	+$(srcdir)/tests/cross/build aarch64 arm64
 	+$(srcdir)/tests/cross/build s390x s390x
+	+$(srcdir)/tests/cross/build i686 i386
+	+$(srcdir)/tests/cross/build-simde
 	$(run_bats) $(srcdir)/tests/cross
+
+check-macos:
+	+$(srcdir)/tests/cross/build-macos
 
 SPARK_ENV = $(abs_builddir)/build/spark
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# NEON and big-endian builds, under emulation, against the native one. Run by `make check-cross`.
+# NEON, big-endian, 32-bit and AVX-512 builds, under emulation, against the native one.
+# Run by `make check-cross`.
 
 load ../helpers
 
@@ -7,7 +8,12 @@ SAMPLES=$SOURCE/samples
 
 # emulated CPU KERNEL PROGRAM ARGUMENT...
 emulated() {
-    PFCLI_KERNEL=$2 "qemu-$1" "$BUILD/build/$1/$3" "${@:4}"
+    PFCLI_KERNEL=$2 "qemu-${1/i686/i386}" "$BUILD/build/$1/$3" "${@:4}"
+}
+
+# tests/cross/build-simde builds nothing for other CPUs.
+has_simde() {
+    [[ $(uname -m) == x86_64 ]]
 }
 
 # agree ARGUMENT...: pfcli prints the same bytes on every CPU.
@@ -18,6 +24,11 @@ agree() {
     cmp native arm
     emulated s390x scalar pfcli "$@" >big-endian
     cmp native big-endian
+    emulated i686 scalar pfcli "$@" >32-bit
+    cmp native 32-bit
+    has_simde || return 0
+    PFCLI_KERNEL=avx512 "$BUILD/build/simde/pfcli" "$@" >simde
+    cmp native simde
 }
 
 @test "the NEON kernel passes the kernel test" {
@@ -27,6 +38,17 @@ agree() {
 
 @test "the big-endian kernel passes the kernel test" {
     emulated s390x '' tests/unit/kernel-test
+}
+
+@test "32-bit x86 has only the scalar kernel, which passes the kernel test" {
+    emulated i686 '' pfcli --version | grep -x 'kernel: scalar'
+    emulated i686 '' tests/unit/kernel-test
+}
+
+@test "the AVX-512 kernel passes the kernel test through SIMDe" {
+    has_simde || skip 'the x86 kernels are built only for an x86-64 CPU'
+    PFCLI_KERNEL='' "$BUILD/build/simde/pfcli" --version | grep -x 'kernel: avx512'
+    "$BUILD/build/simde/tests/unit/kernel-test"
 }
 
 @test "lines of every length and ending give the same sketch on every CPU" {
