@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-#ifdef F_SETLEASE
+#ifdef __linux__
 #include <sys/vfs.h>
 
 /* From statfs(2). */
