@@ -21,7 +21,8 @@ enum {
     /* Anyone can make keys that collide under MurmurHash. Those that find no slot this near go
        into a tree, so they cost log n and not n. */
     PROBE_LIMIT = 24,
-    /* A batch holds a lock for less time than it takes to sleep and wake. */
+    /* A batch holds a lock for less time than it takes to sleep and wake. Without spinning, two
+       threads take about a tenth longer when there are many keys. */
     SPIN_LIMIT = 4000,
     /* What malloc adds to a group and to its list. */
     ALLOCATOR_OVERHEAD = 32,
@@ -122,7 +123,7 @@ static void double_slots(struct shard *shard)
 }
 
 static struct group *find_or_create(struct shard *shard, struct text key, uint64_t key_hash,
-                                    struct sketch_description description)
+                                    const struct sketch_description *description)
 {
     struct group *group = find(shard, key, key_hash);
     if (group)
@@ -130,7 +131,7 @@ static struct group *find_or_create(struct shard *shard, struct text key, uint64
     if (shard->group_count++ >= shard->slot_count / 2)
         double_slots(shard);
     group = memory_zeroed(1, sizeof *group + key.size);
-    group->sketch = sketch_empty(description);
+    group->sketch = sketch_empty(*description);
     group->key_size = (uint32_t)key.size;
     if (key.size)
         memcpy(group->key, key.data, key.size);
@@ -169,7 +170,7 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
     const uint64_t key_hash = murmur_hash(key);
     struct shard *shard = &groups->shards[shard_of(key_hash)];
     const size_t memory_before = lock_shard(shard);
-    struct sketch *sketch = &find_or_create(shard, key, key_hash, groups->description)->sketch;
+    struct sketch *sketch = &find_or_create(shard, key, key_hash, &groups->description)->sketch;
     shard->memory -= sketch_memory(sketch);
     const bool merged = sketch_merge(sketch, source, error);
     shard->memory += sketch_memory(sketch);
@@ -193,7 +194,7 @@ static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
     }
 }
 
-static void add_to_shard(struct shard *shard, struct sketch_description description,
+static void add_to_shard(struct shard *shard, const struct sketch_description *description,
                          const struct keyed_hash *const *items, size_t count)
 {
     struct sketch *sketches[BATCH_MAX];
@@ -227,7 +228,7 @@ bool groups_add(struct groups *groups, const struct keyed_hash *items, size_t co
         if (counts[index] == 0)
             continue;
         const size_t memory_before = lock_shard(shard);
-        add_to_shard(shard, groups->description, by_shard[index], counts[index]);
+        add_to_shard(shard, &groups->description, by_shard[index], counts[index]);
         if (!unlock_shard(groups, shard, memory_before, error))
             return false;
     }

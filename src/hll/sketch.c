@@ -34,19 +34,28 @@ static bool has_registers(const struct sketch *sketch)
     return sketch->form == SKETCH_REGISTERS;
 }
 
+static uint8_t *registers_of(const struct sketch *sketch)
+{
+    assert(has_registers(sketch));
+    return sketch->data;
+}
+
+static uint32_t *entries_of(const struct sketch *sketch)
+{
+    assert(!has_registers(sketch));
+    return sketch->data;
+}
+
 void sketch_free(struct sketch *sketch)
 {
-    if (has_registers(sketch))
-        free(sketch->registers);
-    else
-        free(sketch->entries);
+    free(sketch->data);
     *sketch = (struct sketch){0};
 }
 
 size_t sketch_memory(const struct sketch *sketch)
 {
     return has_registers(sketch) ? sketch_register_count(sketch)
-                                 : sketch->entry_capacity * sizeof *sketch->entries;
+                                 : sketch->entry_capacity * sizeof(uint32_t);
 }
 
 static void raise_registers(uint8_t *registers, const uint32_t *entries, size_t count)
@@ -62,9 +71,9 @@ void sketch_copy_ranks(const struct sketch *sketch, uint8_t *ranks)
 {
     const size_t count = sketch_register_count(sketch);
     if (has_registers(sketch))
-        memcpy(ranks, sketch->registers, count);
+        memcpy(ranks, registers_of(sketch), count);
     else
-        raise_registers(memset(ranks, 0, count), sketch->entries, sketch->entry_count);
+        raise_registers(memset(ranks, 0, count), entries_of(sketch), sketch->entry_count);
 }
 
 /* Gives a listed sketch the ranks of the source, which may be itself, as registers. */
@@ -73,9 +82,9 @@ static void replace_list(struct sketch *sketch, const struct sketch *source)
     assert(!has_registers(sketch) && sketch_precision(sketch) == sketch_precision(source));
     uint8_t *registers = memory_aligned(sketch_register_count(source));
     sketch_copy_ranks(source, registers);
-    free(sketch->entries);
+    free(sketch->data);
     sketch->form = SKETCH_REGISTERS;
-    sketch->registers = registers;
+    sketch->data = registers;
     sketch->entry_count = sketch->entry_capacity = 0;
 }
 
@@ -83,13 +92,13 @@ static uint8_t *switch_to_registers(struct sketch *sketch)
 {
     if (!has_registers(sketch))
         replace_list(sketch, sketch);
-    return sketch->registers;
+    return registers_of(sketch);
 }
 
 /* Returns where the register's entry is or would go. */
 static size_t find_entry(const struct sketch *sketch, unsigned index)
 {
-    const uint32_t *entries = sketch->entries;
+    const uint32_t *entries = entries_of(sketch);
     const uint32_t least = entry_make(index, 0);
     size_t count = sketch->entry_count;
     if (count == 0 || entries[count - 1] < least)
@@ -109,7 +118,7 @@ static void reserve_entries(struct sketch *sketch, size_t count)
         return;
     const size_t doubled = sketch->entry_capacity ? 2U * sketch->entry_capacity : SHORTEST_LIST;
     const size_t capacity = min_size(count > doubled ? count : doubled, LONGEST_LIST);
-    sketch->entries = memory_resize(sketch->entries, capacity, sizeof *sketch->entries);
+    sketch->data = memory_resize(entries_of(sketch), capacity, sizeof(uint32_t));
     sketch->entry_capacity = (uint16_t)capacity;
 }
 
@@ -117,9 +126,9 @@ static void raise_listed(struct sketch *sketch, uint32_t entry)
 {
     const size_t at = find_entry(sketch, entry_index(entry));
     const size_t count = sketch->entry_count;
-    if (at < count && entry_index(sketch->entries[at]) == entry_index(entry)) {
-        if (sketch->entries[at] < entry)
-            sketch->entries[at] = entry;
+    if (at < count && entry_index(entries_of(sketch)[at]) == entry_index(entry)) {
+        if (entries_of(sketch)[at] < entry)
+            entries_of(sketch)[at] = entry;
         return;
     }
     if (count == LONGEST_LIST) {
@@ -128,8 +137,8 @@ static void raise_listed(struct sketch *sketch, uint32_t entry)
     }
     reserve_entries(sketch, count + 1);
     if (at < count)
-        memmove(sketch->entries + at + 1, sketch->entries + at, (count - at) * sizeof entry);
-    sketch->entries[at] = entry;
+        memmove(entries_of(sketch) + at + 1, entries_of(sketch) + at, (count - at) * sizeof entry);
+    entries_of(sketch)[at] = entry;
     sketch->entry_count++;
 }
 
@@ -141,7 +150,7 @@ static size_t unite_lists(uint32_t *united, const struct sketch *sketch, const u
     size_t held = 0;
     size_t given = 0;
     while (held < sketch->entry_count && given < count) {
-        const uint32_t a = sketch->entries[held];
+        const uint32_t a = entries_of(sketch)[held];
         const uint32_t b = entries[given];
         /* The lower index comes first, which is the lower entry. For one index the higher rank
            wins, which is the higher entry. */
@@ -150,7 +159,7 @@ static size_t unite_lists(uint32_t *united, const struct sketch *sketch, const u
         given += entry_index(b) <= entry_index(a);
     }
     while (held < sketch->entry_count)
-        united[length++] = sketch->entries[held++];
+        united[length++] = entries_of(sketch)[held++];
     memcpy(united + length, entries + given, (count - given) * sizeof *entries);
     return length + count - given;
 }
@@ -164,7 +173,7 @@ static void raise_list(struct sketch *sketch, const uint32_t *entries, size_t co
         return;
     }
     reserve_entries(sketch, length);
-    memcpy(sketch->entries, united, length * sizeof *united);
+    memcpy(entries_of(sketch), united, length * sizeof *united);
     sketch->entry_count = (uint16_t)length;
 }
 
@@ -172,8 +181,8 @@ static void raise_one(struct sketch *sketch, unsigned index, uint8_t rank)
 {
     if (!has_registers(sketch))
         raise_listed(sketch, entry_make(index, rank));
-    else if (sketch->registers[index] < rank)
-        sketch->registers[index] = rank;
+    else if (registers_of(sketch)[index] < rank)
+        registers_of(sketch)[index] = rank;
 }
 
 /* The indexes of the entries must rise. */
@@ -194,9 +203,8 @@ void sketch_add_hashes(struct sketch *sketch, const uint64_t *hashes, size_t cou
     KERNEL(add_hashes)(switch_to_registers(sketch), sketch_precision(sketch), hashes, count);
 }
 
-static ALWAYS_INLINE void add_hash(struct sketch *sketch, uint64_t hash)
+static ALWAYS_INLINE void add_hash(struct sketch *sketch, unsigned precision, uint64_t hash)
 {
-    const unsigned precision = sketch_precision(sketch);
     raise_one(sketch, hash_index(hash, precision), hash_rank(hash, precision));
 }
 
@@ -204,12 +212,13 @@ size_t sketch_add_to_each(struct sketch *const *sketches, const uint64_t *hashes
 {
     size_t growth = 0;
     for (size_t i = 0; i < count; i++) {
-        if (has_registers(sketches[i])) {
-            add_hash(sketches[i], hashes[i]);
+        /* The commonest case is set apart, so that its shifts are by constants. */
+        if (has_registers(sketches[i]) && sketch_precision(sketches[i]) == PRECISION_MIN) {
+            add_hash(sketches[i], PRECISION_MIN, hashes[i]);
             continue;
         }
         const size_t before = sketch_memory(sketches[i]);
-        add_hash(sketches[i], hashes[i]);
+        add_hash(sketches[i], sketch_precision(sketches[i]), hashes[i]);
         growth += sketch_memory(sketches[i]) - before;
     }
     return growth;
@@ -219,7 +228,7 @@ uint8_t sketch_floor(struct sketch *sketch)
 {
     /* The age wraps, so the registers are read once in 256 calls. */
     if (has_registers(sketch) && ++sketch->floor_age == 0)
-        sketch->floor = KERNEL(lowest_rank)(sketch->registers, sketch_register_count(sketch));
+        sketch->floor = KERNEL(lowest_rank)(registers_of(sketch), sketch_register_count(sketch));
     return sketch->floor;
 }
 
@@ -272,9 +281,9 @@ bool sketch_merge(struct sketch *sketch, const struct sketch *source, struct err
     if (sketch_precision(sketch) != sketch_precision(source))
         return true;
     if (!has_registers(source))
-        raise_all(sketch, source->entries, source->entry_count);
+        raise_all(sketch, entries_of(source), source->entry_count);
     else if (has_registers(sketch) || sketch->entry_count)
-        KERNEL(merge_bytes)(switch_to_registers(sketch), source->registers,
+        KERNEL(merge_bytes)(switch_to_registers(sketch), registers_of(source),
                             sketch_register_count(source), 0);
     else
         replace_list(sketch, source);
@@ -318,8 +327,8 @@ bool sketch_merge_to_patch(struct sketch *sketch, struct sketch *source, struct 
         return false;
     uint8_t *registers = switch_to_registers(sketch);
     for (size_t i = 0; i < source->entry_count; i++) {
-        const uint32_t entry = source->entries[i];
-        source->entries[i] = entry_make(entry_index(entry), registers[entry_index(entry)]);
+        const uint32_t entry = entries_of(source)[i];
+        entries_of(source)[i] = entry_make(entry_index(entry), registers[entry_index(entry)]);
         raise_registers(registers, &entry, 1);
     }
     return true;
@@ -330,20 +339,20 @@ void sketch_apply_patch(struct sketch *sketch, const struct sketch *patch)
     assert(patch->entry_count == 0 || sketch_precision(sketch) == sketch_precision(patch));
     uint8_t *registers = switch_to_registers(sketch);
     for (size_t i = 0; i < patch->entry_count; i++)
-        registers[entry_index(patch->entries[i])] = entry_rank(patch->entries[i]);
+        registers[entry_index(entries_of(patch)[i])] = entry_rank(entries_of(patch)[i]);
     sketch->floor = 0;
 }
 
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT])
 {
     if (has_registers(sketch)) {
-        KERNEL(count_ranks)(sketch->registers, sketch_register_count(sketch), counts);
+        KERNEL(count_ranks)(registers_of(sketch), sketch_register_count(sketch), counts);
         return;
     }
     memset(counts, 0, RANK_COUNT * sizeof *counts);
     counts[0] = sketch_register_count(sketch) - sketch->entry_count;
     for (size_t i = 0; i < sketch->entry_count; i++)
-        counts[entry_rank(sketch->entries[i])]++;
+        counts[entry_rank(entries_of(sketch)[i])]++;
 }
 
 size_t sketch_used(const struct sketch *sketch)
@@ -366,14 +375,14 @@ uint32_t *sketch_list(const struct sketch *sketch, size_t *count)
     /* An unused register is written too, to spare a branch, and the next one takes its place. */
     uint32_t *entries = memory_resize(NULL, *count + 1, sizeof *entries);
     if (has_registers(sketch)) {
-        const uint8_t *registers = sketch->registers;
+        const uint8_t *registers = registers_of(sketch);
         const uint32_t end = sketch_register_count(sketch);
         for (uint32_t index = 0, listed = 0; index < end; index++) {
             entries[listed] = entry_make(index, registers[index]);
             listed += registers[index] != 0;
         }
     } else if (*count) {
-        memcpy(entries, sketch->entries, *count * sizeof *entries);
+        memcpy(entries, entries_of(sketch), *count * sizeof *entries);
     }
     return entries;
 }

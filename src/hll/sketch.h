@@ -8,17 +8,14 @@
 #include "hll/view.h"
 
 enum sketch_form {
-    SKETCH_LIST,
-    SKETCH_REGISTERS,
+    SKETCH_LIST,      /* the data are the entries of the registers in use, rising */
+    SKETCH_REGISTERS, /* the data are a byte for each register: its rank */
 };
 
 /* All zero is an empty sketch of PRECISION_MIN and unknown origin. The members belong to sketch.c
    and to the inline functions here. */
 struct sketch {
-    union {
-        uint32_t *entries;  /* SKETCH_LIST: the registers in use, rising */
-        uint8_t *registers; /* SKETCH_REGISTERS: the rank of each */
-    };
+    void *data;
     const struct origin *origin;
     uint16_t entry_count;
     uint16_t entry_capacity;
@@ -66,10 +63,13 @@ size_t sketch_add_to_each(struct sketch *const *sketches, const uint64_t *hashes
 static inline __attribute__((always_inline)) void sketch_prefetch(const struct sketch *sketch,
                                                                   uint64_t hash)
 {
-    if (sketch->form == SKETCH_REGISTERS)
-        __builtin_prefetch(sketch->registers + hash_index(hash, sketch_precision(sketch)));
-    for (size_t i = 0; i < sketch->entry_count; i += CACHE_LINE / sizeof *sketch->entries)
-        __builtin_prefetch(sketch->entries + i);
+    if (sketch->form == SKETCH_REGISTERS) {
+        __builtin_prefetch((const uint8_t *)sketch->data +
+                           hash_index(hash, sketch_precision(sketch)));
+        return;
+    }
+    for (size_t i = 0; i < sketch->entry_count; i += CACHE_LINE / sizeof(uint32_t))
+        __builtin_prefetch((const uint32_t *)sketch->data + i);
 }
 
 /* A rank that every register has reached. It lags, so that it costs next to nothing. */
