@@ -29,22 +29,29 @@ void arena_grow(struct arena *arena, size_t size)
     start_block(arena, block);
 }
 
-void arena_clear(struct arena *arena)
+static void free_from(struct arena_block *block)
 {
-    struct arena_block *block = arena->blocks;
-    while (block && (block->older || block->size > USUAL_SIZE)) {
+    while (block) {
         struct arena_block *older = block->older;
         free(block);
         block = older;
     }
-    *arena = (struct arena){0};
-    if (block)
-        start_block(arena, block);
+}
+
+void arena_clear(struct arena *arena)
+{
+    struct arena_block *newest = arena->blocks;
+    if (!newest || newest->size > USUAL_SIZE) {
+        arena_free(arena);
+        return;
+    }
+    free_from(newest->older);
+    newest->older = NULL;
+    start_block(arena, newest);
 }
 
 void arena_free(struct arena *arena)
 {
-    arena_clear(arena);
-    free(arena->blocks);
+    free_from(arena->blocks);
     *arena = (struct arena){0};
 }

@@ -7,14 +7,14 @@
 struct record_request {
     const struct format *format;
     const char *format_argument; /* of the format's option, if that takes one */
-    enum line_rule line_rule;
-    const char *fields;      /* -f, or NULL */
-    const char *by;          /* --by, or NULL */
-    const char *delimiter;   /* -d, or NULL */
-    const char **conditions; /* each --where */
+    const char *fields;          /* -f, or NULL */
+    const char *by;              /* --by, or NULL */
+    const char *delimiter;       /* -d, or NULL */
+    const char **conditions;     /* each --where */
     size_t condition_count;
-    bool has_skipped_lines; /* the user said where the records start, even if at line 1 */
     size_t skipped_lines;
+    enum line_rule line_rule;
+    bool has_skipped_lines; /* the user said where the records start, even if at line 1 */
     bool no_header;
     bool strict;
     bool counts_fields_apart; /* each field of -f feeds a sketch of its own, keyed by its name */

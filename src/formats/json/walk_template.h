@@ -5,6 +5,8 @@
 #ifndef PFCLI_FORMATS_JSON_WALK_TEMPLATE_H
 #define PFCLI_FORMATS_JSON_WALK_TEMPLATE_H
 
+#include <assert.h>
+
 #include "formats/json/plan.h"
 #include "formats/json/unescape.h"
 #include "simd/find_template.h"
@@ -152,6 +154,7 @@ static ALWAYS_INLINE bool json_visit_string(struct json_walk *walk, struct span 
     if (value == end || (walk->has_escapes && !json_decode(walk, content, &key)))
         return false;
 
+    assert(walk->level_count > 0);
     const struct json_level level = walk->levels[walk->level_count - 1];
     struct json_level inner = {0, level.matched + key.size + 1};
     uint32_t ended = JSON_PATH_MAX;
@@ -231,7 +234,7 @@ static ALWAYS_INLINE bool json_visit_block(struct json_walk *walk, const struct 
         if (json_depth(seen, before) != walk->level_count)
             continue;
         if (seen->closers >> offset & 1) {
-            walk->level_count--;
+            walk->level_count -= walk->level_count > 1;
             continue;
         }
         const uint32_t opening =
