@@ -4,14 +4,20 @@
 
 #include <stdio.h>
 
-extern const struct report_style text_style, json_style, chart_style;
-
 /* The first is the default. */
-static const struct report_style *const styles[] = {
-    &text_style,
-    &json_style,
-    &chart_style,
-};
+/* clang-format off */
+#define EACH_STYLE(row) \
+    row(text_style) \
+    row(json_style) \
+    row(chart_style)
+/* clang-format on */
+
+#define DECLARATION(name) extern const struct report_style name;
+#define ADDRESS(name) &(name),
+
+EACH_STYLE(DECLARATION)
+
+static const struct report_style *const styles[] = {EACH_STYLE(ADDRESS)};
 
 const struct report_style *report_style_default(void)
 {
