@@ -134,20 +134,23 @@ static size_t require_element(struct extractor *extractor)
     return kept;
 }
 
+static size_t run_step(struct extractor *extractor, size_t index)
+{
+    const struct query_step *step = &extractor->records.query->steps[index];
+    if (step->kind == STEP_MODIFY)
+        return modify(extractor, index);
+    return step->kind == STEP_FILTER ? filter(extractor, step) : require_element(extractor);
+}
+
 void KERNEL(run_steps)(struct extractor *extractor)
 {
     const struct query *query = extractor->records.query;
     for (size_t i = 0; i < extractor->live_count; i++)
         extractor->live[i] = (uint16_t)i;
-    for (size_t i = 0; i < query->step_count; i++) {
-        const struct query_step *step = &query->steps[i];
-        if (i == query->filter_steps && extractor->records.has_several)
-            extractor->live_count = skip_several(extractor);
-        if (step->kind == STEP_MODIFY)
-            extractor->live_count = modify(extractor, i);
-        else if (step->kind == STEP_FILTER)
-            extractor->live_count = filter(extractor, step);
-        else
-            extractor->live_count = require_element(extractor);
-    }
+    for (size_t i = 0; i < query->filter_steps; i++)
+        extractor->live_count = run_step(extractor, i);
+    if (extractor->records.has_several)
+        extractor->live_count = skip_several(extractor);
+    for (size_t i = query->filter_steps; i < query->step_count; i++)
+        extractor->live_count = run_step(extractor, i);
 }
