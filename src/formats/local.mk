@@ -19,8 +19,8 @@ libpfcli_a_SOURCES += \
 
 kernel_sources += \
 	src/formats/columns_template.h \
+	src/formats/csv/row_loop_template.c \
 	src/formats/csv/rows_template.c \
-	src/formats/csv/scan_template.c \
 	src/formats/delimited/lines_template.c \
 	src/formats/json/lines_template.c \
 	src/formats/json/walk_template.h \

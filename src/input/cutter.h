@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "input/nul_filter.h"
-#include "lines/boundaries.h"
+#include "lines/chunk_boundaries.h"
 
 enum {
     RECORD_MAX = 64 * 1024 * 1024

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "base/endian.h"
-#include "lines/boundaries.h"
+#include "lines/chunk_boundaries.h"
 
 enum {
     /* A crash or copytruncate leaves whole disk blocks of NULs; binary data has short runs. */

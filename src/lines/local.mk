@@ -1,7 +1,7 @@
 libpfcli_a_SOURCES += \
-	src/lines/boundaries.h \
-	src/lines/edges.h \
+	src/lines/chunk_boundaries.h \
 	src/lines/rules.h \
+	src/lines/spans_from_edges.h \
 	src/lines/split.h
 
 kernel_sources += \

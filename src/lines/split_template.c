@@ -2,7 +2,7 @@
 
 #include "lines/split.h"
 
-#include "lines/edges.h"
+#include "lines/spans_from_edges.h"
 #include "simd/primitives_template.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "record/extractor_parts.h"
+#include "record/extractor_internal.h"
 
 #include <assert.h>
 #include <stdlib.h>

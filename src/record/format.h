@@ -7,7 +7,7 @@
 #define PFCLI_RECORD_FORMAT_H
 
 #include "base/error.h"
-#include "lines/boundaries.h"
+#include "lines/chunk_boundaries.h"
 
 struct query;
 struct records;

@@ -1,7 +1,7 @@
 /* Joining records' values into elements and keys, with a TAB between columns. */
 #include <config.h>
 
-#include "record/extractor_parts.h"
+#include "record/extractor_internal.h"
 
 #include "base/escape.h"
 #include "simd/primitives_template.h"

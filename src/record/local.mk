@@ -1,6 +1,6 @@
 libpfcli_a_SOURCES += \
 	src/record/extractor.c src/record/extractor.h \
-	src/record/extractor_parts.h \
+	src/record/extractor_internal.h \
 	src/record/field_list.c src/record/field_list.h \
 	src/record/format.c src/record/format.h \
 	src/record/query.c src/record/query.h \

@@ -1,7 +1,7 @@
 /* Counting the records that are skipped, and describing the first. */
 #include <config.h>
 
-#include "record/extractor_parts.h"
+#include "record/extractor_internal.h"
 
 #include <stdio.h>
 

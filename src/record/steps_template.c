@@ -1,7 +1,7 @@
 /* A query's steps, each over a whole batch. Each returns how many records it leaves. */
 #include <config.h>
 
-#include "record/extractor_parts.h"
+#include "record/extractor_internal.h"
 
 #include "values/glob_template.h"
 

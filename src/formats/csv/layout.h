@@ -4,7 +4,7 @@
 #define PFCLI_FORMATS_CSV_LAYOUT_H
 
 #include "formats/columns.h"
-#include "lines/boundaries.h"
+#include "lines/chunk_boundaries.h"
 #include "record/query.h"
 #include "record/records.h"
 

@@ -3,7 +3,7 @@
 #include "formats/csv/rows.h"
 
 #include "formats/columns_template.h"
-#include "lines/edges.h"
+#include "lines/spans_from_edges.h"
 #include "simd/find_template.h"
 
 /* What one block hands on to the next. */

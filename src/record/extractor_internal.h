@@ -1,7 +1,7 @@
 /* What the files that make up an extractor share. A batch of records passes through the steps, is
    joined into elements and keys, and goes to the sink. */
-#ifndef PFCLI_RECORD_EXTRACTOR_PARTS_H
-#define PFCLI_RECORD_EXTRACTOR_PARTS_H
+#ifndef PFCLI_RECORD_EXTRACTOR_INTERNAL_H
+#define PFCLI_RECORD_EXTRACTOR_INTERNAL_H
 
 #include "record/extractor.h"
 #include "record/records.h"

@@ -1,6 +1,6 @@
 /* Spans from the places where they start and end, as a scan over blocks finds them. */
-#ifndef PFCLI_LINES_EDGES_H
-#define PFCLI_LINES_EDGES_H
+#ifndef PFCLI_LINES_SPANS_FROM_EDGES_H
+#define PFCLI_LINES_SPANS_FROM_EDGES_H
 
 #include "base/span.h"
 

@@ -1,6 +1,6 @@
 /* Where text may be cut between threads. */
-#ifndef PFCLI_LINES_BOUNDARIES_H
-#define PFCLI_LINES_BOUNDARIES_H
+#ifndef PFCLI_LINES_CHUNK_BOUNDARIES_H
+#define PFCLI_LINES_CHUNK_BOUNDARIES_H
 
 #include "base/buffer.h"
 #include "base/error.h"
