@@ -13,7 +13,7 @@
 #include "base/buffer.h"
 #include "codec/cursor.h"
 #include "codec/decoding.h"
-#include "codec/fixed_precision.h"
+#include "codec/redis_precision.h"
 #include "hll/sketch.h"
 
 enum {

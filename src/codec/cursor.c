@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "codec/fixed_precision.h"
+#include "codec/redis_precision.h"
 
 bool cursor_refuse(const struct cursor *cursor, size_t ahead, struct error *error,
                    const char *format, ...)

@@ -2,7 +2,7 @@
 #ifndef PFCLI_CODEC_DECODING_H
 #define PFCLI_CODEC_DECODING_H
 
-#include "hll/view.h"
+#include "hll/decoded_view.h"
 
 struct decoding {
     uint32_t *entries; /* ENTRIES_ROOM of them, for a sparse sketch's view to point to */

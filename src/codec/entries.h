@@ -4,7 +4,7 @@
 #define PFCLI_CODEC_ENTRIES_H
 
 #include "base/text.h"
-#include "codec/fixed_precision.h"
+#include "codec/redis_precision.h"
 #include "simd/dispatch.h"
 
 enum {

@@ -3,9 +3,9 @@ libpfcli_a_SOURCES += \
 	src/codec/cursor.c src/codec/cursor.h \
 	src/codec/decoding.h \
 	src/codec/entries.h \
-	src/codec/fixed_precision.h \
 	src/codec/format.h \
 	src/codec/redis.c src/codec/redis.h \
+	src/codec/redis_precision.h \
 	src/codec/stream.c src/codec/stream.h
 
 kernel_sources += \

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/endian.h"
-#include "codec/fixed_precision.h"
+#include "codec/redis_precision.h"
 #include "hll/estimate.h"
 #include "hll/registers.h"
 

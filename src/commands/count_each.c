@@ -6,10 +6,10 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
-#include "calendar/series.h"
+#include "calendar/row_order.h"
 #include "hll/estimate.h"
 #include "hll/window.h"
-#include "load/key_rule.h"
+#include "load/key_column_rule.h"
 #include "load/source.h"
 #include "report/report.h"
 

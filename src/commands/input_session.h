@@ -3,7 +3,7 @@
 #ifndef PFCLI_COMMANDS_INPUT_SESSION_H
 #define PFCLI_COMMANDS_INPUT_SESSION_H
 
-#include "ingest/ingest.h"
+#include "ingest/scheduler.h"
 #include "options/options.h"
 
 struct input_session {

@@ -7,7 +7,7 @@
 #include "commands/destination.h"
 #include "commands/help_notes.h"
 #include "files/key_names.h"
-#include "load/key_rule.h"
+#include "load/key_column_rule.h"
 #include "load/source.h"
 #include "terminal/signals.h"
 

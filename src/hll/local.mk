@@ -1,4 +1,5 @@
 libpfcli_a_SOURCES += \
+	src/hll/decoded_view.h \
 	src/hll/description.c src/hll/description.h \
 	src/hll/estimate.c src/hll/estimate.h \
 	src/hll/group.h \
@@ -8,7 +9,6 @@ libpfcli_a_SOURCES += \
 	src/hll/rank.h \
 	src/hll/registers.h \
 	src/hll/sketch.c src/hll/sketch.h \
-	src/hll/view.h \
 	src/hll/window.c src/hll/window.h
 
 kernel_sources += \

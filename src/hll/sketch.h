@@ -4,8 +4,8 @@
 #define PFCLI_HLL_SKETCH_H
 
 #include "base/memory.h"
+#include "hll/decoded_view.h"
 #include "hll/rank.h"
-#include "hll/view.h"
 
 enum sketch_form {
     SKETCH_LIST,      /* the data are the entries of the registers in use, rising */

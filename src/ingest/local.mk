@@ -1,6 +1,6 @@
 libpfcli_a_SOURCES += \
-	src/ingest/binary_lines.c src/ingest/binary_lines.h \
-	src/ingest/fold.c src/ingest/fold.h \
-	src/ingest/ingest.c src/ingest/ingest.h \
+	src/ingest/hash_batches.c src/ingest/hash_batches.h \
 	src/ingest/operands.c src/ingest/operands.h \
-	src/ingest/settings.h
+	src/ingest/scheduler.c src/ingest/scheduler.h \
+	src/ingest/settings.h \
+	src/ingest/skip_binary_lines.c src/ingest/skip_binary_lines.h

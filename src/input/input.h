@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 #include "input/cutter.h"
-#include "input/pins.h"
+#include "input/open_ahead.h"
 
 /* Why a last record that has no end was left out. */
 enum leftover {

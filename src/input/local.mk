@@ -9,7 +9,7 @@ libpfcli_a_SOURCES += \
 	src/input/magic.c src/input/magic.h \
 	src/input/non_text.c src/input/non_text.h \
 	src/input/nul_filter.c src/input/nul_filter.h \
-	src/input/pins.c src/input/pins.h \
+	src/input/open_ahead.c src/input/open_ahead.h \
 	src/input/pipe_relay.c src/input/pipe_relay.h \
 	src/input/unwrap.c src/input/unwrap.h \
 	src/input/writers.c src/input/writers.h

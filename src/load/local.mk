@@ -1,6 +1,6 @@
 libpfcli_a_SOURCES += \
 	src/load/file_list.c src/load/file_list.h \
 	src/load/file_stream.c src/load/file_stream.h \
-	src/load/key_rule.c src/load/key_rule.h \
+	src/load/key_column_rule.c src/load/key_column_rule.h \
 	src/load/parallel_union.c src/load/parallel_union.h \
 	src/load/source.c src/load/source.h

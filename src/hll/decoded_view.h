@@ -1,7 +1,7 @@
 /* A sketch that a decoder has validated, read where it lies. The decoder never touches the sketch
    that is to gain it, so a flaw that comes to light late has nothing to undo. */
-#ifndef PFCLI_HLL_VIEW_H
-#define PFCLI_HLL_VIEW_H
+#ifndef PFCLI_HLL_DECODED_VIEW_H
+#define PFCLI_HLL_DECODED_VIEW_H
 
 #include <stddef.h>
 #include <stdint.h>

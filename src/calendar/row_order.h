@@ -2,8 +2,8 @@
 
    If all have a period of one kind, they go on the calendar, and the key "-" of records with no
    time stands alone. Otherwise they keep their order, and take consecutive positions. */
-#ifndef PFCLI_CALENDAR_SERIES_H
-#define PFCLI_CALENDAR_SERIES_H
+#ifndef PFCLI_CALENDAR_ROW_ORDER_H
+#define PFCLI_CALENDAR_ROW_ORDER_H
 
 #include "base/text.h"
 

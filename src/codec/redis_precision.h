@@ -1,6 +1,6 @@
 /* The `ascii` and `redis` formats hold Redis's registers, and no other number of them. */
-#ifndef PFCLI_CODEC_FIXED_PRECISION_H
-#define PFCLI_CODEC_FIXED_PRECISION_H
+#ifndef PFCLI_CODEC_REDIS_PRECISION_H
+#define PFCLI_CODEC_REDIS_PRECISION_H
 
 #include "hll/rank.h"
 

@@ -1,6 +1,6 @@
 /* Holds all the sketches that a command reads to one number of key columns. */
-#ifndef PFCLI_LOAD_KEY_RULE_H
-#define PFCLI_LOAD_KEY_RULE_H
+#ifndef PFCLI_LOAD_KEY_COLUMN_RULE_H
+#define PFCLI_LOAD_KEY_COLUMN_RULE_H
 
 #include "load/source.h"
 

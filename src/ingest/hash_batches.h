@@ -1,6 +1,6 @@
 /* Hashing one thread's batches into sketches. */
-#ifndef PFCLI_INGEST_FOLD_H
-#define PFCLI_INGEST_FOLD_H
+#ifndef PFCLI_INGEST_HASH_BATCHES_H
+#define PFCLI_INGEST_HASH_BATCHES_H
 
 #include "hash/salt.h"
 #include "hll/groups.h"

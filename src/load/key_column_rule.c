@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "load/key_rule.h"
+#include "load/key_column_rule.h"
 
 bool key_rule_check(struct key_rule *rule, const struct source_item *item,
                     const struct sketch *sketch, struct error *error)

@@ -17,7 +17,7 @@
    passes its result to ingest/operands.c, which puts the results in order. */
 #include <config.h>
 
-#include "ingest/ingest.h"
+#include "ingest/scheduler.h"
 
 #include <assert.h>
 #include <pthread.h>
@@ -26,9 +26,9 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/threads.h"
-#include "ingest/binary_lines.h"
-#include "ingest/fold.h"
+#include "ingest/hash_batches.h"
 #include "ingest/operands.h"
+#include "ingest/skip_binary_lines.h"
 
 enum {
     /* Starting a thread costs about as much as reading this many bytes. */

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "ingest/binary_lines.h"
+#include "ingest/skip_binary_lines.h"
 
 #include "lines/split.h"
 

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "ingest/fold.h"
+#include "ingest/hash_batches.h"
 
 #include <stdlib.h>
 

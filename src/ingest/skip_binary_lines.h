@@ -1,6 +1,6 @@
 /* Scanning a live input, whose lines with binary data are skipped like malformed records. */
-#ifndef PFCLI_INGEST_BINARY_LINES_H
-#define PFCLI_INGEST_BINARY_LINES_H
+#ifndef PFCLI_INGEST_SKIP_BINARY_LINES_H
+#define PFCLI_INGEST_SKIP_BINARY_LINES_H
 
 #include "input/chunk.h"
 #include "record/extractor.h"

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "calendar/series.h"
+#include "calendar/row_order.h"
 
 #include <stdlib.h>
 
