@@ -2,6 +2,7 @@ libpfcli_a_SOURCES += \
 	src/base/arena.c src/base/arena.h \
 	src/base/buffer.c src/base/buffer.h \
 	src/base/clock.c src/base/clock.h \
+	src/base/cpu_quota.c src/base/cpu_quota.h \
 	src/base/endian.h \
 	src/base/error.c src/base/error.h \
 	src/base/escape.c src/base/escape.h \

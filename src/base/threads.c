@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/cpu_quota.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 enum {
     /* More threads than this would only wait for memory. */
@@ -26,14 +28,29 @@ static long count_cpus(void)
     return sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-unsigned threads_count(unsigned asked)
+static size_t default_count = 1;
+
+/* Threads beyond a quota use it up early, and then all wait for the next period. */
+static void find_default_count(void)
 {
-    if (asked)
-        return asked;
     const long cpus = count_cpus();
-    if (cpus < 1)
-        return 1;
-    return cpus < DEFAULT_COUNT_MAX ? (unsigned)cpus : DEFAULT_COUNT_MAX;
+    if (cpus > 1)
+        default_count = min_size((size_t)cpus, cpu_quota_read());
+}
+
+size_t threads_count_max(unsigned asked)
+{
+    return asked ? asked : DEFAULT_COUNT_MAX;
+}
+
+size_t threads_count(unsigned asked, size_t useful)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const size_t count = min_size(useful, threads_count_max(asked));
+    if (asked || count < 2)
+        return count;
+    pthread_once(&once, find_default_count);
+    return min_size(count, default_count);
 }
 
 /* Linux may queue a new thread behind its busy parent for milliseconds while other CPUs sleep, in

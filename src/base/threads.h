@@ -6,8 +6,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The number asked for, or for 0 the CPUs that this process may use, at most 8. */
-unsigned threads_count(unsigned asked);
+/* The number asked for, or for 0 the CPUs that this process's affinity and quota allow, at most 8;
+   but no more than are `useful`. A job too small for two threads does not pay for looking. */
+size_t threads_count(unsigned asked, size_t useful);
+
+/* The most that threads_count() could return on any machine. */
+size_t threads_count_max(unsigned asked);
 
 /* The thread takes no signals. If it cannot start, the caller should do the work itself. */
 bool threads_start(pthread_t *thread, void *(*run)(void *), void *argument);

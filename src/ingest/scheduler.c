@@ -131,7 +131,8 @@ static void *run_worker(void *argument);
 static void start_useful_workers(struct ingest *ingest)
 {
     while (ingest->worker_count < ingest->worker_limit && !find_idle(ingest) &&
-           operands_volume(ingest->operands) >= ingest->worker_count * BYTES_PER_THREAD) {
+           operands_volume(ingest->operands) >= ingest->worker_count * BYTES_PER_THREAD &&
+           threads_count(ingest->settings.threads, ingest->worker_limit) > ingest->worker_count) {
         struct worker *worker = &ingest->workers[ingest->worker_count];
         worker_init(ingest, worker);
         if (threads_start(&worker->thread, run_worker, worker)) {
@@ -305,7 +306,7 @@ struct ingest *ingest_new(const struct ingest_settings *settings, struct error *
     }
     memory_map_large_blocks();
     pthread_mutex_init(&ingest->lock, NULL);
-    ingest->worker_limit = threads_count(settings->threads);
+    ingest->worker_limit = threads_count_max(settings->threads);
     ingest->workers = memory_zeroed(ingest->worker_limit, sizeof *ingest->workers);
     worker_init(ingest, &ingest->workers[ingest->worker_count++]);
     return ingest;

@@ -89,7 +89,7 @@ bool parallel_union_merge(const struct file_stream *file, const struct source_vi
         !S_ISREG(status.st_mode))
         return false;
     const uint64_t size = (uint64_t)status.st_size;
-    const size_t count = min_size(threads_count(visitor->threads), (size_t)(size / PART_SIZE_MIN));
+    const size_t count = threads_count(visitor->threads, (size_t)(size / PART_SIZE_MIN));
     if (count < 2)
         return false;
 

@@ -68,8 +68,8 @@ static size_t threads_for_list(const char *const *names, size_t count,
     for (size_t i = 0; i < count; i++)
         if (strcmp(names[i], "-") == 0)
             return 1;
-    return min_size(threads_count(visitor->threads),
-                    min_size(count / SUBLIST_FILES_MIN, io_spare_descriptors()));
+    return threads_count(visitor->threads,
+                         min_size(count / SUBLIST_FILES_MIN, io_spare_descriptors()));
 }
 
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
