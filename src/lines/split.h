@@ -11,6 +11,10 @@ struct line_cursor {
     enum line_rule rule;
     bool trim;       /* LINES_TEXT: drop the blanks around each line */
     size_t position; /* at the start of a line; text.size when all is read */
+
+    /* What earlier batches have shown. Both start as zero, and affect only speed. */
+    bool is_irregular; /* the line ends are not all of one kind */
+    size_t usual_ends; /* in a block, at most */
 };
 
 /* Finds the next batch of lines and returns how many; that can be 0 before the end. */

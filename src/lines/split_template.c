@@ -12,15 +12,10 @@ enum {
     BATCH_MIN = 64,
 };
 
-static ALWAYS_INLINE size_t batch_limit(const struct line_cursor *cursor, size_t position)
-{
-    return min_size(cursor->text.size, position + BATCH_TEXT);
-}
-
 /* A loop would mispredict wherever the number of blanks varies. */
 static ALWAYS_INLINE struct span trim_line(const uint8_t *text, struct span line)
 {
-    if (line.end - line.start > BLOCK_SIZE)
+    if (line.end - line.start >= BLOCK_SIZE)
         return span_trim(text, line);
     const uint64_t filled =
         mask_below(line.end - line.start) & ~block_either(block_load(text + line.start), ' ', '\t');
@@ -32,12 +27,13 @@ static ALWAYS_INLINE struct span trim_line(const uint8_t *text, struct span line
 static size_t tidy_lines(const struct line_cursor *cursor, struct span *lines, size_t count)
 {
     const uint8_t *text = cursor->text.data;
+    const bool trim = cursor->trim;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         struct span line = lines[i];
-        while (starts_with_bom(text + line.start))
+        while (UNLIKELY(starts_with_bom(text + line.start)))
             line.start += BOM_SIZE;
-        if (cursor->trim)
+        if (trim)
             line = trim_line(text, line);
         lines[kept] = line;
         kept += line.start < line.end;
@@ -51,7 +47,7 @@ static size_t tidy_lines(const struct line_cursor *cursor, struct span *lines, s
        text    a b \r \n c \n
        ends    0 0  1  1 0  1
        edges   1 0  1  0 1  1      so the spans are 0 to 2 and 4 to 5 */
-static size_t split_text_lines(struct line_cursor *cursor, struct span *lines)
+static size_t split_any_lines(struct line_cursor *cursor, struct span *lines)
 {
     const struct text text = cursor->text;
     uint32_t edges[2 * BATCH_ROOM];
@@ -62,7 +58,7 @@ static size_t split_text_lines(struct line_cursor *cursor, struct span *lines)
     uint64_t untidy = 0;
 
     do {
-        const size_t limit = batch_limit(cursor, position);
+        const size_t limit = min_size(text.size, position + BATCH_TEXT);
         for (; position < limit && count <= 2 * BATCH_MAX - BLOCK_SIZE; position += BLOCK_SIZE) {
             const block loaded = block_load(text.data + position);
             const uint64_t ends = block_either(loaded, '\n', '\r');
@@ -80,37 +76,117 @@ static size_t split_text_lines(struct line_cursor *cursor, struct span *lines)
     return untidy ? tidy_lines(cursor, lines, count) : count;
 }
 
-static size_t split_raw_lines(struct line_cursor *cursor, struct span *lines)
+/* What the bytes of a batch have shown, in each column of a vector. */
+struct evidence {
+    bytes stray;   /* not zero after a line end of another kind */
+    bytes lowest;  /* at most ' ' if a line may be empty or have a blank at an end */
+    bytes highest; /* at least BOM_LEAD if a line may have a byte-order mark */
+};
+
+/* In tidy lines, of two bytes that are `end_size` apart and of which one is in a line end, the
+   other is above ' '. Blanks inside a line can raise a false alarm, which only costs time. */
+static ALWAYS_INLINE void gather_evidence(struct evidence *seen, const uint8_t *at,
+                                          uint32_t end_size)
 {
-    const struct text text = cursor->text;
-    const uint8_t terminator = line_terminator(cursor->rule);
-    uint32_t ends[BATCH_ROOM];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BLOCK_SIZE; i += sizeof(bytes)) {
+        const bytes here = bytes_load(at + i);
+        bytes stray = (bytes)(here == '\r');
+        if (end_size == 2)
+            stray ^= (bytes)(bytes_load(at + i + 1) == '\n');
+        seen->stray |= stray;
+        seen->lowest = bytes_min(seen->lowest, bytes_max(here, bytes_load(at + i + end_size)));
+        seen->highest = bytes_max(seen->highest, here);
+    }
+}
+
+/* Finds a batch of terminators in the blocks that start before `stop`, and returns how many. With
+   `seen`, it gives up at a stray line end. */
+static ALWAYS_INLINE size_t find_terminators(struct line_cursor *cursor, size_t stop,
+                                             uint8_t terminator, uint32_t *ends,
+                                             struct evidence *seen, uint32_t end_size)
+{
+    const uint8_t *text = cursor->text.data;
+    const size_t usual = cursor->usual_ends;
     size_t count = 0;
     size_t position = cursor->position;
-
     do {
-        const size_t limit = batch_limit(cursor, position);
+        const size_t limit = min_size(stop, position + BATCH_TEXT);
         for (; position < limit && count <= BATCH_MAX - BLOCK_SIZE; position += BLOCK_SIZE) {
-            const uint64_t found = block_equal(block_load(text.data + position), terminator);
-            count += mask_positions(ends + count, found, (uint32_t)position);
+            const uint64_t found = block_equal(block_load(text + position), terminator);
+            if (seen)
+                gather_evidence(seen, text + position, end_size);
+            count += mask_positions_about(ends + count, found, (uint32_t)position, usual);
         }
-    } while (position < text.size && count < BATCH_MIN);
-
-    while (count && ends[count - 1] >= text.size)
-        count--;
-    uint32_t start = (uint32_t)cursor->position;
-    for (size_t i = 0; i < count; i++) {
-        lines[i] = (struct span){start, ends[i]};
-        start = ends[i] + 1;
-    }
-    cursor->position = start;
+        if (seen && bytes_any(seen->stray))
+            return 0;
+    } while (position < stop && count < BATCH_MIN);
+    /* Few blocks have over a quarter more than the mean, and one. */
+    cursor->usual_ends = count * (BLOCK_SIZE + BLOCK_SIZE / 4) / (position - cursor->position) + 1;
     return count;
+}
+
+/* Makes a line of what lies between each two terminators, and moves the cursor past them. The
+   terminators start at ends[1]. */
+static ALWAYS_INLINE void lines_from_ends(struct line_cursor *cursor, struct span *restrict lines,
+                                          uint32_t *restrict ends, size_t count, uint32_t end_size)
+{
+    enum {
+        STEP = 16 /* The compiler makes vectors of a loop of fixed length. */
+    };
+    ends[0] = (uint32_t)cursor->position - 1;
+    memset(ends + 1 + count, 0, STEP * sizeof *ends);
+    for (size_t done = 0; done < count; done += STEP)
+        for (size_t i = 0; i < STEP; i++)
+            lines[done + i] = (struct span){ends[done + i] + 1, ends[done + i + 1] + 1 - end_size};
+    cursor->position = (uint32_t)(ends[count] + 1);
+}
+
+static size_t split_raw_lines(struct line_cursor *cursor, struct span *lines)
+{
+    uint32_t ends[1 + BATCH_ROOM];
+    size_t count = find_terminators(cursor, cursor->text.size, line_terminator(cursor->rule),
+                                    ends + 1, NULL, 1);
+    while (count && ends[count] >= cursor->text.size)
+        count--;
+    lines_from_ends(cursor, lines, ends, count, 1);
+    return count;
+}
+
+/* Lines that all end in LF, or all in CRLF, need one position each instead of two edges. The scan
+   stops short of the padding, whose bytes would count as evidence. */
+static ALWAYS_INLINE size_t split_regular_lines(struct line_cursor *cursor, struct span *lines,
+                                                uint32_t end_size)
+{
+    const uint8_t first = cursor->text.data[cursor->position];
+    uint32_t ends[1 + BATCH_ROOM];
+    struct evidence seen = {.lowest = ~(bytes){0}};
+    const size_t count = find_terminators(cursor, cursor->text.size - BLOCK_SIZE - end_size, '\n',
+                                          ends + 1, &seen, end_size);
+    cursor->is_irregular = count == 0;
+    lines_from_ends(cursor, lines, ends, count, end_size);
+    const bool may_be_untidy =
+        first <= ' ' || bytes_any((bytes)((seen.lowest <= ' ') | (seen.highest >= BOM_LEAD)));
+    return may_be_untidy ? tidy_lines(cursor, lines, count) : count;
 }
 
 size_t KERNEL(split_lines)(struct line_cursor *cursor, struct span lines[BATCH_ROOM])
 {
-    return cursor->rule == LINES_TEXT ? split_text_lines(cursor, lines)
-                                      : split_raw_lines(cursor, lines);
+    const struct text text = cursor->text;
+    if (cursor->position == text.size)
+        return 0;
+    if (cursor->rule != LINES_TEXT)
+        return split_raw_lines(cursor, lines);
+    /* An LF in front has no byte before it that could be checked for CR. */
+    while (cursor->position < text.size && text.data[cursor->position] == '\n')
+        cursor->position++;
+    if (!BYTES_ARE_VECTORS || cursor->is_irregular ||
+        text.size - cursor->position < (size_t)2 * BLOCK_SIZE)
+        return split_any_lines(cursor, lines);
+    /* The last line end suggests the kind of the others. */
+    return text.data[text.size - 2] == '\r' || text.data[text.size - 1] == '\r'
+               ? split_regular_lines(cursor, lines, 2)
+               : split_regular_lines(cursor, lines, 1);
 }
 
 size_t KERNEL(count_lines)(struct text text)

@@ -50,6 +50,37 @@
 #error "only a *_template.c may include a template"
 #endif
 
+/* Without vector instructions, each operation on bytes is a loop. */
+#ifdef KERNEL_SCALAR
+#define BYTES_ARE_VECTORS false
+#else
+#define BYTES_ARE_VECTORS true
+#endif
+
+/* Does what mask_positions() does, for masks that seldom have more than `usual` bits. Storing that
+   many every time keeps the branches predictable. There must be room for BLOCK_SIZE items. */
+static ALWAYS_INLINE size_t mask_positions_about(uint32_t *out, uint64_t mask, uint32_t base,
+                                                 size_t usual)
+{
+#if defined(KERNEL_AVX2) || defined(KERNEL_NEON)
+    const size_t count = mask_count(mask);
+    const size_t stored = count > usual ? count : usual;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < BLOCK_SIZE; i += 2) {
+        out[i] = base + mask_first(mask);
+        mask = mask_without_first(mask);
+        out[i + 1] = base + mask_first(mask);
+        mask = mask_without_first(mask);
+        if (i + 2 >= stored)
+            break;
+    }
+    return count;
+#else
+    (void)usual;
+    return mask_positions(out, mask, base);
+#endif
+}
+
 static ALWAYS_INLINE bytes bytes_load(const uint8_t *at)
 {
     bytes loaded;

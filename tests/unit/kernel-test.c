@@ -93,6 +93,29 @@ static struct text random_text(size_t size, uint32_t spacing, uint8_t last)
     return (struct text){data, size};
 }
 
+/* Lines of up to `spread` more than `shortest` letters that all end alike, with a few flaws. */
+static struct text regular_text(size_t size, uint32_t shortest, uint32_t spread)
+{
+    static const char *const flaws[] = {"\n", "\r", "\r\n", " ", "\t", "\xef\xbb\xbf"};
+    const bool is_crlf = random_below(&seed, 2);
+    uint8_t *data = text_end - TEXT_PADDING - size;
+    for (size_t at = 0; at < size;) {
+        for (size_t left = shortest + random_below(&seed, spread + 1); left && at < size; left--)
+            data[at++] = (uint8_t)('a' + random_below(&seed, 26));
+        if (is_crlf)
+            data[at++] = '\r';
+        data[at++] = '\n';
+    }
+    for (size_t left = size > 4 ? random_below(&seed, 3) : 0; left; left--) {
+        const struct text flaw = text_of(flaws[random_below(&seed, COUNT_OF(flaws))]);
+        memcpy(data + random_below(&seed, (uint32_t)size - 4), flaw.data, flaw.size);
+    }
+    if (is_crlf && size > 1)
+        data[size - 2] = '\r';
+    data[size - 1] = '\n';
+    return (struct text){data, size};
+}
+
 static bool next_line(struct line_cursor *cursor, struct span *line)
 {
     const uint8_t *data = cursor->text.data;
@@ -140,11 +163,10 @@ static void check_hashes(struct text text, const struct span *spans, size_t coun
     CHECK(memcmp(hashes, above, above_count * sizeof *above) == 0);
 }
 
-static void check_lines(size_t size, uint32_t spacing)
+static void check_lines(struct text text, enum line_rule rule)
 {
-    const enum line_rule rule = random_below(&seed, 2) ? LINES_TEXT : 1 + random_below(&seed, 2);
-    const struct text text = random_text(size, spacing, line_terminator(rule));
-    struct line_cursor cursor = {text, rule, random_below(&seed, 2), 0};
+    const size_t size = text.size;
+    struct line_cursor cursor = {text, rule, .trim = random_below(&seed, 2)};
     struct line_cursor reference = cursor;
     struct span *lines = guarded_spans();
     struct span line;
@@ -161,6 +183,15 @@ static void check_lines(size_t size, uint32_t spacing)
     for (size_t i = 0; i < size; i++)
         ends += text.data[i] == '\r' || (text.data[i] == '\n' && (!i || text.data[i - 1] != '\r'));
     CHECK(KERNEL(count_lines)(text) == ends);
+}
+
+static void check_texts(size_t size, uint32_t spacing)
+{
+    const enum line_rule rule = random_below(&seed, 2) ? LINES_TEXT : 1 + random_below(&seed, 2);
+    check_lines(random_text(size, spacing, line_terminator(rule)), rule);
+    for (size_t round = 0; round < 4; round++)
+        check_lines(regular_text(size, 1 + random_below(&seed, spacing), random_below(&seed, 9)),
+                    LINES_TEXT);
 }
 
 static void random_ranks(uint8_t *ranks)
@@ -314,9 +345,9 @@ int main(void)
             continue;
         for (size_t j = 0; j < COUNT_OF(spacings); j++) {
             for (size_t size = 1; size <= 700; size++)
-                check_lines(size, spacings[j]);
+                check_texts(size, spacings[j]);
             for (size_t round = 0; round < 12; round++)
-                check_lines(1 + random_below(&seed, LONGEST_TEXT), spacings[j]);
+                check_texts(1 + random_below(&seed, LONGEST_TEXT), spacings[j]);
         }
         for (size_t round = 0; round < 100; round++)
             check_registers(round % 2);
