@@ -13,8 +13,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import inputs
+import rows_headline
 import rows_input
 import rows_sketch
+from figures import Figure, table
 from row import Contender, Row
 from workspace import Missing, Workspace
 
@@ -55,7 +57,7 @@ class Timing:
 
     def describe(self) -> str:
         time, unit = self.median() * 1e3, "ms"
-        if self.contender.self_timed:
+        if time < 1:
             time, unit = time * 1e3, "us"
         memory = "" if self.contender.self_timed else f"{self.mib:.1f} MiB"
         return f"  {self.contender.label:<22}{time:9.2f} {unit} {memory:>11}"
@@ -79,33 +81,27 @@ def check_result(space: Workspace, row: Row) -> None:
             raise WrongResult(f"{key or 'the estimate'} is {estimates[key]}, not about {count}")
 
 
-def judge(tally: Counter[str], figure: str, target: str, met: bool) -> str:
-    verdict = "met" if met else "MISSED"
-    tally[verdict.lower()] += 1
-    return f"  {figure} ({target}: {verdict})"
+def own_figures(row: Row, ours: Timing) -> list[Figure]:
+    memory = Figure(row.name, ours.mib, "MiB", row.mib_under)
+    time = Figure(row.name, ours.median() * 1e3, "ms", (row.seconds_under or 0) * 1e3)
+    return [figure for figure in (memory, time) if figure.target()]
 
 
-def report_ours(tally: Counter[str], row: Row, ours: Timing) -> None:
-    line = ours.describe()
-    if row.mib_under:
-        line += judge(tally, "memory", f"under {row.mib_under} MiB", ours.mib < row.mib_under)
-    if row.seconds_under:
-        met = ours.median() < row.seconds_under
-        line += judge(tally, "time", f"under {row.seconds_under * 1e3:g} ms", met)
-    print(line)
-
-
-def report_peer(tally: Counter[str], ours: Timing, peer: Timing) -> None:
-    ratio = ours.median() / peer.median()
-    figure = f"{ratio:.2f}x its time"
+def peer_figure(row: Row, ours: Timing, peer: Timing) -> Figure:
+    ratio, label = ours.median() / peer.median(), peer.contender.label
     if least := peer.contender.speedup_at_least:
-        figure = judge(tally, f"{1 / ratio:.2f}x as fast", f"at least {least}", 1 / ratio >= least)
-    elif most := peer.contender.time_at_most:
-        figure = judge(tally, figure, f"at most {most}", ratio <= most)
-    print(f"{peer.describe()}  {figure.strip()}")
+        return Figure(row.name, 1 / ratio, f"x as fast as {label}", at_least=least)
+    return Figure(row.name, ratio, f"x time of {label}", peer.contender.time_at_most)
 
 
-def run_row(space: Workspace, row: Row, options: argparse.Namespace, tally: Counter[str]) -> None:
+def report(timing: Timing, figures: list[Figure]) -> list[Figure]:
+    print(timing.describe(), *(figure.describe() for figure in figures), sep="  ")
+    return figures
+
+
+def run_row(
+    space: Workspace, row: Row, options: argparse.Namespace, tally: Counter[str]
+) -> list[Figure]:
     space.provide(row.ours.command)
     timings = [Timing(row.ours)]
     for peer in row.peers:
@@ -117,34 +113,47 @@ def run_row(space: Workspace, row: Row, options: argparse.Namespace, tally: Coun
         except Missing as missing:
             tally["missing"] += 1
             print(f"  {peer.label:<22}{missing}")
+    if options.prepare:
+        space.remembered(row.exact)
+        return []
     check_result(space, row)
 
     while waiting := [timing for timing in timings if timing.wants_more(options.seconds)]:
         for timing in waiting:
             timing.run(space)
-    report_ours(tally, row, timings[0])
-    for timing in timings[1:]:
-        report_peer(tally, timings[0], timing)
+    ours, *peers = timings
+    figures = report(ours, own_figures(row, ours))
+    for timing in peers:
+        figures += report(timing, [peer_figure(row, ours, timing)])
+    return figures
 
 
-def lacks_avx2(space: Workspace) -> bool:
-    return "avx2" not in space.shell("PFCLI_KERNEL=avx2 pfcli --version 2>/dev/null || true")
+def use_kernel(space: Workspace, kernel: str) -> None:
+    """Sets the kernel of the commands that follow."""
+    os.environ.pop("PFCLI_KERNEL", None)
+    if kernel:
+        if kernel not in space.shell(f"PFCLI_KERNEL={kernel} pfcli --version 2>/dev/null || true"):
+            raise Missing(f"{kernel} is missing")
+        os.environ["PFCLI_KERNEL"] = kernel
 
 
 def run_rows(space: Workspace, rows: list[Row], options: argparse.Namespace) -> Counter[str]:
     tally: Counter[str] = Counter()
+    figures: list[Figure] = []
     for row in rows:
         print(row.name, flush=True)
         try:
-            if "PFCLI_KERNEL=avx2" in row.ours.command and lacks_avx2(space):
-                raise Missing("AVX2 is missing")
-            run_row(space, row, options, tally)
+            use_kernel(space, row.kernel)
+            figures += run_row(space, row, options, tally)
         except Missing as missing:
             tally["missing"] += 1
             print(f"  {missing}")
         except (WrongResult, subprocess.CalledProcessError) as failure:
             tally["failed"] += 1
             print(f"  FAILED: {str(failure)[-300:]}")
+    tally.update("missed" if f.is_missed() else "met" for f in figures if f.target())
+    if options.table:
+        print(f"\n{table(figures)}")
     return tally
 
 
@@ -163,6 +172,8 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("patterns", nargs="*", help="regular expressions that select rows")
     parser.add_argument("--list", action="store_true", help="print the rows and their commands")
+    parser.add_argument("--table", action="store_true", help="end with a table of the figures")
+    parser.add_argument("--prepare", action="store_true", help="make the inputs, and time nothing")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the inputs' sizes")
     parser.add_argument("--seconds", type=float, default=0.6, help="time given to each command")
     parser.add_argument("--without", metavar="PATTERN", help="leave out these peers")
@@ -173,15 +184,18 @@ def main() -> int:
     options = parse_options()
     wanted = re.compile("|".join(options.patterns))
     sizes = inputs.Sizes.scaled(options.scale)
-    rows = [row for row in rows_input.rows() + rows_sketch.rows(sizes) if wanted.search(row.name)]
-    accuracy = f"accuracy {sizes.largest_count}" if wanted.search(ACCURACY) else ""
+    every_row = [*rows_headline.rows(), *rows_input.rows(), *rows_sketch.rows(sizes)]
+    rows = [row for row in every_row if wanted.search(row.name)]
+    accuracy = (
+        f"accuracy {sizes.largest_count}" if wanted.search(ACCURACY) and not options.prepare else ""
+    )
     if not rows and not accuracy:
         sys.exit("bench: no row matches; --list shows them")
     if options.list:
         for row in rows:
-            print(f"{row.name:<28}{row.ours.command.lstrip('!')[:100]}")
+            print(f"{row.name:<46}{row.ours.command.lstrip('!')[:100]}")
         if accuracy:
-            print(f"{ACCURACY:<28}{accuracy}")
+            print(f"{ACCURACY:<46}{accuracy}")
         return 0
 
     os.environ["LC_ALL"] = "C"

@@ -250,7 +250,8 @@ static bool write_shape(const char *name)
 
 int main(int argc, char **argv)
 {
-    static char buffer[1 << 16];
+    /* Linux caches a file in folios as large as the writes, up to 2 MiB. */
+    static char buffer[1 << 21];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     if (argc > 2)
         wanted = strtoull(argv[2], NULL, 10);

@@ -13,6 +13,7 @@ class Sizes:
     file_bytes: int
     day_elements: int
     groups: int
+    visitors: int
     files: int
     sketches: int
     largest_count: int
@@ -26,6 +27,7 @@ class Sizes:
             file_bytes=of(500_000_000, 100_000),
             day_elements=of(100_000, 5000),
             groups=of(1_000_000),
+            visitors=of(2_000_000),
             files=of(10_000),
             sketches=of(100_000),
             largest_count=of(100_000_000),
@@ -56,6 +58,9 @@ def recipes(sizes: Sizes) -> dict[str, str]:
         "log.tenth.xz": "xz -2 -T1 <in/log.tenth >$new",
         "log.tenth.bz2": "bzip2 <in/log.tenth >$new",
         "log.tenth.utf16": "iconv -f UTF-8 -t UTF-16 <in/log.tenth >$new",
+        "log.visitors": f"""awk -v OFS=' ' '{{ n = NR * 7919 % {sizes.visitors}
+            $1 = "10." int(n / 65536) "." int(n / 256) % 256 "." n % 256; print }}' in/log |
+            dd of=$new bs=2M iflag=fullblock status=none""",
         "uuid.zero": r"tr '\n' '\0' <in/uuid >$new",
         "salt": "echo not a secret >$new",
         "groups": f"generate members {sizes.groups} 5 >$new",

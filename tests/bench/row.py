@@ -28,6 +28,7 @@ class Row:
     result: str = "cat stdout"  # prints our counts, after a run
     mib_under: float | None = None
     seconds_under: float | None = None
+    kernel: str = ""  # by default, the best that the processor has
 
 
 def pfcli(arguments: str) -> Contender:

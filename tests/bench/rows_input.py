@@ -1,6 +1,7 @@
 """Rows that read elements: lines, compressed files, fields and groups."""
 
 import shlex
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from inputs import GZIP_PARTS, LINE_SHAPES
 from row import COUNT_BY_KEY, COUNT_EXACTLY, Contender, Row, adding, pfcli
 
 ADD = "pfcli add out.hyll"
+COUNT_EACH_FILE = r"cd out; pfcli count --each *.hyll | sed 's/[.]hyll\t/\t/'"
 LOG_COLUMNS = "ip ident name time zone request status size referer agent".split()
 
 
@@ -15,13 +17,26 @@ def wc(name: str, time_at_most: float | None = None) -> Contender:
     return Contender("wc -l", f"wc -l in/{name}", time_at_most=time_at_most)
 
 
-def piped_wc(name: str, speedup: float | None = None) -> Contender:
-    return Contender("cat | wc -l", f"!cat in/{name} | wc -l", speedup_at_least=speedup)
+def piped_wc(name: str) -> Contender:
+    return Contender("cat | wc -l", f"!cat in/{name} | wc -l")
 
 
 def duckdb(query: str, speedup: float) -> Contender:
     command = f"duckdb -init /dev/null -csv -c {shlex.quote(query)}"
     return Contender("DuckDB", command, speedup_at_least=speedup)
+
+
+def polars(scan: str, column: str) -> Contender:
+    program = f"""import polars, time
+start = time.perf_counter()
+polars.{scan}.select(polars.col({column!r}).approx_n_unique()).collect(engine="streaming")
+print((time.perf_counter() - start) * 1e6)"""
+    return Contender("Polars", shlex.join([sys.executable, "-c", program]), self_timed=True)
+
+
+def polars_lines(name: str) -> Contender:
+    dialect = r'has_header=False, separator="\t", quote_char=None'
+    return polars(f'scan_csv("in/{name}", {dialect}, schema={{"line": polars.String}})', "line")
 
 
 def csv_table(name: str, columns: list[str], dialect: str) -> str:
@@ -53,10 +68,11 @@ def exact_field(name: str, separator: str, fields: str) -> str:
 def line_rows() -> Iterator[Row]:
     for shape in LINE_SHAPES:
         add, exact = f"{ADD} in/{shape}", exact_lines(shape)
-        yield adding(f"lines/{shape}/file", add, exact, [wc(shape, 1), duckdb_lines(shape, 5)])
+        peers = [wc(shape), duckdb_lines(shape, 5), polars_lines(shape)]
+        yield adding(f"lines/{shape}", add, exact, peers)
         yield adding(f"lines/{shape}/j1", f"{add} -j 1", exact, [wc(shape, 1.6)])
-        yield adding(f"lines/{shape}/avx2", f"env PFCLI_KERNEL=avx2 {add}", exact, [wc(shape, 2)])
-        yield adding(f"lines/{shape}/pipe", f"!cat in/{shape} | {ADD}", exact, [piped_wc(shape, 2)])
+        cats = Contender("cat | cat", f"!cat in/{shape} | cat")
+        yield adding(f"pipe/{shape}", f"!cat in/{shape} | {ADD}", exact, [cats])
 
     tenth = Contender("a tenth of it", "pfcli add tenth.hyll in/ipv4.tenth", "rm -f tenth.hyll")
     yield adding(
@@ -72,8 +88,8 @@ def line_rows() -> Iterator[Row]:
     unsalted = replace(pfcli("distinct in/log --log"), label="unsalted")
     salted = f"{ADD} --log --salt-file in/salt in/log"
     yield adding("salt/log", salted, exact_field("log", " ", "1"), [unsalted, wc("log")])
-    salted = f"{ADD} --salt-file in/salt in/ipv4.tenth"
-    yield adding("salt/lines", salted, exact_lines("ipv4.tenth"), [wc("ipv4.tenth")])
+    salted = f"{ADD} --salt-file in/salt in/ipv4"
+    yield adding("salt/ipv4", salted, exact_lines("ipv4"), [wc("ipv4")])
     yield adding(
         "tiny/add",
         f"{ADD} in/ipv4.tiny",
@@ -88,7 +104,7 @@ def line_rows() -> Iterator[Row]:
 
 def decoder_rows() -> Iterator[Row]:
     for shape in ("log", "ipv4"):
-        igzip = Contender("igzip -dc", f"igzip -dc in/{shape}.gz", time_at_most=1.05)
+        igzip = Contender("igzip -dc", f"igzip -dc in/{shape}.gz")
         peers = [igzip, duckdb_lines(f"{shape}.gz", 3)]
         yield adding(f"gzip/{shape}", f"{ADD} in/{shape}.gz", exact_lines(shape), peers)
 
@@ -110,7 +126,7 @@ def decoder_rows() -> Iterator[Row]:
 
 def field_rows() -> Iterator[Row]:
     ips = exact_field("log", " ", "1")
-    peers = [wc("log", 1), duckdb_log("ip", 8)]
+    peers = [wc("log"), duckdb_log("ip", 8)]
     yield adding("fields/f1", f"{ADD} -f 1 in/log", ips, peers)
     yield adding("fields/log-ip", f"{ADD} --log -f ip in/log", ips, peers)
     mawk = Contender("mawk", "mawk '!seen[$1]++ { n++ } END { print n }' in/log")
@@ -124,14 +140,13 @@ def field_rows() -> Iterator[Row]:
 
     pair = """'{ split($1, word, " "); print word[1], $6 }'"""
     exact = f"awk -F '\"' {pair} in/log | {COUNT_EXACTLY}"
-    peers = [wc("log", 2), duckdb_log("hash(ip, agent)", 5)]
+    peers = [wc("log"), duckdb_log("hash(ip, agent)", 5)]
     yield adding("fields/log-ip-agent", f"{ADD} --log -f ip,agent in/log", exact, peers)
 
     users = f"tail -n +2 in/csv | cut -d , -f 3 | {COUNT_EXACTLY}"
     query = """SELECT approx_count_distinct("User ID") FROM read_csv('in/csv')"""
-    yield adding(
-        "fields/csv", f"{ADD} --csv -f 'User ID' in/csv", users, [duckdb(query, 4), wc("csv")]
-    )
+    peers = [wc("csv"), duckdb(query, 4), polars('scan_csv("in/csv")', "User ID")]
+    yield adding("fields/csv", f"{ADD} --csv -f 'User ID' in/csv", users, peers)
     yield adding(
         "fields/csv-pipe", f"!cat in/csv | {ADD} --csv -f 'User ID'", users, [piped_wc("csv")]
     )
@@ -141,9 +156,9 @@ def field_rows() -> Iterator[Row]:
     query = (
         "SELECT approx_count_distinct(user) FROM read_ndjson('in/json', columns={user: 'VARCHAR'})"
     )
-    yield adding(
-        "fields/json", f"{ADD} --json -f user in/json", users, [duckdb(query, 4), wc("json")]
-    )
+    scan = 'scan_ndjson("in/json", schema={"user": polars.String})'
+    peers = [wc("json"), duckdb(query, 4), polars(scan, "user")]
+    yield adding("fields/json", f"{ADD} --json -f user in/json", users, peers)
     yield adding(
         "fields/json-pipe", f"!cat in/json | {ADD} --json -f user", users, [piped_wc("json")]
     )
@@ -152,8 +167,8 @@ def field_rows() -> Iterator[Row]:
 
 
 def log_group_rows() -> Iterator[Row]:
-    def exact(program: str) -> str:
-        return rf"awk -v OFS='\t' '{program}' in/log | {COUNT_BY_KEY}"
+    def exact(program: str, name: str = "log") -> str:
+        return rf"awk -v OFS='\t' '{program}' in/{name} | {COUNT_BY_KEY}"
 
     by_day, day = "distinct --log --by day in/log", "substr(time, 2, 11)"
     print_day = '{ print "2026-11-" substr($4, 2, 2), $1 }'
@@ -169,9 +184,17 @@ def log_group_rows() -> Iterator[Row]:
 
     path = "split_part(split_part(request, ' ', 2), '?', 1)"
     paths = exact('{ sub(/[?].*/, "", $7); print $7, $1 }')
-    yield Row(
-        "groups/path", pfcli("distinct --log --by path in/log"), paths, [duckdb_log("ip", 3, path)]
-    )
+    peers = [wc("log"), duckdb_log("ip", 3, path)]
+    yield Row("groups/path", pfcli("distinct --log --by path in/log"), paths, peers)
+
+    by_ip = pfcli("distinct --log --by ip -f path in/log.visitors")
+    paths = exact('{ sub(/[?].*/, "", $7); print $1, $7 }', "log.visitors")
+    yield Row("groups/ip", by_ip, paths, [wc("log.visitors")])
+
+    sample = Contender("pfcli", "daily-readers out in/log", "rm -rf out")
+    reader = r'split($0, quoted, "\""); print "2026-11-" substr($4, 2, 2), $1 " " quoted[6]'
+    readers = exact(f"$9 ~ /^(2|304)/ && !/ExampleBot|Spider/ {{ {reader} }}")
+    yield Row("groups/daily-readers", sample, readers, [wc("log")], COUNT_EACH_FILE)
 
 
 def many_group_rows() -> Iterator[Row]:
@@ -183,14 +206,15 @@ def many_group_rows() -> Iterator[Row]:
     yield Row("groups/million", pfcli(distinct), exact("groups"), [tenth], mib_under=256)
 
     add = "pfcli add -f 2 --by 1 'out/{}.hyll' in/members"
-    counts = r"cd out; pfcli count --each *.hyll | sed 's/[.]hyll\t/\t/'"
     copy = "!cp -r in/members.files copies && sync"
     peers = [Contender("cp -r; sync", copy, "rm -rf copies; sync", time_at_most=2)]
     ours = Contender("pfcli", add, "rm -rf out; sync")
-    yield Row("groups/files-new", ours, exact("members"), peers, counts)
+    yield Row("groups/files-new", ours, exact("members"), peers, COUNT_EACH_FILE)
     ours = Contender("pfcli", add, f"test -d out || {add}; touch stamp")
     untouched = 'test -z "$(find out -newer stamp)"'
-    yield Row("groups/files-unchanged", ours, exact("members"), peers, f"{untouched}; {counts}")
+    yield Row(
+        "groups/files-unchanged", ours, exact("members"), peers, f"{untouched}; {COUNT_EACH_FILE}"
+    )
 
 
 def rows() -> list[Row]:

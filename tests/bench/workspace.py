@@ -1,6 +1,7 @@
 """Where commands run: a scratch folder whose `in/` leads to the cached inputs."""
 
 import hashlib
+import importlib.util
 import os
 import re
 import shlex
@@ -25,7 +26,10 @@ def locate(program: str) -> str:
 
 
 class Workspace:
-    """Commands are shell text. Naming `in/NAME` or `redis.sock` is enough to have it provided."""
+    """Commands are shell text.
+
+    Naming in/NAME, appended/NAME or redis.sock is enough to have it provided.
+    """
 
     def __init__(self, scratch: Path, cache: Path, recipes: dict[str, str]) -> None:
         self.scratch = scratch
@@ -45,6 +49,10 @@ class Workspace:
                 locate(word)
         for name in re.findall(r"\bin/([\w.-]+)", command):
             self.make_input(name, self.recipes[name])
+        for name in re.findall(r"\bappended/([\w.-]+)", command):
+            self.make_appended(name)
+        if "import polars" in command and not importlib.util.find_spec("polars"):
+            raise Missing("Polars is missing")
         if "redis.sock" in command and not self.redis:
             self.start_redis()
 
@@ -69,6 +77,13 @@ class Workspace:
             print(f"  (making {name})", file=sys.stderr)
             self.shell(f"new=new-input; rm -rf $new; {recipe}")
             (self.scratch / "new-input").rename(self.cache / name)
+
+    def make_appended(self, name: str) -> None:
+        """A copy that was written as a log is. It is never kept, because it would be cached like
+        any other file once it had been read from disk."""
+        if not (self.scratch / "appended" / name).exists():
+            copy = f"dd if=in/{name} of=$folder/{name} ibs=2M obs=300 conv=fsync status=none"
+            self.shell(f"folder=appended; mkdir -p $folder; {copy}")
 
     def measure(self, command: str, output: str) -> tuple[float, float]:
         """Seconds and peak MiB. A shell would blur short runs, so only `!COMMAND` gets one."""
