@@ -157,3 +157,22 @@ check_format() {
         refuses 'late: binary data' -j "$threads" late early
     done
 }
+
+@test "many keys come out in byte order, however long a start they share" {
+    local threads
+    seq 40000 | awk '{
+        start = substr("/a/long/start/that/keys/share/", 1, $1 % 31)
+        print start ($1 % 3 ? "" : "é") $1 * 7919 % 40009
+    }' >keys
+    LC_ALL=C sort -u keys | sed 's/$/\t1/' >expected
+    for threads in 1 2 5; do
+        pfcli distinct -j "$threads" --by 1 keys | cmp - expected
+    done
+}
+
+@test "neighbours that share a key give the sketches that scattered records do" {
+    seq 60000 | awk '{ print int(log($1) * 2), $1 }' >runs
+    pfcli add - -j 3 -f 2 --by 1 runs >together
+    rev runs | LC_ALL=C sort | rev | pfcli add - -j 1 -f 2 --by 1 | cmp - together
+    grep $'^21\t' together | cut -f 2 | pfcli merge | cmp - <(pfcli add - -f 2 --where 1=21 runs)
+}

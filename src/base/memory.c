@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -59,6 +60,19 @@ void *memory_aligned(size_t size)
 {
     void *memory;
     return checked(posix_memalign(&memory, CACHE_LINE, total_size(1, size)) ? NULL : memory);
+}
+
+void *memory_dense(size_t count, size_t size)
+{
+    const size_t total = total_size(count, size);
+#ifdef MADV_HUGEPAGE
+    void *memory;
+    if (total >= HUGE_PAGE && posix_memalign(&memory, HUGE_PAGE, total) == 0) {
+        madvise(memory, total - total % HUGE_PAGE, MADV_HUGEPAGE);
+        return memory;
+    }
+#endif
+    return checked(malloc(total));
 }
 
 void *memory_grow(void *array, size_t *capacity, size_t needed, size_t size)

@@ -75,6 +75,14 @@ struct estimate estimate_ranks(const uint32_t counts[RANK_COUNT], unsigned preci
 
 struct estimate estimate_sketch(const struct sketch *sketch)
 {
+    /* With n of m registers in use the estimate is near n + n^2 / 2m, whatever their ranks. Up to
+       this many, that is at most an eighth over n. */
+    enum {
+        FEW = 64
+    };
+    const size_t used = sketch_used_if_known(sketch);
+    if (used <= FEW)
+        return with_interval(used, sketch_register_count(sketch));
     uint32_t counts[RANK_COUNT];
     sketch_count_ranks(sketch, counts);
     return estimate_ranks(counts, sketch_precision(sketch));

@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "base/span.h"
 #include "hash/murmur.h"
+#include "hll/group_pool.h"
 #include "hll/key_order.h"
 #include "simd/bits.h"
 
@@ -24,8 +25,8 @@ enum {
     /* A batch holds a lock for less time than it takes to sleep and wake. Without spinning, two
        threads take about a tenth longer when there are many keys. */
     SPIN_LIMIT = 4000,
-    /* What malloc adds to a group and to its list. */
-    ALLOCATOR_OVERHEAD = 32,
+    /* What malloc adds to a block, such as a group's list. */
+    ALLOCATOR_OVERHEAD = 16,
 };
 
 struct slot {
@@ -46,6 +47,7 @@ struct shard {
     struct slot *slots;
     size_t slot_count; /* 0 or a power of two */
     size_t group_count;
+    struct group_pool pool;
     void *tree;
     struct overflow *overflows;
     size_t memory;
@@ -92,7 +94,7 @@ static void place(struct shard *shard, struct slot placed)
     struct overflow *overflow = memory_zeroed(1, sizeof *overflow);
     *overflow = (struct overflow){group_key(placed.group), placed, shard->overflows};
     shard->overflows = overflow;
-    shard->memory += sizeof *overflow + (size_t)2 * ALLOCATOR_OVERHEAD;
+    shard->memory += sizeof *overflow + (size_t)4 * ALLOCATOR_OVERHEAD;
     if (!tsearch(overflow, &shard->tree, compare_overflows))
         memory_exhausted();
 }
@@ -114,7 +116,8 @@ static void double_slots(struct shard *shard)
     struct slot *old = shard->slots;
     const size_t old_count = shard->slot_count;
     shard->slot_count = old_count ? old_count * 2 : FEWEST_SLOTS;
-    shard->slots = memory_zeroed(shard->slot_count, sizeof *old);
+    shard->slots = memory_dense(shard->slot_count, sizeof *old);
+    memset(shard->slots, 0, shard->slot_count * sizeof *old);
     shard->memory += (shard->slot_count - old_count) * sizeof *old;
     for (size_t i = 0; i < old_count; i++)
         if (old[i].group)
@@ -130,12 +133,10 @@ static struct group *find_or_create(struct shard *shard, struct text key, uint64
         return group;
     if (shard->group_count++ >= shard->slot_count / 2)
         double_slots(shard);
-    group = memory_zeroed(1, sizeof *group + key.size);
+    shard->memory -= shard->pool.spent;
+    group = group_pool_take(&shard->pool, key);
+    shard->memory += shard->pool.spent + ALLOCATOR_OVERHEAD;
     group->sketch = sketch_empty(*description);
-    group->key_size = (uint32_t)key.size;
-    if (key.size)
-        memcpy(group->key, key.data, key.size);
-    shard->memory += sizeof *group + key.size + ALLOCATOR_OVERHEAD;
     place(shard, (struct slot){key_hash, group});
     return group;
 }
@@ -180,7 +181,7 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
 /* With many groups each step of a look-up misses the cache, so the misses are started together.
    gcc drops a call to a function that only prefetches, so this must be inlined. */
 static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
-                                          const struct keyed_hash *const *items, size_t count)
+                                          const struct keyed_run *const *items, size_t count)
 {
     const size_t mask = shard->slot_count - 1;
     for (size_t i = 0; i < count; i++)
@@ -195,26 +196,24 @@ static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
 }
 
 static void add_to_shard(struct shard *shard, const struct sketch_description *description,
-                         const struct keyed_hash *const *items, size_t count)
+                         const struct keyed_run *const *items, size_t count)
 {
-    struct sketch *sketches[BATCH_MAX];
-    uint64_t hashes[BATCH_MAX];
+    struct sketch_run runs[BATCH_MAX];
     assert(count > 0);
     if (shard->slot_count > FEWEST_SLOTS)
         prefetch_groups(shard, items, count);
     for (size_t i = 0; i < count; i++) {
-        sketches[i] =
-            &find_or_create(shard, items[i]->key, items[i]->key_hash, description)->sketch;
-        hashes[i] = items[i]->hash;
-        sketch_prefetch(sketches[i], hashes[i]);
+        struct group *group = find_or_create(shard, items[i]->key, items[i]->key_hash, description);
+        runs[i] = (struct sketch_run){&group->sketch, items[i]->hashes, items[i]->count};
+        sketch_prefetch(&group->sketch, items[i]->hashes[0]);
     }
-    shard->memory += sketch_add_to_each(sketches, hashes, count);
+    shard->memory += sketch_add_runs(runs, count);
 }
 
-bool groups_add(struct groups *groups, const struct keyed_hash *items, size_t count,
+bool groups_add(struct groups *groups, const struct keyed_run *items, size_t count,
                 struct error *error)
 {
-    const struct keyed_hash *by_shard[SHARD_COUNT][BATCH_MAX];
+    const struct keyed_run *by_shard[SHARD_COUNT][BATCH_MAX];
     size_t counts[SHARD_COUNT] = {0};
     assert(count <= BATCH_MAX);
     for (size_t i = 0; i < count; i++) {
@@ -223,7 +222,7 @@ bool groups_add(struct groups *groups, const struct keyed_hash *items, size_t co
     }
     /* Threads start at different shards, so that they do not queue behind each other. */
     for (size_t turn = 0; count && turn < SHARD_COUNT; turn++) {
-        const size_t index = (shard_of(items[0].hash) + turn) % SHARD_COUNT;
+        const size_t index = (shard_of(items[0].hashes[0]) + turn) % SHARD_COUNT;
         struct shard *shard = &groups->shards[index];
         if (counts[index] == 0)
             continue;
@@ -243,15 +242,17 @@ size_t groups_count(const struct groups *groups)
     return count;
 }
 
-static const struct group **list_groups(const struct groups *groups)
+const struct group **groups_list(const struct groups *groups)
 {
-    const struct group **list = memory_resize(NULL, groups_count(groups), sizeof(struct group *));
+    const struct group **list = memory_dense(groups_count(groups) + 1, sizeof(struct group *));
     size_t count = 0;
     for (const struct shard *shard = groups->shards; shard < groups->shards + SHARD_COUNT;
          shard++) {
-        for (size_t i = 0; i < shard->slot_count; i++)
-            if (shard->slots[i].group)
-                list[count++] = shard->slots[i].group;
+        /* An empty slot is written too, to spare a branch, and the next one takes its place. */
+        for (size_t i = 0; i < shard->slot_count; i++) {
+            list[count] = shard->slots[i].group;
+            count += shard->slots[i].group != NULL;
+        }
         for (const struct overflow *item = shard->overflows; item; item = item->next)
             list[count++] = item->slot.group;
     }
@@ -260,8 +261,8 @@ static const struct group **list_groups(const struct groups *groups)
 
 const struct group **groups_sorted(const struct groups *groups)
 {
-    const struct group **list = list_groups(groups);
-    key_order_sort(list, groups_count(groups));
+    const struct group **list = groups_list(groups);
+    key_order_sort(list, groups_count(groups), 1);
     return list;
 }
 
@@ -269,7 +270,6 @@ static void free_group(struct group *group)
 {
     if (group)
         sketch_free(&group->sketch);
-    free(group);
 }
 
 void groups_clear(struct groups *groups)
@@ -285,6 +285,7 @@ void groups_clear(struct groups *groups)
         for (size_t i = 0; i < shard->slot_count; i++)
             free_group(shard->slots[i].group);
         free(shard->slots);
+        group_pool_free(&shard->pool);
         shard->slots = NULL;
         shard->slot_count = shard->group_count = shard->memory = 0;
     }
@@ -299,7 +300,7 @@ void groups_keep(struct groups *groups, const struct group *const *kept, size_t 
         groups_merge(copy, group_key(kept[i]), &kept[i]->sketch, &never);
     groups_clear(groups);
     /* A merge that passes the memory limit is made all the same. */
-    const struct group **list = list_groups(copy);
+    const struct group **list = groups_list(copy);
     for (size_t i = 0; i < count; i++)
         groups_merge(groups, group_key(list[i]), &list[i]->sketch, &never);
     free(list);

@@ -29,17 +29,20 @@ size_t groups_count(const struct groups *groups);
 bool groups_merge(struct groups *groups, struct text key, const struct sketch *source,
                   struct error *error);
 
-struct keyed_hash {
+/* Neighbouring elements that share a key. */
+struct keyed_run {
     struct text key;
-    uint64_t key_hash; /* murmur_hash(key) */
-    uint64_t hash;     /* of the element */
+    uint64_t key_hash;      /* murmur_hash(key) */
+    const uint64_t *hashes; /* of the elements */
+    size_t count;           /* at least 1 */
 };
 
-/* Takes at most BATCH_MAX items. */
-bool groups_add(struct groups *groups, const struct keyed_hash *items, size_t count,
+/* Takes at most BATCH_MAX runs. */
+bool groups_add(struct groups *groups, const struct keyed_run *items, size_t count,
                 struct error *error);
 
-/* All groups_count() groups in byte order of keys. The caller frees the array. */
+/* All groups_count() groups, in no order or in byte order of keys. The caller frees the array. */
+const struct group **groups_list(const struct groups *groups);
 const struct group **groups_sorted(const struct groups *groups);
 
 #endif

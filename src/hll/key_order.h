@@ -4,6 +4,7 @@
 
 #include "hll/group.h"
 
-void key_order_sort(const struct group **groups, size_t count);
+/* `threads` is the most to use, or 0 for the default. */
+void key_order_sort(const struct group **groups, size_t count, unsigned threads);
 
 #endif

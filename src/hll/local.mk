@@ -3,6 +3,7 @@ libpfcli_a_SOURCES += \
 	src/hll/description.c src/hll/description.h \
 	src/hll/estimate.c src/hll/estimate.h \
 	src/hll/group.h \
+	src/hll/group_pool.c src/hll/group_pool.h \
 	src/hll/groups.c src/hll/groups.h \
 	src/hll/key_order.c src/hll/key_order.h \
 	src/hll/overlap.c src/hll/overlap.h \

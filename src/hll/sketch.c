@@ -43,12 +43,18 @@ static uint8_t *registers_of(const struct sketch *sketch)
 static uint32_t *entries_of(const struct sketch *sketch)
 {
     assert(!has_registers(sketch));
-    return sketch->data;
+    return sketch->entry_capacity ? sketch->data : (uint32_t *)sketch->own_entries;
+}
+
+static void free_data(struct sketch *sketch)
+{
+    if (has_registers(sketch) || sketch->entry_capacity)
+        free(sketch->data);
 }
 
 void sketch_free(struct sketch *sketch)
 {
-    free(sketch->data);
+    free_data(sketch);
     *sketch = (struct sketch){0};
 }
 
@@ -82,7 +88,7 @@ static void replace_list(struct sketch *sketch, const struct sketch *source)
     assert(!has_registers(sketch) && sketch_precision(sketch) == sketch_precision(source));
     uint8_t *registers = memory_aligned(sketch_register_count(source));
     sketch_copy_ranks(source, registers);
-    free(sketch->data);
+    free_data(sketch);
     sketch->form = SKETCH_REGISTERS;
     sketch->data = registers;
     sketch->entry_count = sketch->entry_capacity = 0;
@@ -114,11 +120,15 @@ static size_t find_entry(const struct sketch *sketch, unsigned index)
 static void reserve_entries(struct sketch *sketch, size_t count)
 {
     assert(count <= LONGEST_LIST);
-    if (count <= sketch->entry_capacity)
+    if (count <= sketch->entry_capacity || count <= COUNT_OF(sketch->own_entries))
         return;
     const size_t doubled = sketch->entry_capacity ? 2U * sketch->entry_capacity : SHORTEST_LIST;
     const size_t capacity = min_size(count > doubled ? count : doubled, LONGEST_LIST);
-    sketch->data = memory_resize(entries_of(sketch), capacity, sizeof(uint32_t));
+    void *entries =
+        memory_resize(sketch->entry_capacity ? sketch->data : NULL, capacity, sizeof(uint32_t));
+    if (!sketch->entry_capacity)
+        memcpy(entries, sketch->own_entries, sizeof sketch->own_entries);
+    sketch->data = entries;
     sketch->entry_capacity = (uint16_t)capacity;
 }
 
@@ -208,18 +218,25 @@ static ALWAYS_INLINE void add_hash(struct sketch *sketch, unsigned precision, ui
     raise_one(sketch, hash_index(hash, precision), hash_rank(hash, precision));
 }
 
-size_t sketch_add_to_each(struct sketch *const *sketches, const uint64_t *hashes, size_t count)
+static size_t add_run(struct sketch_run run)
+{
+    const size_t before = sketch_memory(run.sketch);
+    size_t added = 0;
+    while (added < run.count && !has_registers(run.sketch))
+        add_hash(run.sketch, sketch_precision(run.sketch), run.hashes[added++]);
+    if (added < run.count)
+        sketch_add_hashes(run.sketch, run.hashes + added, run.count - added);
+    return sketch_memory(run.sketch) - before;
+}
+
+size_t sketch_add_runs(const struct sketch_run *runs, size_t count)
 {
     size_t growth = 0;
-    for (size_t i = 0; i < count; i++) {
-        /* The commonest case is set apart, so that its shifts are by constants. */
-        if (has_registers(sketches[i]) && sketch_precision(sketches[i]) == PRECISION_MIN) {
-            add_hash(sketches[i], PRECISION_MIN, hashes[i]);
-            continue;
-        }
-        const size_t before = sketch_memory(sketches[i]);
-        add_hash(sketches[i], sketch_precision(sketches[i]), hashes[i]);
-        growth += sketch_memory(sketches[i]) - before;
+    for (const struct sketch_run *run = runs; run < runs + count; run++) {
+        if (run->count == 1 && has_registers(run->sketch))
+            add_hash(run->sketch, sketch_precision(run->sketch), run->hashes[0]);
+        else
+            growth += add_run(*run);
     }
     return growth;
 }

@@ -15,7 +15,10 @@ enum sketch_form {
 /* All zero is an empty sketch of PRECISION_MIN and unknown origin. The members belong to sketch.c
    and to the inline functions here. */
 struct sketch {
-    void *data;
+    union {
+        void *data;
+        uint32_t own_entries[2]; /* of a list that has no capacity elsewhere */
+    };
     const struct origin *origin;
     uint16_t entry_count;
     uint16_t entry_capacity;
@@ -55,8 +58,15 @@ size_t sketch_memory(const struct sketch *sketch);
 /* For a sketch that will be given many. */
 void sketch_add_hashes(struct sketch *sketch, const uint64_t *hashes, size_t count);
 
-/* Gives each sketch its one hash. Returns how many more bytes they have allocated. */
-size_t sketch_add_to_each(struct sketch *const *sketches, const uint64_t *hashes, size_t count);
+/* The hashes of neighbouring elements that go to one sketch. */
+struct sketch_run {
+    struct sketch *sketch;
+    const uint64_t *hashes;
+    size_t count;
+};
+
+/* For sketches that may stay small. Returns how many more bytes they have allocated. */
+size_t sketch_add_runs(const struct sketch_run *runs, size_t count);
 
 /* Starts to fetch what adding the hash will read. gcc drops a call to a function that only
    prefetches, so this must be inlined. */
@@ -68,7 +78,8 @@ static inline __attribute__((always_inline)) void sketch_prefetch(const struct s
                            hash_index(hash, sketch_precision(sketch)));
         return;
     }
-    for (size_t i = 0; i < sketch->entry_count; i += CACHE_LINE / sizeof(uint32_t))
+    for (size_t i = 0; sketch->entry_capacity && i < sketch->entry_count;
+         i += CACHE_LINE / sizeof(uint32_t))
         __builtin_prefetch((const uint32_t *)sketch->data + i);
 }
 
@@ -100,6 +111,12 @@ bool sketch_is_empty(const struct sketch *sketch);
 
 /* The number of registers that are not zero. */
 size_t sketch_used(const struct sketch *sketch);
+
+/* The same if it is known without reading any register, and otherwise SIZE_MAX. */
+static inline size_t sketch_used_if_known(const struct sketch *sketch)
+{
+    return sketch->form == SKETCH_LIST ? sketch->entry_count : SIZE_MAX;
+}
 
 /* The number of registers at each rank, rank 0 too. */
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]);

@@ -16,7 +16,9 @@ struct fold {
 
     uint64_t hashes[BATCH_ROOM];
     uint64_t key_hashes[BATCH_ROOM];
-    struct keyed_hash keyed[BATCH_MAX];
+    struct span run_keys[BATCH_ROOM];
+    uint32_t run_starts[BATCH_MAX + 1];
+    struct keyed_run runs[BATCH_MAX];
     struct span salted_spans[BATCH_ROOM];
     uint8_t salted[BATCH_MAX * SALTED_SIZE + TEXT_PADDING];
 };
@@ -65,17 +67,35 @@ static bool take_plain(void *context, const struct element_batch *batch, struct 
     return true;
 }
 
+/* Neighbours with one span of key make a run. Returns the number of runs. */
+static size_t find_runs(struct fold *fold, const struct element_batch *batch)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        fold->run_keys[count] = batch->keys[i];
+        fold->run_starts[count] = i;
+        count += i == 0 || memcmp(&batch->keys[i], &batch->keys[i - 1], sizeof(struct span)) != 0;
+    }
+    fold->run_starts[count] = (uint32_t)batch->count;
+    return count;
+}
+
 static bool take_keyed(void *context, const struct element_batch *batch, struct error *error)
 {
     struct fold *fold = context;
     struct text text;
     const struct span *elements = elements_of(fold, batch, &text);
     KERNEL(hash_each)(text, elements, batch->count, fold->hashes);
-    KERNEL(hash_each)(batch->key_text, batch->keys, batch->count, fold->key_hashes);
-    for (size_t i = 0; i < batch->count; i++)
-        fold->keyed[i] = (struct keyed_hash){span_text(batch->key_text.data, batch->keys[i]),
-                                             fold->key_hashes[i], fold->hashes[i]};
-    return groups_add(fold->groups, fold->keyed, batch->count, error);
+    const size_t count = find_runs(fold, batch);
+    KERNEL(hash_each)(batch->key_text, fold->run_keys, count, fold->key_hashes);
+    for (size_t i = 0; i < count; i++)
+        fold->runs[i] = (struct keyed_run){
+            .key = span_text(batch->key_text.data, fold->run_keys[i]),
+            .key_hash = fold->key_hashes[i],
+            .hashes = fold->hashes + fold->run_starts[i],
+            .count = fold->run_starts[i + 1] - fold->run_starts[i],
+        };
+    return groups_add(fold->groups, fold->runs, count, error);
 }
 
 struct sink fold_sink(struct fold *fold)

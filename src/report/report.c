@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/slices.h"
 #include "hll/estimate.h"
+#include "hll/key_order.h"
 #include "terminal/output.h"
 
 bool report_check(struct text label, struct estimate estimate, struct error *error)
@@ -39,14 +41,30 @@ bool report_total(const struct report_style *style, struct estimate estimate, st
     return report_table(style, &(struct table){.rows = &row, .row_count = 1}, error);
 }
 
-bool report_groups(const struct report_style *style, const struct groups *groups,
+struct row_maker {
+    const struct group **groups;
+    struct row *rows;
+};
+
+static void make_rows(void *context, struct slice slice)
+{
+    const struct row_maker *maker = context;
+    for (size_t i = slice.start; i < slice.end; i++) {
+        if (i + PREFETCH_DISTANCE < slice.end)
+            __builtin_prefetch(maker->groups[i + PREFETCH_DISTANCE]);
+        const struct group *group = maker->groups[i];
+        maker->rows[i] = (struct row){group_key(group), estimate_sketch(&group->sketch)};
+    }
+}
+
+bool report_groups(const struct report_style *style, const struct groups *groups, unsigned threads,
                    struct error *error)
 {
     const size_t count = groups_count(groups);
-    const struct group **sorted = groups_sorted(groups);
-    struct row *rows = memory_resize(NULL, count, sizeof *rows);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = (struct row){group_key(sorted[i]), estimate_sketch(&sorted[i]->sketch)};
+    const struct group **sorted = groups_list(groups);
+    key_order_sort(sorted, count, threads);
+    struct row *rows = memory_dense(count, sizeof *rows);
+    slices_run(make_rows, &(struct row_maker){sorted, rows}, count, slices_count(count, threads));
     free(sorted);
     const bool reported = report_table(style, &(struct table){"key", rows, count}, error);
     free(rows);

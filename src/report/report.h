@@ -13,8 +13,8 @@ bool report_table(const struct report_style *style, const struct table *table, s
 bool report_overlap(const struct report_style *style, const struct overlap *overlap,
                     struct error *error);
 
-/* A row for each group, in byte order of keys. */
-bool report_groups(const struct report_style *style, const struct groups *groups,
+/* A row for each group, in byte order of keys. `threads` is -j, or 0. */
+bool report_groups(const struct report_style *style, const struct groups *groups, unsigned threads,
                    struct error *error);
 
 /* Fails if the estimate is saturated. The label, which may be empty, goes into the message. */

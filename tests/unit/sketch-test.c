@@ -25,7 +25,7 @@ static uint64_t seed;
 static void add_ranked(struct sketch *sketch, unsigned index, uint8_t rank)
 {
     const uint64_t hash = UINT64_C(1) << (rank - 1) << sketch_precision(sketch) | index;
-    sketch_add_to_each(&sketch, &hash, 1);
+    sketch_add_runs(&(struct sketch_run){sketch, &hash, 1}, 1);
 }
 
 static void raise_rank(uint8_t *held, uint8_t rank)
@@ -212,6 +212,18 @@ static void check_flawed_sketch_adds_nothing(enum sketch_format format, unsigned
     sketch_free(&sketch);
 }
 
+/* The estimate rises with each rank, so the lowest and the highest bound every mixture. */
+static void check_short_lists(uint8_t rank)
+{
+    struct shadowed shadowed = {0};
+    for (unsigned index = 0; index < 300; index++) {
+        CHECK(estimate_sketch(&shadowed.sketch).count == estimate_array(shadowed.ranks));
+        add_ranked(&shadowed.sketch, index, rank);
+        shadowed.ranks[index] = rank;
+    }
+    sketch_free(&shadowed.sketch);
+}
+
 int main(void)
 {
     struct error error;
@@ -219,6 +231,8 @@ int main(void)
     for (size_t round = 0; round < 500; round++)
         check_merge();
     check_floor();
+    check_short_lists(1);
+    check_short_lists(RANK_MAX);
     for (unsigned precision = PRECISION_MIN; precision <= PRECISION_MAX; precision++)
         check_precision(precision);
     check_refusals();

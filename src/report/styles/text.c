@@ -1,6 +1,7 @@
 /* --report=text: a line for each row, with tabs between its columns. */
 #include <config.h>
 
+#include "base/memory.h"
 #include "report/fact_sheet.h"
 #include "report/style.h"
 #include "terminal/output.h"
@@ -18,6 +19,8 @@ static void append_row(struct buffer *out, const struct row *row)
 static void append_table(struct buffer *out, const struct table *table)
 {
     for (size_t i = 0; i < table->row_count; i++) {
+        if (i + PREFETCH_DISTANCE < table->row_count)
+            __builtin_prefetch(table->rows[i + PREFETCH_DISTANCE].label.data);
         append_row(out, &table->rows[i]);
         output_drain_if_long(out);
     }

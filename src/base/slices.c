@@ -1,0 +1,40 @@
+#include <config.h>
+
+#include "base/slices.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/threads.h"
+
+enum {
+    ITEMS_PER_THREAD = 8192
+};
+
+struct job {
+    void (*run)(void *context, struct slice slice);
+    void *context;
+    struct slice slice;
+};
+
+size_t slices_count(size_t items, unsigned threads)
+{
+    return threads_count(threads, items / ITEMS_PER_THREAD + 1);
+}
+
+static void *run_job(void *item)
+{
+    const struct job *job = item;
+    job->run(job->context, job->slice);
+    return NULL;
+}
+
+void slices_run(void (*run)(void *context, struct slice slice), void *context, size_t items,
+                size_t count)
+{
+    struct job *jobs = memory_resize(NULL, count, sizeof *jobs);
+    for (size_t i = 0, start = 0; i < count; start = jobs[i++].slice.end)
+        jobs[i] = (struct job){run, context, {i, start, start + (items - start) / (count - i)}};
+    threads_run_each(run_job, jobs, count, sizeof *jobs);
+    free(jobs);
+}
