@@ -79,3 +79,20 @@ load reading
         refuses 'line 2: it has several JSON objects' --json --strict -f a input
     done
 }
+
+@test "a record that nearly has the shape of the first is read as it would be alone" {
+    local model='{"id":1,"in":{"user":"inner"},"user":"model"}' record
+    for record in \
+        '{"id":"a\",\"user\":\"b","in":{"user":null},"user":"model"}' \
+        '{"id":{"user":2},"in":{"user":3},"user":"model"}' \
+        '{"id":2,"in":{"user":"x"},"user":"mod\u0065l"}' \
+        '{"id":2,"in":{"user":"x"},"user":null,"user":"model"}' \
+        '{"id":2,"user":"model","in":{"user":"x"}}'; do
+        [ "$(printf '%s\n' "$model" "$record" | pfcli distinct --strict --json -f user)" = 1 ]
+    done
+    for record in "$model$model" '{"id":2,"in":{"user":"x"},"user":12' \
+        '{"id":2,"in":{"user":"x"},"user":"a":"b"}'; do
+        run pfcli distinct --strict --json -f user <<<"$model"$'\n'"$record"
+        [ "$status" = 1 ]
+    done
+}

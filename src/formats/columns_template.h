@@ -62,6 +62,11 @@ static ALWAYS_INLINE bool walk_to(struct column_walk *walk, uint32_t index, stru
         column->start = take_mark(walk, 2 * passed);
     else
         column->start = passed ? take_mark(walk, passed - 1) + 1 : walk->next_start;
+    /* Starting afresh at the column spares a branch on whether it ends in the same block. */
+    if (walk->marks.marking == MARK_BITMAP && passed) {
+        walk->block_start = column->start;
+        load_marks(walk);
+    }
     column->end = take_mark(walk, 0);
     walk->next_index = index + 1;
     walk->next_start = column->end + 1;

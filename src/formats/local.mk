@@ -23,6 +23,7 @@ kernel_sources += \
 	src/formats/csv/rows_template.c \
 	src/formats/delimited/lines_template.c \
 	src/formats/json/lines_template.c \
+	src/formats/json/shape_template.h \
 	src/formats/json/walk_template.h \
 	src/formats/log/client_template.h \
 	src/formats/log/lines_template.c

@@ -15,6 +15,9 @@ enum {
     LONG_TEXT = 512 * 1024,
 };
 
+/* Where the span of a rejected record starts. */
+#define GAP UINT32_MAX
+
 const uint8_t value_of_several[TEXT_PADDING];
 
 static struct extractor *extractor_of(struct records *records)
@@ -70,6 +73,13 @@ void records_skip_malformed(struct records *records, struct span record, const c
                    (struct skip){cause, .is_malformed = true, .is_unjudged = true});
 }
 
+void records_reject(struct records *records, size_t record, const char *cause)
+{
+    records_skip_malformed(records, records->spans[record], cause);
+    records->spans[record] = (struct span){GAP, GAP};
+    records->has_gaps = true;
+}
+
 bool records_fail(struct records *records, size_t position, const char *cause)
 {
     struct extractor *extractor = extractor_of(records);
@@ -92,17 +102,33 @@ static bool fail_strictly(struct extractor *extractor)
            records_fail(records, extractor->first_skipped, records->tally->first_skipped.cause);
 }
 
+static size_t list_live(struct extractor *extractor, size_t count)
+{
+    const struct records *records = &extractor->records;
+    if (!records->has_gaps) {
+        /* Rounding up lets the compiler store whole vectors. */
+        for (size_t i = 0; i < (count + 7) / 8 * 8; i++)
+            extractor->live[i] = (uint16_t)i;
+        return count;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (records->spans[i].start != GAP)
+            extractor->live[kept++] = (uint16_t)i;
+    return kept;
+}
+
 bool records_submit(struct records *records, size_t count)
 {
     struct extractor *extractor = extractor_of(records);
     assert(count <= records->capacity);
-    extractor->live_count = count;
+    extractor->live_count = list_live(extractor, count);
     KERNEL(run_steps)(extractor);
     const bool goes_on = records->query->request.strict && records->tally->skipped
                              ? fail_strictly(extractor)
                              : KERNEL(join_elements)(extractor);
     arena_clear(&records->arena);
-    records->has_several = false;
+    records->has_gaps = records->has_several = false;
     return goes_on;
 }
 

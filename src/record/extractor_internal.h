@@ -31,11 +31,6 @@ struct extractor {
     struct pending copied;
 };
 
-static inline struct text *values_of(const struct records *records, size_t record)
-{
-    return records->values + record * records->width;
-}
-
 /* The cause is `start`, then as much of `shown` as is useful, and `end`. */
 struct skip {
     const char *start;

@@ -3,6 +3,7 @@ libpfcli_a_SOURCES += \
 	src/record/extractor_internal.h \
 	src/record/field_list.c src/record/field_list.h \
 	src/record/format.c src/record/format.h \
+	src/record/line_loop.c \
 	src/record/query.c src/record/query.h \
 	src/record/records.h \
 	src/record/request.h \

@@ -29,8 +29,14 @@ struct records {
     struct text *values;
     struct span spans[RECORDS_MAX];
     struct arena arena; /* for values that are not spelled as in the text */
+    bool has_gaps;      /* left by records_reject() */
     bool has_several;   /* set by a format that uses value_of_several */
 };
+
+static inline struct text *values_of(const struct records *records, size_t record)
+{
+    return records->values + record * records->width;
+}
 
 /* Takes the first `count` records, and empties the batch. Returns whether the scan goes on. */
 bool records_submit(struct records *records, size_t count);
@@ -41,46 +47,36 @@ void records_skip_malformed(struct records *records, struct span record, const c
 /* Ends the scan. Earlier records must have been submitted. Returns false. */
 bool records_fail(struct records *records, size_t position, const char *cause);
 
-/* Sets every field's value, and returns NULL or how the line is malformed. */
-typedef const char *line_splitter(void *context, struct span line, struct text *values);
+/* Skips a record of the batch as malformed, and leaves a gap in its place. */
+void records_reject(struct records *records, size_t record, const char *cause);
 
-/* The whole loop of a format whose records are lines. It is inlined, and the splitter with it. */
-static ALWAYS_INLINE bool records_from_lines(struct records *records, bool trim,
-                                             line_splitter *split, void *context)
+/* Shows how many lines a text has without a pass over it, if its records are its lines. */
+struct line_census {
+    size_t lines;
+    size_t bytes; /* of those lines, with their ends */
+};
+
+static ALWAYS_INLINE void census_add(struct line_census *census, const uint8_t *text,
+                                     struct span line)
 {
-    const enum line_rule rule = records->query->request.line_rule;
-    const size_t width = records->width;
-    struct line_cursor cursor = {records->text, rule, .trim = trim};
-    struct span lines[BATCH_ROOM];
-    size_t line_count = 0;
-    size_t line_bytes = 0;
-    for (size_t next = 0, found = 0; next < found || cursor.position < cursor.text.size;) {
-        if (next == found) {
-            next = 0;
-            found = KERNEL(split_lines)(&cursor, lines);
-            line_count += found;
-            records->tally->records += found;
-        }
-        struct text *values = records->values;
-        size_t count = 0;
-        for (const size_t end = min_size(found, next + records->capacity); next < end; next++) {
-            const struct span line = lines[next];
-            line_bytes += line.end - line.start;
-            const char *flaw = split(context, line, values);
-            if (UNLIKELY(flaw)) {
-                records_skip_malformed(records, line, flaw);
-            } else {
-                records->spans[count++] = line;
-                values += width;
-            }
-        }
-        if (!records_submit(records, count))
-            return false;
-    }
-    /* Most text has one byte between any two lines, and then needs no pass to count them. */
-    const bool are_counted = rule != LINES_TEXT || line_bytes + line_count == cursor.text.size;
-    records->tally->lines = are_counted ? line_count : KERNEL(count_lines)(cursor.text);
-    return true;
+    census->lines++;
+    census->bytes += line.end - line.start + 1U + (memcmp(text + line.end, "\r\n", 2) == 0);
 }
+
+/* After a last CR, the LF that census_add() saw may have been padding. */
+static inline size_t census_lines(struct line_census census, struct text text)
+{
+    const bool is_complete = census.bytes == text.size && text.data[text.size - 1] != '\r';
+    return is_complete ? census.lines : KERNEL(count_lines)(text);
+}
+
+/* Sets every field's value for the first `count` lines in records->spans, or rejects them.
+
+   Each search in a line must wait for the one before it. A splitter that takes one step in all
+   lines, and then the next, lets the processor work on several lines at once. */
+typedef void lines_splitter(void *context, struct records *records, size_t count);
+
+/* The whole loop of a format whose records are lines. */
+bool records_from_lines(struct records *records, bool trim, lines_splitter *split, void *context);
 
 #endif

@@ -32,13 +32,20 @@ static size_t modify(struct extractor *extractor, size_t step_index)
 static size_t filter(struct extractor *extractor, const struct query_step *step)
 {
     const struct records *records = &extractor->records;
+    static const uint8_t empty[TEXT_PADDING];
+    const size_t count = extractor->live_count;
+    struct text values[RECORDS_MAX];
+    bool matches[RECORDS_MAX];
+    for (size_t i = 0; i < count; i++) {
+        values[i] = values_of(records, extractor->live[i])[step->slot];
+        if (values[i].size == 0 && values[i].data != value_of_several)
+            values[i].data = empty;
+    }
+    glob_match(&step->glob, values, count, matches);
     size_t kept = 0;
-    for (size_t i = 0; i < extractor->live_count; i++) {
-        const uint16_t record = extractor->live[i];
-        const struct text value = values_of(records, record)[step->slot];
-        const bool matches = glob_matches(&step->glob, value.data ? value : text_of(""));
-        extractor->live[kept] = record;
-        kept += (matches != step->is_negated) | (value.data == value_of_several);
+    for (size_t i = 0; i < count; i++) {
+        extractor->live[kept] = extractor->live[i];
+        kept += (matches[i] != step->is_negated) | (values[i].data == value_of_several);
     }
     records->tally->filtered += extractor->live_count - kept;
     return kept;
@@ -145,8 +152,6 @@ static size_t run_step(struct extractor *extractor, size_t index)
 void KERNEL(run_steps)(struct extractor *extractor)
 {
     const struct query *query = extractor->records.query;
-    for (size_t i = 0; i < extractor->live_count; i++)
-        extractor->live[i] = (uint16_t)i;
     for (size_t i = 0; i < query->filter_steps; i++)
         extractor->live_count = run_step(extractor, i);
     if (extractor->records.has_several)

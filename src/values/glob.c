@@ -67,8 +67,8 @@ static struct glob_atom take_atom(struct text *rest)
         memset(atom.members, UINT8_MAX, sizeof atom.members);
     } else if (!take_set(rest, &atom)) {
         const uint8_t byte = take_literal(rest);
-        atom = (struct glob_atom){
-            .is_literal = true, .lower = to_lower(byte), .upper = to_upper(byte)};
+        atom.mask = (uint8_t) ~(to_lower(byte) ^ to_upper(byte));
+        atom.bits = byte & atom.mask;
         admit(&atom, byte);
     }
     return atom;
@@ -82,6 +82,16 @@ static bool ends_alternative(struct text *rest)
         return false;
     *rest = after_blanks;
     return true;
+}
+
+static void pack_word(struct glob_piece *piece)
+{
+    piece->is_word = piece->size <= sizeof piece->mask;
+    for (size_t i = 0; i < min_size(piece->size, sizeof piece->mask); i++) {
+        piece->mask |= (uint64_t)piece->atoms[i].mask << 8 * i;
+        piece->bits |= (uint64_t)piece->atoms[i].bits << 8 * i;
+        piece->is_word &= piece->atoms[i].mask != 0;
+    }
 }
 
 struct glob glob_compile(struct text pattern)
@@ -103,8 +113,10 @@ struct glob glob_compile(struct text pattern)
             }
         }
         piece->is_last = true;
-        glob.takes_empty |= piece->is_first && piece->size == 1 && piece->atoms->lower == '-';
+        glob.takes_empty |= piece->is_first && piece->size == 1 && piece->atoms->bits == '-';
     } while (take_if(&pattern, '|'));
+    for (size_t i = 0; i < glob.piece_count; i++)
+        pack_word(&glob.pieces[i]);
     return glob;
 }
 

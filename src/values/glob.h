@@ -8,15 +8,18 @@
 /* Matches one byte. */
 struct glob_atom {
     uint8_t members[32];
-    bool is_literal; /* then its members are these two: */
-    uint8_t lower;
-    uint8_t upper;
+    /* Each member has these bits under this mask. Of a literal, nothing else has them. */
+    uint8_t mask;
+    uint8_t bits;
 };
 
 /* The atoms between two stars. */
 struct glob_piece {
     const struct glob_atom *atoms;
     size_t size;
+    uint64_t mask; /* those of its first atoms, as a little-endian word */
+    uint64_t bits;
+    bool is_word;  /* that word says all */
     bool is_first; /* of its alternative, */
     bool is_last;  /* with no star before or after it */
 };

@@ -26,8 +26,9 @@ static void check_against_fnmatch(const char *pattern, const char *value)
     uint8_t *padded = memory_zeroed(size + TEXT_PADDING, 1);
     memcpy(padded, value, size + 1);
     struct glob glob = glob_compile(text_of(pattern));
-    CHECK(glob_matches(&glob, (struct text){padded, size}) ==
-          (fnmatch(pattern, value, FNM_CASEFOLD) == 0));
+    bool matches;
+    glob_match(&glob, &(struct text){padded, size}, 1, &matches);
+    CHECK(matches == (fnmatch(pattern, value, FNM_CASEFOLD) == 0));
     glob_free(&glob);
     free(padded);
 }

@@ -131,11 +131,13 @@ bool KERNEL(csv_scan)(struct records *records)
     struct csv_cursor cursor = {records->text, layout->separator, .bitmap = records->thread};
     if (records->layout.size)
         memcpy(&cursor.position, records->layout.data, sizeof cursor.position);
-    records->tally->lines = KERNEL(count_lines)(cursor.text);
+    struct line_census census = {0};
     /* An input of nothing but empty rows has no columns. */
     while (layout->columns && cursor.position < cursor.text.size) {
         struct span rows[BATCH_ROOM];
         size_t count = KERNEL(csv_split_rows)(&cursor, ROWS_AT_ONCE, rows);
+        for (size_t i = 0; i < count && !cursor.may_span_lines; i++)
+            census_add(&census, cursor.text.data, rows[i]);
         if (cursor.may_span_lines && csv_doubts_quotes(layout))
             count = stop_at_hidden_rows(layout, &cursor, rows, count);
         if (!take_rows(records, &cursor, rows, count))
@@ -143,5 +145,6 @@ bool KERNEL(csv_scan)(struct records *records)
         if (cursor.fault)
             return records_fail(records, cursor.position, cursor.fault);
     }
+    records->tally->lines = census_lines(census, cursor.text);
     return true;
 }

@@ -51,7 +51,17 @@ static inline uint64_t csv_find_faults(const struct csv_cursor *cursor, size_t b
     return suspects;
 }
 
-/* Returns the starts and ends of rows in one block, and notes its separators. */
+/* Notes the separators of a block, and returns the starts and ends of its rows. */
+static ALWAYS_INLINE uint64_t csv_note_breaks(uint64_t separators, uint64_t row_ends,
+                                              struct csv_carries *carries,
+                                              struct block_marks *marks)
+{
+    *marks = (struct block_marks){separators, carries->separator_count};
+    carries->separator_count += mask_count(separators);
+    return row_ends ^ mask_next_byte(row_ends, &carries->row_end);
+}
+
+/* Does the same for a block that may have quotes. */
 static ALWAYS_INLINE uint64_t csv_scan_block(struct csv_cursor *cursor, size_t base,
                                              struct csv_carries *carries, struct block_marks *marks)
 {
@@ -60,16 +70,18 @@ static ALWAYS_INLINE uint64_t csv_scan_block(struct csv_cursor *cursor, size_t b
     const uint64_t line_ends = block_either(loaded, '\n', '\r');
     const uint64_t breaks = separators | line_ends;
     uint64_t quotes = block_equal(loaded, '"');
+    if (!(quotes | carries->in_quotes | carries->closed)) {
+        carries->may_open = breaks >> 63;
+        return csv_note_breaks(separators, line_ends, carries, marks);
+    }
     const uint64_t quoted = csv_find_quoted(cursor, base, &quotes, breaks, carries);
     const uint64_t closing = quotes & ~quoted;
     carries->in_quotes = mask_spread_last(quoted);
     carries->may_open = (breaks | closing) >> 63;
 
-    *marks = (struct block_marks){separators & ~quoted, carries->separator_count};
-    carries->separator_count += mask_count(separators & ~quoted);
     carries->quoted_line_ends |= line_ends & quoted;
-    const uint64_t row_ends = line_ends & ~quoted;
-    const uint64_t edges = row_ends ^ mask_next_byte(row_ends, &carries->row_end);
+    const uint64_t edges =
+        csv_note_breaks(separators & ~quoted, line_ends & ~quoted, carries, marks);
 
     const uint64_t after_closing = mask_next_byte(closing, &carries->closed);
     carries->doubled |= after_closing & quotes;

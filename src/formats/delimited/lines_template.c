@@ -47,16 +47,23 @@ static ALWAYS_INLINE void split(const struct splitter *splitter, enum marking ma
             join_from(splitter->arena, marks, line, columns[count].index);
 }
 
-static inline const char *split_at_blanks(void *splitter, struct span line, struct text *values)
+static ALWAYS_INLINE void split_each(struct splitter splitter, enum marking marking,
+                                     struct records *records, size_t count)
 {
-    split(splitter, MARK_BLANKS, line, values);
-    return NULL;
+    const size_t width = records->width;
+    struct text *values = records->values;
+    for (size_t i = 0; i < count; i++, values += width)
+        split(&splitter, marking, records->spans[i], values);
 }
 
-static inline const char *split_at_delimiters(void *splitter, struct span line, struct text *values)
+static void split_at_blanks(void *splitter, struct records *records, size_t count)
 {
-    split(splitter, MARK_DELIMITERS, line, values);
-    return NULL;
+    split_each(*(const struct splitter *)splitter, MARK_BLANKS, records, count);
+}
+
+static void split_at_delimiters(void *splitter, struct records *records, size_t count)
+{
+    split_each(*(const struct splitter *)splitter, MARK_DELIMITERS, records, count);
 }
 
 bool KERNEL(delimited_scan)(struct records *records)

@@ -49,11 +49,10 @@ static ALWAYS_INLINE bool json_decode(const struct json_walk *walk, struct span 
            json_string_unescape(string, arena_reserve(walk->arena, string->size));
 }
 
-static ALWAYS_INLINE bool json_read_string(const struct json_walk *walk, uint32_t at,
+static ALWAYS_INLINE bool json_take_string(const struct json_walk *walk, struct span content,
                                            struct text *value)
 {
     const uint32_t end = walk->record.end;
-    const struct span content = {at + 1, find_unescaped_quote(walk->text, at + 1, end)};
     /* With a colon after it, the walk would take the value for a key. */
     if (content.end == end ||
         walk->text[json_skip_space(walk->text, content.end + 1, end)] == ':' ||
@@ -63,6 +62,13 @@ static ALWAYS_INLINE bool json_read_string(const struct json_walk *walk, uint32_
         arena_keep(walk->arena, value->size);
     *value = text_trim(*value);
     return true;
+}
+
+static ALWAYS_INLINE bool json_read_string(const struct json_walk *walk, uint32_t at,
+                                           struct text *value)
+{
+    const uint32_t end = find_unescaped_quote(walk->text, at + 1, walk->record.end);
+    return json_take_string(walk, (struct span){at + 1, end}, value);
 }
 
 /* Leaves the value absent for null. A number that nothing follows may have lost digits. */

@@ -17,11 +17,6 @@ struct log_line {
     uint32_t end;
 };
 
-static ALWAYS_INLINE bool log_uses_from(struct log_line line, enum log_field field)
-{
-    return line.used >> field != 0;
-}
-
 static ALWAYS_INLINE void log_put(struct log_line line, enum log_field field, struct text value)
 {
     if (line.used >> field & 1)
@@ -56,7 +51,7 @@ static ALWAYS_INLINE bool log_set_address(struct log_line line, enum log_field f
     return address.kind != ADDRESS_MALFORMED;
 }
 
-static bool log_split_unusual_client(struct log_line line, struct span head)
+static ALWAYS_INLINE bool log_split_unusual_client(struct log_line line, struct span head)
 {
     const struct log_client client = log_find_client(line.text, head);
     log_set(line, LOG_VHOST, client.vhost);
@@ -70,8 +65,8 @@ static bool log_split_unusual_client(struct log_line line, struct span head)
 static ALWAYS_INLINE bool log_split_client(struct log_line line, struct span head)
 {
     const uint32_t word_end = head.start + plain_address_size(line.text + head.start);
-    if (word_end == head.start || word_end + 3 > head.end ||
-        memcmp(line.text + word_end, " - ", 3) != 0)
+    if (UNLIKELY(word_end == head.start || word_end + 3 > head.end ||
+                 memcmp(line.text + word_end, " - ", 3) != 0))
         return log_split_unusual_client(line, head);
     log_put(line, LOG_VHOST, (struct text){line.text, 0});
     log_put(line, LOG_IP, span_text(line.text, (struct span){head.start, word_end}));
@@ -151,64 +146,120 @@ static ALWAYS_INLINE bool log_has_string_at(struct log_line line, uint32_t at)
     return at + 2 <= line.end && memcmp(line.text + at, " \"", 2) == 0;
 }
 
-/* The fields that the combined format adds. Returns NULL, or how they are malformed. */
-static ALWAYS_INLINE const char *log_split_strings(struct log_line line, uint32_t from)
-{
-    for (enum log_field field = LOG_REFERER; field <= LOG_FORWARDED; field++)
-        log_put(line, field, (struct text){0});
-    /* The size of the response comes first. */
-    from = find_byte(line.text, from, line.end, '"') - 1;
-#pragma GCC unroll 3
-    for (enum log_field field = LOG_REFERER; field <= LOG_FORWARDED; field++) {
-        if (!log_uses_from(line, field))
-            break;
-        if (!log_has_string_at(line, from))
-            return field == LOG_AGENT ? LOG_CUT_SHORT : NULL;
-        const struct span string = {from + 2, find_unescaped_quote(line.text, from + 2, line.end)};
-        if (string.end == line.end)
-            return LOG_CUT_SHORT;
-        if (field != LOG_FORWARDED)
-            log_set(line, field, string);
-        else if (!log_set_address(line, field, string))
-            return "its forwarded address has something stuck to it";
-        from = string.end + 1;
-    }
-    return NULL;
-}
+/* A stage takes some fields from *at on, and returns NULL or how they are malformed. It moves *at
+   to where the next stage starts, or to LOG_DONE. */
+typedef const char *log_stage(struct log_line line, uint32_t *at);
 
-static inline const char *split_log(void *context, struct span record, struct text *values)
+#define LOG_DONE UINT32_MAX
+
+static ALWAYS_INLINE const char *log_take_head(struct log_line line, uint32_t *at)
 {
-    struct log_line line = *(const struct log_line *)context;
-    line.values = values;
-    line.end = record.end;
-    const struct span time = log_find_time(line, record.start);
+    const uint32_t start = *at;
+    const struct span time = log_find_time(line, start);
     if (UNLIKELY(!time.end))
         return "it has no [time] \"request\", as the common and combined log formats do";
     log_put(line, LOG_TIME, span_text(line.text, time));
-    if (UNLIKELY(!log_split_client(line, (struct span){record.start, time.start - 1})))
-        return LOG_STUCK_ADDRESS;
-    if (!log_uses_from(line, LOG_METHOD))
-        return NULL;
+    *at = time.end + (uint32_t)strlen("] \"");
+    return log_split_client(line, (struct span){start, time.start - 1}) ? NULL : LOG_STUCK_ADDRESS;
+}
 
-    const uint32_t request_start = time.end + (uint32_t)strlen("] \"");
-    const struct span request = {request_start,
-                                 find_unescaped_quote(line.text, request_start, line.end)};
+static ALWAYS_INLINE const char *log_take_request(struct log_line line, uint32_t *at)
+{
+    const struct span request = {*at, find_unescaped_quote(line.text, *at, line.end)};
     if (UNLIKELY(request.end == line.end))
         return LOG_CUT_SHORT;
     if (line.used & (1U << LOG_METHOD | 1U << LOG_URL | 1U << LOG_PATH))
         log_split_request(line, request);
-    if (!log_uses_from(line, LOG_STATUS))
-        return NULL;
+    *at = request.end;
+    return NULL;
+}
 
-    const uint32_t status_end = log_split_status(line, request.end);
-    if (UNLIKELY(!status_end))
+/* The size of the response is passed over as well. */
+static ALWAYS_INLINE const char *log_take_status(struct log_line line, uint32_t *at)
+{
+    const uint32_t end = log_split_status(line, *at);
+    if (UNLIKELY(!end))
         return "no status follows the request";
-    return log_uses_from(line, LOG_REFERER) ? log_split_strings(line, status_end) : NULL;
+    *at = find_byte(line.text, end, line.end, '"') - 1;
+    return NULL;
+}
+
+/* Takes one of the strings that the combined format adds. If it is absent, so are the later ones.
+ */
+static ALWAYS_INLINE const char *log_take_string(struct log_line line, enum log_field field,
+                                                 uint32_t *at)
+{
+    if (!log_has_string_at(line, *at)) {
+        for (enum log_field absent = field; absent <= LOG_FORWARDED; absent++)
+            log_put(line, absent, (struct text){0});
+        *at = LOG_DONE;
+        return field == LOG_AGENT ? LOG_CUT_SHORT : NULL;
+    }
+    const struct span string = {*at + 2, find_unescaped_quote(line.text, *at + 2, line.end)};
+    if (UNLIKELY(string.end == line.end))
+        return LOG_CUT_SHORT;
+    *at = string.end + 1;
+    if (field != LOG_FORWARDED)
+        log_set(line, field, string);
+    else if (!log_set_address(line, field, string))
+        return "its forwarded address has something stuck to it";
+    return NULL;
+}
+
+static ALWAYS_INLINE const char *log_take_referer(struct log_line line, uint32_t *at)
+{
+    return log_take_string(line, LOG_REFERER, at);
+}
+
+static ALWAYS_INLINE const char *log_take_agent(struct log_line line, uint32_t *at)
+{
+    return log_take_string(line, LOG_AGENT, at);
+}
+
+static ALWAYS_INLINE const char *log_take_forwarded(struct log_line line, uint32_t *at)
+{
+    return log_take_string(line, LOG_FORWARDED, at);
+}
+
+/* Runs a stage on each line, unless neither its first field nor a later one is used. */
+static ALWAYS_INLINE void log_run(log_stage *stage, enum log_field first, struct records *records,
+                                  uint32_t *places, size_t count)
+{
+    const struct log_plan *plan = records->query->plan;
+    if (plan->used >> first == 0)
+        return;
+    const size_t width = records->width;
+    struct log_line line = {records->text.data, plan->slots, &records->arena, records->values,
+                            .used = plan->used};
+    for (size_t i = 0; i < count; i++, line.values += width) {
+        uint32_t at = places[i];
+        if (UNLIKELY(at == LOG_DONE))
+            continue;
+        line.end = records->spans[i].end;
+        const char *flaw = stage(line, &at);
+        if (UNLIKELY(flaw)) {
+            records_reject(records, i, flaw);
+            at = LOG_DONE;
+        }
+        places[i] = at;
+    }
+}
+
+static void split_log(void *context, struct records *records, size_t count)
+{
+    (void)context;
+    uint32_t places[RECORDS_MAX];
+    for (size_t i = 0; i < count; i++)
+        places[i] = records->spans[i].start;
+    log_run(log_take_head, LOG_VHOST, records, places, count);
+    log_run(log_take_request, LOG_METHOD, records, places, count);
+    log_run(log_take_status, LOG_STATUS, records, places, count);
+    log_run(log_take_referer, LOG_REFERER, records, places, count);
+    log_run(log_take_agent, LOG_AGENT, records, places, count);
+    log_run(log_take_forwarded, LOG_FORWARDED, records, places, count);
 }
 
 bool KERNEL(log_scan)(struct records *records)
 {
-    const struct log_plan *plan = records->query->plan;
-    struct log_line line = {records->text.data, plan->slots, &records->arena, .used = plan->used};
-    return records_from_lines(records, true, split_log, &line);
+    return records_from_lines(records, true, split_log, NULL);
 }

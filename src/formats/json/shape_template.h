@@ -1,0 +1,164 @@
+/* Reading JSON objects that are shaped like a model, as neighbouring records mostly are.
+
+       model    {"id":7,"client":{"ip":"::1"},"user":"ann","tags":[]}
+       shape    {"id":_,"client":{"ip":_},"user":_                       for the path `user`
+
+   A shape is fixed text with a hole for each string, number or word, up to the last wanted value.
+   Whatever fills the holes, the walk would meet the same keys at the same depths, so it can be left
+   out. A record that does not fit is left to the walk. */
+#ifndef PFCLI_FORMATS_JSON_SHAPE_TEMPLATE_H
+#define PFCLI_FORMATS_JSON_SHAPE_TEMPLATE_H
+
+#include "formats/json/walk_template.h"
+
+enum {
+    JSON_HOLES_MAX = 64,
+    JSON_NO_PATH = JSON_PATH_MAX,
+};
+
+struct json_hole {
+    struct span lead; /* the model's text since the last hole */
+    uint32_t path;    /* whose value is here */
+};
+
+struct json_shape {
+    struct json_hole holes[JSON_HOLES_MAX];
+    size_t hole_count;
+};
+
+/* A record of the batch that fits so far. */
+struct json_fit {
+    uint32_t record;
+    uint32_t at;
+};
+
+/* Where the string, number or word at `at` ends. That is `at` if there is none, and may be past
+   `end`. A number or word is only known to hold nothing that the walk would stop at. */
+static ALWAYS_INLINE uint32_t json_scalar_end(const uint8_t *text, uint32_t at, uint32_t end)
+{
+    if (text[at] == '"') {
+        const uint32_t stop = at + 1 + mask_first(block_equal(block_load(text + at + 1), '"'));
+        return 1 + (UNLIKELY(stop >= end || text[stop] != '"' || text[stop - 1] == '\\')
+                        ? find_unescaped_quote(text, at + 1, end)
+                        : stop);
+    }
+    const block loaded = block_load(text + at);
+    return at + mask_first(~(block_between(loaded, '-', '9') | block_between(loaded, 'a', 'z')));
+}
+
+/* The path whose value the walk found in this part of the text. */
+static uint32_t json_path_within(const struct records *records, size_t model, struct span part)
+{
+    const struct text *values = values_of(records, model);
+    for (uint32_t path = 0; path < records->query->field_count; path++)
+        if ((uintptr_t)values[path].data - (uintptr_t)(records->text.data + part.start) <
+            part.end - part.start)
+            return path;
+    return JSON_NO_PATH;
+}
+
+/* The walk must have found each path in the model, and no null before it. Returns false if a value
+   is in an array or was unescaped, or if the model is odd in a way that a shape cannot stand for.
+ */
+static bool json_shape_learn(struct json_shape *shape, const struct records *records, size_t model)
+{
+    const uint8_t *text = records->text.data;
+    const struct span record = records->spans[model];
+    size_t paths_left = records->query->field_count;
+    uint32_t lead_start = record.start;
+    uint32_t braces = 0;
+    uint8_t last_mark = 0;
+    shape->hole_count = 0;
+    for (uint32_t at = record.start; paths_left && at < record.end;) {
+        const uint32_t end = json_scalar_end(text, at, record.end);
+        if (end == at) {
+            last_mark = is_blank(text[at]) ? last_mark : text[at];
+            braces += text[at] == '{';
+            braces -= text[at] == '}';
+            if (braces == 0 || text[at++] == '\\')
+                return false;
+            continue;
+        }
+        if (end >= record.end || shape->hole_count == JSON_HOLES_MAX)
+            return false;
+        const uint8_t next_mark = text[json_skip_space(text, end, record.end)];
+        if (next_mark == ':') {
+            /* A key with a bad escape is noticed only if the walk decodes it. */
+            if (find_byte(text, at, end, '\\') < end)
+                return false;
+        } else {
+            const uint32_t path = json_path_within(records, model, (struct span){at, end});
+            if ((path != JSON_NO_PATH && last_mark != ':') ||
+                (next_mark != ',' && next_mark != '}' && next_mark != ']'))
+                return false;
+            shape->holes[shape->hole_count++] = (struct json_hole){{lead_start, at}, path};
+            paths_left -= path != JSON_NO_PATH;
+            lead_start = end;
+        }
+        at = end;
+    }
+    return paths_left == 0;
+}
+
+/* Compares padded texts, which are too short to pay for a call to memcmp(). */
+static ALWAYS_INLINE bool json_has_lead(const uint8_t *at, struct text lead)
+{
+    enum {
+        WORD = sizeof(uint64_t)
+    };
+    if (lead.size < WORD)
+        return ((load_le64(at) ^ load_le64(lead.data)) & mask_below(8 * lead.size)) == 0;
+    const size_t last = lead.size - WORD;
+    uint64_t unlike = (load_le64(at) ^ load_le64(lead.data)) |
+                      (load_le64(at + last) ^ load_le64(lead.data + last));
+    for (size_t done = WORD; done < last; done += WORD)
+        unlike |= load_le64(at + done) ^ load_le64(lead.data + done);
+    return unlike == 0;
+}
+
+/* Keeps the records that have the hole's lead and then a scalar, and moves them past both. */
+static ALWAYS_INLINE size_t json_pass_hole(struct json_hole hole, bool is_wanted,
+                                           struct records *records, struct json_fit *fits,
+                                           size_t count)
+{
+    const uint8_t *text = records->text.data;
+    const struct text lead = span_text(text, hole.lead);
+    struct json_walk walk = {text, .arena = &records->arena};
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct json_fit fit = fits[i];
+        const struct span record = records->spans[fit.record];
+        if (UNLIKELY(fit.at + lead.size >= record.end || !json_has_lead(text + fit.at, lead)))
+            continue;
+        const uint32_t start = fit.at + (uint32_t)lead.size;
+        const uint32_t end = json_scalar_end(text, start, record.end);
+        if (UNLIKELY(end == start || end >= record.end))
+            continue;
+        if (is_wanted) {
+            walk.record = record;
+            struct text value = {0};
+            if (!(text[start] == '"'
+                      ? json_take_string(&walk, (struct span){start + 1, end - 1}, &value)
+                      : json_read_bare(&walk, start, '}', &value)) ||
+                !value.data)
+                continue;
+            values_of(records, fit.record)[hole.path] = value;
+        }
+        fits[kept++] = (struct json_fit){fit.record, end};
+    }
+    return kept;
+}
+
+/* Keeps the records that fit, in order, and sets their values. Each is left after the last one. */
+static size_t json_shape_read(const struct json_shape *shape, struct records *records,
+                              struct json_fit *fits, size_t count)
+{
+    for (size_t i = 0; i < shape->hole_count; i++) {
+        const struct json_hole hole = shape->holes[i];
+        count = hole.path == JSON_NO_PATH ? json_pass_hole(hole, false, records, fits, count)
+                                          : json_pass_hole(hole, true, records, fits, count);
+    }
+    return count;
+}
+
+#endif
