@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/endian.h"
 #include "base/memory.h"
 
 enum {
@@ -53,12 +54,25 @@ bool salt_load(struct salt *salt, const char *name, struct error *error)
     return loaded;
 }
 
+/* Spells the four low bytes of a word in hex, the lowest first. Like sodium_bin2hex(), it has no
+   branch or table that would depend on them, but it makes all eight digits at once. */
+static uint64_t hex_digits(uint64_t word)
+{
+    const uint64_t ones = 0x0101010101010101;
+    word = (word & 0xffff) | (word & 0xffff0000) << 16;
+    word = (word | word << 8) & 0x00ff00ff00ff00ff;
+    const uint64_t nibbles = (word >> 4 | word << 8) & 15 * ones;
+    const uint64_t letters = (nibbles + 6 * ones) >> 4 & ones;
+    return nibbles + '0' * ones + letters * ('a' - '0' - 10);
+}
+
 void salt_apply(const struct salt *salt, struct text element, uint8_t *out)
 {
     uint8_t hash[crypto_shorthash_BYTES];
-    char digits[SALTED_SIZE + 1];
     crypto_shorthash(hash, element.data, element.size, salt->key);
-    memcpy(out, sodium_bin2hex(digits, sizeof digits, hash, sizeof hash), SALTED_SIZE);
+    const uint64_t word = load_le64(hash);
+    store_le64(out, hex_digits(word));
+    store_le64(out + 8, hex_digits(word >> 32));
 }
 
 #else
