@@ -69,6 +69,79 @@ static ALWAYS_INLINE lanes hash_lanes(struct text text, const struct span *spans
     return MURMUR_FINISH(lanes_times, hash);
 }
 
+enum {
+    RUN_SPANS = 64,
+    RUN_VECTORS = RUN_SPANS / LANE_COUNT,
+    /* Every lane of a run works, and reads, as far as the longest span needs. */
+    RUN_SPREAD_MAX = 32,
+};
+_Static_assert(RUN_SPREAD_MAX + 16 <= TEXT_PADDING, "a run reads no further than the padding");
+
+struct size_range {
+    uint32_t least;
+    uint32_t most;
+};
+
+static ALWAYS_INLINE struct size_range run_sizes(const struct span spans[RUN_SPANS])
+{
+    struct size_range range = {UINT32_MAX, 0};
+    for (size_t i = 0; i < RUN_SPANS; i++) {
+        const uint32_t size = spans[i].end - spans[i].start;
+        range.least = size < range.least ? size : range.least;
+        range.most = size > range.most ? size : range.most;
+    }
+    return range;
+}
+
+/* Absorbs the word at `offset` of every span, with only the steps that some size calls for. */
+static ALWAYS_INLINE void absorb_column(lanes *hashes, const lanes *words, const lanes *bits,
+                                        struct size_range range, size_t offset)
+{
+    if (range.least >= offset + 8) {
+        for (size_t i = 0; i < RUN_VECTORS; i++)
+            hashes[i] = absorb_whole(hashes[i], words[i]);
+    } else if (range.most >= offset + 8) {
+        for (size_t i = 0; i < RUN_VECTORS; i++)
+            hashes[i] = absorb(hashes[i], words[i], bits[i] - 8 * offset);
+    } else if (range.most > offset) {
+        for (size_t i = 0; i < RUN_VECTORS; i++) {
+            const lanes left = bits[i] - 8 * offset;
+            hashes[i] = absorb_tail(hashes[i], lanes_low_bits(words[i], left), left);
+        }
+    }
+}
+
+/* Hashes spans of like size a word at a time. That spares multiplications, and each loop is short
+   enough for the CPU to overlap many of its rounds. */
+static ALWAYS_INLINE size_t hash_run(const uint8_t *text, const struct span spans[RUN_SPANS],
+                                     struct size_range range, uint64_t zeros, uint64_t *out)
+{
+    lanes hashes[RUN_VECTORS];
+    lanes bits[RUN_VECTORS];
+    lanes columns[2][RUN_VECTORS];
+    for (size_t i = 0; i < RUN_VECTORS; i++) {
+        const lanes sizes = lanes_sizes(spans + i * LANE_COUNT);
+        hashes[i] = MURMUR_START(lanes_times, sizes);
+        bits[i] = sizes << 3;
+    }
+    for (size_t offset = 0; offset < range.most; offset += 16) {
+        for (size_t i = 0; i < RUN_VECTORS; i++) {
+            lanes words[2];
+            lanes_load(text + offset, spans + i * LANE_COUNT, words);
+            columns[0][i] = words[0];
+            columns[1][i] = words[1];
+        }
+        absorb_column(hashes, columns[0], bits, range, offset);
+        absorb_column(hashes, columns[1], bits, range, offset + 8);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < RUN_VECTORS; i++) {
+        const lanes hash = MURMUR_FINISH(lanes_times, hashes[i]);
+        kept += lanes_keep(out + kept, hash, lanes_without(hash, zeros));
+    }
+    return kept;
+}
+
 static size_t hash_and_keep(struct text text, const struct span *spans, size_t count,
                             uint64_t zeros, uint64_t *hashes)
 {
@@ -76,6 +149,12 @@ static size_t hash_and_keep(struct text text, const struct span *spans, size_t c
     const size_t left_over = count % LANE_COUNT;
     const struct span *const end = spans + count - left_over;
     size_t kept = 0;
+    for (; LANES_MULTIPLY_SLOWLY && end - spans >= RUN_SPANS; spans += RUN_SPANS) {
+        const struct size_range range = run_sizes(spans);
+        if (range.most - range.least > RUN_SPREAD_MAX)
+            break;
+        kept += hash_run(text.data, spans, range, zeros, hashes + kept);
+    }
     for (; spans < end; spans += LANE_COUNT) {
         const lanes hash = hash_lanes(text, spans);
         kept += lanes_keep(hashes + kept, hash, lanes_without(hash, zeros));

@@ -82,14 +82,13 @@ static ALWAYS_INLINE void lanes_load(const uint8_t *at, const struct span *spans
 }
 
 /* AVX2 has no 64-bit multiplication, so this one is made from 32-bit halves:
-   low * low + ((low * high + high * low) << 32). */
+   low * low + ((low * high + high * low) << 32). One instruction gives both cross terms. */
 static ALWAYS_INLINE lanes lanes_times(lanes a, uint64_t factor)
 {
-    const __m256i low = _mm256_set1_epi64x((int64_t)(factor & UINT32_MAX));
-    const __m256i high = _mm256_set1_epi64x((int64_t)(factor >> 32));
-    const lanes cross = (lanes)_mm256_mul_epu32((__m256i)a, high) +
-                        (lanes)_mm256_mul_epu32(_mm256_shuffle_epi32((__m256i)a, 0xf5), low);
-    return (lanes)_mm256_mul_epu32((__m256i)a, low) + (cross << 32);
+    const __m256i swapped = _mm256_set1_epi64x((int64_t)(factor << 32 | factor >> 32));
+    const lanes cross = (lanes)_mm256_mullo_epi32((__m256i)a, swapped);
+    const lanes low = (lanes)_mm256_mul_epu32((__m256i)a, _mm256_set1_epi64x((int64_t)factor));
+    return low + (cross << 32) + (cross & ~(uint64_t)UINT32_MAX);
 }
 
 static ALWAYS_INLINE lane_mask lanes_above(lanes a, int64_t n)

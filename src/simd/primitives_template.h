@@ -57,6 +57,13 @@
 #define BYTES_ARE_VECTORS true
 #endif
 
+/* Whether lanes_times() takes so many instructions that bookkeeping to avoid it pays. */
+#ifdef KERNEL_AVX2
+#define LANES_MULTIPLY_SLOWLY true
+#else
+#define LANES_MULTIPLY_SLOWLY false
+#endif
+
 /* Does what mask_positions() does, for masks that seldom have more than `usual` bits. Storing that
    many every time keeps the branches predictable. There must be room for BLOCK_SIZE items. */
 static ALWAYS_INLINE size_t mask_positions_about(uint32_t *out, uint64_t mask, uint32_t base,
