@@ -100,8 +100,8 @@ static ALWAYS_INLINE void gather_evidence(struct evidence *seen, const uint8_t *
     }
 }
 
-/* Finds a batch of terminators in the blocks that start before `stop`, and returns how many. With
-   `seen`, it gives up at a stray line end. */
+/* Finds a batch of terminators in the blocks that start before `stop`, which is past the cursor,
+   and returns how many. With `seen`, it gives up at a stray line end. */
 static ALWAYS_INLINE size_t find_terminators(struct line_cursor *cursor, size_t stop,
                                              uint8_t terminator, uint32_t *ends,
                                              struct evidence *seen, uint32_t end_size)
@@ -112,17 +112,18 @@ static ALWAYS_INLINE size_t find_terminators(struct line_cursor *cursor, size_t 
     size_t position = cursor->position;
     do {
         const size_t limit = min_size(stop, position + BATCH_TEXT);
-        for (; position < limit && count <= BATCH_MAX - BLOCK_SIZE; position += BLOCK_SIZE) {
+        do {
             const uint64_t found = block_equal(block_load(text + position), terminator);
             if (seen)
                 gather_evidence(seen, text + position, end_size);
             count += mask_positions_about(ends + count, found, (uint32_t)position, usual);
-        }
+            position += BLOCK_SIZE;
+        } while (position < limit && count <= BATCH_MAX - BLOCK_SIZE);
         if (seen && bytes_any(seen->stray))
             return 0;
     } while (position < stop && count < BATCH_MIN);
-    /* Few blocks have over a quarter more than the mean, and one. */
-    cursor->usual_ends = count * (BLOCK_SIZE + BLOCK_SIZE / 4) / (position - cursor->position) + 1;
+    /* Few blocks have over an eighth more than the mean, and one. */
+    cursor->usual_ends = count * (BLOCK_SIZE + BLOCK_SIZE / 8) / (position - cursor->position) + 1;
     return count;
 }
 
