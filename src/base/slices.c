@@ -17,9 +17,9 @@ struct job {
     struct slice slice;
 };
 
-size_t slices_count(size_t items, unsigned threads)
+size_t slices_count(size_t count, unsigned threads)
 {
-    return threads_count(threads, items / ITEMS_PER_THREAD + 1);
+    return threads_count(threads, count / ITEMS_PER_THREAD + 1);
 }
 
 static void *run_job(void *item)
@@ -29,12 +29,12 @@ static void *run_job(void *item)
     return NULL;
 }
 
-void slices_run(void (*run)(void *context, struct slice slice), void *context, size_t items,
-                size_t count)
+void slices_run(void (*run)(void *context, struct slice slice), void *context, size_t count,
+                size_t slices)
 {
-    struct job *jobs = memory_resize(NULL, count, sizeof *jobs);
-    for (size_t i = 0, start = 0; i < count; start = jobs[i++].slice.end)
-        jobs[i] = (struct job){run, context, {i, start, start + (items - start) / (count - i)}};
-    threads_run_each(run_job, jobs, count, sizeof *jobs);
+    struct job *jobs = memory_resize(NULL, slices, sizeof *jobs);
+    for (size_t i = 0, start = 0; i < slices; start = jobs[i++].slice.end)
+        jobs[i] = (struct job){run, context, {i, start, start + (count - start) / (slices - i)}};
+    threads_run_each(run_job, jobs, slices, sizeof *jobs);
     free(jobs);
 }

@@ -11,10 +11,10 @@ struct slice {
 };
 
 /* How many threads are worth starting for that many quick items. `threads` is -j, or 0. */
-size_t slices_count(size_t items, unsigned threads);
+size_t slices_count(size_t count, unsigned threads);
 
-/* Cuts the items into `count` even slices, runs each on a thread, and waits for all. */
-void slices_run(void (*run)(void *context, struct slice slice), void *context, size_t items,
-                size_t count);
+/* Cuts `count` items into even slices, runs each on a thread, and waits for all. */
+void slices_run(void (*run)(void *context, struct slice slice), void *context, size_t count,
+                size_t slices);
 
 #endif

@@ -8,6 +8,9 @@
 #include "base/text.h"
 #include "hll/sketch.h"
 
+/* At least this many bytes can be read from the start of a key, however short it is. */
+#define GROUP_HEAD_SIZE 16
+
 struct group {
     struct sketch sketch;
     uint32_t key_size;
@@ -17,6 +20,13 @@ struct group {
 static inline struct text group_key(const struct group *group)
 {
     return (struct text){group->key, group->key_size};
+}
+
+/* Starts to fetch the sketch and the head of the key. */
+static inline __attribute__((always_inline)) void group_prefetch(const struct group *group)
+{
+    __builtin_prefetch(group);
+    __builtin_prefetch(group->key + GROUP_HEAD_SIZE - 1);
 }
 
 #endif

@@ -13,10 +13,11 @@ struct group_block {
 
 static void add_block(struct group_pool *pool, size_t needed)
 {
+    const size_t extra = sizeof(struct group_block) + GROUP_HEAD_SIZE;
     pool->spent += pool->left;
-    const size_t usual = min_size(pool->spent, HUGE_PAGE - sizeof(struct group_block));
+    const size_t usual = min_size(pool->spent, HUGE_PAGE - extra);
     pool->left = needed > usual ? needed : usual;
-    struct group_block *block = memory_dense(1, sizeof *block + pool->left);
+    struct group_block *block = memory_dense(1, extra + pool->left);
     block->older = pool->newest;
     pool->newest = block;
     pool->next = block->bytes;

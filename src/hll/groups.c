@@ -41,6 +41,9 @@ struct overflow {
     struct overflow *next;
 };
 
+/* An item and its node in the tree. */
+#define OVERFLOW_MEMORY (sizeof(struct overflow) + (size_t)4 * ALLOCATOR_OVERHEAD)
+
 /* Threads share the groups, and lock only the shard that a key's hash picks. */
 struct shard {
     _Alignas(CACHE_LINE) pthread_mutex_t lock;
@@ -94,7 +97,7 @@ static void place(struct shard *shard, struct slot placed)
     struct overflow *overflow = memory_zeroed(1, sizeof *overflow);
     *overflow = (struct overflow){group_key(placed.group), placed, shard->overflows};
     shard->overflows = overflow;
-    shard->memory += sizeof *overflow + (size_t)4 * ALLOCATOR_OVERHEAD;
+    shard->memory += OVERFLOW_MEMORY;
     if (!tsearch(overflow, &shard->tree, compare_overflows))
         memory_exhausted();
 }
@@ -104,11 +107,22 @@ static struct group *find(struct shard *shard, struct text key, uint64_t key_has
     if (shard->slot_count == 0)
         return NULL;
     const struct slot *slot = find_slot(shard, key, key_hash);
-    if (slot && slot->group)
+    /* A key is in the tree only while all its slots are taken. */
+    if (slot)
         return slot->group;
     const struct overflow wanted = {.key = key};
     struct overflow *const *found = tfind(&wanted, &shard->tree, compare_overflows);
     return found ? (*found)->slot.group : NULL;
+}
+
+/* Returns the items, which the caller frees. */
+static struct overflow *empty_tree(struct shard *shard)
+{
+    struct overflow *const items = shard->overflows;
+    for (const struct overflow *item = items; item; item = item->next)
+        tdelete(item, &shard->tree, compare_overflows);
+    shard->overflows = NULL;
+    return items;
 }
 
 static void double_slots(struct shard *shard)
@@ -119,9 +133,20 @@ static void double_slots(struct shard *shard)
     shard->slots = memory_dense(shard->slot_count, sizeof *old);
     memset(shard->slots, 0, shard->slot_count * sizeof *old);
     shard->memory += (shard->slot_count - old_count) * sizeof *old;
-    for (size_t i = 0; i < old_count; i++)
-        if (old[i].group)
-            place(shard, old[i]);
+    for (struct overflow *item = empty_tree(shard), *next; item; item = next) {
+        next = item->next;
+        shard->memory -= OVERFLOW_MEMORY;
+        place(shard, item->slot);
+        free(item);
+    }
+    /* Gathering the taken slots first spares a branch that is a toss-up. */
+    size_t taken = 0;
+    for (size_t i = 0; i < old_count; i++) {
+        old[taken] = old[i];
+        taken += old[i].group != NULL;
+    }
+    for (size_t i = 0; i < taken; i++)
+        place(shard, old[i]);
     free(old);
 }
 
@@ -184,11 +209,16 @@ static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
                                           const struct keyed_run *const *items, size_t count)
 {
     const size_t mask = shard->slot_count - 1;
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(&shard->slots[items[i]->key_hash & mask]);
     for (size_t i = 0; i < count; i++) {
-        const struct group *group = shard->slots[items[i]->key_hash & mask].group;
-        if (group) {
+        __builtin_prefetch(&shard->slots[items[i]->key_hash & mask]);
+        __builtin_prefetch(&shard->slots[(items[i]->key_hash + 2) & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct slot *slot = &shard->slots[items[i]->key_hash & mask];
+        if (slot->group && slot->key_hash != items[i]->key_hash)
+            slot = &shard->slots[(items[i]->key_hash + 1) & mask];
+        const struct group *group = slot->group;
+        if (group && slot->key_hash == items[i]->key_hash) {
             __builtin_prefetch(group);
             __builtin_prefetch(group->key + min_size(items[i]->key.size, CACHE_LINE));
         }
@@ -275,12 +305,10 @@ static void free_group(struct group *group)
 void groups_clear(struct groups *groups)
 {
     for (struct shard *shard = groups->shards; shard < groups->shards + SHARD_COUNT; shard++) {
-        while (shard->overflows) {
-            struct overflow *overflow = shard->overflows;
-            shard->overflows = overflow->next;
-            tdelete(overflow, &shard->tree, compare_overflows);
-            free_group(overflow->slot.group);
-            free(overflow);
+        for (struct overflow *item = empty_tree(shard), *next; item; item = next) {
+            next = item->next;
+            free_group(item->slot.group);
+            free(item);
         }
         for (size_t i = 0; i < shard->slot_count; i++)
             free_group(shard->slots[i].group);

@@ -12,16 +12,16 @@
 #include "base/slices.h"
 
 enum {
-    HEAD_SIZE = 16,
     BUCKET_COUNT = UINT8_MAX + 1,
     SAMPLE_SIZE = 4 * BUCKET_COUNT,
     INSERTION_MAX = 24,
+    SEARCHES_AT_ONCE = 16,
 };
 
 /* Most comparisons end within a key's first bytes, and then need not fetch the group. The head
    holds them as big-endian numbers, which compare as the bytes do. */
 struct sortable {
-    uint64_t head[HEAD_SIZE / 8];
+    uint64_t head[GROUP_HEAD_SIZE / 8];
     const struct group *group;
 };
 
@@ -36,12 +36,17 @@ struct sorter {
     atomic_size_t next_bucket;
 };
 
+static uint64_t head_word(const struct group *group, size_t start)
+{
+    const size_t size = min_size(group->key_size, start + 8) - min_size(group->key_size, start);
+    /* Two shifts, because one of 64 bits is undefined. */
+    const uint64_t beyond = UINT64_MAX >> 4 * size >> 4 * size;
+    return __builtin_bswap64(load_le64(group->key + start)) & ~beyond;
+}
+
 static struct sortable make_sortable(const struct group *group)
 {
-    uint8_t head[HEAD_SIZE] = {0};
-    memcpy(head, group->key, min_size(group->key_size, sizeof head));
-    return (struct sortable){
-        {__builtin_bswap64(load_le64(head)), __builtin_bswap64(load_le64(head + 8))}, group};
+    return (struct sortable){{head_word(group, 0), head_word(group, 8)}, group};
 }
 
 static inline bool precedes(const struct sortable *a, const struct sortable *b)
@@ -76,7 +81,7 @@ static uint8_t head_byte(const struct sortable *item, size_t depth)
 }
 
 /* The heads agree before `depth`. */
-/* NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than HEAD_SIZE. */
+/* NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than GROUP_HEAD_SIZE. */
 static void sort_by_radix(struct sortable *items, struct sortable *spare, size_t count,
                           size_t depth)
 {
@@ -84,7 +89,7 @@ static void sort_by_radix(struct sortable *items, struct sortable *spare, size_t
         sort_by_insertion(items, count);
         return;
     }
-    if (depth == HEAD_SIZE) {
+    if (depth == GROUP_HEAD_SIZE) {
         qsort(items, count, sizeof *items, compare_keys);
         return;
     }
@@ -127,15 +132,21 @@ static void choose_buckets(void *context, struct slice slice)
     struct sorter *sorter = context;
     for (size_t i = slice.start; i < slice.end; i++) {
         if (i + PREFETCH_DISTANCE < slice.end)
-            __builtin_prefetch(sorter->groups[i + PREFETCH_DISTANCE]->key);
+            group_prefetch(sorter->groups[i + PREFETCH_DISTANCE]);
         sorter->unsorted[i] = make_sortable(sorter->groups[i]);
     }
-    for (size_t i = slice.start; i < slice.end; i++) {
-        size_t bucket = 0;
+    /* Several searches advance together, so that none waits for its own last step. */
+    for (size_t start = slice.start; start < slice.end; start += SEARCHES_AT_ONCE) {
+        const size_t count = min_size(SEARCHES_AT_ONCE, slice.end - start);
+        size_t buckets[SEARCHES_AT_ONCE] = {0};
         for (size_t step = BUCKET_COUNT / 2; step; step /= 2)
-            bucket += step * precedes(&sorter->bounds[bucket + step], &sorter->unsorted[i]);
-        sorter->buckets[i] = (uint8_t)bucket;
-        sorter->places[slice.number][bucket]++;
+            for (size_t i = 0; i < count; i++)
+                buckets[i] += step * precedes(&sorter->bounds[buckets[i] + step],
+                                              &sorter->unsorted[start + i]);
+        for (size_t i = 0; i < count; i++) {
+            sorter->buckets[start + i] = (uint8_t)buckets[i];
+            sorter->places[slice.number][buckets[i]]++;
+        }
     }
 }
 

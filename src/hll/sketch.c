@@ -55,7 +55,7 @@ static void free_data(struct sketch *sketch)
 void sketch_free(struct sketch *sketch)
 {
     free_data(sketch);
-    *sketch = (struct sketch){0};
+    memset(sketch, 0, sizeof *sketch);
 }
 
 size_t sketch_memory(const struct sketch *sketch)
@@ -107,6 +107,14 @@ static size_t find_entry(const struct sketch *sketch, unsigned index)
     const uint32_t *entries = entries_of(sketch);
     const uint32_t least = entry_make(index, 0);
     size_t count = sketch->entry_count;
+    if (count >= SKETCH_NEARBY) {
+        const size_t likely = sketch_likely_entries(sketch, index);
+        uint32_t lower = 0;
+        for (size_t i = 0; i < SKETCH_NEARBY; i++)
+            lower += (int32_t)entries[likely + i] < (int32_t)least;
+        if ((lower > 0 || likely == 0) && (lower < SKETCH_NEARBY || likely + lower == count))
+            return likely + lower;
+    }
     if (count == 0 || entries[count - 1] < least)
         return count;
 

@@ -4,6 +4,7 @@
 #define PFCLI_HLL_SKETCH_H
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "hll/decoded_view.h"
 #include "hll/rank.h"
 
@@ -68,6 +69,20 @@ struct sketch_run {
 /* For sketches that may stay small. Returns how many more bytes they have allocated. */
 size_t sketch_add_runs(const struct sketch_run *runs, size_t count);
 
+enum {
+    SKETCH_NEARBY = 32
+};
+
+/* Hashes spread indexes evenly, so a register's place in a list of at least SKETCH_NEARBY entries
+   is most likely among that many from the one returned. */
+static inline size_t sketch_likely_entries(const struct sketch *sketch, unsigned index)
+{
+    const size_t middle =
+        (size_t)((uint64_t)index * sketch->entry_count >> sketch_precision(sketch));
+    const size_t first = middle - min_size(middle, SKETCH_NEARBY / 2);
+    return min_size(first, sketch->entry_count - (size_t)SKETCH_NEARBY);
+}
+
 /* Starts to fetch what adding the hash will read. gcc drops a call to a function that only
    prefetches, so this must be inlined. */
 static inline __attribute__((always_inline)) void sketch_prefetch(const struct sketch *sketch,
@@ -78,9 +93,14 @@ static inline __attribute__((always_inline)) void sketch_prefetch(const struct s
                            hash_index(hash, sketch_precision(sketch)));
         return;
     }
-    for (size_t i = 0; sketch->entry_capacity && i < sketch->entry_count;
-         i += CACHE_LINE / sizeof(uint32_t))
-        __builtin_prefetch((const uint32_t *)sketch->data + i);
+    if (!sketch->entry_capacity)
+        return;
+    const uint32_t *entries = sketch->data;
+    if (sketch->entry_count >= SKETCH_NEARBY)
+        entries += sketch_likely_entries(sketch, hash_index(hash, sketch_precision(sketch)));
+    __builtin_prefetch(entries);
+    __builtin_prefetch(entries + min_size(sketch->entry_count, SKETCH_NEARBY) / 2);
+    __builtin_prefetch(entries + min_size(sketch->entry_count, SKETCH_NEARBY));
 }
 
 /* A rank that every register has reached. It lags, so that it costs next to nothing. */

@@ -51,7 +51,7 @@ static void make_rows(void *context, struct slice slice)
     const struct row_maker *maker = context;
     for (size_t i = slice.start; i < slice.end; i++) {
         if (i + PREFETCH_DISTANCE < slice.end)
-            __builtin_prefetch(maker->groups[i + PREFETCH_DISTANCE]);
+            group_prefetch(maker->groups[i + PREFETCH_DISTANCE]);
         const struct group *group = maker->groups[i];
         maker->rows[i] = (struct row){group_key(group), estimate_sketch(&group->sketch)};
     }
