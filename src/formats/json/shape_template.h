@@ -57,6 +57,13 @@ static uint32_t json_path_within(const struct records *records, size_t model, st
     return JSON_NO_PATH;
 }
 
+/* Whether any scalar between these marks is a value, and if it is wanted, not in an array. */
+static bool json_may_be_hole(uint32_t path, uint8_t before, uint8_t after)
+{
+    return (path == JSON_NO_PATH || before == ':') &&
+           (after == ',' || after == '}' || after == ']');
+}
+
 /* The walk must have found each path in the model, and no null before it. Returns false if a value
    is in an array or was unescaped, or if the model is odd in a way that a shape cannot stand for.
  */
@@ -82,14 +89,12 @@ static bool json_shape_learn(struct json_shape *shape, const struct records *rec
         if (end >= record.end || shape->hole_count == JSON_HOLES_MAX)
             return false;
         const uint8_t next_mark = text[json_skip_space(text, end, record.end)];
-        if (next_mark == ':') {
-            /* A key with a bad escape is noticed only if the walk decodes it. */
-            if (find_byte(text, at, end, '\\') < end)
-                return false;
-        } else {
+        /* A key with a bad escape is noticed only if the walk decodes it. */
+        if (next_mark == ':' && find_byte(text, at, end, '\\') < end)
+            return false;
+        if (next_mark != ':') {
             const uint32_t path = json_path_within(records, model, (struct span){at, end});
-            if ((path != JSON_NO_PATH && last_mark != ':') ||
-                (next_mark != ',' && next_mark != '}' && next_mark != ']'))
+            if (!json_may_be_hole(path, last_mark, next_mark))
                 return false;
             shape->holes[shape->hole_count++] = (struct json_hole){{lead_start, at}, path};
             paths_left -= path != JSON_NO_PATH;
