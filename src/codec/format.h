@@ -5,6 +5,7 @@ enum sketch_format {
     FORMAT_UNSET,
     FORMAT_ASCII,
     FORMAT_REDIS,
+    FORMAT_TAGGED,
 };
 
 #endif

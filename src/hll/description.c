@@ -8,9 +8,6 @@ bool description_unite(struct sketch_description a, struct sketch_description b,
     if (a.precision != b.precision)
         return error_set(error, "cannot unite sketches of precision %u and %u", a.precision,
                          b.precision);
-    if (a.origin && b.origin && a.origin != b.origin)
-        return error_set(error, "cannot unite a sketch of %s with one of %s", a.origin->name,
-                         b.origin->name);
-    *united = (struct sketch_description){a.precision, a.origin ? a.origin : b.origin};
+    *united = (struct sketch_description){a.precision, origin_unite(a.origin, b.origin)};
     return true;
 }

@@ -2,13 +2,7 @@
 #ifndef PFCLI_HLL_DESCRIPTION_H
 #define PFCLI_HLL_DESCRIPTION_H
 
-#include "base/error.h"
-
-/* How elements were made. Sketches share an origin by its address, so that millions of them pay
-   for one, and it must outlive them. */
-struct origin {
-    const char *name; /* fit to be shown in a message */
-};
+#include "hll/origin.h"
 
 struct sketch_description {
     unsigned precision;          /* from PRECISION_MIN to PRECISION_MAX */

@@ -6,6 +6,7 @@ libpfcli_a_SOURCES += \
 	src/hll/group_pool.c src/hll/group_pool.h \
 	src/hll/groups.c src/hll/groups.h \
 	src/hll/key_order.c src/hll/key_order.h \
+	src/hll/origin.c src/hll/origin.h \
 	src/hll/overlap.c src/hll/overlap.h \
 	src/hll/rank.h \
 	src/hll/registers.h \

@@ -14,6 +14,7 @@
 enum {
     PRECISION_MIN = 14,
     PRECISION_MAX = 22,
+    PRECISION_EXACT, /* hashes are kept for good, and never become registers */
 
     /* An array of this length has room for every rank, 0 too, at any precision. */
     RANK_COUNT = 64 - PRECISION_MIN + 2,
