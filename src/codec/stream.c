@@ -12,14 +12,14 @@
 
 static const struct encoding {
     uint8_t tag;
-    bool dense;
+    const char *name;
     enum sketch_format format;
     bool (*decode)(struct cursor *cursor, struct decoding *decoding, struct error *error);
 } encodings[] = {
-    {ASCII_SPARSE, false, FORMAT_ASCII, ascii_decode_sparse},
-    {ASCII_DENSE, true, FORMAT_ASCII, ascii_decode_dense},
-    {REDIS_SPARSE, false, FORMAT_REDIS, redis_decode_sparse},
-    {REDIS_DENSE, true, FORMAT_REDIS, redis_decode_dense},
+    {ASCII_SPARSE, "sparse", FORMAT_ASCII, ascii_decode_sparse},
+    {ASCII_DENSE, "dense", FORMAT_ASCII, ascii_decode_dense},
+    {REDIS_SPARSE, "sparse", FORMAT_REDIS, redis_decode_sparse},
+    {REDIS_DENSE, "dense", FORMAT_REDIS, redis_decode_dense},
 };
 
 static const struct encoding *find_encoding(struct text text)
@@ -52,7 +52,7 @@ static bool read_tag(const struct cursor *cursor, struct stream_item *item, stru
     if (encoding->format == FORMAT_REDIS && cursor->offset)
         return cursor_refuse(cursor, 0, error, "a redis sketch cannot be part of a stream");
     item->format = encoding->format;
-    item->dense = encoding->dense;
+    item->encoding = encoding->name;
     return true;
 }
 
@@ -179,6 +179,7 @@ bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch
     struct decoding decoding = {.entries = entries, .floor = sketch_floor(sketch)};
     if (!find_encoding(cursor->rest)->decode(cursor, &decoding, error))
         return false;
+    item->precision = decoding.view.description.precision;
     item->size = size_before - cursor->rest.size;
     return check_what_follows(stream, item, error) &&
            sketch_merge_view(sketch, &decoding.view, error);
@@ -203,7 +204,8 @@ bool stream_takes_key(struct text key)
     return key.size + (find_encoding(key) ? strlen(ESCAPED_H) - 1 : 0) <= STREAM_KEY_MAX;
 }
 
-void stream_append_line(struct buffer *out, struct text key, const struct sketch *sketch)
+void stream_append_line(struct buffer *out, enum sketch_format format, struct text key,
+                        const struct sketch *sketch)
 {
     /* A key that starts like a sketch is escaped. Otherwise it could not be told from a sketch
        file that cat had put before the line. */
@@ -215,6 +217,6 @@ void stream_append_line(struct buffer *out, struct text key, const struct sketch
         buffer_append(out, key);
         buffer_push(out, '\t');
     }
-    ascii_append(out, sketch);
+    stream_append_bare(out, format, sketch);
     buffer_push(out, '\n');
 }

@@ -29,9 +29,13 @@ struct stream {
 struct stream_item {
     struct text key; /* as hll/groups.h spells keys; lasts until the next stream_find() */
     size_t key_columns;
+
+    /* These are known once the sketch is merged. */
     enum sketch_format format;
-    bool dense;
-    size_t size; /* of the encoded sketch, once it is merged */
+    const char *encoding;
+    unsigned precision; /* of an empty sketch too */
+    const struct origin *origin;
+    size_t size; /* of the encoded sketch and its tag, without a line end */
 };
 
 enum stream_step {
@@ -51,13 +55,14 @@ bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch
 
 void stream_free(struct stream *stream);
 
-/* Appends a sketch as a file holds it. FORMAT_UNSET gives `ascii`. */
+/* Appends a sketch as a file holds it. FORMAT_UNSET gives `tagged`. */
 void stream_append_bare(struct buffer *out, enum sketch_format format, const struct sketch *sketch);
 
 /* Whether the key, as it is written, is within STREAM_KEY_MAX. */
 bool stream_takes_key(struct text key);
 
-/* Appends an `ascii` line. The key is empty or at most STREAM_KEY_MAX bytes. */
-void stream_append_line(struct buffer *out, struct text key, const struct sketch *sketch);
+/* Appends a line, in any format but `redis`. The key is empty or at most STREAM_KEY_MAX bytes. */
+void stream_append_line(struct buffer *out, enum sketch_format format, struct text key,
+                        const struct sketch *sketch);
 
 #endif

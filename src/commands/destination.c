@@ -72,7 +72,7 @@ static bool print_groups(const struct save *save, const struct group *const *gro
         if (save->format == FORMAT_REDIS)
             stream_append_bare(&out, save->format, &group->sketch);
         else
-            stream_append_line(&out, group_key(group), &group->sketch);
+            stream_append_line(&out, save->format, group_key(group), &group->sketch);
         output_drain_if_long(&out);
     }
     output_drain(&out);

@@ -29,7 +29,7 @@ static bool describe(void *context, const struct source_item *item, struct error
         .bytes = item->size,
         .is_first = !inspection->has_described,
         .format = item->format == FORMAT_REDIS ? "redis" : "ascii",
-        .encoding = item->dense ? "dense" : "sparse",
+        .encoding = item->encoding,
         .register_count = sketch_register_count(&inspection->sketch),
         .estimate = estimate_sketch(&inspection->sketch),
     };

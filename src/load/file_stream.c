@@ -46,8 +46,16 @@ static bool take_sketch(struct file_stream *file, struct stream_item *found,
     struct sketch *sketch = apart ? visitor->keyed_sketch : visitor->sketch;
     if (!stream_merge(&file->stream, found, sketch, error))
         return error_file(error, file->name, "%s", error->message);
-    const struct source_item item = {file->name,    found->key,   found->key_columns,
-                                     found->format, found->dense, found->size};
+    const struct source_item item = {
+        .name = file->name,
+        .key = found->key,
+        .key_columns = found->key_columns,
+        .format = found->format,
+        .encoding = found->encoding,
+        .precision = found->precision,
+        .origin = found->origin,
+        .size = found->size,
+    };
     return !visitor->visit || visitor->visit(visitor->context, &item, error);
 }
 

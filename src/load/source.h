@@ -1,19 +1,27 @@
-/* Reads the sketches in files and on stdin, in constant memory. Never locks and never writes. */
+/* Reads the sketches in files and on stdin. Never locks and never writes. */
 #ifndef PFCLI_LOAD_SOURCE_H
 #define PFCLI_LOAD_SOURCE_H
 
-#include "base/text.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "codec/format.h"
 #include "hll/sketch.h"
+
+#if SIZE_MAX > UINT32_MAX
+#define MEMORY_LIMIT_DEFAULT ((size_t)4 << 30)
+#else
+#define MEMORY_LIMIT_DEFAULT SIZE_MAX
+#endif
 
 struct source_item {
     const char *name; /* of the file, as given */
     struct text key;  /* as hll/groups.h spells keys; empty if there is none */
     size_t key_columns;
     enum sketch_format format;
-    bool dense;
-    size_t size; /* of the encoded sketch */
+    const char *encoding;
+    unsigned precision; /* of an empty sketch too */
+    const struct origin *origin;
+    size_t size; /* of the encoded sketch and its tag, without a line end */
 };
 
 struct source_visitor {
@@ -29,7 +37,8 @@ struct source_visitor {
     bool (*visit)(void *context, const struct source_item *item, struct error *error);
     void *context;
 
-    unsigned threads; /* for a union of many files or a long one; 0 is the default */
+    unsigned threads;    /* for a union of many files or a long one; 0 is the default */
+    size_t memory_limit; /* for the hashes of an exact sketch; 0 is MEMORY_LIMIT_DEFAULT */
     bool ignore_missing;
     size_t found; /* counts the files that existed */
 };

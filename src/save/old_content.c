@@ -52,9 +52,10 @@ static bool decode(struct old_content *old, struct stream *stream, struct error 
     if (first != STREAM_SKETCH)
         return false;
     if (item.key_columns == 0) {
-        old->format = item.format;
         if (!stream_merge(stream, &item, &old->sketch, error))
             return false;
+        old->format = item.format;
+        old->precision = item.precision;
         const enum stream_step second = stream_find(stream, &item, error);
         if (second == STREAM_INVALID)
             return false;
@@ -76,6 +77,7 @@ static bool load(struct old_content *old, struct access how, const char *path, c
     sketch_free(&old->sketch);
     old->bytes.size = 0;
     old->format = FORMAT_UNSET;
+    old->precision = 0;
     if (how.is_cached)
         mount_refresh_name(how.folder, path);
     struct stat *status = &old->attributes.status;

@@ -14,6 +14,7 @@ struct old_content {
     struct attributes attributes;
     struct buffer bytes;
     enum sketch_format format; /* FORMAT_UNSET if there is no sketch yet */
+    unsigned precision;        /* of an empty sketch too; 0 if there is none yet */
     struct sketch sketch;
 };
 
