@@ -181,8 +181,10 @@ bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch
         return false;
     item->precision = decoding.view.description.precision;
     item->size = size_before - cursor->rest.size;
-    return check_what_follows(stream, item, error) &&
-           sketch_merge_view(sketch, &decoding.view, error);
+    if (!check_what_follows(stream, item, error))
+        return false;
+    sketch_merge_view(sketch, &decoding.view);
+    return true;
 }
 
 void stream_free(struct stream *stream)

@@ -23,9 +23,8 @@ static enum status run(const struct options *options, struct error *error)
     bool done = read_operand(options->operands[0], options->threads, &a, error) &&
                 read_operand(options->operands[1], options->threads, &b, error);
     if (done) {
-        struct overlap overlap;
-        done = overlap_estimate(&a, &b, &overlap, error) &&
-               report_overlap(options->report, &overlap, error);
+        const struct overlap overlap = overlap_estimate(&a, &b);
+        done = report_overlap(options->report, &overlap, error);
     }
     sketch_free(&a);
     sketch_free(&b);

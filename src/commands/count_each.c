@@ -35,10 +35,11 @@ static bool add_row(struct listing *listing, struct row row, struct place place,
     if (listing->row_count == 0 || place.series != listing->series)
         window_clear(window);
     listing->series = place.series;
+    const struct origin *origin;
     if (!window->length)
         row.estimate = estimate_sketch(sketch);
-    else if (!window_advance(window, place.position, sketch, &row.estimate, error))
-        return false;
+    else
+        row.estimate = window_advance(window, place.position, sketch, &origin);
     listing->rows[listing->row_count++] = row;
     return window->memory <= listing->options->max_memory ||
            error_set(error,
@@ -53,7 +54,8 @@ static bool keep_sketch(struct listing *listing, const struct source_item *item,
         return error_set(error, "%s; count sketches of each kind apart", error->message);
     if (item->key_columns)
         return groups_merge(listing->groups, item->key, &listing->sketch, error);
-    return sketch_merge(&listing->file_sketch, &listing->sketch, error);
+    sketch_merge(&listing->file_sketch, &listing->sketch);
+    return true;
 }
 
 static bool visit(void *context, const struct source_item *item, struct error *error)

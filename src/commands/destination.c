@@ -48,13 +48,10 @@ bool destination_check(const struct destination *destination, struct error *erro
                                              : save_check_file(destination->name, error);
 }
 
-static bool unite(struct sketch *all, const struct group *const *groups, size_t count,
-                  struct error *error)
+static void unite(struct sketch *all, const struct group *const *groups, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!sketch_merge(all, &groups[i]->sketch, error))
-            return false;
-    return true;
+        sketch_merge(all, &groups[i]->sketch);
 }
 
 static bool print_groups(const struct save *save, const struct group *const *groups, size_t count,
@@ -77,15 +74,17 @@ static bool print_groups(const struct save *save, const struct group *const *gro
     }
     output_drain(&out);
     buffer_free(&out);
-    return !save->total || unite(save->total, groups, count, error);
+    if (save->total)
+        unite(save->total, groups, count);
+    return true;
 }
 
 static bool save_together(struct save *save, const char *name, const struct group *const *groups,
                           size_t count, struct error *error)
 {
     struct sketch all = {0};
+    unite(&all, groups, count);
     const bool saved =
-        unite(&all, groups, count, error) &&
         save_files(save, &(struct save_item){.name = name, .sketch = &all}, 1, error);
     sketch_free(&all);
     return saved;

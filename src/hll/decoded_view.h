@@ -12,6 +12,7 @@ enum view_layout {
     VIEW_ENTRIES, /* registers in use, by rising index */
     VIEW_BYTES,   /* `zero` plus the rank, for each register */
     VIEW_PACKED,  /* RANK_BITS for each register, from each byte's low bit upward */
+    VIEW_HASHES,  /* every hash, rising; at most hash_limit() of the precision */
 };
 
 /* No rank is over rank_max() of the precision. */
@@ -20,12 +21,16 @@ struct sketch_view {
     bool is_empty; /* the sketch has no elements */
     enum view_layout layout;
 
-    /* Those that rank at or below sketch_floor() of the gaining sketch may be left out. */
+    /* At PRECISION_MIN, those that rank at or below sketch_floor() of the gaining sketch may be
+       left out. */
     const uint32_t *entries;
     size_t entry_count;
 
     const uint8_t *ranks;
     uint8_t zero;
+
+    const uint64_t *hashes;
+    size_t hash_count;
 };
 
 #endif

@@ -1,11 +1,11 @@
-/* What a sketch is, apart from what it holds, and which sketches may be united. */
+/* What a sketch is, apart from what it holds. */
 #ifndef PFCLI_HLL_DESCRIPTION_H
 #define PFCLI_HLL_DESCRIPTION_H
 
 #include "hll/origin.h"
 
 struct sketch_description {
-    unsigned precision;          /* from PRECISION_MIN to PRECISION_MAX */
+    unsigned precision;          /* from PRECISION_MIN to PRECISION_EXACT */
     const struct origin *origin; /* NULL is unknown, and agrees with any */
 };
 
@@ -13,9 +13,5 @@ static inline bool description_equal(struct sketch_description a, struct sketch_
 {
     return a.precision == b.precision && a.origin == b.origin;
 }
-
-/* Describes the union of two sketches that both hold elements, or refuses it. */
-bool description_unite(struct sketch_description a, struct sketch_description b,
-                       struct sketch_description *united, struct error *error);
 
 #endif

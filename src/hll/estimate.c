@@ -44,20 +44,23 @@ static double tau(double x)
 
 /* The interval reaches 1.96 standard errors of 1.04 / sqrt(registers) to each side. That share is
    rounded to ten-thousandths: 159 at precision 14. */
-static struct estimate with_interval(uint64_t count, double registers)
+static struct estimate with_interval(uint64_t count, uint64_t used, double registers)
 {
+    if (used == 0)
+        return estimate_exact(0);
     enum {
         SCALE = 10000
     };
     const uint64_t share = (uint64_t)(1.96 * 1.04 * SCALE / sqrt(registers) + 0.5);
     /* Integers make rounding outward exact, and the two parts keep the product from overflowing. */
     const uint64_t margin = count / SCALE * share + (count % SCALE * share + SCALE - 1) / SCALE;
-    return (struct estimate){count, count - margin, count + margin, false};
+    const uint64_t low = count - margin > used ? count - margin : used;
+    return (struct estimate){.count = count, .low = low, .high = count + margin};
 }
 
 struct estimate estimate_ranks(const uint32_t counts[RANK_COUNT], unsigned precision)
 {
-    static const struct estimate saturated = {UINT64_MAX, UINT64_MAX, UINT64_MAX, true};
+    static const struct estimate saturated = {UINT64_MAX, UINT64_MAX, UINT64_MAX, true, false};
     const double m = register_count(precision);
     double z = m * tau((m - counts[rank_max(precision)]) / m);
     int rank = rank_max(precision) - 1;
@@ -70,11 +73,15 @@ struct estimate estimate_ranks(const uint32_t counts[RANK_COUNT], unsigned preci
     if (z == 0)
         return saturated;
     const double estimate = round(ALPHA * m * m / z);
-    return estimate < 0x1p63 ? with_interval((uint64_t)estimate, m) : saturated;
+    const uint32_t used = register_count(precision) - counts[0];
+    return estimate < 0x1p63 ? with_interval((uint64_t)estimate, used, m) : saturated;
 }
 
 struct estimate estimate_sketch(const struct sketch *sketch)
 {
+    if (sketch_holds_hashes(sketch))
+        return estimate_exact(sketch_hashes(sketch).count);
+
     /* With n of m registers in use the estimate is near n + n^2 / 2m, whatever their ranks. Up to
        this many, that is at most an eighth over n. */
     enum {
@@ -82,7 +89,7 @@ struct estimate estimate_sketch(const struct sketch *sketch)
     };
     const size_t used = sketch_used_if_known(sketch);
     if (used <= FEW)
-        return with_interval(used, sketch_register_count(sketch));
+        return with_interval(used, used, sketch_register_count(sketch));
     uint32_t counts[RANK_COUNT];
     sketch_count_ranks(sketch, counts);
     return estimate_ranks(counts, sketch_precision(sketch));

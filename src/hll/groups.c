@@ -27,6 +27,9 @@ enum {
     SPIN_LIMIT = 4000,
     /* What malloc adds to a block, such as a group's list. */
     ALLOCATOR_OVERHEAD = 16,
+    /* The most that a group takes beside its key and its sketch's data, with its four slots. */
+    GROUP_OVERHEAD = 128,
+    FINE_MEMORY_MAX = 256 * 1024 * 1024,
 };
 
 struct slot {
@@ -44,6 +47,14 @@ struct overflow {
 /* An item and its node in the tree. */
 #define OVERFLOW_MEMORY (sizeof(struct overflow) + (size_t)4 * ALLOCATOR_OVERHEAD)
 
+/* What a change under a shard's lock has added. The first depends a little on the order of the
+   keys, so the others decide on falling back. */
+struct growth {
+    size_t table;
+    size_t keys; /* with GROUP_OVERHEAD for each */
+    size_t sketches;
+};
+
 /* Threads share the groups, and lock only the shard that a key's hash picks. */
 struct shard {
     _Alignas(CACHE_LINE) pthread_mutex_t lock;
@@ -53,14 +64,18 @@ struct shard {
     struct group_pool pool;
     void *tree;
     struct overflow *overflows;
-    size_t memory;
+    struct growth growth; /* since it was locked */
 };
 
 struct groups {
     struct shard shards[SHARD_COUNT];
     struct sketch_description description;
     size_t memory_limit;
-    atomic_size_t memory;
+    atomic_size_t table_memory;
+    atomic_size_t key_memory;
+    atomic_size_t sketch_memory;
+    bool may_fall_back;
+    atomic_bool fell_back; /* changes only while all shards are locked */
 };
 
 static size_t shard_of(uint64_t key_hash)
@@ -97,7 +112,7 @@ static void place(struct shard *shard, struct slot placed)
     struct overflow *overflow = memory_zeroed(1, sizeof *overflow);
     *overflow = (struct overflow){group_key(placed.group), placed, shard->overflows};
     shard->overflows = overflow;
-    shard->memory += OVERFLOW_MEMORY;
+    shard->growth.table += OVERFLOW_MEMORY;
     if (!tsearch(overflow, &shard->tree, compare_overflows))
         memory_exhausted();
 }
@@ -132,10 +147,10 @@ static void double_slots(struct shard *shard)
     shard->slot_count = old_count ? old_count * 2 : FEWEST_SLOTS;
     shard->slots = memory_dense(shard->slot_count, sizeof *old);
     memset(shard->slots, 0, shard->slot_count * sizeof *old);
-    shard->memory += (shard->slot_count - old_count) * sizeof *old;
+    shard->growth.table += (shard->slot_count - old_count) * sizeof *old;
     for (struct overflow *item = empty_tree(shard), *next; item; item = next) {
         next = item->next;
-        shard->memory -= OVERFLOW_MEMORY;
+        shard->growth.table -= OVERFLOW_MEMORY;
         place(shard, item->slot);
         free(item);
     }
@@ -151,43 +166,96 @@ static void double_slots(struct shard *shard)
 }
 
 static struct group *find_or_create(struct shard *shard, struct text key, uint64_t key_hash,
-                                    const struct sketch_description *description)
+                                    const struct groups *groups)
 {
     struct group *group = find(shard, key, key_hash);
     if (group)
         return group;
     if (shard->group_count++ >= shard->slot_count / 2)
         double_slots(shard);
-    shard->memory -= shard->pool.spent;
+    shard->growth.table -= shard->pool.spent;
     group = group_pool_take(&shard->pool, key);
-    shard->memory += shard->pool.spent + ALLOCATOR_OVERHEAD;
-    group->sketch = sketch_empty(*description);
+    shard->growth.table += shard->pool.spent + ALLOCATOR_OVERHEAD;
+    shard->growth.keys += key.size + GROUP_OVERHEAD;
+    group->sketch = sketch_empty(groups_description(groups));
     place(shard, (struct slot){key_hash, group});
     return group;
 }
 
-/* Returns the shard's memory, for unlock_shard(). */
-static size_t lock_shard(struct shard *shard)
+static void lock_shard(struct shard *shard)
 {
     unsigned tries = 0;
     while (tries < SPIN_LIMIT && pthread_mutex_trylock(&shard->lock) != 0)
         tries++;
     if (tries == SPIN_LIMIT)
         pthread_mutex_lock(&shard->lock);
-    return shard->memory;
 }
 
-static bool unlock_shard(struct groups *groups, struct shard *shard, size_t memory_before,
-                         struct error *error)
+static size_t memory_of(const struct groups *groups)
 {
-    const size_t growth = shard->memory - memory_before;
-    pthread_mutex_unlock(&shard->lock);
-    if (growth == 0 || atomic_fetch_add(&groups->memory, growth) + growth <= groups->memory_limit)
+    return groups->table_memory + groups->sketch_memory;
+}
+
+static void fall_back(struct groups *groups)
+{
+    for (size_t i = 0; i < SHARD_COUNT; i++)
+        pthread_mutex_lock(&groups->shards[i].lock);
+    if (!groups->fell_back) {
+        const size_t count = groups_count(groups);
+        const struct group **list = groups_list(groups);
+        size_t memory = 0;
+        for (size_t i = 0; i < count; i++) {
+            struct sketch *sketch = (struct sketch *)&list[i]->sketch;
+            sketch_fold(sketch, PRECISION_MIN);
+            memory += sketch_memory(sketch);
+        }
+        free(list);
+        groups->sketch_memory = memory;
+        groups->fell_back = true;
+    }
+    for (size_t i = 0; i < SHARD_COUNT; i++)
+        pthread_mutex_unlock(&groups->shards[i].lock);
+}
+
+static bool check_memory(struct groups *groups, struct error *error)
+{
+    if (groups->may_fall_back && !groups->fell_back) {
+        const size_t sketches = groups->sketch_memory;
+        if (sketches <= FINE_MEMORY_MAX && sketches + groups->key_memory <= groups->memory_limit)
+            return true;
+        fall_back(groups);
+    }
+    if (memory_of(groups) <= groups->memory_limit)
         return true;
+    const unsigned precision = groups_description(groups).precision;
+    if (precision == PRECISION_EXACT)
+        return error_set(error,
+                         "an exact count needs more than %zu bytes; raise --max-memory, or leave "
+                         "out --exact",
+                         groups->memory_limit);
+    if (precision > PRECISION_MIN)
+        return error_set(error,
+                         "precision %u needs more than %zu bytes here; lower --precision, or raise "
+                         "--max-memory",
+                         precision, groups->memory_limit);
     return error_set(error,
                      "too many groups: they need more than %zu bytes; group by a field with fewer "
                      "values, or raise --max-memory",
                      groups->memory_limit);
+}
+
+static bool unlock_shard(struct groups *groups, struct shard *shard, struct error *error)
+{
+    const struct growth growth = shard->growth;
+    shard->growth = (struct growth){0};
+    if (growth.keys) {
+        groups->table_memory += growth.table;
+        groups->key_memory += growth.keys;
+    }
+    if (growth.sketches)
+        groups->sketch_memory += growth.sketches;
+    pthread_mutex_unlock(&shard->lock);
+    return !(growth.keys || growth.sketches) || check_memory(groups, error);
 }
 
 bool groups_merge(struct groups *groups, struct text key, const struct sketch *source,
@@ -195,12 +263,14 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
 {
     const uint64_t key_hash = murmur_hash(key);
     struct shard *shard = &groups->shards[shard_of(key_hash)];
-    const size_t memory_before = lock_shard(shard);
-    struct sketch *sketch = &find_or_create(shard, key, key_hash, &groups->description)->sketch;
-    shard->memory -= sketch_memory(sketch);
-    const bool merged = sketch_merge(sketch, source, error);
-    shard->memory += sketch_memory(sketch);
-    return unlock_shard(groups, shard, memory_before, error) && merged;
+    lock_shard(shard);
+    struct sketch *sketch = &find_or_create(shard, key, key_hash, groups)->sketch;
+    shard->growth.sketches -= sketch_memory(sketch);
+    sketch_merge(sketch, source);
+    if (groups->fell_back)
+        sketch_fold(sketch, PRECISION_MIN);
+    shard->growth.sketches += sketch_memory(sketch);
+    return unlock_shard(groups, shard, error);
 }
 
 /* With many groups each step of a look-up misses the cache, so the misses are started together.
@@ -225,7 +295,7 @@ static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
     }
 }
 
-static void add_to_shard(struct shard *shard, const struct sketch_description *description,
+static void add_to_shard(struct shard *shard, const struct groups *groups,
                          const struct keyed_run *const *items, size_t count)
 {
     struct sketch_run runs[BATCH_MAX];
@@ -233,11 +303,11 @@ static void add_to_shard(struct shard *shard, const struct sketch_description *d
     if (shard->slot_count > FEWEST_SLOTS)
         prefetch_groups(shard, items, count);
     for (size_t i = 0; i < count; i++) {
-        struct group *group = find_or_create(shard, items[i]->key, items[i]->key_hash, description);
+        struct group *group = find_or_create(shard, items[i]->key, items[i]->key_hash, groups);
         runs[i] = (struct sketch_run){&group->sketch, items[i]->hashes, items[i]->count};
         sketch_prefetch(&group->sketch, items[i]->hashes[0]);
     }
-    shard->memory += sketch_add_runs(runs, count);
+    shard->growth.sketches += sketch_add_runs(runs, count);
 }
 
 bool groups_add(struct groups *groups, const struct keyed_run *items, size_t count,
@@ -256,9 +326,9 @@ bool groups_add(struct groups *groups, const struct keyed_run *items, size_t cou
         struct shard *shard = &groups->shards[index];
         if (counts[index] == 0)
             continue;
-        const size_t memory_before = lock_shard(shard);
-        add_to_shard(shard, &groups->description, by_shard[index], counts[index]);
-        if (!unlock_shard(groups, shard, memory_before, error))
+        lock_shard(shard);
+        add_to_shard(shard, groups, by_shard[index], counts[index]);
+        if (!unlock_shard(groups, shard, error))
             return false;
     }
     return true;
@@ -315,9 +385,11 @@ void groups_clear(struct groups *groups)
         free(shard->slots);
         group_pool_free(&shard->pool);
         shard->slots = NULL;
-        shard->slot_count = shard->group_count = shard->memory = 0;
+        shard->slot_count = shard->group_count = 0;
     }
-    groups->memory = 0;
+    groups->table_memory = 0;
+    groups->key_memory = 0;
+    groups->sketch_memory = 0;
 }
 
 void groups_keep(struct groups *groups, const struct group *const *kept, size_t count)
@@ -353,7 +425,21 @@ void groups_describe(struct groups *groups, struct sketch_description descriptio
 
 struct sketch_description groups_description(const struct groups *groups)
 {
-    return groups->description;
+    struct sketch_description description = groups->description;
+    if (groups->fell_back)
+        description.precision = PRECISION_MIN;
+    return description;
+}
+
+void groups_allow_fallback(struct groups *groups)
+{
+    assert(groups_count(groups) == 0);
+    groups->may_fall_back = true;
+}
+
+bool groups_fell_back(const struct groups *groups)
+{
+    return groups->fell_back && groups->description.precision > PRECISION_MIN;
 }
 
 void groups_free(struct groups *groups)

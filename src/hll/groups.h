@@ -15,6 +15,12 @@ void groups_free(struct groups *groups);
 void groups_describe(struct groups *groups, struct sketch_description description);
 struct sketch_description groups_description(const struct groups *groups);
 
+/* Lets all groups fall back to PRECISION_MIN once their hashes and registers pass 256 MiB, or with
+   their keys the memory limit. Whether they do depends on their sets alone. Call it before there
+   are any groups. */
+void groups_allow_fallback(struct groups *groups);
+bool groups_fell_back(const struct groups *groups);
+
 /* Forgets every group and releases its memory. */
 void groups_clear(struct groups *groups);
 
@@ -24,7 +30,7 @@ void groups_keep(struct groups *groups, const struct group *const *kept, size_t 
 size_t groups_count(const struct groups *groups);
 
 /* The next two create groups as needed, may run on many threads at once, and fail when the groups
-   pass the memory limit. A merge also refuses what sketch_merge() does. */
+   pass the memory limit. */
 
 bool groups_merge(struct groups *groups, struct text key, const struct sketch *source,
                   struct error *error);

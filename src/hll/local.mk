@@ -1,17 +1,24 @@
 libpfcli_a_SOURCES += \
 	src/hll/decoded_view.h \
-	src/hll/description.c src/hll/description.h \
+	src/hll/description.h \
 	src/hll/estimate.c src/hll/estimate.h \
 	src/hll/group.h \
 	src/hll/group_pool.c src/hll/group_pool.h \
 	src/hll/groups.c src/hll/groups.h \
+	src/hll/hash_set.c src/hll/hash_set.h \
 	src/hll/key_order.c src/hll/key_order.h \
 	src/hll/origin.c src/hll/origin.h \
 	src/hll/overlap.c src/hll/overlap.h \
 	src/hll/rank.h \
 	src/hll/registers.h \
 	src/hll/sketch.c src/hll/sketch.h \
+	src/hll/sketch_forms.h \
+	src/hll/sketch_list.c \
+	src/hll/sketch_merge.c \
+	src/hll/sketch_patch.c src/hll/sketch_patch.h \
+	src/hll/sketch_read.c \
 	src/hll/window.c src/hll/window.h
 
 kernel_sources += \
+	src/hll/hash_set_template.c \
 	src/hll/registers_template.c

@@ -256,8 +256,12 @@ static double interval_end(const struct profile *profile, double limit)
 static uint8_t *ranks_at(const struct sketch *sketch, unsigned precision)
 {
     uint8_t *ranks = memory_zeroed(register_count(precision), 1);
-    if (sketch_precision(sketch) == precision)
-        sketch_copy_ranks(sketch, ranks);
+    struct sketch folded = {0};
+    sketch_merge(&folded, sketch);
+    sketch_fold(&folded, precision);
+    if (sketch_precision(&folded) == precision)
+        sketch_copy_ranks(&folded, ranks);
+    sketch_free(&folded);
     return ranks;
 }
 
@@ -329,6 +333,13 @@ static uint64_t size_alone(const struct pairs *pairs, const struct fit *fit, enu
     return both ? at_most(round(fit->sizes[side]), total) : total;
 }
 
+/* A set that is small enough to stay one at this precision has a size that is known. */
+static void keep_exact(struct estimate *size, const struct sketch *sketch, unsigned precision)
+{
+    if (sketch_holds_hashes(sketch) && sketch_hashes(sketch).count <= hash_limit(precision))
+        *size = estimate_sketch(sketch);
+}
+
 static struct overlap estimate_parts(const struct sketch *a, const struct sketch *b,
                                      unsigned precision)
 {
@@ -337,6 +348,8 @@ static struct overlap estimate_parts(const struct sketch *a, const struct sketch
     struct overlap overlap = sum_pairs(&pairs);
     if (overlap.either.is_saturated)
         return overlap;
+    keep_exact(&overlap.a, a, precision);
+    keep_exact(&overlap.b, b, precision);
 
     const uint64_t smaller = overlap.a.count < overlap.b.count ? overlap.a.count : overlap.b.count;
     struct profile profile = {.pairs = &pairs};
@@ -354,19 +367,43 @@ static struct overlap estimate_parts(const struct sketch *a, const struct sketch
     const double out_of_reach = 2 * (double)smaller + 10;
     overlap.both.high =
         nested ? smaller : at_most(ceil(interval_end(&profile, out_of_reach)), smaller);
+    return overlap;
+}
+
+static bool is_known(const struct sketch *sketch)
+{
+    return sketch_holds_hashes(sketch) || sketch_is_empty(sketch);
+}
+
+static struct hash_set known_hashes(const struct sketch *sketch)
+{
+    return sketch_holds_hashes(sketch) ? sketch_hashes(sketch) : (struct hash_set){0};
+}
+
+static struct overlap count_parts(struct hash_set a, struct hash_set b)
+{
+    const struct hash_set *larger = a.count > b.count ? &a : &b;
+    uint64_t both = 0;
+    struct hash_walk walk;
+    for (hash_walk_start(&walk, larger == &a ? &b : &a); hash_walk_next(&walk);)
+        for (size_t i = 0; i < walk.count; i++)
+            both += hash_set_has(larger, walk.hashes[i]);
+    return (struct overlap){.a = estimate_exact(a.count),
+                            .b = estimate_exact(b.count),
+                            .either = estimate_exact(a.count - both + b.count),
+                            .both = estimate_exact(both),
+                            .only_a = a.count - both,
+                            .only_b = b.count - both};
+}
+
+struct overlap overlap_estimate(const struct sketch *a, const struct sketch *b)
+{
+    struct overlap overlap = is_known(a) && is_known(b)
+                                 ? count_parts(known_hashes(a), known_hashes(b))
+                                 : estimate_parts(a, b, sketch_describe_union(a, b).precision);
     if (overlap.both.count)
         overlap.jaccard =
             (double)overlap.both.count /
             ((double)overlap.both.count + (double)overlap.only_a + (double)overlap.only_b);
     return overlap;
-}
-
-bool overlap_estimate(const struct sketch *a, const struct sketch *b, struct overlap *overlap,
-                      struct error *error)
-{
-    struct sketch_description united;
-    if (!sketch_describe_union(a, b, &united, error))
-        return false;
-    *overlap = estimate_parts(a, b, united.precision);
-    return true;
 }

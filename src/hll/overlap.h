@@ -16,8 +16,8 @@ struct overlap {
     double jaccard; /* both, as a share of the three parts; 0 for two empty sets */
 };
 
-/* Refuses the sketches that sketch_merge() would. */
-bool overlap_estimate(const struct sketch *a, const struct sketch *b, struct overlap *overlap,
-                      struct error *error);
+/* All of it is exact if each sketch holds hashes or is empty. Otherwise both are taken at the
+   precision of their union. */
+struct overlap overlap_estimate(const struct sketch *a, const struct sketch *b);
 
 #endif

@@ -9,6 +9,7 @@
 #ifndef PFCLI_HLL_RANK_H
 #define PFCLI_HLL_RANK_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
@@ -27,6 +28,20 @@ _Static_assert(PRECISION_MAX + RANK_BITS < 32, "an entry must leave the top bit 
 static inline uint32_t register_count(unsigned precision)
 {
     return UINT32_C(1) << precision;
+}
+
+/* The most hashes that a sketch keeps. With one more it becomes registers. */
+static inline size_t hash_limit(unsigned precision)
+{
+    if (precision == PRECISION_MIN)
+        return 0;
+    return precision == PRECISION_EXACT ? SIZE_MAX : register_count(precision) / sizeof(uint64_t);
+}
+
+/* The precision of the registers that stand for a sketch. */
+static inline unsigned register_precision(unsigned precision)
+{
+    return precision < PRECISION_MAX ? precision : PRECISION_MAX;
 }
 
 static inline uint8_t rank_max(unsigned precision)

@@ -1,32 +1,48 @@
-/* A HyperLogLog sketch in memory. It costs what it holds: a short list at first, then a byte for
-   each register. Which form it has says nothing of how it is stored. */
+/* A HyperLogLog sketch in memory. It costs what it holds: at first a short list of registers, or
+   above PRECISION_MIN a set of hashes, and then a byte for each register. What it holds depends on
+   its elements and its precision alone. */
 #ifndef PFCLI_HLL_SKETCH_H
 #define PFCLI_HLL_SKETCH_H
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "hll/decoded_view.h"
+#include "hll/hash_set.h"
 #include "hll/rank.h"
 
 enum sketch_form {
     SKETCH_LIST,      /* the data are the entries of the registers in use, rising */
     SKETCH_REGISTERS, /* the data are a byte for each register: its rank */
+    SKETCH_HASHES,    /* the data are the slots of a hash_set */
 };
 
-/* All zero is an empty sketch of PRECISION_MIN and unknown origin. The members belong to sketch.c
-   and to the inline functions here. */
+/* All zero is an empty sketch of PRECISION_MIN and unknown origin. The members belong to the
+   files named sketch*. */
 struct sketch {
     union {
         void *data;
         uint32_t own_entries[2]; /* of a list that has no capacity elsewhere */
     };
     const struct origin *origin;
-    uint16_t entry_count;
-    uint16_t entry_capacity;
+    union {
+        struct {
+            uint16_t entry_count;
+            uint16_t entry_capacity;
+        };
+        uint32_t hash_count;
+    };
     uint8_t form;
     uint8_t extra_precision; /* over PRECISION_MIN */
-    uint8_t floor;           /* no register is lower */
-    uint8_t floor_age;       /* in calls of sketch_floor() */
+    union {
+        struct {
+            uint8_t floor;     /* no register is lower */
+            uint8_t floor_age; /* in calls of sketch_floor() */
+        };
+        struct {
+            uint8_t slot_bits;
+            bool has_zero;
+        };
+    };
 };
 
 _Static_assert(sizeof(struct sketch) <= 24, "each of millions of keys has a sketch");
@@ -48,10 +64,23 @@ static inline struct sketch_description sketch_description(const struct sketch *
 
 static inline uint32_t sketch_register_count(const struct sketch *sketch)
 {
-    return register_count(sketch_precision(sketch));
+    return register_count(register_precision(sketch_precision(sketch)));
 }
 
-/* The bytes that the sketch has allocated. */
+/* An empty sketch above PRECISION_MIN does too. */
+static inline bool sketch_holds_hashes(const struct sketch *sketch)
+{
+    return sketch->form == SKETCH_HASHES;
+}
+
+/* The set of a sketch that holds hashes, which keeps owning the slots. */
+static inline struct hash_set sketch_hashes(const struct sketch *sketch)
+{
+    return (struct hash_set){sketch->data, sketch->hash_count, sketch->slot_bits, sketch->has_zero};
+}
+
+/* The bytes that the sketch has allocated. Hashes count for no more than the registers that they
+   will become, so that adding never lowers the number. */
 size_t sketch_memory(const struct sketch *sketch);
 
 /* Adding elements */
@@ -93,6 +122,15 @@ static inline __attribute__((always_inline)) void sketch_prefetch(const struct s
                            hash_index(hash, sketch_precision(sketch)));
         return;
     }
+    if (sketch->form == SKETCH_HASHES) {
+        const uint64_t *bucket = sketch->data;
+        if (sketch->slot_bits > BUCKET_BITS) {
+            bucket += hash_set_home(hash, hash_set_multiplier, sketch->slot_bits);
+            __builtin_prefetch(bucket + BUCKET_SLOTS - 1);
+        }
+        __builtin_prefetch(bucket);
+        return;
+    }
     if (!sketch->entry_capacity)
         return;
     const uint32_t *entries = sketch->data;
@@ -109,23 +147,20 @@ uint8_t sketch_floor(struct sketch *sketch);
 /* A hash with any of these bits set cannot change the sketch, and need not be added. */
 uint64_t sketch_needed_zeros(struct sketch *sketch);
 
-/* Merging. An empty sketch agrees with any other, and takes the description of what it gains. A
-   refusal changes nothing. */
+/* Merging. A union has the lower precision and the origins of both. An empty sketch gives neither,
+   and takes the description of what it gains. */
 
-bool sketch_describe_union(const struct sketch *a, const struct sketch *b,
-                           struct sketch_description *united, struct error *error);
-bool sketch_merge(struct sketch *sketch, const struct sketch *source, struct error *error);
-bool sketch_merge_view(struct sketch *sketch, const struct sketch_view *source,
-                       struct error *error);
+struct sketch_description sketch_describe_union(const struct sketch *a, const struct sketch *b);
+void sketch_merge(struct sketch *sketch, const struct sketch *source);
+void sketch_merge_view(struct sketch *sketch, const struct sketch_view *source);
 
-/* A small source can be merged so that it becomes a patch, of the same size, which takes its ranks
-   out again. Patches are applied in reverse order, and serve no other function but sketch_memory()
-   and sketch_free(). */
-bool sketch_can_become_patch(const struct sketch *source);
-bool sketch_merge_to_patch(struct sketch *sketch, struct sketch *source, struct error *error);
-void sketch_apply_patch(struct sketch *sketch, const struct sketch *patch);
+/* Makes the sketch what its elements would give at that precision, if that is lower. */
+void sketch_fold(struct sketch *sketch, unsigned precision);
 
-/* Reading */
+/* Reading. Where registers are asked for, hashes give those of register_precision(). */
+
+/* The hashes of a sketch that holds them, rising. The caller frees the array. */
+uint64_t *sketch_list_hashes(const struct sketch *sketch, size_t *count);
 
 bool sketch_is_empty(const struct sketch *sketch);
 

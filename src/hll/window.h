@@ -24,9 +24,9 @@ struct window {
 };
 
 /* Adds a sketch, and estimates the union of those at the last `length` positions up to this one.
-   Positions may skip and repeat, but not fall. After a refusal, clear the window. */
-bool window_advance(struct window *window, int64_t position, const struct sketch *sketch,
-                    struct estimate *estimate, struct error *error);
+   Positions may skip and repeat, but not fall. Also gives that union's origin. */
+struct estimate window_advance(struct window *window, int64_t position, const struct sketch *sketch,
+                               const struct origin **origin);
 
 /* Releases everything, and leaves the window ready for another series. */
 void window_clear(struct window *window);

@@ -67,6 +67,17 @@ static bool take_plain(void *context, const struct element_batch *batch, struct 
     return true;
 }
 
+/* A set that may grow without end is shared, so that its memory does not grow with the threads. */
+static bool take_exact(void *context, const struct element_batch *batch, struct error *error)
+{
+    struct fold *fold = context;
+    struct text text;
+    const struct span *elements = elements_of(fold, batch, &text);
+    const size_t count = KERNEL(hash_set)(text, elements, batch->count, 0, fold->hashes);
+    const struct keyed_run run = {text_of(""), murmur_hash(text_of("")), fold->hashes, count};
+    return count == 0 || groups_add(fold->groups, &run, 1, error);
+}
+
 /* Neighbours with one span of key make a run. Returns the number of runs. */
 static size_t find_runs(struct fold *fold, const struct element_batch *batch)
 {
@@ -100,7 +111,10 @@ static bool take_keyed(void *context, const struct element_batch *batch, struct 
 
 struct sink fold_sink(struct fold *fold)
 {
-    return (struct sink){fold->has_keys ? take_keyed : take_plain, fold};
+    if (fold->has_keys)
+        return (struct sink){take_keyed, fold};
+    const bool is_exact = sketch_precision(&fold->sketch) == PRECISION_EXACT;
+    return (struct sink){is_exact ? take_exact : take_plain, fold};
 }
 
 bool fold_collect(struct fold *fold, struct error *error)

@@ -102,8 +102,8 @@ bool parallel_union_merge(const struct file_stream *file, const struct source_vi
     for (size_t i = 0; i < count; i++)
         united &= parts[i].united;
     for (size_t i = 0; i < count; i++) {
-        struct error ignored;
-        united = united && sketch_merge(visitor->sketch, &parts[i].sketch, &ignored);
+        if (united)
+            sketch_merge(visitor->sketch, &parts[i].sketch);
         sketch_free(&parts[i].sketch);
     }
     free(parts);

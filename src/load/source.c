@@ -52,7 +52,8 @@ static bool unite_in_sublists(const char *const *names, size_t count, size_t thr
             *error = sublist->error;
             done = false;
         }
-        done = done && sketch_merge(visitor->sketch, &sublist->sketch, error);
+        if (done)
+            sketch_merge(visitor->sketch, &sublist->sketch);
         visitor->found += sublist->visitor.found;
         sketch_free(&sublist->sketch);
     }

@@ -104,10 +104,9 @@ static bool merge_content(struct pass *pass, const struct target *first, const s
     if (pass->replace)
         sketch_free(&old->sketch);
     for (const struct target *target = first; target < end; target++)
-        if (!sketch_merge(&old->sketch, target->item->sketch, error))
-            return error_file(error, target->item->name, "%s", error->message);
-    if (save->total && !sketch_merge(save->total, &old->sketch, error))
-        return error_file(error, first->item->name, "%s", error->message);
+        sketch_merge(&old->sketch, target->item->sketch);
+    if (save->total)
+        sketch_merge(save->total, &old->sketch);
     pass->content.size = 0;
     stream_append_bare(&pass->content, save->format ? save->format : old->format, &old->sketch);
     return true;

@@ -15,9 +15,8 @@
 static uint64_t estimate_union(const struct sketch *sketches, size_t count)
 {
     struct sketch all = {0};
-    struct error error;
     for (size_t i = 0; i < count; i++)
-        CHECK(sketch_merge(&all, &sketches[i], &error));
+        sketch_merge(&all, &sketches[i]);
     const uint64_t estimate = estimate_sketch(&all).count;
     sketch_free(&all);
     return estimate;

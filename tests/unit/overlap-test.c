@@ -72,8 +72,7 @@ static struct sketch sketch_of(const uint8_t *ranks)
     struct sketch sketch = {0};
     const struct sketch_view view = {
         .description.precision = PRECISION, .layout = VIEW_BYTES, .ranks = ranks};
-    struct error error;
-    CHECK(sketch_merge_view(&sketch, &view, &error));
+    sketch_merge_view(&sketch, &view);
     return sketch;
 }
 
@@ -81,9 +80,7 @@ static struct overlap checked_estimate(const struct pair *pair)
 {
     struct sketch a = sketch_of(pair->a);
     struct sketch b = sketch_of(pair->b);
-    struct overlap overlap;
-    struct error error;
-    CHECK(overlap_estimate(&a, &b, &overlap, &error));
+    const struct overlap overlap = overlap_estimate(&a, &b);
     sketch_free(&a);
     sketch_free(&b);
     CHECK(overlap.both.low <= overlap.both.count && overlap.both.count <= overlap.both.high);
@@ -187,9 +184,7 @@ static void test_finest_precision(uint64_t *seed)
         sketch_add_hashes(&a, &hash, i < 200000);
         sketch_add_hashes(&b, &hash, i >= 100000);
     }
-    struct overlap got;
-    struct error error;
-    CHECK(overlap_estimate(&a, &b, &got, &error));
+    const struct overlap got = overlap_estimate(&a, &b);
     CHECK(got.either.count > 299400 && got.either.count < 300600);
     CHECK(got.both.low > 99500 && got.both.high < 100500);
     sketch_free(&a);

@@ -85,8 +85,7 @@ static void check_merge(void)
     fill(&a);
     fill(&b);
     check_agrees(&a);
-    struct error error;
-    CHECK(sketch_merge(&a.sketch, &b.sketch, &error));
+    sketch_merge(&a.sketch, &b.sketch);
     merge_ranks(a.ranks, b.ranks);
     check_agrees(&a);
     check_agrees(&b);
@@ -121,9 +120,9 @@ static void check_window(size_t length)
         for (size_t j = 0; j <= i; j++)
             if ((size_t)(position - positions[j]) < length)
                 merge_ranks(ranks, series[j].ranks);
-        struct estimate estimate;
-        struct error error;
-        CHECK(window_advance(&window, position, &series[i].sketch, &estimate, &error));
+        const struct origin *origin;
+        const struct estimate estimate =
+            window_advance(&window, position, &series[i].sketch, &origin);
         CHECK(estimate.count == estimate_array(ranks));
         sketch_free(&series[i].sketch);
     }
@@ -140,8 +139,8 @@ static void check_precision(unsigned precision)
         sketch_add_hashes(&sketch, &hash, 1);
     }
     struct sketch copy = {0};
-    struct error error;
-    CHECK(sketch_merge(&copy, &sketch, &error) && sketch_precision(&copy) == precision);
+    sketch_merge(&copy, &sketch);
+    CHECK(sketch_precision(&copy) == precision);
     size_t count;
     uint32_t *entries = sketch_list(&copy, &count);
     CHECK(entries[count - 1] == entry_make(last, rank_max(precision)));
@@ -154,34 +153,6 @@ static void check_precision(unsigned precision)
     free(entries);
     sketch_free(&sketch);
     sketch_free(&copy);
-}
-
-static void check_refusals(void)
-{
-    static const struct origin users = {"users"};
-    static const struct origin pages = {"pages"};
-    static const struct {
-        struct sketch_description description;
-        bool agrees;
-    } others[] = {
-        {{PRECISION, &users}, true},
-        {{PRECISION, NULL}, true},
-        {{PRECISION, &pages}, false},
-        {{PRECISION + 1, &users}, false},
-    };
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        struct sketch sketch = sketch_empty((struct sketch_description){PRECISION, &users});
-        struct sketch other = sketch_empty(others[i].description);
-        struct error error;
-        add_ranked(&sketch, 1, 1);
-        CHECK(sketch_merge(&sketch, &other, &error));
-        add_ranked(&other, 2, 1);
-        CHECK(sketch_merge(&sketch, &other, &error) == others[i].agrees);
-        CHECK(sketch_used(&sketch) == (others[i].agrees ? 2 : 1));
-        CHECK(sketch_description(&sketch).origin == &users);
-        sketch_free(&sketch);
-        sketch_free(&other);
-    }
 }
 
 static void check_not_merged(struct text encoded)
@@ -235,7 +206,6 @@ int main(void)
     check_short_lists(RANK_MAX);
     for (unsigned precision = PRECISION_MIN; precision <= PRECISION_MAX; precision++)
         check_precision(precision);
-    check_refusals();
     for (unsigned used = 10; used <= 10000; used *= 1000) {
         check_flawed_sketch_adds_nothing(FORMAT_ASCII, used);
         check_flawed_sketch_adds_nothing(FORMAT_REDIS, used);

@@ -1,0 +1,194 @@
+#include <config.h>
+
+#include "hll/hash_set.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <time.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "hash/murmur.h"
+
+enum {
+    FEWEST_SLOT_BITS = 1,
+
+    /* Aligning a smaller table would waste more than it gains. */
+    FEWEST_ALIGNED_BYTES = 2048,
+
+    /* Fewer hashes are sorted faster by comparing them. */
+    FEWEST_FOR_RADIX = 256,
+    DIGIT_BITS = 11,
+};
+
+uint64_t hash_set_multiplier;
+
+/* Where a sandbox denies getentropy(), the time and the stack's address are hard enough to guess.
+ */
+static void draw_multiplier(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t seeds[] = {0, (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, (uintptr_t)&now};
+    if (getentropy(seeds, sizeof *seeds) != 0)
+        seeds[0] = 0;
+    hash_set_multiplier = murmur_hash((struct text){(const uint8_t *)seeds, sizeof seeds}) | 1;
+}
+
+static bool is_table(const struct hash_set *set)
+{
+    return set->slot_bits > BUCKET_BITS;
+}
+
+/* How many hashes the set can hold before it must grow. */
+static size_t room_of(const struct hash_set *set)
+{
+    const size_t slots = hash_set_slots(set);
+    return is_table(set) ? slots / 4 * 3 : slots;
+}
+
+static uint64_t *allocate_slots(unsigned slot_bits)
+{
+    if (slot_bits > 32 || slot_bits + 4 >= 8 * sizeof(size_t))
+        memory_exhausted();
+    const size_t size = sizeof(uint64_t) << slot_bits;
+    return size >= FEWEST_ALIGNED_BYTES && size < HUGE_PAGE ? memory_aligned(size)
+                                                            : memory_dense(1, size);
+}
+
+static void grow(struct hash_set *set)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    uint64_t *old = set->slots;
+    const size_t old_count = hash_set_slots(set);
+    set->slot_bits = old ? (uint8_t)(set->slot_bits + 1) : FEWEST_SLOT_BITS;
+    set->slots = allocate_slots(set->slot_bits);
+    memset(set->slots, 0, hash_set_slots(set) * sizeof *old);
+    if (is_table(set)) {
+        pthread_once(&once, draw_multiplier);
+        KERNEL(table_refill)(set, old, old_count);
+    } else if (old) {
+        memcpy(set->slots, old, old_count * sizeof *old);
+    }
+    free(old);
+}
+
+bool hash_set_has(const struct hash_set *set, uint64_t hash)
+{
+    if (hash == 0)
+        return set->has_zero;
+    const size_t count = hash_set_slots(set);
+    const size_t home =
+        is_table(set) ? hash_set_home(hash, hash_set_multiplier, set->slot_bits) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t held = set->slots[(home + i) & (count - 1)];
+        if (held == hash || held == 0)
+            return held == hash;
+    }
+    return false;
+}
+
+/* Does what table_add() does, for a set of at most one bucket. */
+static size_t bucket_add(struct hash_set *set, const uint64_t *hashes, size_t count, size_t room)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (hash_set_has(set, hashes[i]))
+            continue;
+        if (set->count == room)
+            return i;
+        set->slots[set->count++ - set->has_zero] = hashes[i];
+        set->has_zero |= hashes[i] == 0;
+    }
+    return count;
+}
+
+size_t hash_set_add(struct hash_set *set, const uint64_t *hashes, size_t count, size_t limit)
+{
+    for (size_t done = 0;; grow(set)) {
+        const size_t room = min_size(room_of(set), limit);
+        done += is_table(set) ? KERNEL(table_add)(set, hashes + done, count - done, room)
+                              : bucket_add(set, hashes + done, count - done, room);
+        if (done == count || room == limit)
+            return done;
+    }
+}
+
+struct hash_set hash_set_copy(const struct hash_set *set)
+{
+    struct hash_set copy = *set;
+    if (set->slots)
+        copy.slots = memcpy(allocate_slots(set->slot_bits), set->slots,
+                            hash_set_slots(set) * sizeof *set->slots);
+    return copy;
+}
+
+void hash_walk_start(struct hash_walk *walk, const struct hash_set *set)
+{
+    walk->set = set;
+    walk->step = 0;
+}
+
+/* In the table's own order, the hashes would crowd the start of another table before it grows, and
+   take quadratic time. Steps of the golden ratio spread them at every moment. */
+bool hash_walk_next(struct hash_walk *walk)
+{
+    const struct hash_set *set = walk->set;
+    const size_t width = min_size(hash_set_slots(set), BUCKET_SLOTS);
+    const size_t bucket_count = width ? hash_set_slots(set) / width : 0;
+    const size_t stride = (size_t)((double)bucket_count * 0.6180339887) | 1;
+    size_t count = 0;
+    if (walk->step == 0 && set->has_zero)
+        walk->hashes[count++] = 0;
+    for (; walk->step < bucket_count && count + width <= COUNT_OF(walk->hashes); walk->step++) {
+        const size_t ahead = (walk->step + PREFETCH_DISTANCE) * stride & (bucket_count - 1);
+        __builtin_prefetch(set->slots + ahead * width);
+        const uint64_t *bucket = set->slots + (walk->step * stride & (bucket_count - 1)) * width;
+        for (size_t i = 0; i < width; i++) {
+            walk->hashes[count] = bucket[i];
+            count += bucket[i] != 0;
+        }
+    }
+    walk->count = count;
+    return count > 0;
+}
+
+static int compare_hashes(const void *a, const void *b)
+{
+    const uint64_t first = *(const uint64_t *)a;
+    const uint64_t second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, unsigned shift)
+{
+    uint32_t places[1 << DIGIT_BITS] = {0};
+    for (size_t i = 0; i < count; i++)
+        places[(from[i] >> shift) % COUNT_OF(places)]++;
+    for (uint32_t digit = 0, place = 0; digit < COUNT_OF(places); digit++) {
+        place += places[digit];
+        places[digit] = place - places[digit];
+    }
+    for (size_t i = 0; i < count; i++)
+        to[places[(from[i] >> shift) % COUNT_OF(places)]++] = from[i];
+}
+
+uint64_t *hash_set_list(const struct hash_set *set)
+{
+    uint64_t *hashes = memory_dense(set->count, sizeof *hashes);
+    size_t count = 0;
+    struct hash_walk walk;
+    for (hash_walk_start(&walk, set); hash_walk_next(&walk); count += walk.count)
+        memcpy(hashes + count, walk.hashes, walk.count * sizeof *hashes);
+    if (count < FEWEST_FOR_RADIX) {
+        qsort(hashes, count, sizeof *hashes, compare_hashes);
+        return hashes;
+    }
+    uint64_t *spare = memory_dense(count, sizeof *spare);
+    for (unsigned shift = 0; shift < 64; shift += 2 * DIGIT_BITS) {
+        sort_by_digit(hashes, spare, count, shift);
+        sort_by_digit(spare, hashes, count, shift + DIGIT_BITS);
+    }
+    free(spare);
+    return hashes;
+}

@@ -1,0 +1,62 @@
+/* What the files that work on a sketch's forms share. */
+#ifndef PFCLI_HLL_SKETCH_FORMS_H
+#define PFCLI_HLL_SKETCH_FORMS_H
+
+#include <assert.h>
+
+#include "hll/sketch.h"
+
+uint8_t *sketch_switch_to_registers(struct sketch *sketch);
+
+/* Replaces what the sketch holds by the array, which it then owns. */
+void sketch_take_registers(struct sketch *sketch, uint8_t *registers);
+
+void sketch_raise_listed(struct sketch *sketch, uint32_t entry);
+
+/* The indexes of the entries must rise. */
+void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count);
+
+static inline bool has_registers(const struct sketch *sketch)
+{
+    return sketch->form == SKETCH_REGISTERS;
+}
+
+static inline uint8_t *registers_of(const struct sketch *sketch)
+{
+    assert(has_registers(sketch));
+    return sketch->data;
+}
+
+static inline uint32_t *entries_of(const struct sketch *sketch)
+{
+    assert(sketch->form == SKETCH_LIST);
+    return sketch->entry_capacity ? sketch->data : (uint32_t *)sketch->own_entries;
+}
+
+static inline void store_hashes(struct sketch *sketch, struct hash_set set)
+{
+    assert(sketch_holds_hashes(sketch));
+    sketch->data = set.slots;
+    sketch->hash_count = set.count;
+    sketch->slot_bits = set.slot_bits;
+    sketch->has_zero = set.has_zero;
+}
+
+static inline void raise_registers(uint8_t *registers, const uint32_t *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t rank = entry_rank(entries[i]);
+        uint8_t *held = &registers[entry_index(entries[i])];
+        *held = *held > rank ? *held : rank;
+    }
+}
+
+static inline void raise_one(struct sketch *sketch, unsigned index, uint8_t rank)
+{
+    if (!has_registers(sketch))
+        sketch_raise_listed(sketch, entry_make(index, rank));
+    else if (registers_of(sketch)[index] < rank)
+        registers_of(sketch)[index] = rank;
+}
+
+#endif

@@ -1,0 +1,99 @@
+/* Reading a sketch of any form. */
+#include <config.h>
+
+#include <stdlib.h>
+
+#include "hll/registers.h"
+#include "hll/sketch_forms.h"
+
+uint64_t *sketch_list_hashes(const struct sketch *sketch, size_t *count)
+{
+    assert(sketch_holds_hashes(sketch));
+    const struct hash_set set = sketch_hashes(sketch);
+    *count = set.count;
+    return hash_set_list(&set);
+}
+
+void sketch_copy_ranks(const struct sketch *sketch, uint8_t *ranks)
+{
+    const size_t count = sketch_register_count(sketch);
+    if (has_registers(sketch)) {
+        memcpy(ranks, registers_of(sketch), count);
+        return;
+    }
+    memset(ranks, 0, count);
+    if (!sketch_holds_hashes(sketch)) {
+        raise_registers(ranks, entries_of(sketch), sketch->entry_count);
+        return;
+    }
+    const struct hash_set set = sketch_hashes(sketch);
+    const unsigned precision = register_precision(sketch_precision(sketch));
+    struct hash_walk walk;
+    for (hash_walk_start(&walk, &set); hash_walk_next(&walk);)
+        KERNEL(add_hashes)(ranks, precision, walk.hashes, walk.count);
+}
+
+/* The caller frees the array. */
+static uint8_t *ranks_of_hashes(const struct sketch *sketch)
+{
+    uint8_t *ranks = memory_aligned(sketch_register_count(sketch));
+    sketch_copy_ranks(sketch, ranks);
+    return ranks;
+}
+
+void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT])
+{
+    if (sketch_holds_hashes(sketch)) {
+        uint8_t *ranks = ranks_of_hashes(sketch);
+        KERNEL(count_ranks)(ranks, sketch_register_count(sketch), counts);
+        free(ranks);
+        return;
+    }
+    if (has_registers(sketch)) {
+        KERNEL(count_ranks)(registers_of(sketch), sketch_register_count(sketch), counts);
+        return;
+    }
+    memset(counts, 0, RANK_COUNT * sizeof *counts);
+    counts[0] = sketch_register_count(sketch) - sketch->entry_count;
+    for (size_t i = 0; i < sketch->entry_count; i++)
+        counts[entry_rank(entries_of(sketch)[i])]++;
+}
+
+size_t sketch_used(const struct sketch *sketch)
+{
+    if (sketch->form == SKETCH_LIST)
+        return sketch->entry_count;
+    uint32_t counts[RANK_COUNT];
+    sketch_count_ranks(sketch, counts);
+    return sketch_register_count(sketch) - counts[0];
+}
+
+bool sketch_is_empty(const struct sketch *sketch)
+{
+    if (!has_registers(sketch))
+        return (sketch_holds_hashes(sketch) ? sketch->hash_count : sketch->entry_count) == 0;
+    for (size_t at = 0; at < sketch_register_count(sketch); at += REGISTERS_STEP)
+        if (KERNEL(highest_rank)(registers_of(sketch) + at, REGISTERS_STEP, 0))
+            return false;
+    return true;
+}
+
+uint32_t *sketch_list(const struct sketch *sketch, size_t *count)
+{
+    *count = sketch_used(sketch);
+    /* An unused register is written too, to spare a branch, and the next one takes its place. */
+    uint32_t *entries = memory_resize(NULL, *count + 1, sizeof *entries);
+    if (sketch->form != SKETCH_LIST) {
+        uint8_t *made = sketch_holds_hashes(sketch) ? ranks_of_hashes(sketch) : NULL;
+        const uint8_t *registers = made ? made : registers_of(sketch);
+        const uint32_t end = sketch_register_count(sketch);
+        for (uint32_t index = 0, listed = 0; index < end; index++) {
+            entries[listed] = entry_make(index, registers[index]);
+            listed += registers[index] != 0;
+        }
+        free(made);
+    } else if (*count) {
+        memcpy(entries, entries_of(sketch), *count * sizeof *entries);
+    }
+    return entries;
+}
