@@ -7,15 +7,14 @@
 
 #include "base/escape.h"
 #include "codec/entries.h"
+#include "codec/tag.h"
 #include "hll/registers.h"
 
 enum {
-    SPARSE_ENTRIES_MAX = 750,
-    DIGIT_BITS = 6,
-    DENSE_ZERO = '0',
+    SPARSE_ENTRIES_MAX = 750
 };
 
-static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+static const char digits[] = BASE64URL_DIGITS;
 
 /* Returns -1 for a byte that is not a digit. */
 static int digit_value(uint8_t byte)
@@ -26,7 +25,7 @@ static int digit_value(uint8_t byte)
 
 static bool ends_body(struct text text)
 {
-    return text.size == 0 || line_end_size(text);
+    return text.size == 0 || line_end_size(text) || starts_with_tag(text);
 }
 
 static bool refuse_byte(const struct cursor *cursor, size_t ahead, const char *expected,
@@ -73,12 +72,13 @@ static bool refuse_entry(struct cursor *cursor, size_t sound, struct error *erro
     if (entry_rank(entry) == 0)
         return cursor_refuse(cursor, ASCII_ENTRY_SIZE - 1, error, "rank 0 in a sparse sketch");
     assert(entry_rank(entry) > FIXED_RANK_MAX);
-    return cursor_refuse_rank(cursor, ASCII_ENTRY_SIZE - 1, entry_rank(entry), error);
+    return cursor_refuse_rank(cursor, ASCII_ENTRY_SIZE - 1, entry_rank(entry), FIXED_PRECISION,
+                              error);
 }
 
 bool ascii_decode_sparse(struct cursor *cursor, struct decoding *decoding, struct error *error)
 {
-    cursor_skip(cursor, TAG_SIZE);
+    cursor_skip(cursor, PREFIX_SIZE);
     const size_t count = KERNEL(decode_entries)(cursor->rest, decoding->entries);
     const struct sifted sifted = KERNEL(sift_entries)(decoding->entries, count, decoding->floor);
     const struct text after = text_after(cursor->rest, count * ASCII_ENTRY_SIZE);
@@ -95,70 +95,78 @@ bool ascii_decode_sparse(struct cursor *cursor, struct decoding *decoding, struc
     return true;
 }
 
-static bool refuse_dense(const struct cursor *cursor, struct error *error)
+static bool refuse_dense(const struct cursor *cursor, unsigned precision, struct error *error)
 {
     const struct text body = cursor->rest;
     size_t index = 0;
-    while (index < body.size && (uint8_t)(body.data[index] - DENSE_ZERO) <= FIXED_RANK_MAX)
+    while (index < body.size && (uint8_t)(body.data[index] - DENSE_ZERO) <= rank_max(precision))
         index++;
     if (ends_body(text_after(body, index)))
-        return cursor_refuse_short(cursor, index, index, error);
+        return cursor_refuse_short(cursor, index, index, precision, error);
     if (index >= MAGIC_SIZE && starts_with_magic(text_after(body, index - MAGIC_SIZE)))
-        return cursor_refuse_short(cursor, index - MAGIC_SIZE, index - MAGIC_SIZE, error);
+        return cursor_refuse_short(cursor, index - MAGIC_SIZE, index - MAGIC_SIZE, precision,
+                                   error);
     if (body.data[index] < DENSE_ZERO)
         return refuse_byte(cursor, index, "a rank", error);
-    return cursor_refuse_rank(cursor, index, (unsigned)(body.data[index] - DENSE_ZERO), error);
+    return cursor_refuse_rank(cursor, index, (unsigned)(body.data[index] - DENSE_ZERO), precision,
+                              error);
 }
 
-bool ascii_decode_dense(struct cursor *cursor, struct decoding *decoding, struct error *error)
+bool ascii_decode_ranks(struct cursor *cursor, unsigned precision, struct decoding *decoding,
+                        struct error *error)
 {
-    cursor_skip(cursor, TAG_SIZE);
-    if (cursor->rest.size < FIXED_REGISTER_COUNT)
-        return refuse_dense(cursor, error);
-    const uint8_t highest =
-        KERNEL(highest_rank)(cursor->rest.data, FIXED_REGISTER_COUNT, DENSE_ZERO);
-    if (highest > FIXED_RANK_MAX)
-        return refuse_dense(cursor, error);
+    const size_t count = register_count(precision);
+    if (cursor->rest.size < count)
+        return refuse_dense(cursor, precision, error);
+    const uint8_t highest = KERNEL(highest_rank)(cursor->rest.data, count, DENSE_ZERO);
+    if (highest > rank_max(precision))
+        return refuse_dense(cursor, precision, error);
     decoding->view = (struct sketch_view){
-        .description.precision = FIXED_PRECISION,
+        .description.precision = precision,
         .is_empty = highest == 0,
         .layout = VIEW_BYTES,
         .ranks = cursor->rest.data,
         .zero = DENSE_ZERO,
     };
-    cursor_skip(cursor, FIXED_REGISTER_COUNT);
+    cursor_skip(cursor, count);
     return true;
+}
+
+bool ascii_decode_dense(struct cursor *cursor, struct decoding *decoding, struct error *error)
+{
+    cursor_skip(cursor, PREFIX_SIZE);
+    return ascii_decode_ranks(cursor, FIXED_PRECISION, decoding, error);
 }
 
 static void append_sparse(struct buffer *out, const struct sketch *sketch)
 {
     size_t count;
     uint32_t *entries = sketch_list(sketch, &count);
-    buffer_push(out, ASCII_SPARSE);
     uint8_t *at = buffer_reserve(out, count * ASCII_ENTRY_SIZE);
     for (size_t i = 0; i < count; i++)
-        for (int digit = ASCII_ENTRY_SIZE - 1; digit >= 0; digit--)
-            *at++ = (uint8_t)digits[entries[i] >> digit * DIGIT_BITS & 63];
+        at = put_digits(at, entries[i], ASCII_ENTRY_SIZE);
     out->size += count * ASCII_ENTRY_SIZE;
     free(entries);
 }
 
-static void append_dense(struct buffer *out, const struct sketch *sketch)
+void ascii_append_ranks(struct buffer *out, const struct sketch *sketch)
 {
-    buffer_push(out, ASCII_DENSE);
-    uint8_t *body = buffer_reserve(out, FIXED_REGISTER_COUNT);
+    const size_t count = sketch_register_count(sketch);
+    uint8_t *body = buffer_reserve(out, count);
     sketch_copy_ranks(sketch, body);
-    for (size_t i = 0; i < FIXED_REGISTER_COUNT; i++)
+    for (size_t i = 0; i < count; i++)
         body[i] += DENSE_ZERO;
-    out->size += FIXED_REGISTER_COUNT;
+    out->size += count;
 }
 
 void ascii_append(struct buffer *out, const struct sketch *sketch)
 {
     assert(sketch_precision(sketch) == FIXED_PRECISION);
     buffer_append(out, text_of(SKETCH_MAGIC));
-    if (sketch_used(sketch) <= SPARSE_ENTRIES_MAX)
+    const bool is_sparse = sketch_used(sketch) <= SPARSE_ENTRIES_MAX;
+    buffer_push(out, is_sparse ? ASCII_SPARSE : ASCII_DENSE);
+    if (is_sparse)
         append_sparse(out, sketch);
     else
-        append_dense(out, sketch);
+        ascii_append_ranks(out, sketch);
 }

@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "codec/redis_precision.h"
+#include "hll/rank.h"
 
 bool cursor_refuse(const struct cursor *cursor, size_t ahead, struct error *error,
                    const char *format, ...)
@@ -21,14 +21,14 @@ bool cursor_refuse(const struct cursor *cursor, size_t ahead, struct error *erro
 }
 
 bool cursor_refuse_rank(const struct cursor *cursor, size_t ahead, unsigned rank,
-                        struct error *error)
+                        unsigned precision, struct error *error)
 {
-    return cursor_refuse(cursor, ahead, error, "rank %u is over %d", rank, FIXED_RANK_MAX);
+    return cursor_refuse(cursor, ahead, error, "rank %u is over %d", rank, rank_max(precision));
 }
 
 bool cursor_refuse_short(const struct cursor *cursor, size_t ahead, size_t registers_read,
-                         struct error *error)
+                         unsigned precision, struct error *error)
 {
-    return cursor_refuse(cursor, ahead, error, "cut short after %zu of %d registers",
-                         registers_read, FIXED_REGISTER_COUNT);
+    return cursor_refuse(cursor, ahead, error, "cut short after %zu of %" PRIu32 " registers",
+                         registers_read, register_count(precision));
 }

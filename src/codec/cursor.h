@@ -10,7 +10,7 @@
 
 enum {
     MAGIC_SIZE = sizeof SKETCH_MAGIC - 1,
-    TAG_SIZE = MAGIC_SIZE + 1,
+    PREFIX_SIZE = MAGIC_SIZE + 1,
 };
 
 struct cursor {
@@ -42,8 +42,8 @@ bool cursor_refuse(const struct cursor *cursor, size_t ahead, struct error *erro
 
 /* The same for the flaws that several encodings can have. */
 bool cursor_refuse_rank(const struct cursor *cursor, size_t ahead, unsigned rank,
-                        struct error *error);
+                        unsigned precision, struct error *error);
 bool cursor_refuse_short(const struct cursor *cursor, size_t ahead, size_t registers_read,
-                         struct error *error);
+                         unsigned precision, struct error *error);
 
 #endif

@@ -33,7 +33,7 @@ static bool skip_header(struct cursor *cursor, struct error *error)
 {
     if (cursor->rest.size < HEADER_SIZE)
         return cursor_refuse(cursor, cursor->rest.size, error, "cut short inside the header");
-    for (size_t i = TAG_SIZE; i < CACHE_OFFSET; i++)
+    for (size_t i = PREFIX_SIZE; i < CACHE_OFFSET; i++)
         if (cursor->rest.data[i])
             return cursor_refuse(cursor, i, error, "a reserved byte of the header is not zero");
     cursor_skip(cursor, HEADER_SIZE);
@@ -51,7 +51,7 @@ bool redis_decode_sparse(struct cursor *cursor, struct decoding *decoding, struc
         const unsigned opcode = at < body.size ? body.data[at] : 0;
         const size_t opcode_size = opcode >= OPCODE_LONG_ZEROS && opcode < OPCODE_RANK ? 2 : 1;
         if (body.size - at < opcode_size)
-            return cursor_refuse_short(cursor, body.size, index, error);
+            return cursor_refuse_short(cursor, body.size, index, FIXED_PRECISION, error);
 
         unsigned run = opcode + 1;
         if (opcode >= OPCODE_RANK)
@@ -93,14 +93,15 @@ bool redis_decode_dense(struct cursor *cursor, struct decoding *decoding, struct
         return false;
     const struct text body = cursor->rest;
     if (body.size < FIXED_PACKED_SIZE)
-        return cursor_refuse_short(cursor, body.size, body.size * 8 / RANK_BITS, error);
+        return cursor_refuse_short(cursor, body.size, body.size * 8 / RANK_BITS, FIXED_PRECISION,
+                                   error);
     const uint8_t highest = KERNEL(highest_packed_rank)(body.data, FIXED_REGISTER_COUNT);
     if (highest > FIXED_RANK_MAX) {
         size_t index = 0;
         while (packed_rank(body.data, index) <= FIXED_RANK_MAX)
             index++;
         return cursor_refuse_rank(cursor, index * RANK_BITS / 8, packed_rank(body.data, index),
-                                  error);
+                                  FIXED_PRECISION, error);
     }
     decoding->view = (struct sketch_view){
         .description.precision = FIXED_PRECISION,

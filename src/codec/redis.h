@@ -26,7 +26,7 @@ enum {
     REDIS_SPARSE = 1,
 };
 
-/* These validate the sketch at the cursor, whose tag is theirs, and pass it. */
+/* These validate the sketch at the cursor, whose prefix is theirs, and pass it. */
 bool redis_decode_sparse(struct cursor *cursor, struct decoding *decoding, struct error *error);
 bool redis_decode_dense(struct cursor *cursor, struct decoding *decoding, struct error *error);
 

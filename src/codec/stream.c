@@ -3,56 +3,72 @@
 #include "codec/stream.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/escape.h"
 #include "codec/entries.h"
+#include "codec/fine.h"
 #include "codec/redis.h"
 
 #define ESCAPED_H "\\x48"
 
 static const struct encoding {
-    uint8_t tag;
+    uint8_t fifth_byte;
+    enum sketch_format format; /* a tag makes an `ascii` sketch `tagged` */
     const char *name;
-    enum sketch_format format;
     bool (*decode)(struct cursor *cursor, struct decoding *decoding, struct error *error);
 } encodings[] = {
-    {ASCII_SPARSE, "sparse", FORMAT_ASCII, ascii_decode_sparse},
-    {ASCII_DENSE, "dense", FORMAT_ASCII, ascii_decode_dense},
-    {REDIS_SPARSE, "sparse", FORMAT_REDIS, redis_decode_sparse},
-    {REDIS_DENSE, "dense", FORMAT_REDIS, redis_decode_dense},
+    {ASCII_SPARSE, FORMAT_ASCII, "sparse", ascii_decode_sparse},
+    {ASCII_DENSE, FORMAT_ASCII, "dense", ascii_decode_dense},
+    {REDIS_SPARSE, FORMAT_REDIS, "sparse", redis_decode_sparse},
+    {REDIS_DENSE, FORMAT_REDIS, "dense", redis_decode_dense},
+    {FINE_HASHES, FORMAT_TAGGED, "hashes", fine_decode_hashes},
+    {FINE_EXACT, FORMAT_TAGGED, "hashes", fine_decode_hashes},
+    {FINE_REGISTERS, FORMAT_TAGGED, "dense", fine_decode_registers},
 };
 
 static const struct encoding *find_encoding(struct text text)
 {
-    if (text.size < TAG_SIZE || !starts_with_magic(text))
+    if (text.size < PREFIX_SIZE || !starts_with_magic(text))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(encodings); i++)
-        if (encodings[i].tag == text.data[MAGIC_SIZE])
+        if (encodings[i].fifth_byte == text.data[MAGIC_SIZE])
             return &encodings[i];
     return NULL;
 }
 
-static bool refuse_tag(const struct cursor *cursor, struct error *error)
+static bool is_fine(struct text text)
+{
+    const struct encoding *encoding = find_encoding(text);
+    return encoding && encoding->format == FORMAT_TAGGED;
+}
+
+/* Whether a column of a key could be a sketch that has lost its line end, or a file that cat has
+   put before the line. Readers refuse such a column, so writers escape it. */
+static bool passes_for_sketch(struct text column, bool is_first)
+{
+    return find_encoding(column) && ((is_first && !is_fine(column)) || tag_is_within(column));
+}
+
+static bool refuse_prefix(const struct cursor *cursor, struct error *error)
 {
     const struct text text = cursor->rest;
     if (!starts_with_magic(text))
         return error_set(error, "not a sketch: no " SKETCH_MAGIC " header at byte %" PRIu64,
                          cursor->offset);
-    if (text.size < TAG_SIZE)
+    if (text.size < PREFIX_SIZE)
         return cursor_refuse(cursor, text.size, error, "cut short inside the header");
     return cursor_refuse(cursor, MAGIC_SIZE, error, "unknown encoding '%s'",
                          escape_shown((struct text){text.data + MAGIC_SIZE, 1}).string);
 }
 
-static bool read_tag(const struct cursor *cursor, struct stream_item *item, struct error *error)
+static bool check_prefix(const struct cursor *cursor, struct error *error)
 {
     const struct encoding *encoding = find_encoding(cursor->rest);
     if (!encoding)
-        return refuse_tag(cursor, error);
+        return refuse_prefix(cursor, error);
     if (encoding->format == FORMAT_REDIS && cursor->offset)
         return cursor_refuse(cursor, 0, error, "a redis sketch cannot be part of a stream");
-    item->format = encoding->format;
-    item->encoding = encoding->name;
     return true;
 }
 
@@ -87,17 +103,18 @@ static bool read_key(struct stream *stream, struct text columns, struct stream_i
         return true;
     if (!starts_with_magic(text_after(stream->cursor.rest, columns.size))) {
         cursor_skip(&stream->cursor, columns.size);
-        return refuse_tag(&stream->cursor, error);
+        return refuse_prefix(&stream->cursor, error);
     }
-    if (find_encoding(columns))
-        return cursor_refuse(&stream->cursor, 0, error,
-                             "a sketch runs into a key; name the files rather than joining them "
-                             "with cat, or if this is a key, write its H as " ESCAPED_H);
     if (columns.size - 1 > STREAM_KEY_MAX)
         return cursor_refuse(&stream->cursor, 0, error, "the key is over %d bytes", STREAM_KEY_MAX);
 
     stream->key.size = 0;
     for (struct text column; text_split(&columns, '\t', &column); item->key_columns++) {
+        if (passes_for_sketch(column, item->key_columns == 0))
+            return cursor_refuse(
+                &stream->cursor, 0, error,
+                "a sketch runs into a key; name the files rather than joining them "
+                "with cat, or if this is a key, write its H as " ESCAPED_H);
         if (item->key_columns)
             buffer_push(&stream->key, '\t');
         if (!read_column(stream, column, error))
@@ -110,6 +127,25 @@ static bool read_key(struct stream *stream, struct text columns, struct stream_i
 static bool has_ahead(const struct stream *stream, size_t size)
 {
     return stream->at_end || stream->cursor.rest.size >= size;
+}
+
+static size_t memory_limit_of(const struct stream *stream)
+{
+    return stream->memory_limit ? stream->memory_limit : SIZE_MAX;
+}
+
+/* A sketch whose flaw is already in the text needs no room for a tag. */
+static size_t fine_room(struct text text, size_t memory_limit)
+{
+    const size_t size = fine_measure(text, memory_limit);
+    return size ? size + TAG_SIZE_MAX + PREFIX_SIZE : 0;
+}
+
+/* Whether the sketch that is `ahead` of the cursor is a finer one that needs more bytes. */
+static bool lacks_fine_end(const struct stream *stream, size_t ahead)
+{
+    const struct text text = text_after(stream->cursor.rest, ahead);
+    return !stream->at_end && is_fine(text) && text.size < fine_room(text, memory_limit_of(stream));
 }
 
 /* TABs and LFs in a `redis` sketch are data, so no key is looked for there. */
@@ -137,15 +173,16 @@ enum stream_step stream_find(struct stream *stream, struct stream_item *item, st
     if (!stream->mid_line && !starts_binary(cursor)) {
         const struct text line = {cursor->rest.data, min_size(cursor->rest.size, STREAM_LOOKAHEAD)};
         struct text columns;
-        if (!find_columns(line, &columns) && !has_ahead(stream, STREAM_LOOKAHEAD))
+        if (!find_columns(line, &columns) &&
+            (!has_ahead(stream, STREAM_LOOKAHEAD) || lacks_fine_end(stream, columns.size)))
             return STREAM_HUNGRY;
         if (!read_key(stream, columns, item, error))
             return STREAM_INVALID;
-    } else if (!has_ahead(stream, STREAM_SKETCH_ROOM)) {
+    } else if (!has_ahead(stream, STREAM_SKETCH_ROOM) || lacks_fine_end(stream, 0)) {
         return STREAM_HUNGRY;
     }
     stream->mid_line = true;
-    return read_tag(cursor, item, error) ? STREAM_SKETCH : STREAM_INVALID;
+    return check_prefix(cursor, error) ? STREAM_SKETCH : STREAM_INVALID;
 }
 
 static bool check_what_follows(struct stream *stream, const struct stream_item *item,
@@ -153,6 +190,9 @@ static bool check_what_follows(struct stream *stream, const struct stream_item *
 {
     struct cursor *cursor = &stream->cursor;
     const size_t line_end = line_end_size(cursor->rest);
+    if (item->format == FORMAT_TAGGED)
+        return line_end || cursor->rest.size == 0 ||
+               cursor_refuse(cursor, 0, error, "no line end after the tag");
     if (item->format == FORMAT_REDIS) {
         if (cursor->rest.size == line_end)
             return true;
@@ -170,21 +210,68 @@ static bool check_what_follows(struct stream *stream, const struct stream_item *
     return cursor_refuse(cursor, 0, error, "extra bytes after the last register");
 }
 
-bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch *sketch,
-                  struct error *error)
+static bool decode(struct stream *stream, struct stream_item *item, struct decoding *decoding,
+                   struct error *error)
 {
     struct cursor *cursor = &stream->cursor;
     const size_t size_before = cursor->rest.size;
-    uint32_t entries[ENTRIES_ROOM];
-    struct decoding decoding = {.entries = entries, .floor = sketch_floor(sketch)};
-    if (!find_encoding(cursor->rest)->decode(cursor, &decoding, error))
+    const struct encoding *encoding = find_encoding(cursor->rest);
+    if (!encoding->decode(cursor, decoding, error))
         return false;
-    item->precision = decoding.view.description.precision;
+    item->format = encoding->format;
+    if (encoding->format != FORMAT_REDIS && starts_with_tag(cursor->rest)) {
+        item->format = FORMAT_TAGGED;
+        if (!tag_decode(cursor, size_before - cursor->rest.size, &decoding->view, error))
+            return false;
+    } else if (encoding->format == FORMAT_TAGGED) {
+        return cursor_refuse(cursor, 0, error, "the tag is missing");
+    }
+    item->encoding = encoding->name;
+    item->precision = decoding->view.description.precision;
+    item->origin = decoding->view.description.origin;
     item->size = size_before - cursor->rest.size;
-    if (!check_what_follows(stream, item, error))
+    return check_what_follows(stream, item, error);
+}
+
+bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch *sketch,
+                  struct error *error)
+{
+    uint32_t entries[ENTRIES_ROOM];
+    struct decoding decoding = {
+        .entries = entries,
+        .floor = sketch_floor(sketch),
+        .memory_limit = memory_limit_of(stream),
+    };
+    const bool is_valid = decode(stream, item, &decoding, error);
+    if (is_valid)
+        sketch_merge_view(sketch, &decoding.view);
+    free(decoding.hashes);
+    return is_valid;
+}
+
+size_t stream_measure_first(struct text text)
+{
+    size_t blank = 0;
+    for (size_t size; blank < STREAM_SKETCH_ROOM && (size = line_end_size(text)); blank += size)
+        text = text_after(text, size);
+    return is_fine(text) ? blank + fine_room(text, SIZE_MAX) : STREAM_SKETCH_ROOM;
+}
+
+bool stream_starts_with_sketch(struct text text)
+{
+    if (!starts_with_magic(text))
         return false;
-    sketch_merge_view(sketch, &decoding.view);
-    return true;
+    if (is_fine(text) && fine_starts_long_sketch(text))
+        return true;
+    struct stream stream = {.cursor.rest = text, .at_end = true};
+    struct stream_item item;
+    struct sketch decoded = {0};
+    struct error ignored;
+    const bool valid = stream_find(&stream, &item, &ignored) == STREAM_SKETCH &&
+                       stream_merge(&stream, &item, &decoded, &ignored);
+    sketch_free(&decoded);
+    stream_free(&stream);
+    return valid;
 }
 
 void stream_free(struct stream *stream)
@@ -193,32 +280,56 @@ void stream_free(struct stream *stream)
     buffer_free(&stream->column);
 }
 
+static void append_folded(struct buffer *out, enum sketch_format format,
+                          const struct sketch *sketch)
+{
+    struct sketch folded = {0};
+    if (sketch_precision(sketch) != FIXED_PRECISION) {
+        sketch_merge(&folded, sketch);
+        sketch_fold(&folded, FIXED_PRECISION);
+        sketch = &folded;
+    }
+    (format == FORMAT_REDIS ? redis_append : ascii_append)(out, sketch);
+    sketch_free(&folded);
+}
+
 void stream_append_bare(struct buffer *out, enum sketch_format format, const struct sketch *sketch)
 {
-    if (format == FORMAT_REDIS)
-        redis_append(out, sketch);
-    else
-        ascii_append(out, sketch);
+    if (format == FORMAT_ASCII || format == FORMAT_REDIS) {
+        append_folded(out, format, sketch);
+        return;
+    }
+    const size_t start = out->size;
+    (sketch_precision(sketch) == FIXED_PRECISION ? ascii_append : fine_append)(out, sketch);
+    tag_append(out, start, sketch_is_empty(sketch) ? NULL : sketch_description(sketch).origin);
+    buffer_push(out, '\n');
 }
 
 bool stream_takes_key(struct text key)
 {
-    return key.size + (find_encoding(key) ? strlen(ESCAPED_H) - 1 : 0) <= STREAM_KEY_MAX;
+    size_t size = key.size;
+    for (bool is_first = true; key.size; is_first = false) {
+        struct text column;
+        text_split(&key, '\t', &column);
+        size += passes_for_sketch(column, is_first) ? strlen(ESCAPED_H) - 1 : 0;
+    }
+    return size <= STREAM_KEY_MAX;
 }
 
 void stream_append_line(struct buffer *out, enum sketch_format format, struct text key,
                         const struct sketch *sketch)
 {
-    /* A key that starts like a sketch is escaped. Otherwise it could not be told from a sketch
-       file that cat had put before the line. */
-    if (find_encoding(key)) {
-        buffer_append(out, text_of(ESCAPED_H));
-        key = text_after(key, 1);
-    }
-    if (key.size) {
-        buffer_append(out, key);
+    for (bool is_first = true, has_more = key.size; has_more; is_first = false) {
+        struct text column;
+        has_more = text_split(&key, '\t', &column);
+        if (passes_for_sketch(column, is_first)) {
+            buffer_append(out, text_of(ESCAPED_H));
+            column = text_after(column, 1);
+        }
+        buffer_append(out, column);
         buffer_push(out, '\t');
     }
     stream_append_bare(out, format, sketch);
-    buffer_push(out, '\n');
+    if (format == FORMAT_ASCII)
+        buffer_push(out, '\n');
 }

@@ -1,26 +1,28 @@
-/* What a source of sketches holds: one `redis` sketch, or any number of `ascii` ones, which are
-   concatenated, one a line, or on lines of KEY<TAB>SKETCH. */
+/* What a source of sketches holds: one `redis` sketch, or any number of others, one a line or on
+   lines of KEY<TAB>SKETCH. An `ascii` sketch with no key needs no line end before the next. */
 #ifndef PFCLI_CODEC_STREAM_H
 #define PFCLI_CODEC_STREAM_H
 
 #include "codec/ascii.h"
 #include "codec/format.h"
+#include "codec/tag.h"
 
 enum {
     /* As spelled in the stream. Without a limit, no endless line could be refused. */
     STREAM_KEY_MAX = 1024 * 1024,
 
-    /* This much holds any sketch and shows what follows it. */
-    STREAM_SKETCH_ROOM = ASCII_SIZE_MAX + TAG_SIZE,
+    /* This much holds any sketch of FIXED_PRECISION and shows what follows it. */
+    STREAM_SKETCH_ROOM = ASCII_SIZE_MAX + TAG_SIZE_MAX + PREFIX_SIZE,
 
-    /* With this many bytes at the cursor, a stream never asks for more. */
+    /* With this many bytes at the cursor, a stream asks for more only to finish a finer sketch. */
     STREAM_LOOKAHEAD = STREAM_KEY_MAX + 1 + STREAM_SKETCH_ROOM,
 };
 
 /* All zero is the start of a stream. The reader sets cursor.rest and at_end. */
 struct stream {
     struct cursor cursor;
-    bool at_end; /* nothing follows cursor.rest */
+    bool at_end;         /* nothing follows cursor.rest */
+    size_t memory_limit; /* for the hashes of an exact sketch; 0 is no limit */
     bool mid_line;
     struct buffer key;
     struct buffer column;
@@ -53,9 +55,17 @@ enum stream_step stream_find(struct stream *stream, struct stream_item *item, st
 bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch *sketch,
                   struct error *error);
 
+/* How many bytes hold the sketch with no key that starts the text, after any blank lines, and show
+   what follows it. If the text has fewer, the answer may grow with the text. */
+size_t stream_measure_first(struct text text);
+
+/* Whether the text starts with a valid sketch, or with a long part of one. */
+bool stream_starts_with_sketch(struct text text);
+
 void stream_free(struct stream *stream);
 
-/* Appends a sketch as a file holds it. FORMAT_UNSET gives `tagged`. */
+/* Appends a sketch as a file holds it. FORMAT_UNSET gives `tagged`, and the other formats fold a
+   finer sketch. */
 void stream_append_bare(struct buffer *out, enum sketch_format format, const struct sketch *sketch);
 
 /* Whether the key, as it is written, is within STREAM_KEY_MAX. */

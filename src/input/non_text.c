@@ -12,7 +12,7 @@ enum {
     TAR_CHECKSUM_SIZE = 8,
     LZMA_HEAD_SIZE = 14,
 
-    /* This holds any sketch after a key of 60 KiB, and is less than a file's first block. */
+    /* This shows a sketch after a key of 60 KiB, and is less than a file's first block. */
     HEAD_MAX = 128 * 1024,
 };
 
@@ -82,28 +82,13 @@ static bool is_lzma(struct text head)
     return is_round && (size == UINT64_MAX || (size > 0 && size < UINT64_C(1) << 38));
 }
 
-static bool starts_with_valid_sketch(struct text text)
-{
-    if (!starts_with_magic(text))
-        return false;
-    struct stream stream = {.cursor.rest = text, .at_end = true};
-    struct stream_item item;
-    struct sketch decoded = {0};
-    struct error ignored;
-    const bool valid = stream_find(&stream, &item, &ignored) == STREAM_SKETCH &&
-                       stream_merge(&stream, &item, &decoded, &ignored);
-    sketch_free(&decoded);
-    stream_free(&stream);
-    return valid;
-}
-
 static const struct non_text *judge_line(struct text line)
 {
     struct text column;
     bool has_key = false;
     for (; text_split(&line, '\t', &column); has_key = true)
         continue;
-    if (!starts_with_valid_sketch(column))
+    if (!stream_starts_with_sketch(column))
         return NULL;
     return has_key ? &keyed_sketches : &sketch;
 }

@@ -25,7 +25,14 @@ static bool read_sketches(struct file_stream *file, const struct source_visitor 
     const bool wants_union = !visitor->visit || visitor->keyed_sketch;
     if (file->stream.at_end || !wants_union || !parallel_union_merge(file, visitor))
         return file_stream_visit_all(file, visitor, error);
-    const struct source_item item = {.name = file->name, .format = FORMAT_ASCII};
+    if (!source_check_memory(visitor, visitor->sketch, error))
+        return error_file(error, file->name, "%s", error->message);
+    const struct source_item item = {
+        .name = file->name,
+        .format = FORMAT_TAGGED,
+        .precision = sketch_precision(visitor->sketch),
+        .origin = sketch_description(visitor->sketch).origin,
+    };
     return !visitor->visit || visitor->visit(visitor->context, &item, error);
 }
 

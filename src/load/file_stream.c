@@ -24,10 +24,11 @@ bool file_stream_feed(struct file_stream *file, struct error *error)
 {
     struct buffer *block = file->block;
     const struct text unread = file->stream.cursor.rest;
-    if (unread.size)
+    if (unread.size && unread.data != block->data)
         memmove(block->data, unread.data, unread.size);
     block->size = unread.size;
-    const size_t wanted = unread.size + READ_SIZE;
+    /* The stream searches a long line from its start, so the line must grow geometrically. */
+    const size_t wanted = unread.size + (unread.size / 2 > READ_SIZE ? unread.size / 2 : READ_SIZE);
     if (!fill(file, wanted)) {
         const int cause = errno;
         error_system(error, file->name, "read");
@@ -39,13 +40,31 @@ bool file_stream_feed(struct file_stream *file, struct error *error)
     return true;
 }
 
+static size_t memory_limit_of(const struct source_visitor *visitor)
+{
+    return visitor->memory_limit ? visitor->memory_limit : MEMORY_LIMIT_DEFAULT;
+}
+
+bool source_check_memory(const struct source_visitor *visitor, const struct sketch *sketch,
+                         struct error *error)
+{
+    const size_t limit = memory_limit_of(visitor);
+    return sketch_precision(sketch) != PRECISION_EXACT || sketch_memory(sketch) <= limit ||
+           error_set(error, "the exact union needs more than %zu bytes; raise --max-memory", limit);
+}
+
 static bool take_sketch(struct file_stream *file, struct stream_item *found,
                         const struct source_visitor *visitor, struct error *error)
 {
     const bool apart = found->key_columns && visitor->keyed_sketch;
     struct sketch *sketch = apart ? visitor->keyed_sketch : visitor->sketch;
-    if (!stream_merge(&file->stream, found, sketch, error))
+    if (!stream_merge(&file->stream, found, sketch, error) ||
+        !source_check_memory(visitor, sketch, error))
         return error_file(error, file->name, "%s", error->message);
+    if (found->origin && found->origin != file->noted) {
+        origin_note_file(found->origin, file->name);
+        file->noted = found->origin;
+    }
     const struct source_item item = {
         .name = file->name,
         .key = found->key,
@@ -62,6 +81,7 @@ static bool take_sketch(struct file_stream *file, struct stream_item *found,
 bool file_stream_visit_all(struct file_stream *file, const struct source_visitor *visitor,
                            struct error *error)
 {
+    file->stream.memory_limit = memory_limit_of(visitor);
     for (bool any = false;;) {
         struct stream_item found;
         switch (stream_find(&file->stream, &found, error)) {

@@ -10,6 +10,7 @@ struct file_stream {
     int descriptor;
     struct buffer *block;
     struct stream stream;
+    const struct origin *noted; /* the last that was given to origin_note_file() */
 
     /* If not 0, only the part from the stream's offset to this one is read, and the file's position
        is left alone. */
@@ -18,6 +19,10 @@ struct file_stream {
 
 /* Gives the stream more bytes, or tells it that there are none. Fails with errno set. */
 bool file_stream_feed(struct file_stream *file, struct error *error);
+
+/* Fails if the sketch is exact and takes more memory than the visitor allows. */
+bool source_check_memory(const struct source_visitor *visitor, const struct sketch *sketch,
+                         struct error *error);
 
 /* Merges and visits each sketch. It is an error if there is none. */
 bool file_stream_visit_all(struct file_stream *file, const struct source_visitor *visitor,

@@ -10,14 +10,17 @@
 #include "base/threads.h"
 #include "files/io.h"
 
-/* A smaller part is read in about the time that a thread takes to start. */
 enum {
-    PART_SIZE_MIN = 1024 * 1024
+    /* A smaller part is read in about the time that a thread takes to start. */
+    PART_SIZE_MIN = 1024 * 1024,
+
+    /* Only an exact sketch makes a longer line. */
+    LINE_SEARCH_MAX = 8 * 1024 * 1024,
 };
 
 struct part {
     const struct file_stream *whole;
-    bool refuses_keys;
+    const struct source_visitor *visitor;
     uint64_t start;
     uint64_t end;
     bool united;
@@ -46,7 +49,8 @@ static void *unite_part(void *argument)
     };
     const struct source_visitor visitor = {
         .sketch = &sketch,
-        .visit = part->refuses_keys ? has_no_key : NULL,
+        .visit = part->visitor->keyed_sketch ? has_no_key : NULL,
+        .memory_limit = part->visitor->memory_limit,
     };
     struct error ignored;
     part->united = file_stream_visit_all(&file, &visitor, &ignored);
@@ -56,29 +60,39 @@ static void *unite_part(void *argument)
     return NULL;
 }
 
-/* Moves the offset past the next LF, if one is near. */
+/* Moves the offset past the next LF, if one is within LINE_SEARCH_MAX. */
 static bool move_to_line(int descriptor, uint64_t *offset)
 {
     struct buffer block = {0};
-    const bool filled = io_fill_from(descriptor, &block, STREAM_SKETCH_ROOM, *offset);
-    struct text rest = buffer_text(&block);
-    struct text line;
-    const bool found = text_split(&rest, '\n', &line);
-    *offset += line.size + 1;
+    bool found = false;
+    for (const uint64_t limit = *offset + LINE_SEARCH_MAX; !found && *offset < limit;) {
+        block.size = 0;
+        if (!io_fill_from(descriptor, &block, STREAM_SKETCH_ROOM, *offset) || block.size == 0)
+            break;
+        struct text rest = buffer_text(&block);
+        struct text line;
+        found = text_split(&rest, '\n', &line);
+        *offset += line.size + found;
+    }
     buffer_free(&block);
-    return filled && found;
+    return found;
 }
 
-static bool divide(struct part *parts, size_t count, int descriptor, uint64_t size)
+/* Returns the number of parts, which long lines can make lower than `count`. */
+static size_t divide(struct part *parts, size_t count, int descriptor, uint64_t size)
 {
+    size_t made = 1;
     for (size_t i = 1; i < count; i++) {
-        parts[i].start = size / count * i;
-        if (!move_to_line(descriptor, &parts[i].start))
-            return false;
-        parts[i - 1].end = parts[i].start;
+        uint64_t start = size / count * i;
+        if (start < parts[made - 1].start)
+            continue;
+        if (!move_to_line(descriptor, &start) || start >= size)
+            break;
+        parts[made - 1].end = parts[made].start = start;
+        made++;
     }
-    parts[count - 1].end = UINT64_MAX;
-    return true;
+    parts[made - 1].end = UINT64_MAX;
+    return made;
 }
 
 bool parallel_union_merge(const struct file_stream *file, const struct source_visitor *visitor)
@@ -89,14 +103,15 @@ bool parallel_union_merge(const struct file_stream *file, const struct source_vi
         !S_ISREG(status.st_mode))
         return false;
     const uint64_t size = (uint64_t)status.st_size;
-    const size_t count = threads_count(visitor->threads, (size_t)(size / PART_SIZE_MIN));
+    size_t count = threads_count(visitor->threads, (size_t)(size / PART_SIZE_MIN));
     if (count < 2)
         return false;
 
     struct part *parts = memory_resize(NULL, count, sizeof *parts);
     for (size_t i = 0; i < count; i++)
-        parts[i] = (struct part){.whole = file, .refuses_keys = visitor->keyed_sketch != NULL};
-    bool united = divide(parts, count, file->descriptor, size);
+        parts[i] = (struct part){.whole = file, .visitor = visitor};
+    count = divide(parts, count, file->descriptor, size);
+    bool united = count > 1;
     if (united)
         threads_run_each(unite_part, parts, count, sizeof *parts);
     for (size_t i = 0; i < count; i++)

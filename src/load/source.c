@@ -8,6 +8,7 @@
 #include "base/threads.h"
 #include "files/io.h"
 #include "load/file_list.h"
+#include "load/file_stream.h"
 
 /* A long list of files is divided among threads: two unite 100,000 sparse files in 198 ms, and one
    in 331 ms. Fewer files than this are read in about the time that a thread takes to start. */
@@ -41,6 +42,7 @@ static bool unite_in_sublists(const char *const *names, size_t count, size_t thr
         sublists[i].visitor = (struct source_visitor){
             .sketch = &sublists[i].sketch,
             .threads = 1,
+            .memory_limit = visitor->memory_limit,
             .ignore_missing = visitor->ignore_missing,
         };
     }
@@ -54,6 +56,7 @@ static bool unite_in_sublists(const char *const *names, size_t count, size_t thr
         }
         if (done)
             sketch_merge(visitor->sketch, &sublist->sketch);
+        done = done && source_check_memory(visitor, visitor->sketch, error);
         visitor->found += sublist->visitor.found;
         sketch_free(&sublist->sketch);
     }

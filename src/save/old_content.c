@@ -30,6 +30,17 @@ static bool check_status(const struct stat *status, int folder, const char *path
     return faccessat(folder, path, W_OK, AT_EACCESS) == 0 || error_system(error, name, "write");
 }
 
+/* Reads one sketch and a little more, so that a long file of another kind is refused quickly. */
+static bool read_first_sketch(int file, struct buffer *bytes)
+{
+    for (size_t size = STREAM_SKETCH_ROOM;; size += size / 2) {
+        if (!io_fill(file, bytes, size))
+            return false;
+        if (bytes->size < size || size >= stream_measure_first(buffer_text(bytes)))
+            return true;
+    }
+}
+
 static bool read_file(struct old_content *old, struct access how, const char *path,
                       const char *name, struct error *error)
 {
@@ -38,7 +49,7 @@ static bool read_file(struct old_content *old, struct access how, const char *pa
     if (file < 0)
         return error_system(error, name, "open");
     const bool is_read = (!how.is_cached || mount_refresh_file(file, &old->attributes.status)) &&
-                         io_fill(file, &old->bytes, STREAM_SKETCH_ROOM) &&
+                         read_first_sketch(file, &old->bytes) &&
                          (!how.with_attributes || attributes_read(&old->attributes, file));
     return io_close_after(file, is_read) || error_system(error, name, "read");
 }
@@ -59,7 +70,8 @@ static bool decode(struct old_content *old, struct stream *stream, struct error 
         const enum stream_step second = stream_find(stream, &item, error);
         if (second == STREAM_INVALID)
             return false;
-        if (second == STREAM_END && old->bytes.size < STREAM_SKETCH_ROOM)
+        if (second == STREAM_END &&
+            old->bytes.size < stream_measure_first(buffer_text(&old->bytes)))
             return true;
     }
     return error_set(error, "a stream of sketches, not a single one");

@@ -17,6 +17,12 @@ enum {
     LONGEST_KEY_CODE = 0x5a5a,
     EXPANDED_MAX = STREAM_LOOKAHEAD,
     SKETCHES_MAX = 6,
+
+    /* This stands for the right checksum of what follows the last TAB or LF. */
+    CHECKSUM_MARK = 0xfd,
+
+    /* An exact sketch of 12 hashes is at the limit. */
+    MEMORY_LIMIT = 100,
 };
 
 struct outcome {
@@ -35,6 +41,19 @@ static size_t run_length(uint8_t byte, size_t code)
     return code == LONGEST_KEY_CODE ? STREAM_KEY_MAX : code % (FIXED_REGISTER_COUNT + 1);
 }
 
+static void expand_checksums(struct buffer *out, struct text input)
+{
+    size_t start = 0;
+    for (size_t i = 0, sums = 0; i < input.size; i++) {
+        if (input.data[i] == CHECKSUM_MARK && sums++ < SKETCHES_MAX)
+            tag_append_checksum(out, start);
+        else
+            buffer_push(out, input.data[i]);
+        if (input.data[i] == '\t' || input.data[i] == '\n')
+            start = out->size;
+    }
+}
+
 static void expand_runs(struct buffer *out, struct text input)
 {
     for (struct text plain; text_split(&input, RUN_MARK, &plain) || plain.size;) {
@@ -48,11 +67,25 @@ static void expand_runs(struct buffer *out, struct text input)
     }
 }
 
-static uint64_t hash_sketch(const struct sketch *sketch)
+static uint64_t hash_sketch(const struct sketch *sketch, enum sketch_format format)
 {
-    uint8_t ranks[FIXED_REGISTER_COUNT];
-    sketch_copy_ranks(sketch, ranks);
-    return murmur_hash((struct text){ranks, sizeof ranks});
+    struct buffer written = {0};
+    stream_append_bare(&written, format, sketch);
+    const uint64_t hash = murmur_hash(buffer_text(&written));
+    buffer_free(&written);
+    return hash;
+}
+
+/* A finer sketch has one spelling, so the bytes that were read are those that are written. */
+static void check_canonical(const struct stream *stream, const struct stream_item *item,
+                            const struct sketch *sketch)
+{
+    const struct sketch empty = sketch_empty((struct sketch_description){item->precision, NULL});
+    struct buffer written = {0};
+    stream_append_bare(&written, FORMAT_TAGGED, sketch_is_empty(sketch) ? &empty : sketch);
+    CHECK(written.size == item->size + 1);
+    CHECK(memcmp(written.data, stream->cursor.rest.data - item->size, item->size) == 0);
+    buffer_free(&written);
 }
 
 static void check_round_trip(const struct sketch *sketch, enum sketch_format format)
@@ -65,8 +98,8 @@ static void check_round_trip(const struct sketch *sketch, enum sketch_format for
     struct stream stream = {.cursor.rest = buffer_text(&written), .at_end = true};
     CHECK(stream_find(&stream, &item, &error) == STREAM_SKETCH);
     CHECK(stream_merge(&stream, &item, &copy, &error));
-    CHECK(item.format == format && item.size == written.size);
-    CHECK(hash_sketch(&copy) == hash_sketch(sketch));
+    CHECK(item.format == format && item.size + (format == FORMAT_TAGGED) == written.size);
+    CHECK(hash_sketch(&copy, format) == hash_sketch(sketch, format));
     stream_free(&stream);
     sketch_free(&copy);
     buffer_free(&written);
@@ -89,7 +122,10 @@ static bool take_sketch(struct stream *stream, struct stream_item *item, struct 
     }
     if (item->key_columns)
         check_file_name(item->key);
-    outcome->digest = outcome->digest * 31 + murmur_hash(item->key) * 7 + hash_sketch(&sketch);
+    if (item->precision > FIXED_PRECISION)
+        check_canonical(stream, item, &sketch);
+    outcome->digest =
+        outcome->digest * 31 + murmur_hash(item->key) * 7 + hash_sketch(&sketch, FORMAT_TAGGED);
     sketch_free(&outcome->last);
     outcome->last = sketch;
     return true;
@@ -98,7 +134,7 @@ static bool take_sketch(struct stream *stream, struct stream_item *item, struct 
 /* Each piece is copied to a block of its exact size, so that a read beyond it is caught. */
 static void feed(struct stream *stream, uint8_t **block, struct text input, size_t piece)
 {
-    CHECK(!stream->at_end && stream->cursor.rest.size < STREAM_LOOKAHEAD);
+    CHECK(!stream->at_end);
     const struct text unread = text_after(input, (size_t)stream->cursor.offset);
     const size_t size = min_size(unread.size, stream->cursor.rest.size * 2 + piece);
     free(*block);
@@ -110,7 +146,7 @@ static void feed(struct stream *stream, uint8_t **block, struct text input, size
 static struct outcome read_stream(struct text input, size_t piece)
 {
     struct outcome outcome = {0};
-    struct stream stream = {0};
+    struct stream stream = {.memory_limit = MEMORY_LIMIT};
     uint8_t *block = NULL;
     for (size_t taken = 0; taken < SKETCHES_MAX;) {
         struct stream_item item;
@@ -130,10 +166,14 @@ static struct outcome read_stream(struct text input, size_t piece)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const kernels[] = {"avx2", "avx512", "neon"};
+    static const enum sketch_format formats[] = {FORMAT_ASCII, FORMAT_REDIS, FORMAT_TAGGED};
     struct error error;
     struct buffer input = {0};
-    buffer_reserve(&input, size);
-    expand_runs(&input, (struct text){data, size});
+    struct buffer runs = {0};
+    expand_runs(&runs, (struct text){data, size});
+    buffer_reserve(&input, runs.size);
+    expand_checksums(&input, buffer_text(&runs));
+    buffer_free(&runs);
 
     CHECK(kernel_select("scalar", &error));
     struct outcome whole = read_stream(buffer_text(&input), input.size);
@@ -143,7 +183,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct outcome cut = read_stream(buffer_text(&input), 1 + size % 13);
     CHECK(whole.digest == cut.digest && strcmp(whole.error.message, cut.error.message) == 0);
     if (cut.digest)
-        check_round_trip(&cut.last, size % 2 ? FORMAT_ASCII : FORMAT_REDIS);
+        check_round_trip(&cut.last, formats[size / COUNT_OF(kernels) % COUNT_OF(formats)]);
     sketch_free(&whole.last);
     sketch_free(&cut.last);
     buffer_free(&input);
