@@ -4,6 +4,7 @@ EXTRA_DIST += samples tests
 # Each is built from the .c file of its name.
 check_PROGRAMS = \
 	tests/unit/calendar-test \
+	tests/unit/damage-test \
 	tests/unit/kernel-test \
 	tests/unit/overlap-test \
 	tests/unit/sketch-test

@@ -1,0 +1,97 @@
+/* Every changed byte and every cut of a tagged sketch is refused. */
+#include <config.h>
+
+#include "check.h"
+#include "codec/stream.h"
+#include "hash/murmur.h"
+
+enum {
+    /* A longer sketch is changed in every way near its ends, and in one way elsewhere. */
+    END_SIZE = 40
+};
+
+static bool is_accepted(struct text text)
+{
+    struct stream stream = {.cursor.rest = text, .at_end = true};
+    struct sketch sketch = {0};
+    struct stream_item item;
+    struct error error;
+    enum stream_step step;
+    do
+        step = stream_find(&stream, &item, &error);
+    while (step == STREAM_SKETCH && stream_merge(&stream, &item, &sketch, &error));
+    sketch_free(&sketch);
+    stream_free(&stream);
+    return step == STREAM_END;
+}
+
+/* Damages the bytes from `start` to `end`, which are one line's sketch, tag and LF. */
+static void check_changes(struct buffer *lines, size_t start, size_t end)
+{
+    CHECK(is_accepted(buffer_text(lines)));
+    for (size_t at = start; at < end; at++) {
+        const unsigned changes = at < start + END_SIZE || at + END_SIZE >= end ? UINT8_MAX : 1;
+        const uint8_t right = lines->data[at];
+        for (unsigned change = 1; change <= changes; change++) {
+            lines->data[at] = (uint8_t)(right ^ change);
+            CHECK(!is_accepted(buffer_text(lines)));
+        }
+        lines->data[at] = right;
+    }
+}
+
+static void check_cuts(struct text line, const struct sketch *sketch)
+{
+    const size_t tag = (size_t)(text_find_last(line, TAG_MARK) - line.data);
+    const bool is_sparse = line.data[MAGIC_SIZE] == ASCII_SPARSE;
+    for (size_t size = 1; size < line.size; size++) {
+        const bool ends_entry = size >= PREFIX_SIZE && (size - PREFIX_SIZE) % ASCII_ENTRY_SIZE == 0;
+        const bool is_bare = sketch_precision(sketch) == FIXED_PRECISION &&
+                             (size == tag || (is_sparse && size < tag && ends_entry));
+        CHECK(is_accepted((struct text){line.data, size}) == (is_bare || size == line.size - 1));
+    }
+}
+
+static void check_first_of_two(const struct sketch *sketch, struct text key)
+{
+    struct buffer lines = {0};
+    stream_append_line(&lines, FORMAT_TAGGED, key, sketch);
+    const size_t end = lines.size;
+    stream_append_line(&lines, FORMAT_TAGGED, key, sketch);
+    check_changes(&lines, end > 200 ? end - END_SIZE : key.size, end);
+    memmove(lines.data + end - 1, lines.data + end, end);
+    lines.size--;
+    CHECK(!is_accepted(buffer_text(&lines)));
+    buffer_free(&lines);
+}
+
+static void check_sketch(unsigned precision, uint64_t count)
+{
+    const struct origin *origin;
+    CHECK(origin_parse(text_of("1=ip;lines@5f0c11d2"), &origin));
+    struct sketch sketch = sketch_empty((struct sketch_description){precision, origin});
+    for (uint64_t i = 0; i < count; i++) {
+        const uint64_t hash = murmur_hash((struct text){(const uint8_t *)&i, sizeof i});
+        sketch_add_runs(&(struct sketch_run){&sketch, &hash, 1}, 1);
+    }
+    struct buffer line = {0};
+    stream_append_bare(&line, FORMAT_TAGGED, &sketch);
+    check_changes(&line, 0, line.size);
+    check_cuts(buffer_text(&line), &sketch);
+    check_first_of_two(&sketch, text_of(""));
+    check_first_of_two(&sketch, text_of("a\tb"));
+    buffer_free(&line);
+    sketch_free(&sketch);
+}
+
+int main(void)
+{
+    static const unsigned precisions[] = {14, 15, 22, PRECISION_EXACT};
+    for (size_t i = 0; i < COUNT_OF(precisions); i++) {
+        check_sketch(precisions[i], 0);
+        check_sketch(precisions[i], 3);
+    }
+    check_sketch(14, 5000);
+    check_sketch(15, 5000);
+    return 0;
+}
