@@ -13,10 +13,10 @@ use() {
 check_sound() {
     use "$1"
     users 1 100000 >plain
-    pfcli add - plain >expected
+    pfcli add --format=ascii - plain >expected
     "$1" -1 <plain >input.txt
     gives expected input.txt
-    pfcli add - < <(cat input.txt) | cmp - expected
+    pfcli add --format=ascii - < <(cat input.txt) | cmp - expected
 
     # Members need not end with a line.
     { "$1" </dev/null && printf 'a\nb' | "$1" && "$1" </dev/null && printf 'c\nd' | "$1"; } >input
@@ -118,7 +118,7 @@ check_damaged() {
 @test "BGZF is read to its end" {
     need bgzip
     users 1 100000 >plain
-    pfcli add - plain >expected
+    pfcli add --format=ascii - plain >expected
     { head -n 50000 plain | bgzip && tail -n 50000 plain | bgzip; } >input
     gives expected input
 }

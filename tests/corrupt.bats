@@ -41,7 +41,7 @@ empty() {
 }
 
 @test "an unknown encoding is refused" {
-    bytes HYLLx | refused "byte 4: unknown encoding 'x'"
+    bytes HYLLz | refused "byte 4: unknown encoding 'z'"
     bytes 'HYLL\2' | refused "byte 4: unknown encoding '?x02'"
 }
 

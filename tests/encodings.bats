@@ -47,7 +47,7 @@ END
 @test "user:0 onward gives Redis's counts and sizes" {
     local elements estimate used ascii_size redis_size
     while read -r elements estimate used ascii_size redis_size; do
-        users 0 $((elements - 1)) | pfcli add "$elements.hyll"
+        users 0 $((elements - 1)) | pfcli add --format=ascii "$elements.hyll"
         pfcli merge --format redis "$elements.hyll" >value
         same "$(pfcli count "$elements.hyll") $(pfcli count value)" "$estimate $estimate"
         same "$(registers "$elements.hyll" | wc -l)" "$used"
@@ -65,7 +65,7 @@ END
 }
 
 @test "the sparse encodings have their frozen bytes" {
-    printf '%s\n' ip:203.0.113.7 ip:198.51.100.9 | pfcli add two.hyll
+    printf '%s\n' ip:203.0.113.7 ip:198.51.100.9 | pfcli add --format=ascii two.hyll
     holds two.hyll HYLLsCIcCCvQE
     # The tag, the count, 8,732 zeros, rank 2, 2,483 zeros, rank 4, 5,167 zeros.
     same "$(pfcli merge --format redis two.hyll | hex)" \
@@ -73,7 +73,7 @@ END
 }
 
 @test "the dense encodings have their frozen bytes" {
-    users 0 9999 | pfcli add dense.hyll
+    users 0 9999 | pfcli add --format=ascii dense.hyll
     same "$(sha256sum <dense.hyll)" \
         'd11e292d02286846e7442d1686bcad138da47cfd27061f8b09a6109ee0b9bab1  -'
     same "$(pfcli merge --format redis dense.hyll | sha256sum)" \
@@ -94,8 +94,8 @@ END
 @test "every rank is written as the manual says, and read back" {
     random_registers 2 600 51 >few
     random_registers 3 9000 51 >many
-    encode ascii-dense <few | pfcli merge -o few.hyll
-    encode ascii-sparse <many | pfcli merge -o many.hyll
+    encode ascii-dense <few | pfcli merge --format=ascii -o few.hyll
+    encode ascii-sparse <many | pfcli merge --format=ascii -o many.hyll
     encode ascii-sparse <few | cmp - few.hyll
     encode ascii-dense <many | cmp - many.hyll
     pfcli merge --format redis many.hyll >many.redis

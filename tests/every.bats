@@ -174,7 +174,7 @@ counts() {
         eventually test -e "$round-done.hyll"
     done
     ends_with 0
-    cmp <(pfcli merge ./*.hyll) <(pfcli add - -f 2 input)
+    cmp <(pfcli merge --format=ascii ./*.hyll) <(pfcli add --format=ascii - -f 2 input)
 }
 
 @test "--every refuses compressed input" {

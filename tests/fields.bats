@@ -32,7 +32,7 @@ lines() {
 
 @test "the same values make the same element in every format" {
     given '192.0.2.1 curl\n'
-    pfcli add - -f 1,2 input >expected
+    pfcli add --format=ascii - -f 1,2 input >expected
     given '192.0.2.1 - - [03/Nov/2026:14:05:09 +0000] "GET / HTTP/1.1" 200 1 "-" " curl"\n'
     gives expected --log -f ip,agent input
     given 'a,b\n" curl ",192.0.2.1\n'
@@ -44,9 +44,9 @@ lines() {
 # Stored sketches mean what these say. They must never change.
 @test "frozen: the elements made by trimming, joining and salting" {
     given '\xef\xbb\xbf user:1\t, b c \r\n'
-    same "$(pfcli add - input)" HYLLsDEPB
-    same "$(pfcli add - --raw input)" HYLLsBhHB
-    same "$(pfcli add - -d , -f 2,1 input)" HYLLsBaRE
+    same "$(pfcli add --format=ascii - input)" HYLLsDEPB
+    same "$(pfcli add --format=ascii - --raw input)" HYLLsBhHB
+    same "$(pfcli add --format=ascii - -d , -f 2,1 input)" HYLLsBaRE
     need_library libsodium
     # These were computed with Python's BLAKE2b and OpenSSL's SipHash.
     printf ' open sesame \t\r\n\n' >salt

@@ -115,7 +115,7 @@ utf16() {
 @test "UTF-16 that grows as UTF-8 loses nothing at the edges of chunks" {
     seq -f '語😀語é%.0f' 100000 >narrow
     utf16 LE <narrow >input
-    pfcli add - narrow >expected
+    pfcli add --format=ascii - narrow >expected
     gives expected input
 }
 
@@ -189,7 +189,7 @@ utf16() {
 
 @test "add is silent, and creates DEST from empty input" {
     same "$(pfcli add new.hyll /dev/null 2>&1)" ''
-    same "$(<new.hyll)" HYLLs
+    same "$(<new.hyll)" 'HYLLs#1||c17e96c3'
 }
 
 @test "-v tells what was read and whether DEST changed" {

@@ -63,7 +63,7 @@ END
 }
 
 @test "--registers and the chart agree with the bytes of a dense sketch" {
-    users 1 30000 | pfcli add a.hyll
+    users 1 30000 | pfcli add --format=ascii a.hyll
     tail -c +6 a.hyll | od -An -v -tu1 -w1 | awk '$1 > 48 { print NR - 1 "\t" $1 - 48 }' >expected
     pfcli inspect --registers a.hyll | diff expected -
     cut -f 2 expected | sort -n | uniq -c | awk '{ print $2, $1 }' |

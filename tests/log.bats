@@ -10,7 +10,7 @@ REST='"GET /a?b HTTP/1.1" 200 5 "https://example.org/" "curl"'
 # logged FIELDS LINE: the line's values, with = between them.
 logged() {
     printf '%s\n' "$2" >input
-    pfcli add - --strict --log -f time --by "$1" input >expected
+    pfcli add --format=ascii - --strict --log -f time --by "$1" input >expected
     gives expected --log -f time --by "$1" input && sed 's/\t[^\t]*$//; s/\t/=/g' expected
 }
 

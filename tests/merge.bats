@@ -23,14 +23,14 @@ BOTH=HYLLsAAABAABC
     done
     for x in "${ENCODINGS[@]}"; do
         for y in "${ENCODINGS[@]}"; do
-            pfcli merge "a.$x" "b.$y" | cmp ab -
-            pfcli merge "b.$y" "a.$x" | cmp ab -
-            pfcli merge "a.$x" "b.$y" | pfcli merge - "c.$x" | cmp abc -
-            pfcli merge "b.$y" "c.$x" | pfcli merge "a.$x" - | cmp abc -
-            pfcli merge "a.$x" "a.$y" | cmp aa -
+            pfcli merge --format=ascii "a.$x" "b.$y" | cmp ab -
+            pfcli merge --format=ascii "b.$y" "a.$x" | cmp ab -
+            pfcli merge "a.$x" "b.$y" | pfcli merge --format=ascii - "c.$x" | cmp abc -
+            pfcli merge "b.$y" "c.$x" | pfcli merge --format=ascii "a.$x" - | cmp abc -
+            pfcli merge --format=ascii "a.$x" "a.$y" | cmp aa -
             cp "a.$x" dest
             pfcli merge -o dest "b.$y"
-            pfcli merge dest | cmp ab -
+            pfcli merge --format=ascii dest | cmp ab -
         done
     done
 }
@@ -38,14 +38,14 @@ BOTH=HYLLsAAABAABC
 @test "-o adds to DEST, --replace forgets it, and operands are only read" {
     printf %s $A >a.hyll
     printf %s $B >b.hyll
-    same "$(pfcli merge a.hyll b.hyll)" $BOTH
+    same "$(pfcli merge --format=ascii a.hyll b.hyll)" $BOTH
     pfcli merge -o all.hyll a.hyll
     pfcli merge -o all.hyll b.hyll
-    holds all.hyll $BOTH
+    holds_tagged all.hyll $BOTH
     pfcli merge -o all.hyll --replace b.hyll
-    holds all.hyll $B
+    holds_tagged all.hyll $B
     pfcli merge -o all.hyll --replace all.hyll a.hyll
-    holds all.hyll $BOTH
+    holds_tagged all.hyll $BOTH
     holds a.hyll $A
     holds b.hyll $B
 }
@@ -57,7 +57,7 @@ BOTH=HYLLsAAABAABC
     pfcli merge -o dest --replace <<<$B
     pfcli merge --format redis <<<$B | cmp - dest
     pfcli merge -o new dest
-    holds new $B
+    holds_tagged new $B
     pfcli merge --format ascii -o dest <<<$A
     holds dest $BOTH
 }
@@ -72,8 +72,8 @@ BOTH=HYLLsAAABAABC
 
 @test "--ignore-missing takes a missing source as empty, but cannot make --replace empty DEST" {
     printf %s $A >a.hyll
-    same "$(pfcli merge --ignore-missing gone a.hyll)" $A
-    same "$(pfcli merge --ignore-missing gone)" HYLLs
+    same "$(pfcli merge --format=ascii --ignore-missing gone a.hyll)" $A
+    same "$(pfcli merge --format=ascii --ignore-missing gone)" HYLLs
     fails 1 'none of the sources exists' pfcli merge --ignore-missing --replace -o a.hyll gone
     holds a.hyll $A
 }

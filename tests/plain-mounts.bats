@@ -58,7 +58,7 @@ outlast_slow_writer() {
     kill -CONT "$stopped"
     wait "$tracer"
     stopped=
-    printf '%s\n' slow fast | pfcli add - | tr -d '\n' | cmp - real/s.hyll
+    printf '%s\n' slow fast | pfcli add - | cmp - real/s.hyll
     eventually is_tidy s.hyll
 }
 

@@ -15,11 +15,12 @@ generate() {
     python3 -B "$SOURCE/tests/records/$1.py" "${@:2}"
 }
 
-# gives EXPECTED ARGUMENT...: with every kernel, `add -` prints what the file EXPECTED holds.
+# gives EXPECTED ARGUMENT...: with every kernel, `add -` prints, as ascii, what the file
+# EXPECTED holds.
 gives() {
     local kernel
     for kernel in ${KERNELS:=$(kernels)}; do
-        PFCLI_KERNEL=$kernel pfcli add -q - "${@:2}" >.actual && cmp .actual "$1" && continue
+        PFCLI_KERNEL=$kernel pfcli add -q --format=ascii - "${@:2}" >.actual && cmp .actual "$1" && continue
         echo "with $kernel: pfcli add - ${*:2}" >&2
         diff -a "$1" .actual | head -n 6 | cut -c 1-200 >&2
         return 1
@@ -41,7 +42,7 @@ finds() {
         shift
     done
     shift
-    { (($# == 0)) || printf '%s\0' "$@"; } | pfcli add -z - >.expected
+    { (($# == 0)) || printf '%s\0' "$@"; } | pfcli add -z --format=ascii - >.expected
     gives .expected "${options[@]}" input
 }
 
@@ -52,7 +53,7 @@ table() {
 
 # refuses GLOB ARGUMENT...: add fails, says GLOB, and leaves DEST as it was.
 refuses() {
-    echo earlier | pfcli add .dest.hyll
+    echo earlier | pfcli add --format=ascii .dest.hyll
     cp .dest.hyll .dest.before
     fails 1 "$1" pfcli add .dest.hyll "${@:2}" && cmp .dest.hyll .dest.before
 }

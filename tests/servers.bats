@@ -52,7 +52,7 @@ EOF_CONF
         gives "expected.$field" --log -f forwarded --by "$field" full.log
     done
     for field in user method url path status referer agent; do
-        pfcli add - --log -f time --by "$field" full.log >expected
+        pfcli add --format=ascii - --log -f time --by "$field" full.log >expected
         gives expected --log --strict -f time --by "$field" combined.log
     done
     # The garbage

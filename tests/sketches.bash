@@ -51,3 +51,23 @@ snapshot() {
 numbered_keys() {
     seq -f $'%.0f\t'"$2" "$1"
 }
+
+# sealed TEXT: the text and its CRC-32, which gzip puts in its trailer.
+sealed() {
+    local bytes
+    read -ra bytes < <(printf %s "$1" | gzip | tail -c 8 | od -A n -t x1)
+    echo "$1${bytes[3]}${bytes[2]}${bytes[1]}${bytes[0]}"
+}
+
+# tagged SKETCH...: a line for each, with a tag that lists no ways.
+tagged() {
+    local sketch
+    for sketch; do
+        sealed "$sketch#1||"
+    done
+}
+
+# holds_tagged FILE SKETCH
+holds_tagged() {
+    holds "$1" "$(tagged "$2")"$'\n'
+}

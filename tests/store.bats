@@ -26,7 +26,7 @@ pfcli_as_user() {
 @test "DEST is made also from empty input, with the umask's mode" {
     umask 027
     pfcli add new.hyll </dev/null
-    holds new.hyll HYLLs
+    holds_tagged new.hyll HYLLs
     same "$(stat -c %a new.hyll)" 640
 }
 
@@ -49,7 +49,7 @@ pfcli_as_user() {
     fails 1 'access.log: not a sketch: *ends in .hyll' pfcli add access.log <<<element
     holds access.log ''
     pfcli merge -o new.hyll <<<$A
-    holds new.hyll $A
+    holds_tagged new.hyll $A
 }
 
 @test "a DEST that holds a stream is refused" {
@@ -120,9 +120,9 @@ pfcli_as_user() {
     ln -s ../files/real.hyll links/relative
     ln -s "$PWD/links/relative" absolute
     pfcli merge -o absolute <<<$A
-    holds files/real.hyll $A
+    holds_tagged files/real.hyll $A
     pfcli merge -o links/relative <<<$B
-    holds files/real.hyll $BOTH
+    holds_tagged files/real.hyll $BOTH
     [[ -L absolute && -L links/relative ]]
     same "$(files_in links) $(files_in files)" 'relative real.hyll'
 }
@@ -167,7 +167,7 @@ pfcli_as_user() {
     mkdir folder
     pfcli merge -o "folder/$name" <<<$A
     pfcli merge -o "folder/$name" <<<$B
-    holds "folder/$name" $BOTH
+    holds_tagged "folder/$name" $BOTH
     same "$(files_in folder)" "$name"
 }
 
@@ -205,5 +205,5 @@ pfcli_as_user() {
     same "$(limited 6 count --each flat/* deep/*/* | grep -c '1$')" 200
     same "$(limited 4 count flat/* deep/*/*)" 1
     fails 1 'flat/1.hyll: cannot *: Too many open files' limited 4 merge -o flat/1.hyll <<<$B
-    holds flat/1.hyll $A
+    holds_tagged flat/1.hyll $A
 }

@@ -9,9 +9,9 @@ B=HYLLsAABC
 BOTH=HYLLsAAABAABC
 T=$'\t'
 
-# merged TEXT [OPTION...]: the text's escapes are printf's.
+# merged TEXT [OPTION...]: in the ascii format. The text's escapes are printf's.
 merged() {
-    printf %b "$1" | pfcli merge "${@:2}"
+    printf %b "$1" | pfcli merge --format=ascii "${@:2}"
 }
 
 # repeated COUNT CHARACTER
@@ -67,7 +67,7 @@ repeated() {
 
 @test "keys late in a long stream are kept apart, or refused, as they are in a short one" {
     { yes HYLLs | head -n 500000 && echo "late$T$A"; } >stream
-    same "$(pfcli merge -j 2 stream)" "late$T$A"
+    same "$(pfcli merge --format=ascii -j 2 stream)" "late$T$A"
     same "$(pfcli count stream)" 1
     yes $B | head -n 500000 >unkeyed
     fails 1 'stream: *key columns changes from 0 to 1' pfcli merge -j 2 unkeyed stream
@@ -78,7 +78,7 @@ repeated() {
 @test "a union of many files loses none, and reports the first that is wrong" {
     seq -f '%.0f 1' 1000 1300 | encode ascii-sparse >all
     tail -c +6 all | fold -w 4 | sed 's/^/HYLLs/' | split -l 1 -d -a 3 - part.
-    pfcli merge -j 4 -o out part.*
+    pfcli merge --format=ascii -j 4 -o out part.*
     cmp all out
     pfcli merge -j 4 --ignore-missing --replace -o out gone.{1..400} part.300
     same "$(registers out)" "1300${T}1"
@@ -104,7 +104,7 @@ repeated() {
 
 @test "keys are equal if their bytes are, however they were escaped" {
     printf '%s\t%s\n' 'a\x41\x09' $A 'aA\t' $B $'\xff\e' $A '\xFF\x1B' $B '' $A - $B >stream
-    same "$(pfcli merge stream)" "$(printf "%s\t$BOTH\n" - '\xff\x1b' 'aA\t')"
+    same "$(pfcli merge --format=ascii stream)" "$(printf "%s\t$BOTH\n" - '\xff\x1b' 'aA\t')"
     fails 1 'byte 2: a backslash in the key starts no escape' merged "a\tC:\\\\dir\t$A\n"
 }
 
@@ -144,13 +144,13 @@ repeated() {
     fails 1 'key columns changes from 1 to 2' merged "a\t$A\na\tb\tHYLLs\n"
 }
 
-@test "keys need the ascii format" {
-    fails 1 'needs the ascii format' merged "a\t$A\n" --format redis
+@test "keys cannot have the redis format" {
+    fails 1 'a stream with keys' merged "a\t$A\n" --format redis
 }
 
 @test "a key may have 1 MiB, and no more" {
     { repeated 1048576 k && echo "$T$A"; } >longest
-    pfcli merge longest | cmp longest -
+    pfcli merge --format=ascii longest | cmp longest -
     { printf k && cat longest; } >too-long
     fails 1 'the key is over 1048576 bytes' pfcli merge too-long
     # Escapes make this one grow on its way through.

@@ -2,13 +2,7 @@
 # Reading tagged sketches: damage, spellings that no writer makes, and long lines.
 
 load helpers
-
-# sealed TEXT: the text and its CRC-32, which gzip puts in its trailer.
-sealed() {
-    local bytes
-    read -ra bytes < <(printf %s "$1" | gzip | tail -c 8 | od -A n -t x1)
-    echo "$1${bytes[3]}${bytes[2]}${bytes[1]}${bytes[0]}"
-}
+load sketches
 
 # rising COUNT: that many hashes.
 rising() {

@@ -11,8 +11,8 @@ every_way() {
     for threads in 1 2 5; do
         gives "$@" -j "$threads" input
         # Writes of an odd size end the reads at other places than a file's chunks.
-        dd if=input bs=9973 status=none | pfcli add -q - "${@:2}" -j "$threads" | cmp - "$1"
-        pfcli add -q - "${@:2}" -j "$threads" input.gz | cmp - "$1"
+        dd if=input bs=9973 status=none | pfcli add --format=ascii -q - "${@:2}" -j "$threads" | cmp - "$1"
+        pfcli add --format=ascii -q - "${@:2}" -j "$threads" input.gz | cmp - "$1"
     done
 }
 
@@ -78,14 +78,14 @@ check_format() {
     need_library libsodium
     generate large_input lines
     echo secret >salt
-    pfcli add - -j 1 --salt-file salt input >expected
+    pfcli add --format=ascii - -j 1 --salt-file salt input >expected
     every_way expected --salt-file salt
 }
 
 @test "hashes too low to matter are dropped without changing the sketch" {
     users 0 999999 >input
     # With a key, every hash reaches its register.
-    pfcli add - --by 2 input | cut -f 2 >expected
+    pfcli add --format=ascii - --by 2 input | cut -f 2 >expected
     same "$(pfcli count expected)" 999674
     every_way expected
 }
@@ -98,14 +98,14 @@ check_format() {
     for threads in 1 3 8; do
         gives expected -j "$threads" part.*
         printf '%s\0' part.* | sort -rz |
-            pfcli add - -j "$threads" --files0-from - | cmp - expected
+            pfcli add --format=ascii - -j "$threads" --files0-from - | cmp - expected
     done
 }
 
 @test "a pipe that is named twice is not shared between threads" {
     generate large_input raw
     head -c 3000000 /dev/zero >hole
-    pfcli add - -j 4 - hole - /dev/stdin < <(cat input) | cmp - expected
+    pfcli add --format=ascii - -j 4 - hole - /dev/stdin < <(cat input) | cmp - expected
 }
 
 @test "the warning names the first input with a skipped record, not the first to be finished" {
@@ -143,7 +143,7 @@ check_format() {
     for number in 1 2 3 4; do
         users "${number}0000" "${number}0500" && repeat 2500000 "$number" && echo " $number"
     done >input
-    pfcli add - -j 1 input >expected
+    pfcli add --format=ascii - -j 1 input >expected
     every_way expected
     { head -n 502 input | sed 's/^user:/user /' && cat input; } >faulty
     refuses "faulty: line 503: it has no field '2'" --strict -j 5 -f 2 faulty
@@ -174,5 +174,5 @@ check_format() {
     seq 60000 | awk '{ print int(log($1) * 2), $1 }' >runs
     pfcli add - -j 3 -f 2 --by 1 runs >together
     rev runs | LC_ALL=C sort | rev | pfcli add - -j 1 -f 2 --by 1 | cmp - together
-    grep $'^21\t' together | cut -f 2 | pfcli merge | cmp - <(pfcli add - -f 2 --where 1=21 runs)
+    grep $'^21\t' together | cut -f 2 | pfcli merge --format=ascii | cmp - <(pfcli add --format=ascii - -f 2 --where 1=21 runs)
 }

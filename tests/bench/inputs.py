@@ -40,7 +40,7 @@ def keyed_sketches(keys: int, each: int) -> str:
 
 def into_files(keyed_stream: str) -> str:
     """Through awk, which does not wait for the disk as pfcli would."""
-    split = """'{ file = folder "/" $1 ".hyll"; printf "%s", $2 >file; close(file) }'"""
+    split = """'{ file = folder "/" $1 ".hyll"; print $2 >file; close(file) }'"""
     return f"mkdir $new; {keyed_stream} | awk -v folder=$new {split}"
 
 
