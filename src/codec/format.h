@@ -8,4 +8,9 @@ enum sketch_format {
     FORMAT_TAGGED,
 };
 
+static inline const char *sketch_format_name(enum sketch_format format)
+{
+    return format == FORMAT_ASCII ? "ascii" : format == FORMAT_REDIS ? "redis" : "tagged";
+}
+
 #endif

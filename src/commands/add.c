@@ -20,15 +20,26 @@ static bool add_once(struct input_session *session, struct destination *destinat
     return input_session_run(session, error) && add_save(session, destination, error);
 }
 
+static bool describe_groups(struct input_session *session, const struct destination *destination,
+                            struct error *error)
+{
+    struct sketch_description description;
+    if (!input_session_find_origin(session, &description.origin, error) ||
+        !destination_check(destination, description.origin, &description.precision, error))
+        return false;
+    groups_describe(session->groups, description);
+    return true;
+}
+
 static enum status run(const struct options *options, struct error *error)
 {
-    struct destination destination = {.name = options->destination, .format = options->format};
+    struct destination destination = destination_of(options);
     struct input_session session;
     enum status status = STATUS_FAILED;
     if (!input_session_prepare(&session, options, error) ||
         !destination_accepts(&destination, query_key_columns(&session.query), error))
         status = STATUS_USAGE;
-    else if (destination_check(&destination, error) &&
+    else if (describe_groups(&session, &destination, error) &&
              (options->every > 0 ? add_every(&session, &destination, error)
                                  : add_once(&session, &destination, error)))
         status = STATUS_DONE;

@@ -1,18 +1,20 @@
 #include <config.h>
 
+#include "commands/answer.h"
 #include "commands/commands.h"
 #include "hll/estimate.h"
 #include "hll/overlap.h"
 #include "load/source.h"
 #include "report/report.h"
 
-static bool read_operand(const char *name, unsigned threads, struct sketch *sketch,
+static bool read_operand(const struct options *options, const char *name, struct sketch *sketch,
                          struct error *error)
 {
-    struct source_visitor visitor = {.sketch = sketch, .threads = threads};
+    struct source_visitor visitor = {.sketch = sketch, .threads = options->threads};
     if (!source_read(&name, 1, &visitor, error))
         return false;
-    return report_check((struct text){0}, estimate_sketch(sketch), error) ||
+    return (answer_settle(options, sketch, error) &&
+            report_check((struct text){0}, estimate_sketch(sketch), error)) ||
            error_file(error, name, "%s", error->message);
 }
 
@@ -20,8 +22,9 @@ static enum status run(const struct options *options, struct error *error)
 {
     struct sketch a = {0};
     struct sketch b = {0};
-    bool done = read_operand(options->operands[0], options->threads, &a, error) &&
-                read_operand(options->operands[1], options->threads, &b, error);
+    bool done = read_operand(options, options->operands[0], &a, error) &&
+                read_operand(options, options->operands[1], &b, error) &&
+                answer_check(options, sketch_describe_union(&a, &b).origin, true, error);
     if (done) {
         const struct overlap overlap = overlap_estimate(&a, &b);
         done = report_overlap(options->report, &overlap, error);

@@ -1,5 +1,6 @@
 #include <config.h>
 
+#include "commands/answer.h"
 #include "commands/commands.h"
 #include "commands/count_each.h"
 #include "commands/help_notes.h"
@@ -13,9 +14,11 @@ static bool report_union(const struct options *options, struct error *error)
     struct source_visitor visitor = {
         .sketch = &all,
         .threads = options->threads,
+        .memory_limit = options->max_memory,
         .ignore_missing = options->ignore_missing,
     };
     const bool done = source_read(options->operands, options->operand_count, &visitor, error) &&
+                      answer_settle(options, &all, error) &&
                       report_total(options->report, estimate_sketch(&all), error);
     sketch_free(&all);
     return done;

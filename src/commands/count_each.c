@@ -7,6 +7,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "calendar/row_order.h"
+#include "commands/answer.h"
 #include "hll/estimate.h"
 #include "hll/window.h"
 #include "load/key_column_rule.h"
@@ -35,12 +36,15 @@ static bool add_row(struct listing *listing, struct row row, struct place place,
     if (listing->row_count == 0 || place.series != listing->series)
         window_clear(window);
     listing->series = place.series;
-    const struct origin *origin;
+    const struct origin *origin =
+        sketch_is_empty(sketch) ? NULL : sketch_description(sketch).origin;
     if (!window->length)
         row.estimate = estimate_sketch(sketch);
     else
         row.estimate = window_advance(window, place.position, sketch, &origin);
     listing->rows[listing->row_count++] = row;
+    if (!answer_check(listing->options, origin, row.estimate.is_exact, error))
+        return false;
     return window->memory <= listing->options->max_memory ||
            error_set(error,
                      "the window needs more than %zu bytes; shorten it, or raise --max-memory",
@@ -61,6 +65,7 @@ static bool keep_sketch(struct listing *listing, const struct source_item *item,
 static bool visit(void *context, const struct source_item *item, struct error *error)
 {
     struct listing *listing = context;
+    answer_fold(listing->options, &listing->sketch);
     const bool kept = keep_sketch(listing, item, error);
     sketch_free(&listing->sketch);
     return kept;
@@ -75,6 +80,7 @@ static bool read_files(struct listing *listing, const struct place *places, stru
         .sketch = &listing->sketch,
         .visit = visit,
         .context = listing,
+        .memory_limit = options->max_memory,
         .ignore_missing = options->ignore_missing,
     };
     for (size_t i = 0; i < options->operand_count; i++) {

@@ -11,7 +11,18 @@
 #include "files/key_names.h"
 #include "hll/estimate.h"
 #include "save/save.h"
+#include "terminal/message.h"
 #include "terminal/output.h"
+
+struct destination destination_of(const struct options *options)
+{
+    return (struct destination){
+        .name = options->destination,
+        .rule = {options->format, options->precision, options->replace,
+                 .allows_mixed = options->allows_mixed},
+        .is_quiet = options->quiet,
+    };
+}
 
 bool destination_is_stdout(const struct destination *destination)
 {
@@ -23,9 +34,11 @@ bool destination_accepts(const struct destination *destination, size_t key_colum
 {
     const char *name = destination->name;
     if (destination_is_stdout(destination))
-        return key_columns == 0 || destination->format != FORMAT_REDIS ||
-               error_set(error, "a stream with keys needs the ascii format; for redis sketches, "
-                                "give a DEST with {}");
+        return key_columns == 0 || destination->rule.format != FORMAT_REDIS ||
+               error_set(
+                   error,
+                   "a stream with keys needs the tagged or the ascii format; for redis sketches, "
+                   "give a DEST with {}");
     const size_t slots = template_slots(name);
     if (slots == key_columns)
         return slots == 0 || template_check(name, error);
@@ -39,13 +52,22 @@ bool destination_accepts(const struct destination *destination, size_t key_colum
                       key_columns, key_columns == 1 ? "" : "s");
 }
 
-bool destination_check(const struct destination *destination, struct error *error)
+bool destination_check(const struct destination *destination, const struct origin *origin,
+                       unsigned *precision, struct error *error)
 {
+    const struct join_rule *rule = &destination->rule;
+    const bool is_bare = rule->format && rule->format != FORMAT_TAGGED;
+    *precision = rule->precision && !is_bare ? rule->precision : PRECISION_MIN;
     if (destination_is_stdout(destination))
-        return destination->format != FORMAT_REDIS || !isatty(STDOUT_FILENO) ||
+        return rule->format != FORMAT_REDIS || !isatty(STDOUT_FILENO) ||
                error_set(error, "a redis sketch is binary, and standard output is a terminal");
-    return template_slots(destination->name) ? save_check_template(destination->name, error)
-                                             : save_check_file(destination->name, error);
+    if (template_slots(destination->name))
+        return save_check_template(destination->name, error);
+    struct joined joined;
+    if (!save_check_file(destination->name, rule, origin, &joined, error))
+        return false;
+    *precision = joined.precision;
+    return true;
 }
 
 static void unite(struct sketch *all, const struct group *const *groups, size_t count)
@@ -54,22 +76,22 @@ static void unite(struct sketch *all, const struct group *const *groups, size_t 
         sketch_merge(all, &groups[i]->sketch);
 }
 
-static bool print_groups(const struct save *save, const struct group *const *groups, size_t count,
-                         struct error *error)
+static bool print_groups(const struct save *save, const struct groups *all,
+                         const struct group *const *groups, size_t count, struct error *error)
 {
     for (size_t i = 0; i < count; i++)
         if (!stream_takes_key(group_key(groups[i])))
             return error_set(error, "a key in a stream may have %d bytes, and this has more: %s",
                              STREAM_KEY_MAX, escape_shown(group_key(groups[i])).string);
 
-    static const struct group nothing;
+    const struct group nothing = {.sketch = sketch_empty(groups_description(all))};
     struct buffer out = {0};
     for (size_t i = 0; i == 0 || i < count; i++) {
         const struct group *group = count ? groups[i] : &nothing;
-        if (save->format == FORMAT_REDIS)
-            stream_append_bare(&out, save->format, &group->sketch);
+        if (save->rule.format == FORMAT_REDIS)
+            stream_append_bare(&out, save->rule.format, &group->sketch);
         else
-            stream_append_line(&out, save->format, group_key(group), &group->sketch);
+            stream_append_line(&out, save->rule.format, group_key(group), &group->sketch);
         output_drain_if_long(&out);
     }
     output_drain(&out);
@@ -117,8 +139,7 @@ bool destination_save(const struct destination *destination, struct groups *grou
 {
     struct sketch total = {0};
     struct save save = {
-        .format = destination->format,
-        .replace = destination->replace,
+        .rule = destination->rule,
         .keep_going = destination->is_live,
         .before_commit = destination->before_commit,
         .total = summary ? &total : NULL,
@@ -127,11 +148,17 @@ bool destination_save(const struct destination *destination, struct groups *grou
     const size_t count = groups_count(groups);
     bool saved;
     if (destination_is_stdout(destination))
-        saved = print_groups(&save, sorted, count, error);
+        saved = print_groups(&save, groups, sorted, count, error);
     else if (template_slots(destination->name))
         saved = save_apart(&save, destination->name, groups, sorted, error);
     else
         saved = save_together(&save, destination->name, sorted, count, error);
+    if (save.folded && !destination->is_quiet) {
+        struct error warning;
+        error_file(&warning, destination->name,
+                   "an existing file keeps its precision, which is lower than was asked for");
+        message_warn_once(warning.message);
+    }
     if (summary)
         *summary = (struct save_summary){save.changed, estimate_sketch(&total)};
     free(sorted);

@@ -2,14 +2,15 @@
 #ifndef PFCLI_COMMANDS_DESTINATION_H
 #define PFCLI_COMMANDS_DESTINATION_H
 
-#include "codec/format.h"
 #include "hll/estimate.h"
 #include "hll/groups.h"
+#include "options/options.h"
+#include "save/join_rule.h"
 
 struct destination {
     const char *name;
-    enum sketch_format format; /* FORMAT_UNSET keeps an existing file's, and is ascii otherwise */
-    bool replace;              /* ignore what the files hold now */
+    struct join_rule rule;
+    bool is_quiet;
 
     /* Called, if set, when the waiting is over and a folder is about to change. */
     void (*before_commit)(void);
@@ -22,6 +23,8 @@ struct save_summary {
     struct estimate estimate; /* of the union of what the saved sketches now hold, if asked for */
 };
 
+struct destination destination_of(const struct options *options);
+
 bool destination_is_stdout(const struct destination *destination);
 
 /* Whether the name and format suit keys of that many columns, 0 for no key. If not, the error is
@@ -29,8 +32,10 @@ bool destination_is_stdout(const struct destination *destination);
 bool destination_accepts(const struct destination *destination, size_t key_columns,
                          struct error *error);
 
-/* To be called before any input is read: fails if a save is bound to. Changes nothing. */
-bool destination_check(const struct destination *destination, struct error *error);
+/* To be called before any input is read: fails if a save of such elements is bound to. Gives the
+   precision that is worth reading them at. Changes nothing. */
+bool destination_check(const struct destination *destination, const struct origin *origin,
+                       unsigned *precision, struct error *error);
 
 /* One file gets the union of all groups. With no groups, stdout and one file get an empty sketch.
    A failed save can be tried again: the groups stay as they are, except that a live one fails with

@@ -25,8 +25,8 @@ static enum status run(const struct options *options, struct error *error)
     struct input_session session;
     enum status status = STATUS_USAGE;
     if (input_session_prepare(&session, options, error))
-        status = input_session_run(&session, error) && report(&session, error) ? STATUS_DONE
-                                                                               : STATUS_FAILED;
+        status = input_session_count(&session, error) && report(&session, error) ? STATUS_DONE
+                                                                                 : STATUS_FAILED;
     input_session_free(&session);
     return status;
 }
@@ -36,7 +36,7 @@ const struct command distinct_command = {
     .id = COMMAND_DISTINCT,
     .run = run,
     .operands = "[FILE...]",
-    .summary = "Estimate the number of distinct lines or fields, and store nothing.",
+    .summary = "Count distinct lines or fields, and store nothing.",
     .examples = "  pfcli distinct -f 1 access.log\n"
                 "  pfcli distinct --log --by path --where 'status=2*' access.log\n"
                 "  pfcli distinct --csv -f 'User ID' --by created:month export.csv\n"

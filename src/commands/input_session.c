@@ -14,6 +14,11 @@
 #define PROGRESS_PERIOD 0.25
 #define PROGRESS_DELAY 1.0
 
+enum {
+    /* Exact up to 131,072 elements, and then within 0.1%. */
+    COUNTING_PRECISION = 20
+};
+
 /* The groups are never freed: for a million of them, that would take a quarter of the run. This
    pointer keeps leak checkers from reporting them. */
 static struct groups *volatile lasting_groups;
@@ -33,12 +38,21 @@ void input_session_free(struct input_session *session)
     query_free(&session->query);
 }
 
+bool input_session_find_origin(struct input_session *session, const struct origin **origin,
+                               struct error *error)
+{
+    const char *salt_file = session->options->salt_file;
+    if (salt_file && !salt_load(&session->salt, salt_file, error))
+        return false;
+    *origin = origin_of_elements(buffer_text(&session->query.element_names),
+                                 session->query.has_open_range, text_of(session->salt.fingerprint));
+    return true;
+}
+
 bool input_session_start(struct input_session *session, const atomic_bool *stop,
                          struct error *error)
 {
     const struct options *options = session->options;
-    if (options->salt_file && !salt_load(&session->salt, options->salt_file, error))
-        return false;
     const struct ingest_settings settings = {
         .names = options->operands,
         .name_count = options->operand_count,
@@ -136,4 +150,22 @@ bool input_session_run(struct input_session *session, struct error *error)
     while (succeeded && !ingest_is_finished(session->ingest))
         succeeded = input_session_continue(session, HUGE_VAL, error);
     return succeeded && input_session_finish(session, error);
+}
+
+bool input_session_count(struct input_session *session, struct error *error)
+{
+    const struct options *options = session->options;
+    struct sketch_description description = {.precision = options->precision ? options->precision
+                                                                             : COUNTING_PRECISION};
+    if (!input_session_find_origin(session, &description.origin, error))
+        return false;
+    groups_describe(session->groups, description);
+    if (!options->precision)
+        groups_allow_fallback(session->groups);
+    if (!input_session_run(session, error))
+        return false;
+    if (groups_fell_back(session->groups) && !options->quiet)
+        message_warn("exact counts of these keys would need too much memory, so all are estimates "
+                     "at precision 14; --precision=20 or --exact allows more");
+    return true;
 }

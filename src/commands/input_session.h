@@ -23,6 +23,10 @@ bool input_session_prepare(struct input_session *session, const struct options *
                            struct error *error);
 void input_session_free(struct input_session *session);
 
+/* Loads any salt. Describe the groups before the start. */
+bool input_session_find_origin(struct input_session *session, const struct origin **origin,
+                               struct error *error);
+
 /* `stop` is NULL unless the inputs are live. */
 bool input_session_start(struct input_session *session, const atomic_bool *stop,
                          struct error *error);
@@ -39,5 +43,8 @@ bool input_session_finish(struct input_session *session, struct error *error);
 
 /* Starts, reads and finishes, for inputs that end. */
 bool input_session_run(struct input_session *session, struct error *error);
+
+/* All that is left to do after preparing, for a command that only prints its counts. */
+bool input_session_count(struct input_session *session, struct error *error);
 
 #endif

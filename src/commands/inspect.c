@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "commands/answer.h"
 #include "commands/commands.h"
 #include "commands/help_notes.h"
 #include "hll/estimate.h"
@@ -11,6 +12,7 @@
 #include "terminal/spool.h"
 
 struct inspection {
+    const struct options *options;
     const struct report_style *style;
     struct sketch sketch;
     struct buffer file; /* its name, escaped */
@@ -23,12 +25,23 @@ static bool describe(void *context, const struct source_item *item, struct error
     struct inspection *inspection = context;
     inspection->file.size = 0;
     escape_append(&inspection->file, text_of(item->name));
+    if (!answer_settle(inspection->options, &inspection->sketch, error))
+        return error_file(error, item->name, "%s", error->message);
+    const unsigned asked = inspection->options->precision;
+    const unsigned precision = asked && asked < item->precision ? asked : item->precision;
+    if (sketch_is_empty(&inspection->sketch)) {
+        sketch_free(&inspection->sketch);
+        inspection->sketch = sketch_empty((struct sketch_description){.precision = precision});
+    }
     struct description description = {
         .file = buffer_text(&inspection->file),
         .key = item->key,
         .bytes = item->size,
         .is_first = !inspection->has_described,
-        .format = item->format == FORMAT_REDIS ? "redis" : "ascii",
+        .format = sketch_format_name(item->format),
+        .precision = precision,
+        .has_tag = item->format == FORMAT_TAGGED,
+        .tag = origin_spelling(item->origin),
         .encoding = item->encoding,
         .register_count = sketch_register_count(&inspection->sketch),
         .estimate = estimate_sketch(&inspection->sketch),
@@ -61,14 +74,15 @@ static void append_registers(struct inspection *inspection)
 
 static enum status run(const struct options *options, struct error *error)
 {
-    struct inspection inspection = {.style = options->report};
+    struct inspection inspection = {options, .style = options->report};
     struct source_visitor visitor = {
         .sketch = &inspection.sketch,
         .visit = options->registers ? NULL : describe,
         .context = &inspection,
         .threads = options->threads,
     };
-    const bool valid = source_read(options->operands, options->operand_count, &visitor, error);
+    const bool valid = source_read(options->operands, options->operand_count, &visitor, error) &&
+                       (!options->registers || answer_settle(options, &inspection.sketch, error));
     if (valid && options->registers)
         append_registers(&inspection);
     const bool done = valid && spool_print(&inspection.out, error);

@@ -1,8 +1,11 @@
 #include <config.h>
 
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "commands/answer.h"
 #include "commands/commands.h"
 #include "commands/destination.h"
 #include "commands/help_notes.h"
@@ -12,6 +15,7 @@
 #include "terminal/signals.h"
 
 struct merger {
+    const struct options *options;
     struct destination destination;
     struct key_rule rule;
     struct sketch unkeyed; /* the union of the sketches with no key, or for one file of all */
@@ -32,6 +36,7 @@ static bool file_by_key(void *context, const struct source_item *item, struct er
     }
     if (item->key_columns == 0)
         return true;
+    answer_fold(merger->options, &merger->keyed);
     const bool filed = destination_accepts(destination, item->key_columns, error) &&
                        groups_merge(merger->groups, item->key, &merger->keyed, error);
     sketch_free(&merger->keyed);
@@ -47,12 +52,48 @@ static bool explain_first_operand(const struct options *options, struct error *e
     return false;
 }
 
-static bool read_sources(struct merger *merger, const struct options *options, struct error *error)
+/* DEST is read under its lock, so as a source it is left to the save: an element that another
+   writer adds meanwhile would otherwise be lost to --replace. Returns how many sources remain. */
+static size_t list_other_sources(struct destination *destination, const struct options *options,
+                                 const char **sources)
+{
+    char *own = destination->rule.replaces && !destination_is_stdout(destination)
+                    ? realpath(destination->name, NULL)
+                    : NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < options->operand_count; i++) {
+        char *path = own && strcmp(options->operands[i], "-") != 0
+                         ? realpath(options->operands[i], NULL)
+                         : NULL;
+        if (path && strcmp(path, own) == 0)
+            destination->rule.is_own_source = true;
+        else
+            sources[count++] = options->operands[i];
+        free(path);
+    }
+    free(own);
+    return count;
+}
+
+static bool check_unions(const struct merger *merger, const struct options *options,
+                         struct error *error)
+{
+    const struct group **groups = groups_sorted(merger->groups);
+    bool valid = true;
+    for (size_t i = 0; valid && i < groups_count(merger->groups); i++)
+        valid = answer_check_sketch(options, &groups[i]->sketch, error);
+    free(groups);
+    return valid;
+}
+
+static bool read_sources(struct merger *merger, const struct options *options,
+                         const char *const *sources, size_t count, struct error *error)
 {
     const bool to_stdout = destination_is_stdout(&merger->destination);
     struct source_visitor visitor = {
         .sketch = &merger->unkeyed,
         .threads = options->threads,
+        .memory_limit = options->max_memory,
         .ignore_missing = options->ignore_missing,
     };
     if (to_stdout || merger->rule.columns) {
@@ -60,11 +101,12 @@ static bool read_sources(struct merger *merger, const struct options *options, s
         visitor.visit = file_by_key;
         visitor.context = merger;
     }
-    if (!source_read(options->operands, options->operand_count, &visitor, error))
+    if (!source_read(sources, count, &visitor, error))
         return to_stdout && !visitor.found && !options->ignore_missing &&
                explain_first_operand(options, error);
-    if (options->replace && !visitor.found)
+    if (options->replace && !visitor.found && !merger->destination.rule.is_own_source)
         return error_set(error, "none of the sources exists, so --replace would empty DEST");
+    answer_fold(options, &merger->unkeyed);
     return merger->rule.columns ||
            groups_merge(merger->groups, (struct text){0}, &merger->unkeyed, error);
 }
@@ -73,12 +115,11 @@ static enum status run(const struct options *options, struct error *error)
 {
     const size_t slots = template_slots(options->destination);
     struct merger merger = {
-        .destination = {.name = options->destination,
-                        .format = options->format,
-                        .replace = options->replace,
-                        .before_commit = signals_hold},
+        .options = options,
+        .destination = destination_of(options),
         .rule = {.settled = slots > 0, .columns = slots},
     };
+    merger.destination.before_commit = signals_hold;
     if (destination_is_stdout(&merger.destination) && isatty(STDOUT_FILENO)) {
         error_set(error, "standard output is a terminal; name a destination with -o");
         return STATUS_USAGE;
@@ -87,9 +128,14 @@ static enum status run(const struct options *options, struct error *error)
         return STATUS_USAGE;
 
     merger.groups = groups_new(options->max_memory);
-    const bool done = destination_check(&merger.destination, error) &&
-                      read_sources(&merger, options, error) &&
+    unsigned precision;
+    const char **sources = memory_zeroed(options->operand_count, sizeof *sources);
+    const size_t count = list_other_sources(&merger.destination, options, sources);
+    const bool done = destination_check(&merger.destination, NULL, &precision, error) &&
+                      read_sources(&merger, options, sources, count, error) &&
+                      check_unions(&merger, options, error) &&
                       destination_save(&merger.destination, merger.groups, NULL, error);
+    free(sources);
     groups_free(merger.groups);
     sketch_free(&merger.unkeyed);
     sketch_free(&merger.keyed);

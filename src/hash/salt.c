@@ -34,6 +34,11 @@ static bool derive_key(struct salt *salt, const char *name, struct text secret, 
     if (sodium_init() < 0)
         return error_set(error, "libsodium cannot start");
     crypto_generichash(salt->key, sizeof salt->key, secret.data, secret.size, NULL, 0);
+
+    static const uint8_t purpose[] = "pfcli tag";
+    uint8_t hash[crypto_generichash_BYTES_MIN];
+    crypto_generichash(hash, sizeof hash, purpose, sizeof purpose - 1, salt->key, sizeof salt->key);
+    sodium_bin2hex(salt->fingerprint, sizeof salt->fingerprint, hash, sizeof salt->fingerprint / 2);
     return true;
 }
 

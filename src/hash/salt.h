@@ -11,6 +11,7 @@ enum {
 
 struct salt {
     uint8_t key[16];
+    char fingerprint[9]; /* hex digits that tell salts apart, and give nothing of the key away */
 };
 
 bool salt_load(struct salt *salt, const char *name, struct error *error);

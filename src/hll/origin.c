@@ -23,7 +23,7 @@ struct way {
     struct text fields;   /* empty for whole lines */
     struct text salt;
     unsigned count;
-    const char *file; /* the first in byte order that has it, or NULL; under the lock */
+    char *file; /* the first in byte order that has it, or NULL; under the lock */
 };
 
 struct origin {
@@ -252,8 +252,10 @@ void origin_note_file(const struct origin *origin, const char *name)
     pthread_mutex_lock(&lock);
     for (size_t i = 0; origin && i < origin->count; i++) {
         struct way *way = origin->members[i].way;
-        if (!way->file || strcmp(name, way->file) < 0)
-            way->file = name;
+        if (!way->file || strcmp(name, way->file) < 0) {
+            way->file = memory_resize(way->file, strlen(name) + 1, 1);
+            memcpy(way->file, name, strlen(name) + 1);
+        }
     }
     pthread_mutex_unlock(&lock);
 }

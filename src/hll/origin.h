@@ -34,7 +34,7 @@ const struct origin *origin_of_elements(struct text fields, bool has_open_range,
 
 const struct origin *origin_unite(const struct origin *a, const struct origin *b);
 
-/* Lets a refusal name a file that has these ways. The name must last. */
+/* Lets a refusal name a file that has these ways. */
 void origin_note_file(const struct origin *origin, const char *name);
 
 enum origin_use {

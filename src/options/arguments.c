@@ -8,6 +8,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "load/source.h"
 #include "options/name_list.h"
 #include "options/values.h"
 
@@ -21,15 +22,10 @@ enum {
     MOST_THREADS = 256
 };
 
-#if SIZE_MAX > UINT32_MAX
-#define DEFAULT_MAX_MEMORY ((size_t)4 << 30)
-#else
-#define DEFAULT_MAX_MEMORY SIZE_MAX
-#endif
-
 static const enum option_id conflicts[][2] = {
     {OPTION_QUIET, OPTION_VERBOSE},
     {OPTION_WINDOW, OPTION_CUMULATIVE},
+    {OPTION_PRECISION, OPTION_EXACT},
 };
 
 static const enum option_id requirements[][2] = {
@@ -129,6 +125,10 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
         return value_size(value, &options->max_memory, error);
     case OPTION_WINDOW:
         return value_count(value, 1, INT32_MAX, &options->window, error);
+    case OPTION_PRECISION:
+        valid = value_count(value, PRECISION_MIN, PRECISION_MAX, &number, error);
+        options->precision = (unsigned)number;
+        return valid;
     case OPTION_THREADS:
         valid = value_count(value, 1, MOST_THREADS, &number, error);
         options->threads = (unsigned)number;
@@ -205,6 +205,9 @@ static void apply_switches(const bool given[OPTION_COUNT], struct options *optio
         request->line_rule = LINES_ZERO;
     request->no_header = given[OPTION_NO_HEADER];
     request->strict = given[OPTION_STRICT];
+    if (given[OPTION_EXACT])
+        options->precision = PRECISION_EXACT;
+    options->allows_mixed = given[OPTION_ALLOW_MIXED];
     options->replace = given[OPTION_REPLACE];
     options->ignore_missing = given[OPTION_IGNORE_MISSING];
     options->cumulative = given[OPTION_CUMULATIVE];
@@ -271,7 +274,7 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     options->operands = memory_zeroed((size_t)argc, sizeof *options->operands);
     options->request.conditions = memory_zeroed((size_t)argc, sizeof *options->request.conditions);
     options->request.format = formats[0];
-    options->max_memory = DEFAULT_MAX_MEMORY;
+    options->max_memory = MEMORY_LIMIT_DEFAULT;
     options->report = report_style_default();
 
     if (!scan(arguments, command, argc, argv, error))

@@ -14,6 +14,8 @@ struct options {
 
     const char *destination; /* DEST of add, or -o of merge; "-" is stdout */
     enum sketch_format format;
+    unsigned precision; /* --precision, PRECISION_EXACT, or 0 */
+    bool allows_mixed;
     bool replace;
     bool ignore_missing;
 

@@ -47,13 +47,10 @@ bool value_file_name(const char *word, const char **name, struct error *error)
 
 bool value_format(const char *word, enum sketch_format *format, struct error *error)
 {
-    if (strcmp(word, "ascii") == 0)
-        *format = FORMAT_ASCII;
-    else if (strcmp(word, "redis") == 0)
-        *format = FORMAT_REDIS;
-    else
-        return error_set(error, "ascii or redis");
-    return true;
+    for (*format = FORMAT_ASCII; *format <= FORMAT_TAGGED; ++*format)
+        if (strcmp(word, sketch_format_name(*format)) == 0)
+            return true;
+    return error_set(error, "tagged, ascii or redis");
 }
 
 bool value_report_style(const char *word, const struct report_style **style, struct error *error)

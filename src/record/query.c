@@ -117,6 +117,19 @@ static struct slots slots_of(struct query *query, struct terms terms)
     return slots;
 }
 
+static void name_element(struct query *query, struct terms element)
+{
+    for (const struct term *term = element.items; term < element.items + element.count; term++) {
+        query->has_open_range |= query->fields[term->field].is_open_range;
+        buffer_append(&query->element_names, query_field_name(query, term->field));
+        for (size_t i = 0; i < term->chain_size; i++) {
+            buffer_push(&query->element_names, ':');
+            buffer_append(&query->element_names, text_of(term->chain[i]->name));
+        }
+        buffer_push(&query->element_names, '\0');
+    }
+}
+
 static void add_outputs(struct query *query, struct terms element)
 {
     const bool apart = query->request.counts_fields_apart;
@@ -147,6 +160,8 @@ static void add_steps(struct query *query, const struct lists *lists)
     }
     query->filter_steps = query->step_count;
     add_outputs(query, lists->element);
+    if (lists->element.count)
+        name_element(query, lists->element);
     query->key = slots_of(query, lists->key);
 }
 
@@ -197,4 +212,5 @@ void query_free(struct query *query)
     free(query->steps);
     free(query->outputs);
     free(query->key.items);
+    buffer_free(&query->element_names);
 }

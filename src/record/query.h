@@ -71,6 +71,10 @@ struct query {
     struct query_output *outputs;
     size_t output_count;
     struct slots key;
+
+    /* Each of the element's fields, with its modifiers and a NUL, as a sketch's tag records it. */
+    struct buffer element_names;
+    bool has_open_range;
 };
 
 /* Any error is one of usage. Free the query either way, and do not move it. */

@@ -24,6 +24,7 @@ enum {
 /* What `compare` found. The label of each part is its name, and ends in a NUL. */
 struct comparison {
     struct row parts[COMPARISON_PARTS];
+    bool is_exact;
     char jaccard[sizeof "0.000000"];
 };
 
@@ -35,6 +36,9 @@ struct description {
     bool is_first; /* of the descriptions in this report */
     const char *format;
     const char *encoding;
+    unsigned precision;
+    bool has_tag;
+    struct text tag;
     uint32_t ranks[RANK_COUNT];
     unsigned lowest_rank; /* of the registers in use */
     unsigned highest_rank;

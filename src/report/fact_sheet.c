@@ -34,16 +34,27 @@ void fact_sheet_append(struct buffer *out, const struct description *description
         buffer_append(out, description->key);
     }
     char facts[256];
+    snprintf(facts, sizeof facts, "\nformat     %s\nencoding   %s", description->format,
+             description->encoding);
+    buffer_append(out, text_of(facts));
+    if (description->has_tag) {
+        buffer_append(out, text_of("\ntag        "));
+        buffer_append(out, description->tag.size ? description->tag : text_of("-"));
+        snprintf(facts, sizeof facts, "\nprecision  %u", description->precision);
+        buffer_append(
+            out, text_of(description->precision == PRECISION_EXACT ? "\nprecision  exact" : facts));
+    }
+    const struct estimate estimate = description->estimate;
     snprintf(facts, sizeof facts,
-             "\nformat     %s"
-             "\nencoding   %s"
              "\nbytes      %zu"
              "\nregisters  %" PRIu32 " of %" PRIu32 " in use"
-             "\nestimate   %" PRIu64 " (95%%: %" PRIu64 " to %" PRIu64 ")\n",
-             description->format, description->encoding, description->bytes,
-             description->register_count - description->ranks[0], description->register_count,
-             description->estimate.count, description->estimate.low, description->estimate.high);
+             "\nestimate   %" PRIu64,
+             description->bytes, description->register_count - description->ranks[0],
+             description->register_count, estimate.count);
     buffer_append(out, text_of(facts));
+    snprintf(facts, sizeof facts, " (95%%: %" PRIu64 " to %" PRIu64 ")\n", estimate.low,
+             estimate.high);
+    buffer_append(out, text_of(estimate.is_exact && estimate.count ? " (exact)\n" : facts));
     if (description->highest_rank)
         append_rank_chart(out, description);
 }

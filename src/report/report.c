@@ -88,6 +88,7 @@ bool report_overlap(const struct report_style *style, const struct overlap *over
                 {text_of("only_a"), estimate_exact(overlap->only_a)},
                 {text_of("only_b"), estimate_exact(overlap->only_b)},
             },
+        .is_exact = overlap->either.is_exact && overlap->both.is_exact,
     };
     snprintf(comparison.jaccard, sizeof comparison.jaccard, "%.6f", overlap->jaccard);
 

@@ -38,6 +38,7 @@ struct pass {
     size_t drafted;
     size_t postponed;
     struct old_content old;
+    struct joined joined;
     struct buffer content;
 };
 
@@ -101,14 +102,23 @@ static bool merge_content(struct pass *pass, const struct target *first, const s
     if (!old_content_load(old, first->folder, pass->claimant.is_cached, first->base,
                           first->item->name, error))
         return false;
-    if (pass->replace)
-        sketch_free(&old->sketch);
-    for (const struct target *target = first; target < end; target++)
-        sketch_merge(&old->sketch, target->item->sketch);
+    struct sketch several = {0};
+    for (const struct target *target = first; end - first > 1 && target < end; target++)
+        sketch_merge(&several, target->item->sketch);
+    const struct sketch *incoming = end - first > 1 ? &several : first->item->sketch;
+    struct join_rule rule = save->rule;
+    rule.replaces = pass->replace;
+    const bool is_allowed = join_check(&rule, old, first->item->name, join_description_of(incoming),
+                                       &pass->joined, error);
+    if (is_allowed)
+        join_apply(&pass->joined, &old->sketch, incoming);
+    sketch_free(&several);
+    if (!is_allowed)
+        return false;
     if (save->total)
         sketch_merge(save->total, &old->sketch);
     pass->content.size = 0;
-    stream_append_bare(&pass->content, save->format ? save->format : old->format, &old->sketch);
+    stream_append_bare(&pass->content, pass->joined.format, &old->sketch);
     return true;
 }
 
@@ -134,6 +144,7 @@ static bool write_draft(struct pass *pass, struct target *target, struct error *
                     !pass->in_bulk)) {
         target->state = TARGET_DRAFTED;
         pass->drafted++;
+        pass->save->folded += pass->joined.is_coarser_than_asked;
         return true;
     }
     /* The draft is one of ours: this file system takes two names, such as A and a, for one.
@@ -306,7 +317,7 @@ static bool run_pass(struct pass *pass, const struct target *limit, struct folde
 {
     pass->end = pass->targets;
     pass->lost_claim = false;
-    pass->replace = pass->save->replace;
+    pass->replace = pass->save->rule.replaces;
     const struct target *first = pass->targets;
     const int folder = folder_lock(first->path, first->item->name, error);
     take_folder(pass, folder, limit);

@@ -14,12 +14,15 @@
 #include "save/old_content.h"
 
 /* Returns the name with links followed, for free(), or NULL if the file may not be replaced. */
-static char *resolve_valid(const char *name, struct old_content *old, struct error *error)
+static char *resolve_valid(const char *name, const struct join_rule *rule,
+                           struct sketch_description incoming, struct old_content *old,
+                           struct joined *joined, struct error *error)
 {
     char *path = path_resolve(name);
     if (!path) {
         error_system(error, name, "open");
-    } else if (!old_content_check(old, path, name, error)) {
+    } else if (!old_content_check(old, path, name, error) ||
+               !join_check(rule, old, name, incoming, joined, error)) {
         free(path);
         return NULL;
     }
@@ -33,10 +36,12 @@ static bool check_writable(const char *folder, const char *name, struct error *e
            error_system(error, name, "write in its folder");
 }
 
-bool save_check_file(const char *name, struct error *error)
+bool save_check_file(const char *name, const struct join_rule *rule, const struct origin *origin,
+                     struct joined *joined, struct error *error)
 {
     struct old_content old = {0};
-    char *path = resolve_valid(name, &old, error);
+    char *path = resolve_valid(name, rule, (struct sketch_description){.origin = origin}, &old,
+                               joined, error);
     old_content_free(&old);
     if (!path)
         return false;
@@ -83,7 +88,9 @@ static size_t validate_targets(struct save *save, struct target *targets, struct
     struct error failure;
     size_t valid = 0;
     for (struct save_item *item = items; item < items + count; item++) {
-        char *path = resolve_valid(item->name, &old, &failure);
+        struct joined joined;
+        char *path = resolve_valid(item->name, &save->rule, join_description_of(item->sketch), &old,
+                                   &joined, &failure);
         if (path)
             targets[valid++] = (struct target){.item = item, .path = path, .base = path_base(path)};
         else if (!locked_pass_note_failure(save, &failure, error))

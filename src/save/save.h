@@ -3,8 +3,7 @@
 #define PFCLI_SAVE_SAVE_H
 
 #include "base/error.h"
-#include "codec/format.h"
-#include "hll/sketch.h"
+#include "save/join_rule.h"
 
 struct save_item {
     const char *name;
@@ -13,8 +12,7 @@ struct save_item {
 };
 
 struct save {
-    enum sketch_format format; /* FORMAT_UNSET keeps an existing file's */
-    bool replace;              /* ignore what the files hold now */
+    struct join_rule rule;
     bool make_folders;
     bool keep_going; /* save what can be saved, and then fail with the first error */
 
@@ -23,11 +21,13 @@ struct save {
 
     struct sketch *total; /* if set, gains what the files hold afterwards */
     size_t changed;       /* counts the files that were replaced */
+    size_t folded;        /* of those, the ones that are coarser than was asked for */
     bool has_failed;
 };
 
-/* Fails if a save to this file is bound to. Changes nothing. */
-bool save_check_file(const char *name, struct error *error);
+/* Fails if a save of such elements to this file is bound to. Changes nothing. */
+bool save_check_file(const char *name, const struct join_rule *rule, const struct origin *origin,
+                     struct joined *joined, struct error *error);
 
 /* The same for the files that a template names, as far as can be told without keys. */
 bool save_check_template(const char *template, struct error *error);

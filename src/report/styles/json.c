@@ -5,11 +5,17 @@
 #include "report/style.h"
 #include "terminal/output.h"
 
+static void add_exact(struct json *json, bool is_exact)
+{
+    buffer_append(json_member(json, "exact"), text_of(is_exact ? "true" : "false"));
+}
+
 static void add_estimate(struct json *json, struct estimate estimate)
 {
     json_number(json, "estimate", estimate.count);
     json_number(json, "low", estimate.low);
     json_number(json, "high", estimate.high);
+    add_exact(json, estimate.is_exact);
 }
 
 static void append_table(struct buffer *out, const struct table *table)
@@ -33,6 +39,7 @@ static void append_comparison(struct buffer *out, const struct comparison *compa
         json_number(&json, (const char *)part->label.data, part->estimate.count);
     }
     buffer_append(json_member(&json, "jaccard"), text_of(comparison->jaccard));
+    add_exact(&json, comparison->is_exact);
     json_end(&json);
 }
 
@@ -44,6 +51,13 @@ static void append_description(struct buffer *out, const struct description *des
         json_string(&json, "key", description->key);
     json_string(&json, "format", text_of(description->format));
     json_string(&json, "encoding", text_of(description->encoding));
+    if (description->has_tag) {
+        json_string(&json, "tag", description->tag);
+        if (description->precision == PRECISION_EXACT)
+            json_string(&json, "precision", text_of("exact"));
+        else
+            json_number(&json, "precision", description->precision);
+    }
     json_number(&json, "bytes", description->bytes);
     json_number(&json, "registers", description->register_count - description->ranks[0]);
     add_estimate(&json, description->estimate);

@@ -1,0 +1,36 @@
+#include <config.h>
+
+#include "commands/answer.h"
+
+void answer_fold(const struct options *options, struct sketch *sketch)
+{
+    if (options->precision)
+        sketch_fold(sketch, options->precision);
+}
+
+bool answer_check(const struct options *options, const struct origin *origin, bool is_exact,
+                  struct error *error)
+{
+    return origin_check(origin, ORIGIN_READ, options->allows_mixed, error) &&
+           (is_exact || options->precision != PRECISION_EXACT ||
+            error_set(error, "--exact: the answer would be an estimate; only sketches that were "
+                             "made with --exact stay exact at any size"));
+}
+
+bool answer_check_sketch(const struct options *options, const struct sketch *united,
+                         struct error *error)
+{
+    const bool is_empty = sketch_is_empty(united);
+    if (sketch_holds_hashes(united) && sketch_memory(united) > options->max_memory)
+        return error_set(
+            error, "the union needs more than %zu bytes; raise --max-memory, or give a --precision",
+            options->max_memory);
+    return answer_check(options, is_empty ? NULL : sketch_description(united).origin,
+                        is_empty || sketch_holds_hashes(united), error);
+}
+
+bool answer_settle(const struct options *options, struct sketch *united, struct error *error)
+{
+    answer_fold(options, united);
+    return answer_check_sketch(options, united, error);
+}
