@@ -162,7 +162,7 @@ reads_refuse() {
 @test "a finer run is folded, with a warning only if it was asked for and changes the file" {
     made a.hyll
     seq 5 | pfcli add --precision=20 fine.hyll
-    [[ $(seq 3 | said pfcli add --exact a.hyll) == *'warning: a.hyll: *keeps its precision'* ]]
+    [[ $(seq 3 | said pfcli add --exact a.hyll) == *'warning: a.hyll: an existing file keeps its precision'* ]]
     same "$(seq 3 | said pfcli add --exact a.hyll)" ''
     same "$(said pfcli merge -o a.hyll fine.hyll)" ''
     same "$(field precision a.hyll) $(pfcli count a.hyll)" '14 9'
