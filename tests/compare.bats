@@ -75,7 +75,8 @@ near() {
     need jq
     compare_ranges 1 6000 4001 9000
     pfcli compare --report=json a.hyll b.hyll | jq -r 'to_entries[] | "\(.key) \(.value)"' |
-        awk '{ printf $1 == "jaccard" ? "%s\t%.6f\n" : "%s\t%s\n", $1, $2 }' | diff rows -
+        awk '{ printf $1 == "jaccard" ? "%s\t%.6f\n" : "%s\t%s\n", $1, $2 }' |
+        diff <(cat rows && printf 'exact\tfalse\n') -
     LC_ALL=C pfcli compare --report=chart a.hyll b.hyll >chart
     awk '{ print $1 "\t" $2 }' chart | diff rows -
     same "$(grep -c '#$' chart)" 8

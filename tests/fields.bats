@@ -59,8 +59,8 @@ lines() {
     echo secret >salt
     given 'a 1\na 2\nb 1\nc 1\n'
     same "$(table --salt-file salt -f 2 --by 1 --where '1!=c' input)" 'a=2 b=1'
-    same "$(pfcli add - --salt-file salt -f 2 --by 1 input | sed -n 's/^b\t//p')" \
-        "$(echo 1 | pfcli add - --salt-file salt)"
+    same "$(pfcli add --format=ascii - --salt-file salt -f 2 --by 1 input | sed -n 's/^b\t//p')" \
+        "$(echo 1 | pfcli add --format=ascii - --salt-file salt)"
 }
 
 @test "a salt that is empty, missing or endless is an error" {

@@ -31,10 +31,12 @@ widest() {
 }
 
 @test "json gives the estimate and its interval, rounded outward" {
-    same "$(pfcli distinct --report=json /dev/null)" '{"estimate":0,"low":0,"high":0}'
-    same "$(users 0 99 | pfcli distinct --report=json)" '{"estimate":100,"low":98,"high":102}'
+    same "$(pfcli distinct --report=json /dev/null)" \
+        '{"estimate":0,"low":0,"high":0,"exact":true}'
+    same "$(users 0 99 | pfcli distinct --precision=14 --report=json)" \
+        '{"estimate":100,"low":100,"high":102,"exact":false}'
     same "$(users 0 99999 | pfcli add - | pfcli count --report=json)" \
-        '{"estimate":99471,"low":97889,"high":101053}'
+        '{"estimate":99471,"low":97889,"high":101053,"exact":false}'
 }
 
 @test "the interval is exact where doubles would not be" {
@@ -50,10 +52,10 @@ assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
 
 @test "json rows have a key or a file" {
     same "$(printf 'a b c\n' | pfcli distinct -f 3 --by 1,2 --report=json)" \
-        '{"key":"a\tb","estimate":1,"low":0,"high":2}'
+        '{"key":"a\tb","estimate":1,"low":1,"high":1,"exact":true}'
     echo a | pfcli add a.hyll
     same "$(pfcli count --each --report=json a.hyll)" \
-        '{"file":"a.hyll","estimate":1,"low":0,"high":2}'
+        '{"file":"a.hyll","estimate":1,"low":1,"high":2,"exact":false}'
 }
 
 @test "hostile keys are the same text in json as in rows" {
