@@ -45,7 +45,7 @@ add_as_nobody() {
 @test "a folder's default ACL goes to new files only" {
     chmod 640 s.hyll
     setfacl -d -m u:1234:rw .
-    printf 'b s\nb new\n' | pfcli add -f 1 --by 2 '{}.hyll'
+    printf 'b s\nb new\n' | pfcli add --allow-mixed -f 1 --by 2 '{}.hyll'
     same "$(pfcli count s.hyll)" 2
     same "$(acl_of s.hyll)" 'user::rw- group::r-- other::---'
     [[ $(acl_of new.hyll) == *user:1234:rw-* ]]

@@ -69,7 +69,7 @@ start_blocked_writer() {
     printf %s $A >dest.hyll
     lock .
     start_blocked_writer HYLLsAACD
-    same "$(pfcli merge dest.hyll)" $A
+    same "$(pfcli merge --format=ascii dest.hyll)" $A
     printf %s $B >dest.hyll
     exec {held}<&-
     wait "$writer"
@@ -88,7 +88,7 @@ start_blocked_writer() {
     local pid=$!
     eventually grep -q AABC "$first/all"
     flock -w 30 "$first" true
-    holds "$last/all" $A
+    holds_tagged "$last/all" $A
     exec {held}<&-
     wait "$pid"
     same "$(pfcli count --each ./*/all | cut -f 2 | uniq -c | xargs)" '40 2'

@@ -235,7 +235,7 @@ windows() {
     local log=$SOURCE/samples/access.log
     pfcli add --log --by day 'days/{}.hyll' "$log"
     pfcli add --log --by day - "$log" >stream
-    pfcli distinct --log --by day "$log" | diff - <(pfcli count --each stream)
+    pfcli distinct --precision=14 --log --by day "$log" | diff - <(pfcli count --each stream)
     pfcli count --window 3 days/* | sed 's/^days.//; s/\.hyll//' >files
     pfcli count --window 3 stream | diff files -
     same "$(wc -l <files)" 7

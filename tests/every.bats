@@ -98,7 +98,7 @@ counts() {
     eventually counts live.hyll 1
     printf 'lines",user:2\n"never\nclosed,x\n' | send
     ends_with 0 TERM
-    cmp <(pfcli merge live.hyll) <(users 1 2 | pfcli add -)
+    cmp <(pfcli merge --format=ascii live.hyll) <(users 1 2 | pfcli add --format=ascii -)
 }
 
 @test "saves among busy threads lose nothing" {
@@ -110,7 +110,7 @@ counts() {
     start --every 0.01 -j 4 -f 2 --by 1 '{}.hyll'
     send <input
     ends_with 0
-    cmp <(pfcli merge k2.hyll) <(seq 0 199999 | pfcli add -)
+    cmp <(pfcli merge --format=ascii k2.hyll) <(seq 0 199999 | pfcli add --format=ascii -)
 }
 
 @test "a signal ends a writer that never pauses" {

@@ -108,7 +108,7 @@ endless() {
     users 0 999999 >input
     for from in 1 2; do
         same "$(strace -o trace -e trace='/^clone' -e inject="/^clone:error=EAGAIN:when=$from+" \
-            pfcli distinct -j 4 input)" 999674
+            pfcli distinct --precision=14 -j 4 input)" 999674
         grep -q INJECTED trace
     done
 }
@@ -128,7 +128,7 @@ endless() {
         ulimit -n 5
         exec "$@"
     )
-    same "$(few_files pfcli distinct -j 8 part.*)" 999674
+    same "$(few_files pfcli distinct --precision=14 -j 8 part.*)" 999674
 }
 
 @test "memory stays under 16 MiB however many lines there are" {

@@ -30,7 +30,7 @@ finished_screen() {
 @test "a long read shows bytes and rate on one line, and erases it before the result" {
     in_terminal 80 'long_input | pfcli distinct'
     eventually screen_is 'pfcli: [0-9.]+ [kM]B, [0-9.]+ [kM]B/s'
-    same "$(finished_screen)" '99471 done'
+    same "$(finished_screen)" '100000 done'
 }
 
 @test "the progress line is cut to fit a narrow terminal" {

@@ -26,7 +26,8 @@ as_cron() {
         grep -F "[$day/Nov/2026" "$SAMPLES/access.log" | grep -v -e Bot -e spider -e '" 404 ' |
             awk -F '"' '{ split($1, word, " "); print word[1] "\t" $6 }' |
             pfcli add "expected-$day.hyll"
-        cmp "expected-$day.hyll" "./$AWKWARD-days/2026-11-$day.hyll"
+        cmp <(pfcli merge --format=ascii "expected-$day.hyll") \
+            <(pfcli merge --format=ascii "./$AWKWARD-days/2026-11-$day.hyll")
     done
     [[ ! -e ran ]]
 }
