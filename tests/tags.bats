@@ -154,6 +154,7 @@ reads_refuse() {
     leaves fine.hyll "$said" pfcli merge -o fine.hyll coarse.hyll
     leaves fine.hyll "$said" pfcli merge --replace -o fine.hyll coarse.hyll
     leaves fine.hyll "$said" pfcli merge --replace --precision=16 -o fine.hyll coarse.hyll
+    leaves fine.hyll "$said" pfcli merge --replace --format=ascii -o fine.hyll fine.hyll
     leaves fine.hyll "$said" pfcli add --by 1 '{}.hyll' <(echo fine)
     pfcli merge --replace --precision=14 -o fine.hyll ./fine.hyll
     cmp fine.hyll coarse.hyll
@@ -166,6 +167,25 @@ reads_refuse() {
     same "$(seq 3 | said pfcli add --exact a.hyll)" ''
     same "$(said pfcli merge -o a.hyll fine.hyll)" ''
     same "$(field precision a.hyll) $(pfcli count a.hyll)" '14 9'
+}
+
+@test "a file that replaces itself gets finer only if it is empty" {
+    made a.hyll
+    leaves a.hyll 'a.hyll: --exact: it holds an estimate' pfcli merge --replace --exact -o a.hyll a.hyll
+    pfcli add empty.hyll /dev/null
+    pfcli merge --replace --exact -o empty.hyll empty.hyll
+    same "$(field precision empty.hyll)" exact
+}
+
+@test "a file that is moved away under --every is made anew at its precision" {
+    pfcli add --precision=20 a.hyll /dev/null
+    {
+        echo one
+        # shellcheck disable=SC2016 # for the inner shell
+        timeout 20 sh -c 'until [ "$(pfcli count a.hyll)" = 1 ]; do sleep 0.05; done'
+        mv a.hyll old.hyll
+    } | pfcli add --every=0.1 a.hyll
+    same "$(pfcli count old.hyll) $(field precision a.hyll)" '1 20'
 }
 
 @test "lowering a file in place loses no concurrent add" {

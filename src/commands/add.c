@@ -20,13 +20,15 @@ static bool add_once(struct input_session *session, struct destination *destinat
     return input_session_run(session, error) && add_save(session, destination, error);
 }
 
-static bool describe_groups(struct input_session *session, const struct destination *destination,
+static bool describe_groups(struct input_session *session, struct destination *destination,
                             struct error *error)
 {
     struct sketch_description description;
     if (!input_session_find_origin(session, &description.origin, error) ||
         !destination_check(destination, description.origin, &description.precision, error))
         return false;
+    /* A file that is moved away during the run is made anew as fine as it was. */
+    destination->rule.usual_precision = description.precision;
     groups_describe(session->groups, description);
     return true;
 }

@@ -44,19 +44,23 @@ bool join_check(const struct join_rule *rule, const struct old_content *old, con
 {
     const bool has_old = old->format != FORMAT_UNSET;
     const enum sketch_format kept_format = has_old ? old->format : FORMAT_TAGGED;
+    const bool is_source = has_old && rule->is_own_source && !sketch_is_empty(&old->sketch);
+    if (is_source && rule->precision == PRECISION_EXACT && !sketch_holds_hashes(&old->sketch))
+        return error_file(error, name,
+                          "--exact: it holds an estimate, and nothing makes a sketch finer");
     *joined = (struct joined){.format = rule->format ? rule->format : kept_format,
-                              .keeps_old = has_old && (!rule->replaces || rule->is_own_source)};
+                              .keeps_old = is_source || (has_old && !rule->replaces)};
     const unsigned asked =
         lower(rule->precision, rule->format && rule->format != FORMAT_TAGGED ? PRECISION_MIN : 0);
     const unsigned offered = lower(lower(asked, incoming.precision),
                                    joined->format != FORMAT_TAGGED ? PRECISION_MIN : 0);
     const unsigned held = has_old ? old->precision : 0;
-    if (offered && offered < held && !(rule->replaces && offered == asked))
+    if (offered && offered < held && !(rule->replaces && offered == rule->precision))
         return refuse_coarser(old, name, offered, error);
 
     joined->precision = joined->keeps_old || !offered ? lower(held, offered) : offered;
     if (joined->precision == 0)
-        joined->precision = PRECISION_MIN;
+        joined->precision = rule->usual_precision ? rule->usual_precision : PRECISION_MIN;
     joined->is_coarser_than_asked = joined->precision == held && held < asked;
     return check_origins(rule, joined->keeps_old ? join_description_of(&old->sketch).origin : NULL,
                          name, incoming.origin, error);

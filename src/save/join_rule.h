@@ -13,6 +13,7 @@ struct join_rule {
     bool replaces;             /* the file's elements are forgotten, */
     bool is_own_source;        /* unless it is among the sources */
     bool allows_mixed;
+    unsigned usual_precision; /* of a new file that gets no elements, or 0 for the lowest */
 };
 
 struct joined {
