@@ -114,6 +114,7 @@ rotate() {
         fails 1 'input: cannot read: Input/output error' \
             "${traced[@]}" -e "inject=$call:error=EIO:when=2" pfcli add -j 3 dest.hyll input
         [[ ! -e dest.hyll ]]
-        same "$("${traced[@]}" -e "inject=$call:error=EINTR:when=1+2" pfcli distinct input)" 999674
+        same "$("${traced[@]}" -e "inject=$call:error=EINTR:when=1+2" \
+            pfcli distinct --precision=14 input)" 999674
     done
 }

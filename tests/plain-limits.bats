@@ -135,7 +135,7 @@ endless() {
     yes '192.0.2.1 - - [03/Nov/2026:14:05:09 +0000] "GET / HTTP/1.1" 200 5 "-" "curl"' |
         head -n 1000000 >input
     gzip -1 <input >input.gz
-    peak_is_under 16 distinct -j 8 < <(seq 10000000)
+    peak_is_under 16 distinct --precision=14 -j 8 < <(seq 10000000)
     peak_is_under 16 add -j 8 dest.hyll input input.gz
     peak_is_under 16 distinct -j 8 --log -f ip,agent --by day input.gz input.gz input
     peak_is_under 16 distinct -j 8 --csv --no-header -d , -f 1 input
@@ -152,7 +152,8 @@ endless() {
 
 @test "a long pipe is read whole where splice is forbidden" {
     need_tracing
-    same "$(users 0 999999 | strace -f -o trace -e inject=splice:error=EPERM:when=3 pfcli distinct)" \
+    same "$(users 0 999999 | strace -f -o trace -e inject=splice:error=EPERM:when=3 \
+        pfcli distinct --precision=14)" \
         999674
     grep -q INJECTED trace
 }
@@ -160,14 +161,14 @@ endless() {
 @test "memory does not grow with the number of chunks" {
     users 0 999999 >input
     truncate -s 2G input
-    peak_is_under 8 distinct -j 4 input
+    peak_is_under 8 distinct --precision=14 -j 4 input
     same "$(<result)" 999674
 }
 
 @test "a long window of small sketches takes no more memory than they do" {
     seq 50000 | awk '{ printf "%d %05d\n", $1, $1 }' | pfcli add -f 1 --by 2 - >stream
     peak_is_under 24 count --window 45000 --max-memory 16M stream
-    same "$(tail -n 1 result | cut -f 2)" "$(seq 5001 50000 | pfcli distinct)"
+    same "$(tail -n 1 result | cut -f 2)" "$(seq 5001 50000 | pfcli distinct --precision=14)"
 }
 
 @test "inspect needs little memory for long output, and prints none if it fails" {

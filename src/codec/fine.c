@@ -59,8 +59,8 @@ static size_t read_hashes(const uint8_t *digits, size_t count, uint64_t *hashes)
 {
     uint8_t values[UINT8_MAX + 1];
     memset(values, NO_DIGIT, sizeof values);
-    for (uint8_t value = 0; value < 1 << DIGIT_BITS; value++)
-        values[(uint8_t)BASE64URL_DIGITS[value]] = value;
+    for (int value = 0; value < 1 << DIGIT_BITS; value++)
+        values[(uint8_t)BASE64URL_DIGITS[value]] = (uint8_t)value;
 
     for (size_t i = 0; i < count; i++, digits += FINE_HASH_SIZE) {
         uint64_t hash = values[digits[0]];
