@@ -7,6 +7,7 @@ check_PROGRAMS = \
 	tests/unit/damage-test \
 	tests/unit/kernel-test \
 	tests/unit/overlap-test \
+	tests/unit/precision-test \
 	tests/unit/sketch-test
 
 dist-hook:

@@ -15,6 +15,11 @@ load helpers
     overlap-test
 }
 
+@test "sketches of every precision depend on their hashes alone" {
+    precision-test
+    PFCLI_KERNEL=scalar precision-test
+}
+
 @test "sketches and windows agree with plain arrays of ranks" {
     sketch-test
 }

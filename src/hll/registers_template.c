@@ -4,6 +4,7 @@
 
 #include <assert.h>
 
+#include "base/memory.h"
 #include "simd/primitives_template.h"
 
 static ALWAYS_INLINE uint8_t highest_byte(bytes vector)
@@ -18,9 +19,28 @@ static ALWAYS_INLINE uint8_t highest_byte(bytes vector)
 
 _Static_assert(REGISTERS_STEP % (16 * sizeof(bytes)) == 0, "a loop takes up to 16 vectors a step");
 
+/* More registers than the L1 cache holds take long to fill, so a branch on the rank would often be
+   mispredicted, and would wait for a miss. */
+static void add_to_many(uint8_t *registers, unsigned precision, const uint64_t *hashes,
+                        size_t count)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(
+            &registers[hash_index(hashes[min_size(i + PREFETCH_DISTANCE, count - 1)], precision)]);
+        uint8_t *held = &registers[hash_index(hashes[i], precision)];
+        const uint8_t rank = hash_rank(hashes[i], precision);
+        *held = *held > rank ? *held : rank;
+    }
+}
+
 void KERNEL(add_hashes)(uint8_t *registers, unsigned precision, const uint64_t *hashes,
                         size_t count)
 {
+    if (precision > PRECISION_MIN + 2) {
+        add_to_many(registers, precision, hashes, count);
+        return;
+    }
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         uint8_t *held = &registers[hash_index(hashes[i], precision)];

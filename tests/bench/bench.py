@@ -15,6 +15,7 @@ from pathlib import Path
 import inputs
 import rows_headline
 import rows_input
+import rows_precision
 import rows_sketch
 from figures import Figure, table
 from row import Contender, Row
@@ -184,7 +185,8 @@ def main() -> int:
     options = parse_options()
     wanted = re.compile("|".join(options.patterns))
     sizes = inputs.Sizes.scaled(options.scale)
-    every_row = [*rows_headline.rows(), *rows_input.rows(), *rows_sketch.rows(sizes)]
+    every_row = [*rows_headline.rows(), *rows_input.rows(), *rows_precision.rows()]
+    every_row += rows_sketch.rows(sizes)
     rows = [row for row in every_row if wanted.search(row.name)]
     accuracy = (
         f"accuracy {sizes.largest_count}" if wanted.search(ACCURACY) and not options.prepare else ""

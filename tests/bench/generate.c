@@ -114,6 +114,16 @@ static void write_ipv4(void)
     put_address(random_below(&dice, VISITORS));
 }
 
+static void write_few_ipv4(void)
+{
+    put_address(random_below(&dice, 100000));
+}
+
+static void write_many_ipv4(void)
+{
+    put_address(random_below(&dice, 5000000));
+}
+
 static void write_uuid(void)
 {
     put_uuid(random_below(&dice, VISITORS));
@@ -231,10 +241,19 @@ static bool write_shape(const char *name)
         const char *name;
         void (*write)(void);
     } shapes[] = {
-        {"ipv4", write_ipv4},         {"uuid", write_uuid},     {"mixed", write_mixed},
-        {"crlf", write_crlf},         {"number", write_number}, {"log", write_log},
-        {"csv", write_csv},           {"json", write_json},     {"utf8", write_utf8},
-        {"indented", write_indented}, {"url", write_url},
+        {"ipv4", write_ipv4},
+        {"uuid", write_uuid},
+        {"mixed", write_mixed},
+        {"crlf", write_crlf},
+        {"number", write_number},
+        {"log", write_log},
+        {"csv", write_csv},
+        {"json", write_json},
+        {"utf8", write_utf8},
+        {"indented", write_indented},
+        {"url", write_url},
+        {"ipv4.few", write_few_ipv4},
+        {"ipv4.many", write_many_ipv4},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (strcmp(name, shapes[i].name) != 0)

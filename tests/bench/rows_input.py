@@ -26,12 +26,15 @@ def duckdb(query: str, speedup: float) -> Contender:
     return Contender("DuckDB", command, speedup_at_least=speedup)
 
 
-def polars(scan: str, column: str) -> Contender:
+def polars(
+    scan: str, column: str, count: str = "approx_n_unique", speedup: float | None = None
+) -> Contender:
     program = f"""import polars, time
 start = time.perf_counter()
-polars.{scan}.select(polars.col({column!r}).approx_n_unique()).collect(engine="streaming")
+polars.{scan}.select(polars.col({column!r}).{count}()).collect(engine="streaming")
 print((time.perf_counter() - start) * 1e6)"""
-    return Contender("Polars", shlex.join([sys.executable, "-c", program]), self_timed=True)
+    command = shlex.join([sys.executable, "-c", program])
+    return Contender("Polars", command, self_timed=True, speedup_at_least=speedup)
 
 
 def polars_lines(name: str) -> Contender:

@@ -148,7 +148,7 @@ static void check_precision(unsigned precision)
     /* Twice the interval is four standard errors. */
     const struct estimate estimate = estimate_sketch(&copy);
     const uint64_t width = estimate.high - estimate.low;
-    CHECK(estimate.count + width > 200000 && estimate.count - width < 200000);
+    CHECK(estimate.count + width >= 200000 && estimate.count - width <= 200000);
     CHECK(width < 6600U >> (precision - PRECISION_MIN) / 2);
     free(entries);
     sketch_free(&sketch);
