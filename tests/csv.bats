@@ -247,7 +247,8 @@ EOF_CASES
     local table
     generate random_tables 300
     for table in table-*.csv; do
-        pfcli add --format=ascii --csv --strict -f user - "$table" | cmp - <(pfcli add --format=ascii -z - "${table%.csv}.users") ||
+        pfcli add --format=ascii --csv --strict -f user - "$table" |
+            cmp - <(pfcli add --format=ascii -z - "${table%.csv}.users") ||
             { cat "$table" && false; }
     done
 }

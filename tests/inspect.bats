@@ -52,7 +52,8 @@ END
         $'key        a\tb/registers  4 of 16384 in use//key        c\td/registers  0 of 16384 in use/'
     same "$(pfcli inspect --report=json stream | head -n 1)" \
         "$(printf %s '{"file":"stream","key":"a\tb","format":"ascii","encoding":"sparse",' \
-            '"bytes":21,"registers":4,"estimate":4,"low":4,"high":5,"exact":false,"ranks":[16380,3,0,1]}')"
+            '"bytes":21,"registers":4,"estimate":4,"low":4,"high":5,"exact":false,' \
+            '"ranks":[16380,3,0,1]}')"
 }
 
 @test "--registers lists the union's registers in rising order" {

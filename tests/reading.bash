@@ -20,7 +20,8 @@ generate() {
 gives() {
     local kernel
     for kernel in ${KERNELS:=$(kernels)}; do
-        PFCLI_KERNEL=$kernel pfcli add -q --format=ascii - "${@:2}" >.actual && cmp .actual "$1" && continue
+        PFCLI_KERNEL=$kernel pfcli add -q --format=ascii - "${@:2}" >.actual &&
+            cmp .actual "$1" && continue
         echo "with $kernel: pfcli add - ${*:2}" >&2
         diff -a "$1" .actual | head -n 6 | cut -c 1-200 >&2
         return 1

@@ -51,7 +51,8 @@ teardown() {
         done
         for number in 0 1; do
             "$SOURCE/samples/redis-backup" "$key" backup.hyll -h 127.0.0.1 -p "${ports[number]}"
-            cmp <(pfcli merge --format ascii expected.hyll) <(pfcli merge --format ascii backup.hyll)
+            cmp <(pfcli merge --format ascii expected.hyll) \
+                <(pfcli merge --format ascii backup.hyll)
             rm backup.hyll
         done
     done

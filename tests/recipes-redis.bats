@@ -23,7 +23,8 @@ pfadd() {
         pfadd "$key" 1 "$last"
         backup "$key" "my backup.hyll"
         users 1 "$last" | pfcli add expected.hyll
-        cmp <(pfcli merge --format ascii expected.hyll) <(pfcli merge --format ascii "my backup.hyll")
+        cmp <(pfcli merge --format ascii expected.hyll) \
+            <(pfcli merge --format ascii "my backup.hyll")
     done
 }
 

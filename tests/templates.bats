@@ -114,7 +114,8 @@ END
     local template before
     for template in 'flat/{}.hyll' 'deep/{}/all.hyll'; do
         pfcli merge -o "$template" stream
-        same "$(find "${template%%/*}" -type f -exec awk 1 {} + | uniq -c | xargs)" "200 $(tagged $A)"
+        same "$(find "${template%%/*}" -type f -exec awk 1 {} + | uniq -c | xargs)" \
+            "200 $(tagged $A)"
         before=$(snapshot flat deep 2>&1)
         pfcli merge -o "$template" stream
         same "$(snapshot flat deep 2>&1)" "$before"

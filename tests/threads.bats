@@ -11,7 +11,8 @@ every_way() {
     for threads in 1 2 5; do
         gives "$@" -j "$threads" input
         # Writes of an odd size end the reads at other places than a file's chunks.
-        dd if=input bs=9973 status=none | pfcli add --format=ascii -q - "${@:2}" -j "$threads" | cmp - "$1"
+        dd if=input bs=9973 status=none |
+            pfcli add --format=ascii -q - "${@:2}" -j "$threads" | cmp - "$1"
         pfcli add --format=ascii -q - "${@:2}" -j "$threads" input.gz | cmp - "$1"
     done
 }
@@ -174,5 +175,6 @@ check_format() {
     seq 60000 | awk '{ print int(log($1) * 2), $1 }' >runs
     pfcli add - -j 3 -f 2 --by 1 runs >together
     rev runs | LC_ALL=C sort | rev | pfcli add - -j 1 -f 2 --by 1 | cmp - together
-    grep $'^21\t' together | cut -f 2 | pfcli merge --format=ascii | cmp - <(pfcli add --format=ascii - -f 2 --where 1=21 runs)
+    grep $'^21\t' together | cut -f 2 | pfcli merge --format=ascii |
+        cmp - <(pfcli add --format=ascii - -f 2 --where 1=21 runs)
 }
