@@ -220,3 +220,10 @@ reads_refuse() {
     fails 2 'from 14 to 22' pfcli count --precision=13 a.hyll
     fails 2 '--precision and --exact exclude' pfcli count --precision=14 --exact a.hyll
 }
+
+@test "a union of empty sketches keeps their precision" {
+    pfcli add --exact day.hyll /dev/null
+    pfcli merge -o month.hyll day.hyll
+    same "$(field precision month.hyll)" exact
+    cmp <(pfcli merge day.hyll) day.hyll
+}

@@ -166,6 +166,6 @@ bool input_session_count(struct input_session *session, struct error *error)
         return false;
     if (groups_fell_back(session->groups) && !options->quiet)
         message_warn("exact counts of these keys would need too much memory, so all are estimates "
-                     "at precision 14; --precision=20 or --exact allows more");
+                     "at precision 14; see --precision and --max-memory");
     return true;
 }

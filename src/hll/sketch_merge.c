@@ -103,10 +103,21 @@ static void prepare_union(struct sketch *sketch, struct sketch_description other
     sketch->origin = united.origin;
 }
 
+/* Of empty sketches the finest stays, or a file made of them would fold all that came later. */
+static void gain_nothing(struct sketch *sketch, unsigned precision)
+{
+    if (precision > sketch_precision(sketch) && sketch_is_empty(sketch)) {
+        sketch_free(sketch);
+        *sketch = sketch_empty((struct sketch_description){.precision = precision});
+    }
+}
+
 void sketch_merge(struct sketch *sketch, const struct sketch *source)
 {
-    if (sketch_is_empty(source))
+    if (sketch_is_empty(source)) {
+        gain_nothing(sketch, sketch_precision(source));
         return;
+    }
     prepare_union(sketch, sketch_description(source));
     gain(sketch, source);
 }
@@ -133,8 +144,10 @@ static void gain_view(struct sketch *sketch, const struct sketch_view *source)
 
 void sketch_merge_view(struct sketch *sketch, const struct sketch_view *source)
 {
-    if (source->is_empty)
+    if (source->is_empty) {
+        gain_nothing(sketch, source->description.precision);
         return;
+    }
     prepare_union(sketch, source->description);
     if (source->layout == VIEW_HASHES ||
         sketch_precision(sketch) == source->description.precision) {

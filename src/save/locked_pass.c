@@ -108,6 +108,9 @@ static bool merge_content(struct pass *pass, const struct target *first, const s
     const struct sketch *incoming = end - first > 1 ? &several : first->item->sketch;
     struct join_rule rule = save->rule;
     rule.replaces = pass->replace;
+    /* A new file has the precision of its sources, even if they are empty. */
+    if (!old->format && !rule.precision)
+        rule.precision = sketch_precision(incoming);
     const bool is_allowed = join_check(&rule, old, first->item->name, join_description_of(incoming),
                                        &pass->joined, error);
     if (is_allowed)
