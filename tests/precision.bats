@@ -44,3 +44,14 @@ load sketches
         done
     done
 }
+
+@test "all keys fall back to precision 14 together, with any number of threads" {
+    local threads
+    seq 600000 | awk '{ print $1 % 20, $1 }' >input
+    pfcli distinct --precision=14 --by 1 -f 2 input >coarse
+    for threads in 1 2 5; do
+        pfcli distinct -j "$threads" --max-memory=2000000 --by 1 -f 2 input 2>warning | cmp - coarse
+        grep 'precision 14' warning
+    done
+    same "$(pfcli distinct --by 1 -f 2 input | cut -f 2 | uniq)" 30000
+}

@@ -78,12 +78,18 @@ static size_t sift(const struct hash_set *set, const uint64_t *hashes, size_t co
         buckets[count + i] = slots;
         __builtin_prefetch(buckets[i]);
     }
-    size_t listed = 0;
+    uint8_t missing[SIFTED_MAX + BLOCK_SIZE];
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(buckets[i + STRIDE]);
-        places[listed] = (uint32_t)i;
-        listed += (size_t)!bucket_has(buckets[i], hashes[i]) | (hashes[i] == 0);
+        missing[i] = !bucket_has(buckets[i], hashes[i]) | (hashes[i] == 0);
+    }
+    memset(missing + count, 0, BLOCK_SIZE);
+    size_t listed = 0;
+    for (uint32_t i = 0; i < count; i += BLOCK_SIZE) {
+        const uint64_t mask = block_equal(block_load(missing + i), 1);
+        if (mask)
+            listed += mask_positions(places + listed, mask, i);
     }
     return listed;
 }
@@ -93,7 +99,7 @@ size_t KERNEL(table_add)(struct hash_set *set, const uint64_t *hashes, size_t co
     if (count == 1)
         return add_one(set, hashes[0], room);
     for (size_t done = 0; done < count; done += SIFTED_MAX) {
-        uint32_t places[SIFTED_MAX];
+        uint32_t places[SIFTED_MAX + BLOCK_SIZE];
         const size_t listed = sift(set, hashes + done, min_size(count - done, SIFTED_MAX), places);
         for (size_t i = 0; i < listed; i++)
             if (!add_one(set, hashes[done + places[i]], room))

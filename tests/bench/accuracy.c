@@ -40,10 +40,14 @@ static void run_trial(int trial, struct errors table[SIZES])
     struct sketch sketch = sketch_empty((struct sketch_description){.precision = table->precision});
     uint64_t added = 0;
     for (struct errors *row = table; row < table + SIZES && trial < row->trials; row++) {
-        for (; added < (uint64_t)row->size; added++) {
-            increment(element + length - 1);
-            const uint64_t hash = murmur_hash((struct text){(const uint8_t *)element, length});
-            sketch_add_hashes(&sketch, &hash, 1);
+        while (added < (uint64_t)row->size) {
+            uint64_t hashes[1024];
+            size_t count = 0;
+            for (; count < COUNT_OF(hashes) && added < (uint64_t)row->size; added++) {
+                increment(element + length - 1);
+                hashes[count++] = murmur_hash((struct text){(const uint8_t *)element, length});
+            }
+            sketch_add_hashes(&sketch, hashes, count);
         }
         const struct estimate estimate = estimate_sketch(&sketch);
         row->covered += estimate.low <= added && added <= estimate.high;
