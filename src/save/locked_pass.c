@@ -109,7 +109,7 @@ static bool merge_content(struct pass *pass, const struct target *first, const s
     struct join_rule rule = save->rule;
     rule.replaces = pass->replace;
     /* A new file has the precision of its sources, even if they are empty. */
-    if (!old->format && !rule.precision)
+    if (!old->format && !rule.precision && sketch_precision(incoming) > PRECISION_MIN)
         rule.precision = sketch_precision(incoming);
     const bool is_allowed = join_check(&rule, old, first->item->name, join_description_of(incoming),
                                        &pass->joined, error);
