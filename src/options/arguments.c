@@ -30,11 +30,13 @@ static const enum option_id conflicts[][2] = {
 
 static const enum option_id requirements[][2] = {
     {OPTION_REPLACE, OPTION_OUTPUT},
+    {OPTION_IN, OPTION_REGEX},
 };
 
 /* Letting the last one win would put the wrong elements in a sketch, or drop some. */
 static const enum option_id unrepeatable[] = {
-    OPTION_FIELDS, OPTION_DELIMITER, OPTION_BY, OPTION_SALT_FILE, OPTION_OUTPUT, OPTION_FILES0_FROM,
+    OPTION_FIELDS, OPTION_DELIMITER,   OPTION_BY,    OPTION_SALT_FILE,
+    OPTION_OUTPUT, OPTION_FILES0_FROM, OPTION_REGEX, OPTION_IN,
 };
 
 struct getopt_tables {
@@ -102,6 +104,18 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
         return true;
     case OPTION_WHERE:
         request->conditions[request->condition_count++] = value;
+        return true;
+    case OPTION_REGEX:
+        request->regex = value;
+        return true;
+    case OPTION_IN:
+        request->regex_field = value;
+        return true;
+    case OPTION_TIME_FORMAT:
+        request->time_format = value;
+        return true;
+    case OPTION_TIME_ZONE:
+        request->time_zone = value;
         return true;
     case OPTION_BY:
         request->by = value;

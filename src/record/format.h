@@ -42,6 +42,13 @@ struct format {
     /* Resolves the names of the query's fields. Any error is one of usage. */
     bool (*prepare)(void *plan, const struct query *query, struct error *error);
 
+    /* If the names are known without any input, appends each with a NUL, in the format's order. */
+    bool (*list_fields)(const struct record_request *request, struct buffer *names,
+                        struct error *error);
+
+    /* Whether a line is plainly of this format, for advice when another has failed. May be NULL. */
+    bool (*fits)(struct text line);
+
     /* Sets up an input's state. NULL if each line is a record that can be read by itself. */
     struct boundaries (*open_input)(void *input, const struct query *query);
 

@@ -10,6 +10,10 @@ struct record_request {
     const char *fields;          /* -f, or NULL */
     const char *by;              /* --by, or NULL */
     const char *delimiter;       /* -d, or NULL */
+    const char *regex;           /* --regex, or NULL */
+    const char *regex_field;     /* --in, or NULL */
+    const char *time_format;     /* or NULL */
+    const char *time_zone;       /* or NULL */
     const char **conditions;     /* each --where */
     size_t condition_count;
     size_t skipped_lines;
