@@ -10,6 +10,7 @@
 #include "lines/chunk_boundaries.h"
 
 struct query;
+struct record_request;
 struct records;
 
 enum format_trait {
