@@ -7,6 +7,7 @@
 enum {
     YEAR_SIZE = sizeof "2026" - 1,
     MONTH_SIZE = sizeof "2026-11" - 1,
+    HOUR_SIZE = sizeof "2026-11-03T14" - 1,
     ESCAPE_SIZE = sizeof ESCAPED_DASH - 1,
 };
 
@@ -50,7 +51,7 @@ static bool read_mention(struct text name, size_t at, struct mention *mention)
 {
     if (byte_at(name, at + YEAR_SIZE) != '-' || !starts_number(name, at))
         return false;
-    for (size_t size = min_size(BUCKET_NAME_MAX, name.size - at); size >= MONTH_SIZE; size--) {
+    for (size_t size = min_size(HOUR_SIZE, name.size - at); size >= MONTH_SIZE; size--) {
         if (is_digit(byte_at(name, at + size)))
             continue;
         mention->text = (struct text){name.data + at, size};

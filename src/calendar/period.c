@@ -9,6 +9,11 @@ enum {
     DAYS_IN_400_YEARS = 146097
 };
 
+static const uint8_t name_sizes[] = {
+    [PERIOD_SECOND] = 19, [PERIOD_MINUTE] = 16, [PERIOD_HOUR] = 13, [PERIOD_DAY] = 10,
+    [PERIOD_WEEK] = 8,    [PERIOD_MONTH] = 7,   [PERIOD_YEAR] = 4,
+};
+
 static int days_before_year(int year)
 {
     const int past = year - 1;
@@ -56,8 +61,10 @@ struct date calendar_from_epoch(int64_t seconds)
     const int day_of_year = day - days_before_year(year);
     int month = day_of_year / 32 + 1;
     month += day_of_year >= days_before_month(year, month + 1);
-    return (struct date){year, month, day_of_year - days_before_month(year, month) + 1,
-                         (int)(seconds % 86400 / 3600)};
+    const int clock = (int)(seconds % 86400);
+    return (struct date){
+        year,         month,           day_of_year - days_before_month(year, month) + 1,
+        clock / 3600, clock / 60 % 60, clock % 60};
 }
 
 static void put_pair(uint8_t *at, int value)
@@ -89,7 +96,10 @@ size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[B
     put_pair(name + 8, date.day);
     name[10] = 'T';
     put_pair(name + 11, date.hour);
-    return period == PERIOD_MONTH ? 7 : period == PERIOD_DAY ? 10 : 13;
+    name[13] = name[16] = ':';
+    put_pair(name + 14, date.minute);
+    put_pair(name + 17, date.second);
+    return name_sizes[period];
 }
 
 enum period calendar_read_bucket(struct text name, int64_t *ordinal)
@@ -97,7 +107,7 @@ enum period calendar_read_bucket(struct text name, int64_t *ordinal)
     const uint8_t *at = name.data;
     if (name.size < 7 || at[4] != '-')
         return PERIOD_NONE;
-    struct date date = {calendar_digits(at, 4), calendar_digits(at + 5, 2), 1, 0};
+    struct date date = {calendar_digits(at, 4), calendar_digits(at + 5, 2), .day = 1};
 
     if (name.size == 8 && at[5] == 'W') {
         const int week = calendar_digits(at + 6, 2);

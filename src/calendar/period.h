@@ -7,10 +7,13 @@
 
 enum period {
     PERIOD_NONE,
+    PERIOD_SECOND, /* for comparing times; no key or name is read as one */
+    PERIOD_MINUTE,
     PERIOD_HOUR,
     PERIOD_DAY,
     PERIOD_WEEK,
     PERIOD_MONTH,
+    PERIOD_YEAR,
 };
 
 struct date {
@@ -18,10 +21,12 @@ struct date {
     int month; /* from 1 */
     int day;   /* from 1 */
     int hour;
+    int minute;
+    int second; /* 60 in a leap second */
 };
 
 enum {
-    BUCKET_NAME_MAX = 13
+    BUCKET_NAME_MAX = sizeof "2026-11-03T14:05:09" - 1
 };
 
 /* Whether the date exists, in the years 1 to 9999. */

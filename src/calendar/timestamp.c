@@ -64,6 +64,12 @@ static bool take_offset(struct reader *reader, struct timestamp *stamp)
 static bool read_rest_of_time(struct reader reader, struct timestamp *stamp)
 {
     stamp->loose_start = place_of(reader);
+    take(&reader, ':');
+    const int minute = take_small_number(&reader);
+    take(&reader, ':');
+    const int second = take_small_number(&reader);
+    stamp->date.minute = minute < 0 ? 0 : minute;
+    stamp->date.second = second < 0 ? 0 : second;
     skip_between(&reader, '0', ':');
     skip_fraction(&reader);
     stamp->loose_end = place_of(reader);
@@ -97,7 +103,7 @@ static bool read_log_time(struct reader reader, struct timestamp *stamp)
 {
     const uint8_t *at = reader.at;
     stamp->date = (struct date){calendar_digits(at + 7, 4), month_of_name(at + 3),
-                                calendar_digits(at, 2), calendar_digits(at + 12, 2)};
+                                calendar_digits(at, 2), .hour = calendar_digits(at + 12, 2)};
     reader.at += strlen("03/Nov/2026:14");
     return at[6] == '/' && (at[11] == ':' || at[11] == ' ') && at[14] == ':' &&
            read_rest_of_time(reader, stamp);
@@ -129,7 +135,7 @@ static bool read_year_first(struct reader reader, struct timestamp *stamp)
 static struct date date_of_digits(const uint8_t *digits)
 {
     return (struct date){calendar_digits(digits, 4), calendar_digits(digits + 4, 2),
-                         calendar_digits(digits + 6, 2), 0};
+                         .day = calendar_digits(digits + 6, 2)};
 }
 
 static enum ten_digits judge_ten_digits(const uint8_t *digits)
@@ -143,7 +149,8 @@ static enum ten_digits judge_ten_digits(const uint8_t *digits)
 /* An hour is a whole number of hundreds of seconds, so the first 8 digits tell it. */
 static bool read_epoch(const uint8_t *digits, struct reader after, struct timestamp *stamp)
 {
-    stamp->date = calendar_from_epoch((int64_t)calendar_digits(digits, 8) * 100);
+    stamp->date = calendar_from_epoch((int64_t)calendar_digits(digits, 8) * 100 +
+                                      calendar_digits(digits + 8, 2));
     stamp->has_offset = true;
     if (after.at - digits == 10)
         stamp->ten_digits = after.at == after.end ? judge_ten_digits(digits) : TEN_DIGITS_EPOCH;

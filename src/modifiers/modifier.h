@@ -30,6 +30,9 @@ struct modifier {
     bool is_period; /* with a format that has a time, its name alone stands for a field */
 };
 
+/* From any time to the sortable 2026-11-03T14:05:09. No word names it. */
+extern const struct modifier modifier_instant;
+
 /* Returns NULL for a word that names none. Case does not matter. */
 const struct modifier *modifier_find(struct text word);
 

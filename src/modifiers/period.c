@@ -102,6 +102,19 @@ static bool name_period(struct modifier_use *use, struct text *value)
     return true;
 }
 
+static bool name_instant(struct modifier_use *use, struct text *value)
+{
+    memset(use->cache, 0, sizeof(struct last_time));
+    return name_period(use, value);
+}
+
+const struct modifier modifier_instant = {.name = "instant",
+                                          .apply = name_instant,
+                                          .variant = PERIOD_SECOND,
+                                          .cache_size = sizeof(struct last_time),
+                                          .complaint = "cannot read the time '",
+                                          .complaint_end = "'"};
+
 #define PERIOD_MODIFIER(word, period)                                                              \
     {                                                                                              \
         .name = (word), .apply = name_period, .variant = (period),                                 \

@@ -29,7 +29,8 @@ static int64_t start_of_year(int year)
 
 static struct date date_of(const struct tm *time)
 {
-    return (struct date){time->tm_year + 1900, time->tm_mon + 1, time->tm_mday, time->tm_hour};
+    return (struct date){time->tm_year + 1900, time->tm_mon + 1, time->tm_mday,
+                         time->tm_hour,        time->tm_min,     time->tm_sec};
 }
 
 static struct bucket library_bucket(const struct tm *time, enum period period)
@@ -103,7 +104,7 @@ static void test_validity(int year)
             struct tm time = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
             timegm(&time);
             const bool exists = time.tm_mon == month - 1 && time.tm_mday == day;
-            CHECK(calendar_is_valid((struct date){year, month, day, 0}) == exists);
+            CHECK(calendar_is_valid((struct date){year, month, .day = day}) == exists);
         }
     }
 }
