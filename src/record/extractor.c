@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "record/column_list.h"
 
 enum {
     /* The values of a batch stay in the L1 cache, unless records are very wide. */
@@ -32,6 +33,8 @@ struct extractor *extractor_new(const struct query *query, struct sink sink)
     extractor->sink = sink;
     records->query = query;
     records->thread = format_state_new(query->format->thread);
+    if (query->request.columns)
+        records->found = column_list_add_thread(query->request.columns);
     records->width = query->slot_count;
     records->capacity =
         min_size(RECORDS_MAX, BATCH_RECORDS_MIN + BATCH_VALUES / (records->width + 1));
@@ -199,8 +202,9 @@ bool extractor_run(struct extractor *extractor, struct record_text text, struct 
     records->text = text.text;
     records->layout = text.layout;
     records->input = text.input;
+    records->input_index = text.input_index;
     records->tally = tally;
-    if (text.text.size == 0 || records->width == 0)
+    if (text.text.size == 0 || (records->width == 0 && !records->found))
         return take_whole_lines(extractor);
 
     const bool scanned = format->scan(records);

@@ -11,6 +11,7 @@ struct element_batch {
     size_t count;
     struct text element_text;
     struct text key_text; /* unset if the query has no keys */
+    uint32_t column;      /* if fields are counted apart, this thread's number for the one key */
     struct span elements[BATCH_ROOM];
     struct span keys[BATCH_ROOM];
 };
@@ -25,6 +26,7 @@ struct record_text {
     struct text text;   /* padded */
     struct text layout; /* from the input's boundaries */
     const void *input;  /* the format's state for that input */
+    size_t input_index;
 };
 
 struct extraction {

@@ -59,14 +59,10 @@ static ALWAYS_INLINE void append_key_column(struct buffer *out, struct text valu
     }
 }
 
-static ALWAYS_INLINE struct span join_key(struct buffer *out, struct text label, struct slots key,
+static ALWAYS_INLINE struct span join_key(struct buffer *out, struct slots key,
                                           const struct text *values)
 {
     const size_t start = out->size;
-    if (label.size) {
-        buffer_append(out, label);
-        buffer_push(out, '\t');
-    }
     for (size_t i = 0; i < key.count; i++)
         append_key_column(out, values[key.items[i]]);
     return joined_since(out, start);
@@ -79,14 +75,6 @@ static ALWAYS_INLINE struct span join_element(struct buffer *out, struct slots e
     for (size_t i = 0; i < element.count; i++)
         append_column(out, values[element.items[i]], TEXT_PADDING);
     return joined_since(out, start);
-}
-
-/* Returns false unless the value is spelled so in the text. */
-static ALWAYS_INLINE bool find_in_text(struct text text, struct text value, struct span *span)
-{
-    const uintptr_t offset = (uintptr_t)value.data - (uintptr_t)text.data;
-    *span = (struct span){(uint32_t)offset, (uint32_t)(offset + value.size)};
-    return offset < text.size;
 }
 
 /* The commonest case: one field and no key. Returns how many records it could take. */
@@ -120,8 +108,7 @@ static bool join_output(struct extractor *extractor, const struct query_output *
     const struct records *records = &extractor->records;
     const struct slots element = output->element;
     const struct slots key = records->query->key;
-    const struct text label = buffer_text(&output->label);
-    const bool has_key = label.size || key.count;
+    const bool has_key = key.count > 0;
     const bool trims_lines = records->query->request.line_rule == LINES_TEXT;
 
     const struct pending *last_pending = NULL;
@@ -129,9 +116,6 @@ static bool join_output(struct extractor *extractor, const struct query_output *
     size_t i = element.count == 1 && !has_key ? take_in_place(extractor, element.items[0]) : 0;
     for (; i < extractor->live_count; i++) {
         const struct text *values = values_of(records, extractor->live[i]);
-        /* No step has required the elements of fields that are counted apart. */
-        if (label.size && values[element.items[0]].size == 0)
-            continue;
         struct pending *pending = &extractor->in_place;
         struct span span = records->spans[extractor->live[i]];
         if (element.count == 0) {
@@ -147,7 +131,7 @@ static bool join_output(struct extractor *extractor, const struct query_output *
             batch->keys[batch->count] =
                 pending == last_pending && batch->count && is_same_key(key, values, last_values)
                     ? batch->keys[batch->count - 1]
-                    : join_key(&pending->keys, label, key, values);
+                    : join_key(&pending->keys, key, values);
         last_pending = pending;
         last_values = values;
         batch->elements[batch->count++] = span;
@@ -161,12 +145,6 @@ static bool join_output(struct extractor *extractor, const struct query_output *
 
 bool KERNEL(join_elements)(struct extractor *extractor)
 {
-    const struct query *query = extractor->records.query;
-    for (size_t i = 0; i < query->output_count; i++) {
-        /* The next output goes back to the batch's first record, and spans must not. */
-        if (!join_output(extractor, &query->outputs[i]) ||
-            (query->output_count > 1 && !extractor_flush(extractor, &extractor->in_place)))
-            return false;
-    }
-    return true;
+    return extractor->records.found ? extractor_take_columns(extractor)
+                                    : join_output(extractor, extractor->records.query->outputs);
 }

@@ -1,8 +1,11 @@
 libpfcli_a_SOURCES += \
+	src/record/column_batches.c \
+	src/record/column_list.c src/record/column_list.h \
 	src/record/extractor.c src/record/extractor.h \
 	src/record/extractor_internal.h \
 	src/record/field_list.c src/record/field_list.h \
 	src/record/format.c src/record/format.h \
+	src/record/found_columns.c src/record/found_columns.h \
 	src/record/line_loop.c \
 	src/record/query.c src/record/query.h \
 	src/record/records.h \

@@ -46,7 +46,7 @@ static bool parse_delimiter(struct query *query, const char *spelling, struct er
     const enum line_rule rule = query->request.line_rule;
     if (!(query->format->traits & FORMAT_TAKES_DELIMITER))
         return error_set(error, "-d has no meaning with --%s", query->format->option);
-    if (query->field_count == 0)
+    if (query->field_count == 0 && !query->request.finds_fields)
         return error_set(error, "-d needs fields to choose: give -f");
     const bool is_tab = strcmp(spelling, "\\t") == 0;
     query->has_delimiter = true;
@@ -64,8 +64,9 @@ static bool parse_lists(struct lists *lists, struct query *query, struct error *
 {
     const struct record_request *request = &query->request;
     const struct format *format = query->format;
-    const char *fields = request->fields ? request->fields : format->default_fields;
-    if (!fields && format->option)
+    const char *fields =
+        request->fields || request->finds_fields ? request->fields : format->default_fields;
+    if (!fields && !request->finds_fields && format->option)
         return error_set(error, "--%s needs -f, to say what to count", format->option);
     if (format->traits & FORMAT_HAS_OWN_LINES && request->line_rule != LINES_TEXT)
         return error_set(error, "--%s has line rules of its own, and excludes --raw and -z",
@@ -132,7 +133,7 @@ static void name_element(struct query *query, struct terms element)
 
 static void add_outputs(struct query *query, struct terms element)
 {
-    const bool apart = query->request.counts_fields_apart;
+    const bool apart = query->request.columns != NULL;
     query->output_count = apart ? element.count : 1;
     query->outputs = memory_zeroed(query->output_count, sizeof *query->outputs);
     for (size_t i = 0; apart && i < element.count; i++) {

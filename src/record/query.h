@@ -51,7 +51,7 @@ struct query_step {
 
 struct query_output {
     struct slots element; /* none means the whole line */
-    struct buffer label;  /* escaped; if not empty, the first column of its keys */
+    struct buffer label;  /* escaped; its name, if fields are counted apart */
 };
 
 struct query {
@@ -83,7 +83,7 @@ void query_free(struct query *query);
 
 static inline size_t query_key_columns(const struct query *query)
 {
-    return query->key.count + query->request.counts_fields_apart;
+    return query->key.count;
 }
 
 static inline struct text query_field_name(const struct query *query, size_t field)

@@ -22,7 +22,9 @@ struct records {
     struct text layout; /* what the format's boundaries said about this text */
     const void *input;  /* the format's states */
     void *thread;
-    struct tally *tally; /* the format counts its lines and records */
+    size_t input_index;
+    struct found_columns *found; /* if fields are counted apart */
+    struct tally *tally;         /* the format counts its lines and records */
 
     size_t capacity; /* at most RECORDS_MAX */
     size_t width;    /* record i has its values from i * width on, by field */

@@ -21,7 +21,10 @@ struct record_request {
     bool has_skipped_lines; /* the user said where the records start, even if at line 1 */
     bool no_header;
     bool strict;
-    bool counts_fields_apart; /* each field of -f feeds a sketch of its own, keyed by its name */
+
+    /* If this is set, each field of -f feeds a sketch of its own, and is listed here. */
+    struct column_list *columns;
+    bool finds_fields; /* so does every field of the input; see record/found_columns.h */
 };
 
 #endif

@@ -8,7 +8,7 @@ static const struct record_request requests[] = {
     {&format_csv, .fields = "b,a", .by = "c"},
     {&format_csv, .fields = "a", .by = "b:month", .strict = true},
     {&format_csv, .fields = "b", .delimiter = " ", WHERE("a!=*\"*")},
-    {&format_csv, .fields = "a,b,c:day", .counts_fields_apart = true},
+    {&format_csv, .fields = "a,b,c:day"},
     {&format_csv, .fields = "1", .no_header = true},
     {&format_csv, .fields = "2,1", .by = "3", .delimiter = ",", .no_header = true},
     {&format_csv, .fields = "2", .delimiter = "\\t", .no_header = true},

@@ -1,0 +1,100 @@
+/* The columns that one thread has met, when each field is counted by itself.
+
+   If request.finds_fields is set, a format hands over every value of each record, besides filling
+   the query's own fields as always; there may be none of those. A value is counted once its record
+   has been submitted and has passed the steps. */
+#ifndef PFCLI_RECORD_FOUND_COLUMNS_H
+#define PFCLI_RECORD_FOUND_COLUMNS_H
+
+#include "record/records.h"
+
+/* Past these, records_submit() fails the run, so a format need not check them. */
+enum {
+    FOUND_COLUMNS_MAX = 16384,
+    FOUND_NAME_BYTES_MAX = 4 * 1024 * 1024,
+};
+
+/* Rows are in this order, and then in byte order. */
+struct column_place {
+    size_t input; /* SIZE_MAX if no header or number gives the column a place */
+    size_t index;
+};
+
+struct found_value {
+    const uint8_t *data;
+    uint32_t size;
+    uint32_t record;
+};
+
+struct found_column {
+    struct found_value *values; /* of the batch, with rising records */
+    size_t value_count;
+    size_t value_capacity;
+
+    struct buffer key;   /* tells it from all others, in every thread */
+    struct buffer label; /* escaped */
+    struct column_place place;
+    uint64_t filled; /* records that have something in it */
+    bool is_listed;  /* it has a place, or a record that counts has it */
+    uint64_t header; /* the last that named it, */
+    size_t repeats;  /* and how often that did so again */
+};
+
+struct found_columns {
+    struct found_column *items;
+    size_t count;
+    size_t capacity;
+    size_t name_bytes;
+    bool is_overfull;
+
+    uint16_t slots[2 * FOUND_COLUMNS_MAX]; /* a hash table of indexes of items, from 1 */
+    uint32_t *numbered;
+    size_t numbered_count;
+    size_t numbered_capacity;
+    uint64_t header_count;
+    struct buffer key;
+    struct found_columns *next; /* of another thread */
+};
+
+/* The next three give a column's number, which holds for this thread until the run ends. They copy
+   the name. */
+
+/* For a name that records bring along. Such rows are in byte order, and case matters. */
+uint32_t records_named_column(struct records *records, struct text name);
+
+/* For a header's names, which must be passed in turn from index 0, and anew for each text. Case
+   does not matter, and empty or repeated names get columns of their own. */
+uint32_t records_header_column(struct records *records, struct text name, size_t index);
+
+/* For a column that has only its index, from 0. */
+uint32_t records_numbered_column(struct records *records, size_t index);
+
+/* For an output of the query. */
+uint32_t records_output_column(struct records *records, size_t output);
+
+void found_column_grow(struct found_column *column);
+
+/* The value is trimmed and padded, may be empty, and lasts until records_submit(). Within one
+   column, records must not fall, and a record's second value replaces its first. */
+static ALWAYS_INLINE void records_give(struct records *records, size_t record, uint32_t column,
+                                       struct text value)
+{
+    struct found_column *found = &records->found->items[column];
+    size_t count = found->value_count;
+    if (UNLIKELY(count == found->value_capacity))
+        found_column_grow(found);
+    if (count && UNLIKELY(found->values[count - 1].record == record))
+        count--;
+    found->values[count] = (struct found_value){value.data, (uint32_t)value.size, (uint32_t)record};
+    found->value_count = count + 1;
+}
+
+/* Takes back the values of the last record, so that its number can be used again. A record that
+   records_reject() has left out needs no such call. */
+void records_take_back(struct records *records, size_t record);
+
+bool found_columns_check_limits(size_t count, size_t name_bytes, struct error *error);
+int column_place_compare(struct column_place a, struct column_place b);
+void found_columns_free(struct found_columns *found);
+
+#endif
