@@ -15,6 +15,9 @@ libpfcli_a_SOURCES += \
 	src/formats/json/unescape.c src/formats/json/unescape.h \
 	src/formats/log/format.c \
 	src/formats/log/plan.h \
+	src/formats/syslog/format.c \
+	src/formats/syslog/plan.h \
+	src/formats/syslog/stamp.h \
 	src/formats/table.c src/formats/table.h
 
 kernel_sources += \
@@ -26,4 +29,5 @@ kernel_sources += \
 	src/formats/json/shape_template.h \
 	src/formats/json/walk_template.h \
 	src/formats/log/client_template.h \
-	src/formats/log/lines_template.c
+	src/formats/log/lines_template.c \
+	src/formats/syslog/lines_template.c

@@ -9,6 +9,7 @@
 #define EACH_FORMAT(row) \
     row(format_delimited) \
     row(format_log) \
+    row(format_syslog) \
     row(format_csv) \
     row(format_json)
 /* clang-format on */
