@@ -15,10 +15,15 @@ libpfcli_a_SOURCES += \
 	src/formats/json/unescape.c src/formats/json/unescape.h \
 	src/formats/log/format.c \
 	src/formats/log/plan.h \
+	src/formats/logfmt/format.c \
+	src/formats/logfmt/scan.h \
 	src/formats/syslog/format.c \
 	src/formats/syslog/plan.h \
 	src/formats/syslog/stamp.h \
-	src/formats/table.c src/formats/table.h
+	src/formats/table.c src/formats/table.h \
+	src/formats/w3c/binding.c src/formats/w3c/binding.h \
+	src/formats/w3c/directives.c src/formats/w3c/directives.h \
+	src/formats/w3c/format.c
 
 kernel_sources += \
 	src/formats/columns_template.h \
@@ -30,4 +35,6 @@ kernel_sources += \
 	src/formats/json/walk_template.h \
 	src/formats/log/client_template.h \
 	src/formats/log/lines_template.c \
-	src/formats/syslog/lines_template.c
+	src/formats/logfmt/lines_template.c \
+	src/formats/syslog/lines_template.c \
+	src/formats/w3c/lines_template.c

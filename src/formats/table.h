@@ -9,7 +9,9 @@
 #define EACH_FORMAT(row) \
     row(format_delimited) \
     row(format_log) \
+    row(format_w3c) \
     row(format_syslog) \
+    row(format_logfmt) \
     row(format_csv) \
     row(format_json)
 /* clang-format on */

@@ -1,0 +1,160 @@
+/* Finding the values of keys. A key starts a word and stands outside strings. The first one counts,
+   because a firewall repeats SRC= and others for the packet that an ICMP error quotes. */
+#include <config.h>
+
+#include "formats/logfmt/scan.h"
+
+#include "formats/json/unescape.h"
+#include "record/found_columns.h"
+#include "simd/find_template.h"
+
+#define OPEN_VALUE UINT32_MAX
+
+/* Returns where the search goes on after a quote, or OPEN_VALUE. A quote opens a string after an
+   equals sign, or at the start of a word if another closes it. */
+static ALWAYS_INLINE uint32_t pass_quote(const uint8_t *text, struct span line, uint32_t quote)
+{
+    const bool is_value = quote > line.start && text[quote - 1] == '=';
+    if (!is_value && quote > line.start && !is_blank(text[quote - 1]))
+        return quote + 1;
+    const uint32_t close = find_unescaped_quote(text, quote + 1, line.end);
+    if (is_value)
+        return close < line.end ? close + 1 : OPEN_VALUE;
+    const bool opens_value =
+        text[close - 1] == '=' && close + 1 < line.end && !is_blank(text[close + 1]);
+    return close == line.end || opens_value ? quote + 1 : close + 1;
+}
+
+static ALWAYS_INLINE bool key_ends_at(const uint8_t *text, struct span line, uint32_t last,
+                                      struct text key)
+{
+    if (last + 1 - line.start < key.size)
+        return false;
+    const uint32_t start = last + 1 - (uint32_t)key.size;
+    if (start > line.start && !is_blank(text[start - 1]))
+        return false;
+    for (size_t i = 0; i + 1 < key.size; i++)
+        if (text[start + i] != key.data[i])
+            return false;
+    return true;
+}
+
+/* Returns where the value starts, 0 if the line lacks the key, or OPEN_VALUE. It stops only at
+   quotes, and where the key's last byte precedes an equals sign. */
+static ALWAYS_INLINE uint32_t find_value(const uint8_t *text, struct span line, struct text key)
+{
+    const uint8_t last = key.data[key.size - 1];
+    for (uint32_t from = line.start; from + 1 < line.end;) {
+        const block loaded = block_load(text + from);
+        uint64_t stops = block_equal(loaded, '"') | (block_equal(loaded, last) &
+                                                     block_equal(block_load(text + from + 1), '='));
+        uint32_t next = from + BLOCK_SIZE;
+        for (stops &= mask_below(line.end - 1 - from); stops; stops = mask_without_first(stops)) {
+            const uint32_t stop = from + mask_first(stops);
+            if (text[stop] == '"') {
+                next = pass_quote(text, line, stop);
+                break;
+            }
+            if (key_ends_at(text, line, stop, key))
+                return stop + 2;
+        }
+        if (UNLIKELY(next == OPEN_VALUE))
+            return OPEN_VALUE;
+        from = next;
+    }
+    return 0;
+}
+
+/* A string with an escape that JSON lacks, as in "C:\data", stays as it is written. */
+static struct text unescaped(struct arena *arena, struct text string)
+{
+    if (json_string_unescape(&string, arena_reserve(arena, string.size)))
+        arena_keep(arena, string.size);
+    return string;
+}
+
+/* Returns false if the value's quote is not closed. */
+static ALWAYS_INLINE bool take_value(struct records *records, struct span rest, struct text *value)
+{
+    const uint8_t *text = records->text.data;
+    if (text[rest.start] != '"' || rest.start == rest.end) {
+        rest.end = find_either(text, rest.start, rest.end, ' ', '\t');
+        *value = span_text(text, rest);
+        return true;
+    }
+    const struct span string = {rest.start + 1,
+                                find_unescaped_quote(text, rest.start + 1, rest.end)};
+    *value = span_text(text, string);
+    if (UNLIKELY(find_byte(text, string.start, string.end, '\\') < string.end))
+        *value = unescaped(&records->arena, *value);
+    *value = text_trim(*value);
+    return string.end < rest.end;
+}
+
+static ALWAYS_INLINE void take_field(struct records *records, size_t field, size_t count,
+                                     bool *is_open)
+{
+    const struct text key = query_field_name(records->query, field);
+    const uint8_t *text = records->text.data;
+    uint32_t starts[RECORDS_MAX];
+    for (size_t i = 0; i < count; i++)
+        starts[i] = find_value(text, records->spans[i], key);
+
+    bool is_seen = false;
+    for (size_t i = 0; i < count; i++) {
+        struct text *value = values_of(records, i) + field;
+        *value = (struct text){0};
+        if (!starts[i])
+            continue;
+        is_open[i] |= starts[i] == OPEN_VALUE ||
+                      !take_value(records, (struct span){starts[i], records->spans[i].end}, value);
+        is_seen |= !is_open[i];
+    }
+    records->tally->fields_seen |= (uint64_t)is_seen << field;
+}
+
+/* Hands over all of a record's pairs. Returns false if a value's quote is not closed. */
+static bool give_pairs(struct records *records, size_t record)
+{
+    const uint8_t *text = records->text.data;
+    const struct span line = records->spans[record];
+    for (uint32_t at = line.start; (at = find_either(text, at, line.end, '=', '"')) < line.end;) {
+        if (text[at] == '"') {
+            at = pass_quote(text, line, at);
+            if (at == OPEN_VALUE)
+                return false;
+            continue;
+        }
+        struct span key = {at, at};
+        at++;
+        while (key.start > line.start && logfmt_is_key_byte(text[key.start - 1]))
+            key.start--;
+        if (key.start == key.end || (key.start > line.start && !is_blank(text[key.start - 1])))
+            continue;
+        struct text value;
+        if (!take_value(records, (struct span){at, line.end}, &value))
+            return false;
+        const uint32_t column = records_named_column(records, span_text(text, key));
+        const struct found_column *found = &records->found->items[column];
+        if (!found->value_count || found->values[found->value_count - 1].record != record)
+            records_give(records, record, column, value);
+    }
+    return true;
+}
+
+static void split_pairs(void *context, struct records *records, size_t count)
+{
+    (void)context;
+    bool is_open[RECORDS_MAX] = {0};
+    for (size_t field = 0; field < records->query->field_count; field++)
+        take_field(records, field, count, is_open);
+    const bool gives_all = records->query->request.finds_fields;
+    for (size_t i = 0; i < count; i++)
+        if (UNLIKELY(is_open[i] || (gives_all && !give_pairs(records, i))))
+            records_reject(records, i, "the quote that starts a value is not closed");
+}
+
+bool KERNEL(logfmt_scan)(struct records *records)
+{
+    return records_from_lines(records, true, split_pairs, NULL);
+}

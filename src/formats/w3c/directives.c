@@ -1,0 +1,78 @@
+#include <config.h>
+
+#include "formats/w3c/directives.h"
+
+#include "lines/rules.h"
+
+static bool take_prefix(struct text *line, const char *prefix)
+{
+    const struct text wanted = text_of(prefix);
+    if (!text_equal_caseless((struct text){line->data, min_size(line->size, wanted.size)}, wanted))
+        return false;
+    *line = text_trim(text_after(*line, wanted.size));
+    return true;
+}
+
+static bool read_directive(struct w3c_directives *directives, struct text line)
+{
+    if (take_prefix(&line, "#Fields:")) {
+        line.size = min_size(line.size, W3C_NAMES_SIZE_MAX + 1);
+        directives->names.size = 0;
+        buffer_append(&directives->names, line);
+    } else if (take_prefix(&line, "#Time Format:")) {
+        directives->is_local_time = take_prefix(&line, "Local");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Files that were joined keep their byte-order marks. */
+static bool starts_line(struct text lines, size_t at)
+{
+    while (at >= BOM_SIZE && starts_with_bom(lines.data + at - BOM_SIZE))
+        at -= BOM_SIZE;
+    return at == 0 || is_line_end(lines.data[at - 1]);
+}
+
+bool w3c_directives_read(struct w3c_directives *directives, struct text lines)
+{
+    bool has_found = false;
+    struct text rest = lines;
+    for (struct text passed; text_split(&rest, '#', &passed);) {
+        const size_t start = lines.size - rest.size - 1;
+        if (!starts_line(lines, start))
+            continue;
+        size_t end = start;
+        while (end < lines.size && !is_line_end(lines.data[end]))
+            end++;
+        has_found |= read_directive(directives, (struct text){lines.data + start, end - start});
+        rest = text_after(lines, end);
+    }
+    return has_found;
+}
+
+void w3c_directives_save(const struct w3c_directives *directives, struct buffer *layout)
+{
+    buffer_push(layout, directives->is_local_time);
+    buffer_append(layout, buffer_text(&directives->names));
+}
+
+void w3c_directives_load(struct w3c_directives *directives, struct text layout)
+{
+    directives->is_local_time = layout.data[0];
+    directives->names.size = 0;
+    buffer_append(&directives->names, text_after(layout, 1));
+}
+
+bool w3c_next_name(struct text *rest, struct text *name)
+{
+    *rest = text_trim_start(*rest);
+    if (rest->size == 0)
+        return false;
+    *name = (struct text){rest->data, 0};
+    while (name->size < rest->size && !is_blank(rest->data[name->size]))
+        name->size++;
+    *rest = text_after(*rest, name->size);
+    return true;
+}

@@ -1,0 +1,56 @@
+#!/usr/bin/env bats
+# Pairs of keys and values.
+
+load helpers
+load reading
+
+@test "--logfmt finds a key only at the start of a word and outside strings" {
+    local line expected
+    while IFS='|' read -r line expected; do
+        printf '%s\n' "$line" >input
+        finds --strict --logfmt -f id -- "$expected"
+    done <<'EOF_CASES'
+id=1|1
+uid=0 ID=0 x.id=0 url=/?id=0 id=1 id=2|1
+msg="a id=0 \" id=0 \\" id=1|1
+"a id=0" id=1|1
+a 5" disk id=1 msg="x"|1
+a " disk id=1 msg="x"|1
+a " disk id=1|1
+a= b="" flag id=a=b"c d=1|a=b"c
+id=" a \"b\" \u00e9 " x=1|a "b" é
+id="C:\data"|C:\data
+id=C:\new|C:\new
+id=-|-
+SRC=a id=1 [SRC=b id=2 ]|1
+EOF_CASES
+}
+
+@test "--logfmt finds keys and strings at any distance" {
+    local size
+    for size in {1..200}; do
+        printf 'm="%*s id=0"\tid=a%d\n%*s id="b%d"\n' "$size" x "$size" "$size" x "$size" |
+            sed 's/^ */w/'
+        printf 'w%*s id=c%d\n' "$size" x "$size"
+    done >input
+    finds --strict --logfmt -f id -- {a,b,c}{1..200}
+}
+
+@test "--logfmt tells missing keys, empty values and cut lines apart" {
+    given 'id=1 k=\nid=2\nk=a id=3\n'
+    same "$(table --logfmt -f id --by k input)" '-=2 a=1'
+    refuses "*no field 'ID'*" --logfmt -f ID input
+    given 'id=1\nid="2\n'
+    refuses '*line 2*not closed*' --strict --logfmt -f id input
+    given 'id=1\nmsg="a id=2\n'
+    refuses '*line 2*not closed*' --strict --logfmt -f id input
+    fails 1 "*--by*'dpt'*" pfcli distinct --logfmt -f SRC --by dpt "$SOURCE/samples/kern.log"
+    fails 2 '*cannot be a key*' pfcli distinct --logfmt -f 'a b' input
+    fails 2 '*up to 64 keys*' pfcli distinct --logfmt -f "$(seq -s , 65)" input
+}
+
+@test "--logfmt agrees with grep on a firewall's log" {
+    grep -o 'DPT=[0-9]*' "$SOURCE/samples/kern.log" | cut -d = -f 2 |
+        pfcli add --format=ascii - >expected
+    gives expected --logfmt -f DPT "$SOURCE/samples/kern.log"
+}

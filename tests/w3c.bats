@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+# W3C extended logs.
+
+load helpers
+load reading
+
+ALL=vhost,ip,user,time,method,url,path,status,referer,agent,forwarded
+
+@test "--w3c gives IIS's fields the names of --log" {
+    given '%s\r\n' '#Version: 1.0' \
+        '#Fields: date time cs-method cs-uri-stem cs-uri-query cs-username c-ip cs(User-Agent) cs(Referer) cs-host sc-status X-Forwarded-For' \
+        '2026-11-03 14:05:09 GET /a b ann ::ffff:192.0.2.1 "x+y - h 200 192.0.2.7:80,+192.0.2.8'
+    same "$(table --strict --w3c --by "$ALL" input)" \
+        'h=192.0.2.1=ann=2026-11-03T14:05:09Z=GET=/a?b=/a=200=-="x+y=192.0.2.7=1'
+    finds --w3c -f 'CS(user-agent)' -- '"x+y'
+    finds --w3c -f c-ip -- ::ffff:192.0.2.1
+}
+
+@test "--w3c reads CloudFront's tabs under a header with spaces" {
+    given '#Fields: date time c-ip cs(Host) cs-uri-stem cs-uri-query x-host-header x y\n%b\n' \
+        '2026-11-03\t14:05:09\t2001:db8::1\td1.example\t/a\t-\twww.example\ta b\t'
+    same "$(table --strict --w3c --by vhost,url,x,y,hour input)" \
+        'www.example=/a=a b=-=2026-11-03T14=1'
+}
+
+@test "--w3c reads quoted values and runs of spaces" {
+    given '#Fields: a cs-uri  b\n"x ""y"" z" /p?q 1\n"x"   /r "2" \n"-" /s 3\n'
+    finds --w3c -f a -- 'x "y" z' x
+    finds --strict --w3c -f path -- /p /r /s
+    finds --strict --w3c -f b -- 1 2 3
+}
+
+@test "--w3c times are UTC unless the log says that they are local" {
+    given '#Time Format: Local\n#Fields: date time\n2026-11-03 01:05:09\n'
+    finds --w3c -f time -- 2026-11-03T01:05:09
+}
+
+@test "--w3c follows #Fields through a file, with any number of threads" {
+    awk 'BEGIN {
+        for (i = 1; i <= 300000; i++) {
+            if (i % 70001 == 1 || i % 50000 == 7) {
+                turned = !turned
+                printf "\357\273\277#Remark: x\n#Fields: %s\n", turned ? "id x" : "x y id"
+            }
+            if (i == 250000) print "cut"
+            print turned ? i " a#Fields:" : "a b " i
+        }
+    }' >input
+    seq 300000 | pfcli add --format=ascii - >expected
+    local threads line
+    line=$(grep -n '^cut' input | cut -d : -f 1)
+    for threads in 1 2 7; do
+        gives expected -j "$threads" --w3c -f id input
+        [[ $(said pfcli distinct -j "$threads" --w3c -f id input) == *"line $line:"*'1 of 300001'* ]]
+    done
+}
+
+@test "--w3c refuses what it cannot place" {
+    given '#Fields: c-ip x\n192.0.2.1 a\n192.0.2.2 a b\n'
+    refuses '*line 3*one value for each name*' --strict --w3c input
+    refuses "*no field 'y'*" --w3c -f y input
+    refuses '*no #Fields: line*' --w3c input "$SOURCE/samples/access.log"
+    given '#Fields: c-ip %s\n192.0.2.1 a\n' "$(repeat 70000 x)"
+    refuses '*over 64 KiB*' --w3c input
+    fails 2 '*up to 64 fields*' pfcli distinct --w3c -f "$(seq -s , 65)" input
+}
+
+@test "--w3c agrees with awk on the sample, and counts addresses by default" {
+    awk '!/^#/ { print $9 }' "$SOURCE/samples/u_ex261103.log" | pfcli add --format=ascii - >expected
+    gives expected --strict --w3c "$SOURCE/samples/u_ex261103.log"
+}
