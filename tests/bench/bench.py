@@ -17,6 +17,7 @@ import rows_headline
 import rows_input
 import rows_precision
 import rows_sketch
+import rows_text_logs
 from figures import Figure, table
 from row import Contender, Row
 from workspace import Missing, Workspace
@@ -187,6 +188,7 @@ def main() -> int:
     sizes = inputs.Sizes.scaled(options.scale)
     every_row = [*rows_headline.rows(), *rows_input.rows(), *rows_precision.rows()]
     every_row += rows_sketch.rows(sizes)
+    every_row += rows_text_logs.rows()
     rows = [row for row in every_row if wanted.search(row.name)]
     accuracy = (
         f"accuracy {sizes.largest_count}" if wanted.search(ACCURACY) and not options.prepare else ""

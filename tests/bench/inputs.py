@@ -44,6 +44,13 @@ def into_files(keyed_stream: str) -> str:
     return f"mkdir $new; {keyed_stream} | awk -v folder=$new {split}"
 
 
+def from_access_log(line: str, header: str = "") -> str:
+    """The requests of in/log in another format. `line` is an awk expression."""
+    times = 'date = "2026-11-" substr($4, 2, 2); clock = substr($4, 14)'
+    program = f'BEGIN {{ printf "{header}" }} {{ {times}; print {line} }}'
+    return f"awk '{program}' in/log | dd of=$new bs=2M iflag=fullblock status=none"
+
+
 def recipes(sizes: Sizes) -> dict[str, str]:
     table = {
         "ipv4.tenth": f"generate ipv4 {sizes.file_bytes // 10} >$new",
@@ -61,6 +68,20 @@ def recipes(sizes: Sizes) -> dict[str, str]:
         "log.visitors": f"""awk -v OFS=' ' '{{ n = NR * 7919 % {sizes.visitors}
             $1 = "10." int(n / 65536) "." int(n / 256) % 256 "." n % 256; print }}' in/log |
             dd of=$new bs=2M iflag=fullblock status=none""",
+        "syslog": from_access_log(
+            'date "T" clock ".000000+00:00 gate sshd[" NR % 99999 "]: Failed password for '
+            'invalid user admin from " $1 " port " $10 " ssh2"'
+        ),
+        "logfmt": from_access_log(
+            r'"time=" date "T" clock "Z level=info msg=\"request served\" method=GET ip=" $1 '
+            '" path=" $7 " status=" $9 " bytes=" $10 " referer=" $11'
+        ),
+        "w3c": from_access_log(
+            'date, clock, "192.0.2.250 GET", $7, 443, $1, '
+            'substr($12, 2) "+" $13 "+" $14, substr($11, 2, length($11) - 2), $9, $10',
+            "#Fields: date time s-ip cs-method cs-uri s-port c-ip cs(User-Agent) cs(Referer) "
+            r"sc-status sc-bytes\n",
+        ),
         "uuid.zero": r"tr '\n' '\0' <in/uuid >$new",
         "salt": "echo not a secret >$new",
         "groups": f"generate members {sizes.groups} 5 >$new",

@@ -1,0 +1,16 @@
+"""Rows that read system logs, key=value pairs and W3C extended logs."""
+
+from collections.abc import Iterator
+
+from row import COUNT_EXACTLY, Row, adding
+from rows_input import ADD, exact_field, wc
+
+
+def rows() -> Iterator[Row]:
+    for name, field, exact in (
+        ("syslog", "message", exact_field("syslog", " ", "4-")),
+        ("logfmt", "ip", exact_field("logfmt", " ", "6")),
+        ("w3c", "ip", f"tail -n +2 in/w3c | cut -d ' ' -f 7 | {COUNT_EXACTLY}"),
+    ):
+        command = f"{ADD} --{name} -f {field} in/{name}"
+        yield adding(f"fields/{name}", command, exact, [wc(name, 1.5)])
