@@ -5,6 +5,7 @@
 #include "options/syntax.h"
 
 extern const struct command add_command;
+extern const struct command columns_command;
 extern const struct command compare_command;
 extern const struct command count_command;
 extern const struct command distinct_command;

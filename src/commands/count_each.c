@@ -144,7 +144,7 @@ bool count_each(const struct options *options, struct error *error)
                       (listing.keys.columns == 0 || make_key_rows(&listing, error)) &&
                       report_table(options->report,
                                    &(struct table){listing.keys.columns ? "key" : "file",
-                                                   listing.rows, listing.row_count},
+                                                   .rows = listing.rows, listing.row_count},
                                    error);
     window_clear(&listing.window);
     free(listing.rows);

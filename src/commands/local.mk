@@ -3,6 +3,7 @@ pfcli_SOURCES += \
 	src/commands/add_every.c src/commands/add_every.h \
 	src/commands/add_save.c src/commands/add_save.h \
 	src/commands/answer.c src/commands/answer.h \
+	src/commands/columns.c \
 	src/commands/commands.h \
 	src/commands/compare.c \
 	src/commands/count.c \

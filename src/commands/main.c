@@ -16,8 +16,8 @@
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-    &add_command,     &count_command,    &merge_command,
-    &inspect_command, &distinct_command, &compare_command,
+    &add_command,      &count_command,   &merge_command,   &inspect_command,
+    &distinct_command, &columns_command, &compare_command,
 };
 
 /* This runs on any thread while the others go on, so it must not run exit handlers. */

@@ -13,6 +13,7 @@
     row(format_syslog) \
     row(format_logfmt) \
     row(format_csv) \
+    row(format_tsv) \
     row(format_json)
 /* clang-format on */
 

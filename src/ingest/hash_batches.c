@@ -7,12 +7,24 @@
 #include "base/memory.h"
 #include "hash/spans.h"
 
+enum {
+    /* Sketches of a thread's own need no lock, but their memory grows with the threads. */
+    OWN_SKETCHES_MAX = 32
+};
+
+/* All zero until it is given elements. */
+struct own_sketch {
+    struct buffer key;
+    struct sketch sketch;
+};
+
 struct fold {
     struct groups *groups;
     const struct salt *salt;
     bool has_keys;
 
-    struct sketch sketch; /* of the elements that have no key */
+    struct own_sketch own[OWN_SKETCHES_MAX]; /* by column; elements with no key are column 0 */
+    size_t own_count;
 
     uint64_t hashes[BATCH_ROOM];
     uint64_t key_hashes[BATCH_ROOM];
@@ -23,21 +35,30 @@ struct fold {
     uint8_t salted[BATCH_MAX * SALTED_SIZE + TEXT_PADDING];
 };
 
-struct fold *fold_new(struct groups *groups, bool has_keys, const struct salt *salt)
+struct fold *fold_new(struct groups *groups, const struct query *query, const struct salt *salt)
 {
     struct fold *fold = memory_zeroed(1, sizeof *fold);
     fold->groups = groups;
-    fold->has_keys = has_keys;
+    fold->has_keys = query_key_columns(query) > 0;
     fold->salt = salt;
-    fold->sketch = sketch_empty(groups_description(groups));
+    /* A set that may grow without end is shared. */
+    fold->own_count =
+        groups_description(groups).precision == PRECISION_EXACT ? 0 : OWN_SKETCHES_MAX;
     for (uint32_t i = 0; salt && i < BATCH_MAX; i++)
         fold->salted_spans[i] = (struct span){i * SALTED_SIZE, (i + 1) * SALTED_SIZE};
     return fold;
 }
 
+static void free_own(struct own_sketch *own)
+{
+    sketch_free(&own->sketch);
+    buffer_free(&own->key);
+}
+
 void fold_free(struct fold *fold)
 {
-    sketch_free(&fold->sketch);
+    for (size_t i = 0; i < fold->own_count; i++)
+        free_own(&fold->own[i]);
     free(fold);
 }
 
@@ -55,27 +76,37 @@ static const struct span *elements_of(struct fold *fold, const struct element_ba
     return fold->salted_spans;
 }
 
-static bool take_plain(void *context, const struct element_batch *batch, struct error *error)
+static void add_to_own(struct fold *fold, const struct element_batch *batch, struct own_sketch *own)
 {
-    (void)error;
-    struct fold *fold = context;
+    if (!own->key.data) {
+        buffer_append(&own->key, batch->key_text);
+        own->sketch = sketch_empty(groups_description(fold->groups));
+    }
     struct text text;
     const struct span *elements = elements_of(fold, batch, &text);
     const size_t kept = KERNEL(hash_set)(text, elements, batch->count,
-                                         sketch_needed_zeros(&fold->sketch), fold->hashes);
-    sketch_add_hashes(&fold->sketch, fold->hashes, kept);
-    return true;
+                                         sketch_needed_zeros(&own->sketch), fold->hashes);
+    sketch_add_hashes(&own->sketch, fold->hashes, kept);
 }
 
-/* A set that may grow without end is shared, so that its memory does not grow with the threads. */
-static bool take_exact(void *context, const struct element_batch *batch, struct error *error)
+static bool add_to_shared(struct fold *fold, const struct element_batch *batch, struct error *error)
 {
-    struct fold *fold = context;
     struct text text;
     const struct span *elements = elements_of(fold, batch, &text);
     const size_t count = KERNEL(hash_set)(text, elements, batch->count, 0, fold->hashes);
-    const struct keyed_run run = {text_of(""), murmur_hash(text_of("")), fold->hashes, count};
+    const struct text key = batch->key_text.size ? batch->key_text : text_of("");
+    const struct keyed_run run = {key, murmur_hash(key), fold->hashes, count};
     return count == 0 || groups_add(fold->groups, &run, 1, error);
+}
+
+/* The whole batch has one key, or none. */
+static bool take_column(void *context, const struct element_batch *batch, struct error *error)
+{
+    struct fold *fold = context;
+    if (batch->column >= fold->own_count)
+        return add_to_shared(fold, batch, error);
+    add_to_own(fold, batch, &fold->own[batch->column]);
+    return true;
 }
 
 /* Neighbours with one span of key make a run. Returns the number of runs. */
@@ -111,17 +142,17 @@ static bool take_keyed(void *context, const struct element_batch *batch, struct 
 
 struct sink fold_sink(struct fold *fold)
 {
-    if (fold->has_keys)
-        return (struct sink){take_keyed, fold};
-    const bool is_exact = sketch_precision(&fold->sketch) == PRECISION_EXACT;
-    return (struct sink){is_exact ? take_exact : take_plain, fold};
+    return (struct sink){fold->has_keys ? take_keyed : take_column, fold};
 }
 
 bool fold_collect(struct fold *fold, struct error *error)
 {
-    const bool merged = sketch_is_empty(&fold->sketch) ||
-                        groups_merge(fold->groups, text_of(""), &fold->sketch, error);
-    sketch_free(&fold->sketch);
-    fold->sketch = sketch_empty(groups_description(fold->groups));
+    bool merged = true;
+    for (struct own_sketch *own = fold->own; own < fold->own + fold->own_count; own++) {
+        merged =
+            merged && (sketch_is_empty(&own->sketch) ||
+                       groups_merge(fold->groups, buffer_text(&own->key), &own->sketch, error));
+        free_own(own);
+    }
     return merged;
 }

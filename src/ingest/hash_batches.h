@@ -9,12 +9,12 @@
 struct fold;
 
 /* The salt may be NULL. */
-struct fold *fold_new(struct groups *groups, bool has_keys, const struct salt *salt);
+struct fold *fold_new(struct groups *groups, const struct query *query, const struct salt *salt);
 void fold_free(struct fold *fold);
 
 struct sink fold_sink(struct fold *fold);
 
-/* Elements with keys go straight to the groups. The others wait for this call. */
+/* Elements go straight to the groups, or to sketches of this thread that wait for this call. */
 bool fold_collect(struct fold *fold, struct error *error);
 
 #endif

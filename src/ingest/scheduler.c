@@ -78,7 +78,7 @@ static void worker_init(struct ingest *ingest, struct worker *worker)
     *worker = (struct worker){
         .ingest = ingest,
         .chunk = chunk_new(),
-        .fold = fold_new(settings->groups, query_key_columns(settings->query) > 0, settings->salt),
+        .fold = fold_new(settings->groups, settings->query, settings->salt),
     };
     worker->extractor = extractor_new(settings->query, fold_sink(worker->fold));
     pthread_cond_init(&worker->woken, NULL);

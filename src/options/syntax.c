@@ -3,10 +3,12 @@
 #include "options/syntax.h"
 
 enum {
-    READERS = COMMAND_ADD | COMMAND_DISTINCT,
+    GROUPERS = COMMAND_ADD | COMMAND_DISTINCT,
+    READERS = GROUPERS | COMMAND_COLUMNS,
     WRITERS = COMMAND_ADD | COMMAND_MERGE,
     UNITERS = COMMAND_COUNT | COMMAND_MERGE,
-    REPORTERS = COMMAND_COUNT | COMMAND_INSPECT | COMMAND_DISTINCT | COMMAND_COMPARE,
+    REPORTERS =
+        COMMAND_COUNT | COMMAND_INSPECT | COMMAND_DISTINCT | COMMAND_COLUMNS | COMMAND_COMPARE,
     ALL = WRITERS | REPORTERS,
 };
 
@@ -24,11 +26,11 @@ static const struct option_syntax options[OPTION_COUNT] = {
                           "take periods in ZONE, as Europe/Madrid"},
     [OPTION_WHERE] = {"where", 0, READERS, "FIELD=GLOB",
                       "keep matching records; FIELD!=GLOB drops them"},
-    [OPTION_BY] = {"by", 0, READERS, "FIELDS", "keep a sketch for each value of FIELDS"},
+    [OPTION_BY] = {"by", 0, GROUPERS, "FIELDS", "keep a sketch for each value of FIELDS"},
     [OPTION_STRICT] = {"strict", 0, READERS, NULL, "fail rather than skip a record"},
     [OPTION_RAW] = {"raw", 0, READERS, NULL, "end lines at LF only, and trim nothing"},
     [OPTION_ZERO] = {"zero-terminated", 'z', READERS, NULL, "as --raw, but lines end at NUL"},
-    [OPTION_SALT_FILE] = {"salt-file", 0, READERS, "FILE",
+    [OPTION_SALT_FILE] = {"salt-file", 0, GROUPERS, "FILE",
                           "disguise elements with the secret in FILE"},
     [OPTION_EVERY] = {"every", 0, COMMAND_ADD, "SECONDS", "save this often while input lasts"},
     [OPTION_OUTPUT] = {"output", 'o', COMMAND_MERGE, "DEST", "merge into DEST, not to stdout"},
@@ -36,7 +38,7 @@ static const struct option_syntax options[OPTION_COUNT] = {
     [OPTION_FORMAT] = {"format", 0, WRITERS, "FORMAT", "write tagged, ascii or redis sketches"},
     [OPTION_PRECISION] = {"precision", 0, ALL, "N", "use 2^N registers, from 14 (Redis's) to 22"},
     [OPTION_EXACT] = {"exact", 0, ALL, NULL, "never estimate"},
-    [OPTION_ALLOW_MIXED] = {"allow-mixed", 0, ALL & ~COMMAND_DISTINCT, NULL,
+    [OPTION_ALLOW_MIXED] = {"allow-mixed", 0, ALL & ~(COMMAND_DISTINCT | COMMAND_COLUMNS), NULL,
                             "unite sketches of other fields or salts"},
     [OPTION_EACH] = {"each", 0, COMMAND_COUNT, NULL, "print a row for each file or key"},
     [OPTION_WINDOW] = {"window", 0, COMMAND_COUNT, "N", "make each row the union of the last N"},

@@ -14,6 +14,7 @@ enum command_id {
     COMMAND_INSPECT = 1 << 3,
     COMMAND_DISTINCT = 1 << 4,
     COMMAND_COMPARE = 1 << 5,
+    COMMAND_COLUMNS = 1 << 6,
 };
 
 struct command {

@@ -66,8 +66,7 @@ bool extractor_take_columns(struct extractor *extractor)
     for (size_t i = 0; i < extractor->live_count; i++)
         is_live[extractor->live[i]] = true;
 
-    bool goes_on =
-        !found->is_overfull || found_columns_check_limits(SIZE_MAX, 0, &extractor->result->error);
+    bool goes_on = !found->is_overfull || found_columns_refuse(&extractor->result->error);
     for (uint32_t i = 0; i < found->count; i++) {
         if (goes_on && found->items[i].value_count)
             goes_on = take_column(extractor, i, is_live);

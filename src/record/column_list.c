@@ -61,9 +61,12 @@ static size_t unite_threads(struct column_list *list)
 
 bool column_list_gather(struct column_list *list, struct error *error)
 {
+    for (const struct found_columns *found = list->threads; found; found = found->next)
+        if (found->is_overfull)
+            return found_columns_refuse(error);
     const size_t name_bytes = unite_threads(list);
-    if (!found_columns_check_limits(list->count, name_bytes, error))
-        return false;
+    if (!found_columns_fit(list->count, name_bytes))
+        return found_columns_refuse(error);
     size_t listed = 0;
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].is_listed)

@@ -19,10 +19,9 @@ enum naming {
 
 static const struct column_place no_place = {SIZE_MAX, 0};
 
-bool found_columns_check_limits(size_t count, size_t name_bytes, struct error *error)
+bool found_columns_refuse(struct error *error)
 {
-    return (count <= FOUND_COLUMNS_MAX && name_bytes <= FOUND_NAME_BYTES_MAX) ||
-           error_set(error, "there are over %d fields, or %d MiB of names; choose some with -f",
+    return error_set(error, "there are over %d fields, or %d MiB of names; choose some with -f",
                      FOUND_COLUMNS_MAX, FOUND_NAME_BYTES_MAX >> 20);
 }
 
@@ -55,10 +54,7 @@ static uint32_t find_or_add(struct found_columns *found, struct text key)
         if (text_equal(buffer_text(&found->items[found->slots[slot] - 1].key), key))
             return found->slots[slot] - 1U;
 
-    struct error unused;
-    found->is_overfull =
-        found->is_overfull ||
-        !found_columns_check_limits(found->count + 1, found->name_bytes + key.size, &unused);
+    found->is_overfull |= !found_columns_fit(found->count + 1, found->name_bytes + key.size);
     if (found->is_overfull && found->count)
         return 0;
     found->items =

@@ -93,7 +93,14 @@ static ALWAYS_INLINE void records_give(struct records *records, size_t record, u
    records_reject() has left out needs no such call. */
 void records_take_back(struct records *records, size_t record);
 
-bool found_columns_check_limits(size_t count, size_t name_bytes, struct error *error);
+static inline bool found_columns_fit(size_t count, size_t name_bytes)
+{
+    return count <= FOUND_COLUMNS_MAX && name_bytes <= FOUND_NAME_BYTES_MAX;
+}
+
+/* Says that they do not fit, and returns false. */
+bool found_columns_refuse(struct error *error);
+
 int column_place_compare(struct column_place a, struct column_place b);
 void found_columns_free(struct found_columns *found);
 

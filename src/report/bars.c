@@ -4,8 +4,8 @@
 
 #include <math.h>
 
+#include "report/numbers.h"
 #include "terminal/glyph.h"
-#include "terminal/output.h"
 #include "terminal/width.h"
 
 enum {
@@ -15,30 +15,40 @@ enum {
     EIGHTHS = 8,
 };
 
-static size_t number_width(uint64_t number)
+/* Returns the width of all columns of numbers, with a gap after each. */
+static size_t measure_numbers(struct bars *bars)
 {
-    size_t width = 1;
-    for (; number >= 10; number /= 10)
-        width++;
-    return width;
+    struct buffer number = {0};
+    size_t total = 0;
+    for (size_t column = 0; column <= bars->table->extra_count; column++) {
+        for (size_t row = 0; row < bars->table->row_count; row++) {
+            number.size = 0;
+            numbers_append(&number, bars->table, row, column);
+            if (bars->number_widths[column] < number.size)
+                bars->number_widths[column] = number.size;
+        }
+        total += bars->number_widths[column] + GAP;
+    }
+    buffer_free(&number);
+    return total;
 }
 
-struct bars bars_plan(const struct row *rows, size_t count)
+struct bars bars_plan(const struct table *table)
 {
-    struct bars bars = {.unicode = glyph_locale_is_unicode()};
-    for (size_t i = 0; i < count; i++) {
+    const struct row *rows = table->rows;
+    struct bars bars = {table, .unicode = glyph_locale_is_unicode()};
+    for (size_t i = 0; i < table->row_count; i++) {
         const size_t width = glyph_total_width(rows[i].label, bars.unicode);
         if (bars.label_width < width)
             bars.label_width = width;
         if (bars.largest < rows[i].estimate.count)
             bars.largest = rows[i].estimate.count;
     }
-    bars.number_width = number_width(bars.largest);
 
     /* Numbers are never cut. Labels may have two thirds of what they leave. */
     const size_t columns = width_of_output();
     const size_t width = columns < NARROWEST ? NARROWEST : min_size(columns, WIDEST);
-    const size_t taken = bars.number_width + (bars.label_width ? 2 * GAP : GAP);
+    const size_t taken = measure_numbers(&bars) + (bars.label_width ? GAP : 0);
     const size_t room = width > taken + 6 ? width - taken : 6;
     bars.label_width = min_size(bars.label_width, room * 2 / 3);
     bars.bar_width = room - bars.label_width;
@@ -95,12 +105,24 @@ static void append_bar(struct buffer *out, const struct bars *bars, uint64_t val
     }
 }
 
-void bars_append_row(struct buffer *out, const struct bars *bars, const struct row *row)
+static void append_numbers(struct buffer *out, const struct bars *bars, size_t row)
 {
+    struct buffer number = {0};
+    for (size_t column = 0; column <= bars->table->extra_count; column++) {
+        number.size = 0;
+        numbers_append(&number, bars->table, row, column);
+        append_repeated(out, " ", bars->number_widths[column] - number.size + (column ? GAP : 0));
+        buffer_append(out, buffer_text(&number));
+    }
+    buffer_free(&number);
+}
+
+void bars_append_row(struct buffer *out, const struct bars *bars, size_t index)
+{
+    const struct row *row = &bars->table->rows[index];
     if (bars->label_width)
         append_label(out, bars, row->label);
-    append_repeated(out, " ", bars->number_width - number_width(row->estimate.count));
-    output_append_number(out, row->estimate.count);
+    append_numbers(out, bars, index);
     if (row->estimate.count) {
         append_repeated(out, " ", GAP);
         append_bar(out, bars, row->estimate.count);

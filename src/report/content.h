@@ -10,11 +10,24 @@ struct row {
     struct estimate estimate;
 };
 
+enum {
+    EXTRA_COLUMNS_MAX = 7
+};
+
+/* A number that follows the estimate in each row. */
+struct extra_column {
+    const char *name;       /* needs no escaping in any style */
+    const uint64_t *values; /* by row */
+};
+
 /* A style gets all rows at once, so that it can print a header or measure its columns first. */
 struct table {
-    const char *label_name; /* what the labels are: "key" or "file" */
+    const char *label_name; /* what the labels are: "key", "file" or "field" */
     const struct row *rows;
     size_t row_count;
+    const struct extra_column *extras;
+    size_t extra_count;
+    bool marks_estimates; /* with a ~, in the styles that have no other way to tell */
 };
 
 enum {

@@ -18,9 +18,10 @@ static void append_rank_chart(struct buffer *out, const struct description *desc
         rows[count] =
             (struct row){text_of(labels[count]), estimate_exact(description->ranks[rank])};
     }
-    const struct bars bars = bars_plan(rows, count);
+    const struct table table = {.rows = rows, .row_count = count};
+    const struct bars bars = bars_plan(&table);
     for (size_t i = 0; i < count; i++)
-        bars_append_row(out, &bars, &rows[i]);
+        bars_append_row(out, &bars, i);
 }
 
 void fact_sheet_append(struct buffer *out, const struct description *description)

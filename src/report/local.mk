@@ -3,6 +3,7 @@ pfcli_SOURCES += \
 	src/report/content.h \
 	src/report/fact_sheet.c src/report/fact_sheet.h \
 	src/report/json_writer.c src/report/json_writer.h \
+	src/report/numbers.c src/report/numbers.h \
 	src/report/report.c src/report/report.h \
 	src/report/style.c src/report/style.h \
 	src/report/styles/chart.c \

@@ -66,7 +66,8 @@ bool report_groups(const struct report_style *style, const struct groups *groups
     struct row *rows = memory_dense(count, sizeof *rows);
     slices_run(make_rows, &(struct row_maker){sorted, rows}, count, slices_count(count, threads));
     free(sorted);
-    const bool reported = report_table(style, &(struct table){"key", rows, count}, error);
+    const bool reported =
+        report_table(style, &(struct table){"key", rows, .row_count = count}, error);
     free(rows);
     return reported;
 }

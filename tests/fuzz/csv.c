@@ -13,6 +13,10 @@ static const struct record_request requests[] = {
     {&format_csv, .fields = "2,1", .by = "3", .delimiter = ",", .no_header = true},
     {&format_csv, .fields = "2", .delimiter = "\\t", .no_header = true},
     {&format_csv, .fields = "a\"b"},
+    {&format_csv, .finds_fields = true},
+    {&format_csv, .finds_fields = true, .no_header = true, WHERE("2!=a")},
+    {&format_tsv, .fields = "b,a"},
+    {&format_tsv, .finds_fields = true},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -8,6 +8,7 @@
 #include "formats/table.h"
 #include "hash/spans.h"
 #include "input/cutter.h"
+#include "record/column_list.h"
 #include "record/extractor.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -52,7 +53,8 @@ static inline bool scan_tightly(struct extractor *extractor, const void *input,
 
     struct extraction result;
     const bool scanned = extractor_run(
-        extractor, (struct record_text){{copy, size}, buffer_text(&chunk->layout), input}, &result);
+        extractor, (struct record_text){{copy, size}, buffer_text(&chunk->layout), .input = input},
+        &result);
     tally_append(tally, &result.tally);
     free(copy);
     return scanned;
@@ -117,7 +119,7 @@ static inline struct outcome read_every_way(const struct query *query, struct te
     const size_t block_size = min_size(1U + variety + input.size / 32, CHUNK_BLOCK_SIZE);
     const struct outcome first = read_in_blocks(query, input, block_size);
     const struct tally *tally = &first.tally;
-    CHECK(first.failed || query->output_count > 1 ||
+    CHECK(first.failed || query->request.columns ||
           first.elements + tally->skipped + tally->filtered == tally->records);
 
     for (size_t i = 0; i < KERNEL_COUNT; i++) {
@@ -143,11 +145,15 @@ static inline int fuzz_requests(const struct record_request *requests, size_t co
 {
     if (input.size < PREAMBLE_SIZE)
         return 0;
+    struct column_list columns = {0};
+    struct record_request request = requests[input.data[0] % count];
+    request.columns = request.finds_fields ? &columns : NULL;
     struct query query;
     struct error error;
-    CHECK(query_compile(&query, &requests[input.data[0] % count], &error));
+    CHECK(query_compile(&query, &request, &error));
     read_every_way(&query, text_after(input, PREAMBLE_SIZE), input.data[1]);
     query_free(&query);
+    column_list_free(&columns);
     return 0;
 }
 

@@ -1,7 +1,9 @@
-/* --csv: RFC 4180, with a header. */
+/* --csv: RFC 4180, with a header. --tsv: the same with tabs, and quotes are plain text. */
 #include <config.h>
 
 #include "formats/csv/layout.h"
+
+#include <stdlib.h>
 
 #include "formats/table.h"
 
@@ -16,6 +18,7 @@ static struct boundaries open_input(void *input, const struct query *query)
 {
     struct csv_layout *layout = input;
     layout->query = query;
+    layout->is_tsv = query->format == &format_tsv;
     return csv_layout_boundaries(layout);
 }
 
@@ -24,9 +27,11 @@ static void release_input(void *layout)
     csv_layout_free(layout);
 }
 
-static void release_bitmap(void *bitmap)
+static void release_thread(void *state)
 {
-    buffer_free(bitmap);
+    struct csv_thread *thread = state;
+    buffer_free(&thread->bitmap);
+    free(thread->header_columns);
 }
 
 static bool scan(struct records *records)
@@ -40,7 +45,19 @@ const struct format format_csv = {
     .traits = FORMAT_TAKES_DELIMITER | FORMAT_HAS_HEADER | FORMAT_HAS_OWN_LINES,
     .filler = "\",;|",
     .input = {sizeof(struct csv_layout), release_input},
-    .thread = {sizeof(struct buffer), release_bitmap},
+    .thread = {sizeof(struct csv_thread), release_thread},
+    .prepare = prepare,
+    .open_input = open_input,
+    .scan = scan,
+};
+
+const struct format format_tsv = {
+    .option = "tsv",
+    .help = "as --csv, but with tabs and no quoting",
+    .traits = FORMAT_HAS_HEADER | FORMAT_HAS_OWN_LINES,
+    .filler = "",
+    .input = {sizeof(struct csv_layout), release_input},
+    .thread = {sizeof(struct csv_thread), release_thread},
     .prepare = prepare,
     .open_input = open_input,
     .scan = scan,

@@ -48,6 +48,8 @@ static void take_samples(struct search *search)
     search->start = search->declared ? after_line_end(text, line.end) : 0;
     if (query->has_delimiter)
         search->declared = query->delimiter;
+    if (search->cursor.is_tsv)
+        search->declared = '\t';
 
     const bool is_known = search->declared || query->has_delimiter;
     search->sample_count = is_known ? 1 : CSV_SEPARATORS_MAX;
@@ -78,7 +80,8 @@ static bool add_remedy(const struct search *search, const struct csv_table *tabl
         }
     }
     if (table->header->width == 1 && !table->header->has_names)
-        return error_set(error, "%s; another separator needs -d", error->message);
+        return error_set(error, "%s; another separator needs %s-d", error->message,
+                         search->cursor.is_tsv ? "--csv or " : "");
     return false;
 }
 
@@ -184,7 +187,8 @@ bool csv_header_find(struct csv_layout *layout, struct text text, enum hurry hur
     text.size = size_of_whole_lines((struct text){text.data, min_size(text.size, HEAD_SIZE_MAX)},
                                     LINES_TEXT);
     struct search *search = memory_zeroed(1, sizeof *search);
-    search->cursor = (struct csv_cursor){.text = text, .bitmap = &search->bitmap};
+    search->cursor =
+        (struct csv_cursor){.text = text, .bitmap = &search->bitmap, .is_tsv = layout->is_tsv};
     csv_names_init(&search->names, layout->query);
     take_samples(search);
     const bool succeeded = settle(layout, search, is_full ? HURRY_FINAL : hurry, error);
@@ -202,7 +206,7 @@ bool csv_header_confirm(struct csv_layout *layout, struct text text, enum hurry 
     const size_t given_size = head->size;
     buffer_append(head, (struct text){text.data, min_size(text.size, HEAD_SIZE_MAX)});
     memset(buffer_reserve(head, TEXT_PADDING), 0, TEXT_PADDING);
-    struct csv_layout later = {.query = layout->query};
+    struct csv_layout later = {.query = layout->query, .is_tsv = layout->is_tsv};
     bool is_right = csv_header_find(&later, buffer_text(head), hurry, error);
     head->size = given_size;
 

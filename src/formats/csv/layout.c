@@ -101,6 +101,10 @@ static bool find_rows(void *context, struct text text, enum hurry hurry, size_t 
         return true;
 
     const size_t start = layout->has_started ? 0 : layout->data_start;
+    if (layout->is_tsv) {
+        *whole = start + size_of_whole_lines(text_after(text, start), LINES_TEXT);
+        return true;
+    }
     *whole = start + search_from_bookmark(layout, text_after(text, start));
     /* Rows behind an open quote are no half-written record. The scanner reports the quote. */
     const struct text rest = text_after(text, *whole);

@@ -18,9 +18,10 @@ struct csv_bookmark {
     bool run_starts_field; /* of the run of quotes that the position may be in */
 };
 
-/* Set the first member and zero the rest. */
+/* Set the first two members and zero the rest. */
 struct csv_layout {
     const struct query *query;
+    bool is_tsv;
 
     /* Settled before the input's first text is given out. */
     struct column *columns; /* one for each field, rising */
@@ -41,6 +42,11 @@ struct csv_layout {
 
     bool has_started;
     struct csv_bookmark bookmark;
+};
+
+struct csv_thread {
+    struct buffer bitmap;
+    uint32_t *header_columns; /* the found column of each name, if all fields are counted */
 };
 
 struct boundaries csv_layout_boundaries(struct csv_layout *layout);

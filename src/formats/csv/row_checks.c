@@ -97,9 +97,11 @@ struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct cs
                                    "it has no separator, in a table of several columns"};
     if (width > layout->width && !layout->query->is_numbered &&
         is_filled_from(cursor, row, layout->width))
-        return (struct csv_ruling){CSV_MALFORMED,
-                                   "it has more cells than the header; quote values that hold the "
-                                   "separator, or see -d, --skip-lines and --no-header"};
+        return (struct csv_ruling){
+            CSV_MALFORMED,
+            layout->is_tsv ? "it has more cells than the header; if quotes enclose tabs, use --csv"
+                           : "it has more cells than the header; quote values that hold the "
+                             "separator, or see -d, --skip-lines and --no-header"};
     return (struct csv_ruling){.kind = CSV_RECORD};
 }
 

@@ -3,9 +3,11 @@
 
 #include "formats/csv/layout.h"
 
+#include "base/memory.h"
 #include "formats/columns_template.h"
 #include "formats/csv/row_checks.h"
 #include "formats/csv/rows.h"
+#include "record/found_columns.h"
 #include "simd/find_template.h"
 
 enum {
@@ -28,6 +30,43 @@ static ALWAYS_INLINE void split_row(struct records *records, const struct column
     }
 }
 
+static void name_columns(struct records *records, const struct csv_layout *layout)
+{
+    struct csv_thread *thread = records->thread;
+    thread->header_columns = memory_resize(thread->header_columns, layout->width, sizeof(uint32_t));
+    struct text names = buffer_text(&layout->names);
+    for (uint32_t index = 0; index < layout->width; index++) {
+        struct text name;
+        text_split(&names, '\0', &name);
+        thread->header_columns[index] = records->query->is_numbered
+                                            ? records_numbered_column(records, index)
+                                            : records_header_column(records, name, index);
+    }
+}
+
+/* Hands over every cell, and returns the first. Those past a header's end are known to be empty. */
+static struct text give_row(struct records *records, const struct csv_cursor *cursor,
+                            struct span row, size_t record)
+{
+    const uint32_t width = ((const struct csv_layout *)records->input)->width;
+    const uint32_t *columns = ((const struct csv_thread *)records->thread)->header_columns;
+    struct marks marks = cursor->marks;
+    marks.marking = MARK_BITMAP;
+    struct column_walk walk = walk_start(marks, row);
+    struct text first = {0};
+    struct span column;
+    for (uint32_t index = 0; walk_to(&walk, walk.next_index, &column); index++) {
+        const struct text cell = csv_cell(cursor, column, &records->arena);
+        if (index == 0)
+            first = cell;
+        if (index < width)
+            records_give(records, record, columns[index], cell);
+        else if (records->query->is_numbered)
+            records_give(records, record, records_numbered_column(records, index), cell);
+    }
+    return first;
+}
+
 /* A row can only repeat the header if the first field's value starts like its name, in any case. */
 struct name_probe {
     size_t size;
@@ -35,11 +74,13 @@ struct name_probe {
     uint64_t start;
 };
 
-static struct name_probe name_probe_of(const struct query *query)
+static struct name_probe name_probe_of(const struct csv_layout *layout)
 {
-    const struct text name = query_field_name(query, 0);
+    const struct query *query = layout->query;
     if (query->is_numbered)
         return (struct name_probe){.size = SIZE_MAX};
+    const struct text name = query->request.finds_fields ? text_of((const char *)layout->names.data)
+                                                         : query_field_name(query, 0);
     uint8_t start[sizeof(uint64_t)] = {0};
     const size_t size = min_size(name.size, sizeof start);
     memcpy(start, name.data, size);
@@ -73,7 +114,8 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
                       const struct span *rows, size_t row_count)
 {
     const struct csv_layout *layout = records->input;
-    const struct name_probe probe = name_probe_of(records->query);
+    const struct name_probe probe = name_probe_of(layout);
+    const bool finds_fields = records->query->request.finds_fields;
     uint32_t passed = 0;
     size_t count = 0;
     records->tally->records += row_count;
@@ -93,8 +135,11 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
         }
         struct text *values = records->values + count * records->width;
         split_row(records, layout->columns, cursor, row, values);
-        if (UNLIKELY(name_probe_hits(probe, values[0])) &&
-            csv_repeats_header(layout, cursor, row)) {
+        const struct text first =
+            UNLIKELY(finds_fields) ? give_row(records, cursor, row, count) : values[0];
+        if (UNLIKELY(name_probe_hits(probe, first)) && csv_repeats_header(layout, cursor, row)) {
+            if (finds_fields)
+                records_take_back(records, count);
             records->tally->records--;
             continue;
         }
@@ -128,7 +173,11 @@ static size_t stop_at_hidden_rows(const struct csv_layout *layout, struct csv_cu
 bool KERNEL(csv_scan)(struct records *records)
 {
     const struct csv_layout *layout = records->input;
-    struct csv_cursor cursor = {records->text, layout->separator, .bitmap = records->thread};
+    struct csv_thread *thread = records->thread;
+    struct csv_cursor cursor = {records->text, layout->separator, .bitmap = &thread->bitmap,
+                                .is_tsv = layout->is_tsv};
+    if (layout->columns && records->query->request.finds_fields)
+        name_columns(records, layout);
     if (records->layout.size)
         memcpy(&cursor.position, records->layout.data, sizeof cursor.position);
     struct line_census census = {0};

@@ -11,6 +11,7 @@ struct csv_cursor {
     struct text text;
     uint8_t separator;
     struct buffer *bitmap;
+    bool is_tsv; /* so quotes are plain text */
 
     size_t position;       /* at the start of a row; at the faulty one if there is a fault */
     const char *fault;     /* found after the rows last returned */
@@ -59,7 +60,7 @@ static ALWAYS_INLINE struct text csv_cell(const struct csv_cursor *cursor, struc
 {
     const uint8_t *text = cursor->text.data;
     column = span_trim(text, column);
-    if (column.start == column.end || text[column.start] != '"')
+    if (column.start == column.end || text[column.start] != '"' || cursor->is_tsv)
         return span_text(text, column);
     const struct text quoted =
         span_text(text, span_trim(text, (struct span){column.start + 1, column.end - 1}));

@@ -70,7 +70,7 @@ static ALWAYS_INLINE uint64_t csv_scan_block(struct csv_cursor *cursor, size_t b
     const uint64_t line_ends = block_either(loaded, '\n', '\r');
     const uint64_t breaks = separators | line_ends;
     uint64_t quotes = block_equal(loaded, '"');
-    if (!(quotes | carries->in_quotes | carries->closed)) {
+    if (!(quotes | carries->in_quotes | carries->closed) || cursor->is_tsv) {
         carries->may_open = breaks >> 63;
         return csv_note_breaks(separators, line_ends, carries, marks);
     }

@@ -64,7 +64,7 @@ static struct csv_shape measure(const struct csv_cursor *cursor, struct csv_name
     struct csv_shape shape = {.row = {row.start + label, row.end},
                               .is_remark = starts_with(text, "#"),
                               .lists_fields = label > 0};
-    bool has_first_name = false;
+    bool has_first_name = query->field_count == 0;
     struct csv_cells cells = csv_cells_of(cursor, shape.row);
     for (struct text cell; KERNEL(csv_next_cell)(&cells, &cell); shape.width++) {
         if (cell.size == 0)
@@ -76,7 +76,7 @@ static struct csv_shape measure(const struct csv_cursor *cursor, struct csv_name
             *(is_number(cell) ? &shape.numbers : &shape.words) |= UINT64_C(1) << shape.width;
         for (size_t i = 0; shape.width < 2 && i < cell.size; i++)
             shape.opening = shape.opening * 257 + to_lower(cell.data[i]) + shape.width;
-        has_first_name |= text_equal_caseless(cell, query_field_name(query, 0));
+        has_first_name = has_first_name || text_equal_caseless(cell, query_field_name(query, 0));
     }
     arena_free(&cells.room);
     shape.has_names = has_first_name && csv_names_are_in(names, cursor, shape.row);

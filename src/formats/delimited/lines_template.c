@@ -4,6 +4,7 @@
 #include "formats/delimited/plan.h"
 
 #include "formats/columns_template.h"
+#include "record/found_columns.h"
 
 struct splitter {
     struct delimited_plan plan;
@@ -47,6 +48,15 @@ static ALWAYS_INLINE void split(const struct splitter *splitter, enum marking ma
             join_from(splitter->arena, marks, line, columns[count].index);
 }
 
+static ALWAYS_INLINE void give_all(struct records *records, struct marks marks, size_t record)
+{
+    struct column_walk walk = walk_start(marks, records->spans[record]);
+    struct span column;
+    for (uint32_t index = 0; walk_to(&walk, index, &column); index++)
+        records_give(records, record, records_numbered_column(records, index),
+                     span_text(marks.source, span_trim(marks.source, column)));
+}
+
 static ALWAYS_INLINE void split_each(struct splitter splitter, enum marking marking,
                                      struct records *records, size_t count)
 {
@@ -54,6 +64,9 @@ static ALWAYS_INLINE void split_each(struct splitter splitter, enum marking mark
     struct text *values = records->values;
     for (size_t i = 0; i < count; i++, values += width)
         split(&splitter, marking, records->spans[i], values);
+    for (size_t i = 0; records->query->request.finds_fields && i < count; i++)
+        give_all(records, (struct marks){marking, splitter.text, .delimiter = splitter.delimiter},
+                 i);
 }
 
 static void split_at_blanks(void *splitter, struct records *records, size_t count)

@@ -8,9 +8,9 @@
 
 static void append_table(struct buffer *out, const struct table *table)
 {
-    const struct bars bars = bars_plan(table->rows, table->row_count);
+    const struct bars bars = bars_plan(table);
     for (size_t i = 0; i < table->row_count; i++) {
-        bars_append_row(out, &bars, &table->rows[i]);
+        bars_append_row(out, &bars, i);
         output_drain_if_long(out);
     }
 }

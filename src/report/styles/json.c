@@ -2,6 +2,7 @@
 #include <config.h>
 
 #include "report/json_writer.h"
+#include "report/numbers.h"
 #include "report/style.h"
 #include "terminal/output.h"
 
@@ -26,6 +27,8 @@ static void append_table(struct buffer *out, const struct table *table)
         if (row->label.size)
             json_string(&json, table->label_name, row->label);
         add_estimate(&json, row->estimate);
+        for (size_t extra = 0; extra < table->extra_count; extra++)
+            numbers_append(json_member(&json, table->extras[extra].name), table, i, extra + 1);
         json_end(&json);
         output_drain_if_long(out);
     }

@@ -3,17 +3,21 @@
 
 #include "base/memory.h"
 #include "report/fact_sheet.h"
+#include "report/numbers.h"
 #include "report/style.h"
 #include "terminal/output.h"
 
-static void append_row(struct buffer *out, const struct row *row)
+static void append_row(struct buffer *out, const struct table *table, size_t index)
 {
+    const struct row *row = &table->rows[index];
     if (row->label.size) {
         buffer_append(out, row->label);
         buffer_push(out, '\t');
     }
-    output_append_number(out, row->estimate.count);
-    buffer_push(out, '\n');
+    for (size_t column = 0; column <= table->extra_count; column++) {
+        numbers_append(out, table, index, column);
+        buffer_push(out, column < table->extra_count ? '\t' : '\n');
+    }
 }
 
 static void append_table(struct buffer *out, const struct table *table)
@@ -21,7 +25,7 @@ static void append_table(struct buffer *out, const struct table *table)
     for (size_t i = 0; i < table->row_count; i++) {
         if (i + PREFETCH_DISTANCE < table->row_count)
             __builtin_prefetch(table->rows[i + PREFETCH_DISTANCE].label.data);
-        append_row(out, &table->rows[i]);
+        append_row(out, table, i);
         output_drain_if_long(out);
     }
 }

@@ -1,0 +1,133 @@
+#include <config.h>
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "commands/commands.h"
+#include "commands/help_notes.h"
+#include "commands/input_session.h"
+#include "record/column_list.h"
+#include "report/report.h"
+
+/* Adds a name to a list that is spelled as -f takes it. */
+static void append_field(struct buffer *fields, struct text name)
+{
+    if (fields->size)
+        buffer_push(fields, ',');
+    for (size_t i = 0; i < name.size; i++) {
+        if (strchr(",:=\\", name.data[i]))
+            buffer_push(fields, '\\');
+        buffer_push(fields, name.data[i]);
+    }
+}
+
+static bool append_format_fields(struct buffer *fields, const struct record_request *request,
+                                 struct error *error)
+{
+    struct buffer names = {0};
+    const bool listed = request->format->list_fields(request, &names, error);
+    struct text rest = buffer_text(&names);
+    for (struct text name; text_split(&rest, '\0', &name);)
+        append_field(fields, name);
+    buffer_free(&names);
+    return listed;
+}
+
+/* Without -f, this asks for all fields. The request then points into the buffer. */
+static bool choose_fields(struct record_request *request, struct buffer *fields,
+                          struct error *error)
+{
+    if (request->fields)
+        return true;
+    if (request->format->list_fields && !append_format_fields(fields, request, error))
+        return false;
+    request->finds_fields = !request->format->list_fields;
+    request->fields = fields->size ? buffer_string(fields) : NULL;
+    return true;
+}
+
+static int compare_key_with_group(const void *key, const void *group)
+{
+    return text_compare(buffer_text(key), group_key(*(const struct group *const *)group));
+}
+
+/* A column cannot have more different values than it has values. */
+static struct estimate at_most(struct estimate estimate, uint64_t limit)
+{
+    estimate.count = estimate.count < limit ? estimate.count : limit;
+    estimate.low = estimate.low < limit ? estimate.low : limit;
+    estimate.high = estimate.high < limit ? estimate.high : limit;
+    return estimate;
+}
+
+static bool report(const struct input_session *session, const struct column_list *columns,
+                   struct error *error)
+{
+    const struct group **groups = groups_sorted(session->groups);
+    struct row *rows = memory_zeroed(columns->count, sizeof *rows);
+    uint64_t *filled = memory_zeroed(columns->count, sizeof *filled);
+    for (size_t i = 0; i < columns->count; i++) {
+        const struct found_column *column = &columns->items[i];
+        const struct group **group = bsearch(&column->key, groups, groups_count(session->groups),
+                                             sizeof(struct group *), compare_key_with_group);
+        filled[i] = column->filled;
+        rows[i].label = buffer_text(&column->label);
+        rows[i].estimate =
+            group ? at_most(estimate_sketch(&(*group)->sketch), filled[i]) : estimate_exact(0);
+    }
+    const struct table table = {
+        .label_name = "field",
+        .rows = rows,
+        .row_count = columns->count,
+        .extras = &(struct extra_column){"records", filled},
+        .extra_count = 1,
+        .marks_estimates = true,
+    };
+    const bool reported = report_table(session->options->report, &table, error);
+    free(filled);
+    free(rows);
+    free(groups);
+    return reported;
+}
+
+static enum status count_columns(const struct options *options, struct error *error)
+{
+    struct column_list *columns = options->request.columns;
+    struct input_session session;
+    enum status status = STATUS_USAGE;
+    if (input_session_prepare(&session, options, error))
+        status = input_session_count(&session, error) && column_list_gather(columns, error) &&
+                         report(&session, columns, error)
+                     ? STATUS_DONE
+                     : STATUS_FAILED;
+    input_session_free(&session);
+    return status;
+}
+
+static enum status run(const struct options *given, struct error *error)
+{
+    struct column_list columns = {0};
+    struct buffer fields = {0};
+    struct options options = *given;
+    options.request.columns = &columns;
+    const enum status status = choose_fields(&options.request, &fields, error)
+                                   ? count_columns(&options, error)
+                                   : STATUS_USAGE;
+    column_list_free(&columns);
+    buffer_free(&fields);
+    return status;
+}
+
+const struct command columns_command = {
+    .name = "columns",
+    .id = COMMAND_COLUMNS,
+    .run = run,
+    .operands = "[FILE...]",
+    .summary = "Count the distinct values of every field.",
+    .examples = "  pfcli columns --csv export.csv\n"
+                "  pfcli columns --log --where 'status=5*' access.log\n"
+                "  pfcli columns --json -f user,client.ip events.jsonl\n",
+    .notes = "Each row has a field's name, its number of distinct values, with ~ before an\n"
+             "estimate, and the number of records that have a value in it. -f chooses fields,\n"
+             "and each is counted by itself.\n\n" INPUT_NOTES,
+};

@@ -1,0 +1,109 @@
+#!/usr/bin/env bats
+# pfcli columns.
+
+load helpers
+load reading
+
+# rows ARGUMENT...: what columns prints, on one line, with = for TAB.
+rows() {
+    pfcli columns -q "$@" | tr '\t' = | paste -s -d ' '
+}
+
+@test "columns agrees with Python's csv, for every kernel and thread count" {
+    for kind in csv tsv; do
+        generate table "$kind" 8000 40 >expected
+        for kernel in $(kernels); do
+            PFCLI_KERNEL=$kernel pfcli columns "--$kind" -j 3 input | diff - expected
+        done
+        pfcli columns "--$kind" -j 1 <input | diff - expected
+        pfcli columns "--$kind" -j 3 --exact input | diff - expected
+    done
+}
+
+@test "numbered columns agree with cut and sort -u" {
+    seq 60000 | awk '{ for (i = 1; i <= $1 % 12; i++) printf "%d,", $1 % (i * i * i); print 7 }' >input
+    for column in $(seq 12); do
+        sed 's/$/,/' input | cut -d , -f "$column" | grep . >values
+        printf '%d\t%d\t%d\n' "$column" "$(sort -u values | wc -l)" "$(wc -l <values)"
+    done >expected
+    pfcli columns -d , -j 3 input | diff - expected
+    pfcli columns --csv --no-header -d , <(sed 's/$/,/' input) | head -n 12 | diff - expected
+    tr , ' ' <input | pfcli columns | diff - expected
+}
+
+@test "empty, unnamed and repeated columns have rows of their own" {
+    given ',id,none,ID,,n,\n1,a,,x,p,5,\n2,a,,y,,6,\n3,b\n'
+    same "$(rows --csv input)" \
+        '(column 1)=3=3 id=2=3 none=0=0 ID (column 4)=2=2 (column 5)=1=1 n=2=2 (column 7)=0=0'
+    given 'a,b\n'
+    same "$(rows --csv input)" 'a=0=0 b=0=0'
+    same "$(rows --csv /dev/null)" ''
+    given 'a,b,\n1,x,p\n2,y,q\n'
+    same "$(rows --csv input)" 'a=2=2 b=2=2 (column 3)=2=2'
+}
+
+@test "columns of several files are matched by name, in the order that they come" {
+    printf 'z,Y\n1,a\n' >first
+    printf 'x;y;z\n5;a;2\n' >second
+    same "$(rows --csv -j 2 first second)" 'z=2=2 Y=1=2 x=1=1'
+    same "$(rows --csv -j 2 second first)" 'x=1=1 y=1=2 z=2=2'
+}
+
+@test "columns finds the header with no names to go by" {
+    given 'Sales report for May\n\nid;total\na;1,5\nb;2\nid;total\nb;3\n'
+    same "$(rows --csv input)" 'id=2=3 total=3=3'
+    given 'country,2025,2026\nes,1,2\npt,1,3\n'
+    same "$(rows --csv input)" 'country=2=2 2025=1=2 2026=2=2'
+    given 'name\nann\nbob lee jr\n'
+    same "$(rows --csv input)" 'name=2=2'
+    given 'a,b,\nx,y,p\nz,y,q\n'
+    fails 1 'line 1 or line 2 could be the header' pfcli columns --csv input
+    same "$(rows --csv --skip-lines=0 input)" 'a=2=2 b=1=2 (column 3)=2=2'
+}
+
+@test "columns counts only the records that pass, and -f counts each field by itself" {
+    given 'id,at,kind\n1,2026-01-05,a\n2,,a\n,2026-01-06,a\n4,2026-02-01,b\n5,2026-03-01,a,9\n'
+    same "$(rows --csv --where kind=a input)" 'id=2=2 at=2=2 kind=1=3'
+    same "$(rows --csv -f kind,at:month,at input)" 'kind=2=4 at:month=2=3 at=3=3'
+    same "$(rows --csv --where kind=c input)" 'id=0=0 at=0=0 kind=0=0'
+    fails 1 'line 6: it has more cells' pfcli columns --csv --strict input
+    fails 2 '--by is not an option of columns' pfcli columns --by 1 input
+}
+
+@test "columns lists the fields of an access log in their order" {
+    given '%s - - [03/Nov/2026:14:05:09 +0000] "GET /a?%s HTTP/1.1" 200 5 "-" "x"\n' ::1 1 ::2 2
+    same "$(rows --log input | grep -o 'ip=[^ ]*\|url=.*status=[^ ]*' | paste -s -d ' ')" \
+        'ip=2=2 url=2=2 path=1=2 status=1=2'
+}
+
+@test "an estimate is marked in every style, and is never over the number of values" {
+    seq 200000 | awk '{ print $1, $1 % 3 }' >input
+    [[ $(rows input) =~ ^1=~(199[0-9]{3}|200000)=200000\ 2=3=200000$ ]]
+    same "$(rows --exact input)" '1=200000=200000 2=3=200000'
+    same "$(rows --precision=14 -f 2 input)" '2=~3=200000'
+    same "$(pfcli columns --report=json -f 2 input)" \
+        '{"field":"2","estimate":3,"low":3,"high":3,"exact":true,"records":200000}'
+    pfcli columns --report=json -f 1 input | grep '"high":200000,"exact":false'
+    LC_ALL=C pfcli columns --report=chart input >chart
+    grep -E '^1  ~[0-9]{6}  200000  #+$' chart
+    grep -x '2        3  200000  #' chart
+}
+
+@test "columns falls back to precision 14 for any thread count" {
+    seq 100000 | awk '{ print $1, $1 % 3 }' >input
+    for threads in 1 3; do
+        same "$(rows --max-memory=200K -j "$threads" input)" "$(rows --precision=14 input)"
+    done
+    said pfcli columns --max-memory=200K input | grep 'all are estimates'
+}
+
+@test "names are escaped, and their number is bounded" {
+    given '"a\tb",\033[m\n1,2\n'
+    same "$(rows --csv input)" 'a\tb=1=1 \x1b[m=1=1'
+    seq 16384 | paste -s -d ' ' >input
+    same "$(pfcli columns input | tail -n 1)" $'16384\t1\t1'
+    seq 16385 | paste -s -d ' ' >input
+    fails 1 'over 16384 fields' pfcli columns input
+    seq -f 'c%g' 16385 | paste -s -d , >input
+    fails 1 'over 16384 fields' pfcli columns --csv input
+}
