@@ -47,24 +47,36 @@ static int first_week(int year)
 
 bool calendar_is_valid(struct date date)
 {
-    if (date.year < 1 || date.year > 9999 || date.month < 1 || date.month > 12)
+    if (date.year < 1 || date.year > YEAR_MAX || date.month < 1 || date.month > 12)
         return false;
     const int length =
         days_before_month(date.year, date.month + 1) - days_before_month(date.year, date.month);
-    return date.day >= 1 && date.day <= length && date.hour >= 0 && date.hour <= 23;
+    return date.day >= 1 && date.day <= length && date.hour >= 0 && date.hour <= 23 &&
+           date.minute >= 0 && date.minute <= 59 && date.second >= 0 && date.second <= 59;
 }
 
 struct date calendar_from_epoch(int64_t seconds)
 {
-    const int day = EPOCH_DAY + (int)(seconds / 86400);
+    const int64_t first = (int64_t)-EPOCH_DAY * SECONDS_IN_DAY;
+    if (seconds < first ||
+        seconds >= first + (int64_t)days_before_year(YEAR_MAX + 1) * SECONDS_IN_DAY)
+        return (struct date){0};
+    const uint64_t since_first = (uint64_t)(seconds - first);
+    const int day = (int)(since_first / SECONDS_IN_DAY);
     const int year = year_of_day(day);
     const int day_of_year = day - days_before_year(year);
     int month = day_of_year / 32 + 1;
     month += day_of_year >= days_before_month(year, month + 1);
-    const int clock = (int)(seconds % 86400);
+    const int clock = (int)(since_first % SECONDS_IN_DAY);
     return (struct date){
         year,         month,           day_of_year - days_before_month(year, month) + 1,
         clock / 3600, clock / 60 % 60, clock % 60};
+}
+
+int64_t calendar_to_epoch(struct date date)
+{
+    const int clock = (date.hour * 60 + date.minute) * 60 + date.second;
+    return (int64_t)(day_number(date) - EPOCH_DAY) * SECONDS_IN_DAY + clock;
 }
 
 static void put_pair(uint8_t *at, int value)
@@ -88,7 +100,7 @@ size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[B
         put_year(name, year);
         name[5] = 'W';
         put_pair(name + 6, week - first_week(year) + 1);
-        return 8;
+        return name_sizes[period];
     }
     put_year(name, date.year);
     put_pair(name + 5, date.month);
@@ -105,6 +117,10 @@ size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[B
 enum period calendar_read_bucket(struct text name, int64_t *ordinal)
 {
     const uint8_t *at = name.data;
+    if (name.size == name_sizes[PERIOD_YEAR]) {
+        *ordinal = calendar_digits(at, 4);
+        return *ordinal / 100 == 19 || *ordinal / 100 == 20 ? PERIOD_YEAR : PERIOD_NONE;
+    }
     if (name.size < 7 || at[4] != '-')
         return PERIOD_NONE;
     struct date date = {calendar_digits(at, 4), calendar_digits(at + 5, 2), .day = 1};
@@ -116,12 +132,15 @@ enum period calendar_read_bucket(struct text name, int64_t *ordinal)
         return exists ? PERIOD_WEEK : PERIOD_NONE;
     }
 
-    const bool has_hour = name.size == 13 && at[10] == 'T';
+    const bool has_minute = name.size == 16 && at[13] == ':';
+    const bool has_hour = (name.size == 13 || has_minute) && at[10] == 'T';
     const bool has_day = (name.size == 10 || has_hour) && at[7] == '-';
     if (has_day)
         date.day = calendar_digits(at + 8, 2);
     if (has_hour)
         date.hour = calendar_digits(at + 11, 2);
+    if (has_minute)
+        date.minute = calendar_digits(at + 14, 2);
     if ((name.size != 7 && !has_day) || !calendar_is_valid(date))
         return PERIOD_NONE;
 
@@ -130,5 +149,7 @@ enum period calendar_read_bucket(struct text name, int64_t *ordinal)
         return PERIOD_MONTH;
     }
     *ordinal = has_hour ? (int64_t)day_number(date) * 24 + date.hour : day_number(date);
-    return has_hour ? PERIOD_HOUR : PERIOD_DAY;
+    if (has_minute)
+        *ordinal = *ordinal * 60 + date.minute;
+    return has_minute ? PERIOD_MINUTE : has_hour ? PERIOD_HOUR : PERIOD_DAY;
 }

@@ -1,5 +1,5 @@
-/* Time buckets and their names: 2026-11-03T14, 2026-11-03, 2026-W45 (ISO) and 2026-11.
-   There are no time zones here: a date is the one written. */
+/* Time buckets and their names: 2026-11-03T14:05, 2026-11-03T14, 2026-11-03, 2026-W45 (ISO),
+   2026-11 and 2026. There are no time zones here. */
 #ifndef PFCLI_CALENDAR_PERIOD_H
 #define PFCLI_CALENDAR_PERIOD_H
 
@@ -22,23 +22,29 @@ struct date {
     int day;   /* from 1 */
     int hour;
     int minute;
-    int second; /* 60 in a leap second */
+    int second;
 };
 
 enum {
+    YEAR_MAX = 9999,
+    SECONDS_IN_DAY = 86400,
     BUCKET_NAME_MAX = sizeof "2026-11-03T14:05:09" - 1
 };
 
 /* Whether the date exists, in the years 1 to 9999. */
 bool calendar_is_valid(struct date date);
 
+/* A moment outside those years gives a date that is not valid. */
 struct date calendar_from_epoch(int64_t seconds);
+
+/* Takes a valid date for one in UTC. */
+int64_t calendar_to_epoch(struct date date);
 
 /* Writes the name of a valid date's bucket, with no NUL. Returns its size. */
 size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[BUCKET_NAME_MAX]);
 
 /* Reads a bucket's name; consecutive buckets get consecutive ordinals.
-   Returns PERIOD_NONE for any other text. */
+   Returns PERIOD_NONE for any other text, and for four digits that start with neither 19 nor 20. */
 enum period calendar_read_bucket(struct text name, int64_t *ordinal);
 
 /* The value of `count` decimal digits, or -1 if any is something else. */

@@ -1,5 +1,6 @@
-/* Reading times: 03/Nov/2026:14:05:09 +0100, 2026-11-03T14:05:09Z (also with a space, slashes or no
-   punctuation), and epoch seconds or milliseconds. */
+/* Reading times: year first (2026-11-03T14:05:09Z, also with a space, slashes or no punctuation),
+   with an English month (03/Nov/2026:14:05:09 +0100, Nov 3, 2026 2:05 PM, Nov  3 14:05:09),
+   day first with dots, and epochs from seconds to nanoseconds. */
 #ifndef PFCLI_CALENDAR_TIMESTAMP_H
 #define PFCLI_CALENDAR_TIMESTAMP_H
 
@@ -11,18 +12,32 @@ enum ten_digits {
     TEN_DIGITS_MAYBE_HOUR, /* read as an epoch, but 2026110412 also spells a date and an hour */
 };
 
+/* The last digits of a time, from the coarsest. */
+enum fine_part {
+    FINE_MINUTES, /* of an epoch, its tens of seconds */
+    FINE_SECONDS,
+    FINE_FRACTION,
+    FINE_PARTS,
+};
+
 struct timestamp {
     struct date date;
+    bool lacks_year;
+    bool is_epoch;
     bool has_offset;
-    int offset; /* minutes east of UTC */
+    bool is_ambiguous; /* it was not read, because either the day or the month may come first */
+    int offset;        /* minutes east of UTC */
     enum ten_digits ten_digits;
 
-    /* Between these places in the text, one digit is as good as another. */
-    size_t loose_start;
-    size_t loose_end;
+    /* Places in the text, or all zero. */
+    size_t fine_starts[FINE_PARTS];
+    size_t fine_end;
 };
 
 /* Checks the spelling alone; calendar_is_valid() says whether there is such a date. */
 bool timestamp_read(struct text text, struct timestamp *stamp);
+
+/* Reads what may follow a time of day: a fraction of its seconds, and a zone. */
+bool timestamp_read_ending(struct text text, bool has_seconds, struct timestamp *stamp);
 
 #endif

@@ -161,7 +161,8 @@ static bool scan(struct worker *worker, const struct operand *operand, struct ex
     const struct ingest_settings *settings = &worker->ingest->settings;
     const struct chunk *chunk = worker->chunk;
     const struct record_text text = {chunk->text, buffer_text(&chunk->layout),
-                                     operand->format_state, operand->index};
+                                     operand->format_state, operand->index,
+                                     input_written(operand->input)};
     return settings->stop
                ? binary_lines_extract(worker->extractor, settings->query, text, chunk, result)
                : extractor_run(worker->extractor, text, result);

@@ -76,6 +76,11 @@ void input_close(struct input *input)
     free(input);
 }
 
+int64_t input_written(const struct input *input)
+{
+    return input->file.is_regular ? input->file.mark.modified : time(NULL);
+}
+
 enum leftover input_leftover(const struct input *input)
 {
     return input->cutter.carry.size ? input->leftover : LEFTOVER_NONE;

@@ -37,6 +37,9 @@ void input_close(struct input *input);
 /* Why the last record was left out. Call it once the last chunk has been read. */
 enum leftover input_leftover(const struct input *input);
 
+/* A regular file's modification time, or else the present. Any thread may ask. */
+int64_t input_written(const struct input *input);
+
 /* A chunk takes four steps. The caller holds one lock around every claim and release. */
 
 /* Returns false if the input has no block to give, for now or for good. */

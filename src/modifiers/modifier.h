@@ -3,6 +3,7 @@
 #define PFCLI_MODIFIERS_MODIFIER_H
 
 #include "base/arena.h"
+#include "calendar/time_settings.h"
 #include "calendar/time_tally.h"
 
 /* One thread's use of a modifier on one field. */
@@ -12,6 +13,8 @@ struct modifier_use {
     struct text previous; /* for a result there that may be given again; cleared with the arena */
     void *cache;          /* zeroed before each chunk, so that no chunk depends on another */
     struct time_tally times; /* of the times that it has read in this chunk */
+    struct time_settings time;
+    const char *complaint_end; /* if a failed apply() sets it, it replaces the modifier's */
 };
 
 struct modifier {

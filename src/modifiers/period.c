@@ -1,10 +1,11 @@
 /* From a time to the name of its period. Neighbouring records mostly share their hour, so a time
-   that differs from the last only in its minutes and seconds is not read again. */
+   that differs from the last only in digits that cannot change the name is not read again. */
 #include <config.h>
 
 #include "modifiers/modifier.h"
 
-#include "calendar/timestamp.h"
+#include "calendar/time_format.h"
+#include "calendar/zone.h"
 
 typedef uint8_t time_bytes __attribute__((vector_size(16)));
 
@@ -42,10 +43,13 @@ static bool is_like(const struct last_time *last, struct text time)
     return (halves[0] | halves[1] | (time.size ^ last->time_size)) == 0;
 }
 
-/* For 14:05:09, the pattern is 14:00:00 with a leeway of 9 in each of the last four digits. */
-static void remember(struct last_time *last, struct text time, const struct timestamp *stamp)
+/* For 14:05:09 and all its fine parts, the pattern is 14:00:00 with a leeway of 5, 9, 5 and 9. */
+static void remember(struct last_time *last, struct text time, const struct timestamp *stamp,
+                     enum fine_part loose)
 {
     const time_bytes first_places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const uint8_t start = (uint8_t)stamp->fine_starts[loose];
+    const uint8_t most_tens = stamp->is_epoch ? 9 : 5;
     /* Each doubtful epoch has to be counted. */
     const bool can_stand_for_others =
         time.size <= sizeof last->lowest && stamp->ten_digits != TEN_DIGITS_MAYBE_HOUR;
@@ -53,41 +57,111 @@ static void remember(struct last_time *last, struct text time, const struct time
     for (size_t i = 0; i < TIME_VECTORS; i++) {
         const time_bytes loaded = load_part(time, i);
         const time_bytes places = first_places + (uint8_t)(i * sizeof loaded);
-        const time_bytes any_digit =
-            (time_bytes)((loaded - '0' <= 9) & (places >= (uint8_t)stamp->loose_start) &
-                         (places < (uint8_t)stamp->loose_end));
+        const time_bytes any_digit = (time_bytes)((loaded - '0' <= 9) & (places >= start) &
+                                                  (places < (uint8_t)stamp->fine_end));
+        const time_bytes tens = (time_bytes)((places == (uint8_t)stamp->fine_starts[FINE_MINUTES]) |
+                                             (places == (uint8_t)stamp->fine_starts[FINE_SECONDS]));
         last->lowest[i] = loaded & ~(any_digit & 0x0f);
-        last->leeway[i] = (any_digit & 9) | (time_bytes)(places >= (uint8_t)time.size);
+        last->leeway[i] = (any_digit & ((tens & most_tens) | (~tens & 9))) |
+                          (time_bytes)(places >= (uint8_t)time.size);
     }
 }
 
-static bool is_same_hour(const struct date *a, const struct date *b)
+/* Orders the hours of a year. */
+static int hour_rank(const struct date *date)
 {
-    return a->hour == b->hour && a->day == b->day && a->month == b->month && a->year == b->year;
+    return (date->month * 32 + date->day) * 24 + date->hour;
+}
+
+/* Gives the latest year that does not put the date past the limit. */
+static void supply_year(struct date *date, const struct date *limit, enum fine_part *loose)
+{
+    int lead = hour_rank(date) - hour_rank(limit);
+    if (lead == 0) {
+        *loose = FINE_FRACTION;
+        lead = (date->minute - limit->minute) * 60 + date->second - limit->second;
+    }
+    date->year = limit->year - (lead > 0);
+    while (date->month == 2 && date->day == 29 && date->year > 0 &&
+           !calendar_is_valid((struct date){date->year, 2, .day = 29}))
+        date->year--;
+}
+
+/* Whether all the times in an aligned span of seconds move together, and into another such span. */
+static inline bool moves_whole(int span, int into_hour, int64_t moment, int shift,
+                               struct zone_stretch stretch)
+{
+    const int64_t start = moment - into_hour % span;
+    return shift % span == 0 && start >= stretch.start && start + span <= stretch.end;
+}
+
+static bool move_to_zone(struct timestamp *stamp, enum fine_part *loose)
+{
+    struct date *date = &stamp->date;
+    const int64_t moment = calendar_to_epoch(*date) - (int64_t)stamp->offset * 60;
+    const struct zone_stretch stretch = zone_stretch_at(moment);
+    const int shift = stretch.offset - stamp->offset * 60;
+    const int into_hour = date->minute * 60 + date->second;
+    if (*loose == FINE_MINUTES &&
+        !(stamp->is_epoch ? moves_whole(100, into_hour, moment, shift, stretch)
+                          : moves_whole(3600, into_hour, moment, shift, stretch)))
+        *loose = FINE_SECONDS;
+    if (*loose == FINE_SECONDS && !moves_whole(60, into_hour, moment, shift, stretch))
+        *loose = FINE_FRACTION;
+
+    const int clock = date->hour * 3600 + into_hour + shift;
+    if (clock < 0 || clock >= SECONDS_IN_DAY) {
+        *date = calendar_from_epoch(moment + stretch.offset);
+        return date->year != 0;
+    }
+    date->hour = clock / 3600;
+    date->minute = clock / 60 % 60;
+    date->second = clock % 60;
+    return true;
+}
+
+static const char *advice_on(const struct time_settings *settings, const struct timestamp *stamp)
+{
+    if (settings->format)
+        return "'; it is no date as --time-format describes it";
+    return stamp->is_ambiguous ? "'; the order of day and month is ambiguous: give "
+                                 "--time-format=%d/%m/%Y, %m/%d/%Y or the like"
+                               : NULL;
 }
 
 static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, struct text time)
 {
-    struct last_time *last = use->cache;
+    const struct time_settings *settings = &use->time;
+    const enum period period = (enum period)use->modifier->variant;
+    enum fine_part loose = period == PERIOD_SECOND   ? FINE_FRACTION
+                           : period == PERIOD_MINUTE ? FINE_SECONDS
+                                                     : FINE_MINUTES;
     struct timestamp stamp;
-    if (!timestamp_read(time, &stamp))
+    const bool is_read = settings->format ? time_format_read(settings->format, time, &stamp)
+                                          : timestamp_read(time, &stamp);
+    if (is_read && stamp.lacks_year)
+        supply_year(&stamp.date, &settings->limit, &loose);
+    if (!is_read || !calendar_is_valid(stamp.date) ||
+        (settings->has_zone && stamp.has_offset && !move_to_zone(&stamp, &loose))) {
+        use->complaint_end = advice_on(settings, &stamp);
         return false;
-    if (last->name_size == 0 || !is_same_hour(&stamp.date, &last->date)) {
-        if (!calendar_is_valid(stamp.date))
-            return false;
+    }
+
+    struct last_time *last = use->cache;
+    if (period < PERIOD_HOUR || stamp.date.year != last->date.year ||
+        hour_rank(&stamp.date) != hour_rank(&last->date)) {
         last->date = stamp.date;
+        last->name_size = calendar_name_bucket(stamp.date, period, last->name);
         use->previous.data = NULL;
-        last->name_size =
-            calendar_name_bucket(stamp.date, (enum period)use->modifier->variant, last->name);
     }
     time_tally_add(&use->times, &(struct time_tally){
                                     .spelled_hours = stamp.ten_digits == TEN_DIGITS_MAYBE_HOUR,
                                     .has_plain_epoch = stamp.ten_digits == TEN_DIGITS_EPOCH,
-                                    .has_offsets = stamp.has_offset,
+                                    .has_offsets = stamp.has_offset && !settings->has_zone,
                                     .lowest_offset = stamp.offset,
                                     .highest_offset = stamp.offset,
                                 });
-    remember(last, time, &stamp);
+    remember(last, time, &stamp, loose);
     return true;
 }
 
@@ -102,29 +176,19 @@ static bool name_period(struct modifier_use *use, struct text *value)
     return true;
 }
 
-static bool name_instant(struct modifier_use *use, struct text *value)
-{
-    memset(use->cache, 0, sizeof(struct last_time));
-    return name_period(use, value);
-}
-
-const struct modifier modifier_instant = {.name = "instant",
-                                          .apply = name_instant,
-                                          .variant = PERIOD_SECOND,
-                                          .cache_size = sizeof(struct last_time),
-                                          .complaint = "cannot read the time '",
-                                          .complaint_end = "'"};
-
 #define PERIOD_MODIFIER(word, period)                                                              \
     {                                                                                              \
         .name = (word), .apply = name_period, .variant = (period),                                 \
         .cache_size = sizeof(struct last_time), .complaint = "cannot read the time '",             \
-        .complaint_end = "'; times must be year-first (2026-11-03 14:05), as in an access log, "   \
-                         "or epoch seconds",                                                       \
+        .complaint_end = "'; it is no date in a usual spelling, such as 2026-11-03 14:05, and "    \
+                         "others need --time-format",                                              \
         .is_period = true,                                                                         \
     }
 
+const struct modifier modifier_instant = PERIOD_MODIFIER("instant", PERIOD_SECOND);
+const struct modifier modifier_minute = PERIOD_MODIFIER("minute", PERIOD_MINUTE);
 const struct modifier modifier_hour = PERIOD_MODIFIER("hour", PERIOD_HOUR);
 const struct modifier modifier_day = PERIOD_MODIFIER("day", PERIOD_DAY);
 const struct modifier modifier_week = PERIOD_MODIFIER("week", PERIOD_WEEK);
 const struct modifier modifier_month = PERIOD_MODIFIER("month", PERIOD_MONTH);
+const struct modifier modifier_year = PERIOD_MODIFIER("year", PERIOD_YEAR);

@@ -5,9 +5,11 @@
 
 /* clang-format off */
 #define EACH_MODIFIER(row) \
+    row(modifier_minute) \
     row(modifier_hour) \
     row(modifier_day) \
     row(modifier_week) \
+    row(modifier_year) \
     row(modifier_month)
 /* clang-format on */
 

@@ -190,6 +190,22 @@ static void collect_times(struct extractor *extractor)
     times->spelled_hours = most;
 }
 
+/* --time-format describes the input, not the names of periods that earlier steps have made. */
+static void set_time_settings(struct extractor *extractor, int64_t written)
+{
+    const struct query *query = extractor->records.query;
+    /* A day covers any zone that the writer's clock may be in. */
+    const struct date limit = calendar_from_epoch(written + SECONDS_IN_DAY);
+    for (size_t i = 0; i < query->step_count; i++) {
+        struct time_settings *time = &extractor->uses[i].time;
+        *time = (struct time_settings){query->request.time_format, query->request.time_zone != NULL,
+                                       limit};
+        for (const struct query_step *step = query->steps; step < query->steps + i; step++)
+            if (step->modifier && step->modifier->is_period && step->target == query->steps[i].slot)
+                time->format = NULL;
+    }
+}
+
 bool extractor_run(struct extractor *extractor, struct record_text text, struct extraction *result)
 {
     struct records *records = &extractor->records;
@@ -207,6 +223,7 @@ bool extractor_run(struct extractor *extractor, struct record_text text, struct 
     if (text.text.size == 0 || (records->width == 0 && !records->found))
         return take_whole_lines(extractor);
 
+    set_time_settings(extractor, text.written);
     const bool scanned = format->scan(records);
     const bool in_place_taken = extractor_flush(extractor, &extractor->in_place);
     const bool copied_taken = extractor_flush(extractor, &extractor->copied);

@@ -27,6 +27,7 @@ struct record_text {
     struct text layout; /* from the input's boundaries */
     const void *input;  /* the format's state for that input */
     size_t input_index;
+    int64_t written; /* when, at the latest, in seconds since 1970 */
 };
 
 struct extraction {

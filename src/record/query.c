@@ -6,6 +6,8 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "calendar/time_format.h"
+#include "calendar/zone.h"
 #include "record/field_list.h"
 #include "record/terms.h"
 
@@ -166,6 +168,12 @@ static void add_steps(struct query *query, const struct lists *lists)
     query->key = slots_of(query, lists->key);
 }
 
+static bool prepare_times(const struct record_request *request, struct error *error)
+{
+    return (!request->time_format || time_format_check(request->time_format, error)) &&
+           (!request->time_zone || zone_choose(request->time_zone, error));
+}
+
 bool query_compile(struct query *query, const struct record_request *request, struct error *error)
 {
     const struct format *format = request->format;
@@ -177,8 +185,8 @@ bool query_compile(struct query *query, const struct record_request *request, st
     };
     struct lists lists = {.conditions =
                               memory_zeroed(request->condition_count, sizeof *lists.conditions)};
-    const bool valid =
-        parse_lists(&lists, query, error) && format->prepare(query->plan, query, error);
+    const bool valid = prepare_times(request, error) && parse_lists(&lists, query, error) &&
+                       format->prepare(query->plan, query, error);
     if (valid)
         add_steps(query, &lists);
 

@@ -20,10 +20,12 @@ static size_t modify(struct extractor *extractor, size_t step_index)
         if (values[step->slot].size == 0 || modifier->apply(use, &values[step->target]))
             extractor->live[kept++] = record;
         else
-            extractor_skip(extractor, records->spans[record],
-                           (struct skip){modifier->complaint, values[step->slot],
-                                         modifier->complaint_end, .is_malformed = true,
-                                         .is_unjudged = step_index < records->query->filter_steps});
+            extractor_skip(
+                extractor, records->spans[record],
+                (struct skip){modifier->complaint, values[step->slot],
+                              use->complaint_end ? use->complaint_end : modifier->complaint_end,
+                              .is_malformed = true,
+                              .is_unjudged = step_index < records->query->filter_steps});
     }
     return kept;
 }

@@ -10,9 +10,10 @@
 static bool check_epochs(const struct time_tally *times, struct error *error)
 {
     return times->spelled_hours < TALLY_TELLING || times->has_plain_epoch ||
-           error_set(error,
-                     "every ten-digit time spells a date and an hour, as 2026110412 does, but "
-                     "ten digits mean seconds since 1970; put a T before the hour");
+           error_set(
+               error,
+               "every ten-digit time spells a date and an hour, as 2026110412 does, but "
+               "ten digits mean seconds since 1970; for hours give --time-format=%%Y%%m%%d%%H");
 }
 
 static bool is_nothing_used(const struct tally *total)
@@ -102,6 +103,7 @@ void verdict_warn(const struct query *query, const struct tally *total,
         error_set(&message, "periods follow the times as written,");
         append_offset(&message, " but their offsets reach from", total->times.lowest_offset);
         append_offset(&message, " to", total->times.highest_offset);
+        error_set(&message, "%s; --time-zone puts them in one zone", message.message);
         warn(message.message);
     }
 }

@@ -6,8 +6,6 @@
 #include "calendar/period.h"
 #include "check.h"
 
-#define SECONDS_IN_DAY INT64_C(86400)
-
 struct bucket {
     char name[64];
     int64_t ordinal;
