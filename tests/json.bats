@@ -41,18 +41,90 @@ load reading
     refuses 'line 1: it is not one whole JSON object' --json -f a,b input
 }
 
-@test "JSON objects that share a line are refused, not counted as one" {
-    given '{"a":1}{"a":2}\n{"a":3,"b":{}} {"a":4}\n'
-    refuses 'line 1: it has several JSON objects*2 of 2' --json -f a input
+@test "JSON objects that share a line are each a record" {
+    given '{"a":1}{"a":2}\n{"a":3,"b":{}} {"a":4},\t{"a":5}\n{"a":6}\n'
+    finds --json --strict -f a -- 1 2 3 4 5 6
     given '%s\n' '{"a":"}{"}' '{"b":"\"} {","a":[{},{}],"a":2}'
     finds --json -f a -- '}{' 2
 }
 
-@test "a JSON array is refused with the jq command that opens it" {
-    given '[{"a":1},{"a":2}]\n'
-    refuses "jq -c '.\[]'" --json -f a input
-    given '[\n  {\n    "a": 1\n  }\n]\n'
-    refuses "jq -c '.\[]'" --json -f a input
+@test "arrays and pretty-printed objects give what jq finds, with any number of threads" {
+    need jq
+    local layout threads
+    seq 30000 | jq -c '{s: "]}\"\\", o: {k: [{k: 0}]}, k: (. * 7), t: [., {u: "u\(.)"}], z: .}' >lines
+    jq -r '"\(.k)\t\(.t[0])\t\(.t[1].u)\t\(.z)"' lines | pfcli add --format=ascii - >expected
+    for layout in cat 'jq .' 'jq -s .' 'jq -cs .' 'jq -cj .' 'jq --tab [.]' 'jq -c [.]'; do
+        $layout <lines >input
+        for threads in 1 3; do
+            gives expected --json --strict -j "$threads" -f k,t.0,t.1.u,z input
+        done
+        { printf '\357\273\277' && sed 's/$/\r/' input; } | dd bs=777 status=none |
+            pfcli add --format=ascii --json --strict -f k,t.0,t.1.u,z - | cmp - expected
+    done
+}
+
+@test "an array on one line may be longer than any record" {
+    { printf '[' && yes "{\"a\":1,\"b\":\"$(repeat 999 x)\"}," | head -n 70000 | tr -d '\n' &&
+        printf '{"a":2}]'; } >input
+    same "$(pfcli distinct --json --strict -f a input)" 2
+}
+
+@test "a member that is no object is skipped, and its line is named" {
+    { echo '[' && seq -f '{"a":%g},' 60000 && printf 'null,\n[1],\n{"a":0}]'; } >input
+    local threads
+    for threads in 1 3; do
+        [[ $(said pfcli distinct -j "$threads" --json -f a input) == *'line 60002: '*'2 of 60003'* ]]
+    done
+}
+
+@test "a document is refused wherever it is cut" {
+    local size document=$'[{"a":"x"},\n {"a":{"b":[2]}}, {"a":3}\n]'
+    for ((size = 1; size < ${#document}; size++)); do
+        given %s "${document:0:size}"
+        refuses 'line [123]: the JSON document is cut short' --json -f a input
+    done
+    given '{\n "a": 1\n}\n{\n "a": 2,\n'
+    refuses 'line 4: *never closed' --json -f a input
+}
+
+@test "a damaged document is refused" {
+    local rest
+    for rest in '{"a":2,{"a":3}]' '"a":2},{"a":3}]' '{"a":2}{"a":3}]' '{"a":2}]]' '{"a":2}] x' \
+        '{"a":2,"b":"x},{"a":3,"b":"y},{"a":4}]' '{"a":2,"b":[{"a":3}]'; do
+        given '[{"a":1},\n%s\n' "$rest"
+        refuses 'line 2: the JSON document is cut short or damaged' --json -f a input
+    done
+    { printf '[\n{"a":1},\n' && repeat 4096 '\0' && printf '{"a":3}]\n'; } >input
+    refuses 'damaged: it holds NUL' --json -f a input
+}
+
+@test "a document that is being written is read up to its last whole record" {
+    given '[\n{"a":1},\n{"a":2},\n{"a":3,\n'
+    same "$(pfcli distinct -q --json -f a input 7>>input)" 2
+}
+
+@test "a broken first line does not make JSON Lines a document" {
+    local first
+    for first in '{' '{"a":' '{"b":[' '{"b":1,' '{"b":"cu' '[INFO] up' '[1,2]}' '[{"a":0}],"c":1}' \
+        '{"a":0},{"a":0}]}' '{"a":0}{"a":'; do
+        given '%s\n' "$first" '{"a":1}' '{"b":' '{"a":2}'
+        finds --json -f a -- 1 2
+        [[ $(said pfcli distinct --json -f a input) == *'line 1: '*'2 of 4'* ]]
+    done
+}
+
+@test "a number in a path picks an array's member, or is a key" {
+    given '{"t":%s}\n' '["a","b"]' '[ [1,"],"] , 2 ]' '{"1":"c"}' '[0]' '[]' '[0,null]' '[0,["d"]]'
+    finds --json -f t.1 -- b 2 c d
+    given '{"t":%s}\n' '[{"u":0},{"v":{"u":0},"u":[3,4]}]' '[0,{"u.1":5}]' '[0,{"u":7}]'
+    finds --json -f t.1.u.1 -- 4 5
+    refuses "no field 't.01.u'" --json -f t.01.u input
+}
+
+@test "columns lists every JSON path, and takes an array as written" {
+    given '[%s,\n%s]' '{"a":1,"a":3,"b":{"c":"\u0078","d":null},"t":[1,2]}' \
+        '{"a":1,"b.c":"x","t":[1, 2]}'
+    same "$(pfcli columns --json input | tr '\t' = | paste -s -d ' ')" 'a=1=2 b.c=1=2 b.d=0=0 t=2=2'
 }
 
 @test "an array with one plain member is that member" {
@@ -72,9 +144,9 @@ load reading
     finds --json --strict -f a --where b=2 -- z
 }
 
-@test "whatever stands between JSON objects on a line, they are not counted as one" {
+@test "JSON objects with other text between them are not counted as one" {
     local between
-    for between in '  ' $'\t' ',' ' , ' ';' '\n' $'\x1e'; do
+    for between in ',,' ';' '\n' $'\x1e'; do
         given '%s\n' '{"a":0,"b":[{"c":{}},{}]}' "{\"a\":1}$between{\"a\":2}"
         refuses 'line 2: it has several JSON objects' --json --strict -f a input
     done
@@ -90,7 +162,7 @@ load reading
         '{"id":2,"user":"model","in":{"user":"x"}}'; do
         [ "$(printf '%s\n' "$model" "$record" | pfcli distinct --strict --json -f user)" = 1 ]
     done
-    for record in "$model$model" '{"id":2,"in":{"user":"x"},"user":12' \
+    for record in "$model;$model" '{"id":2,"in":{"user":"x"},"user":12' \
         '{"id":2,"in":{"user":"x"},"user":"a":"b"}'; do
         run pfcli distinct --strict --json -f user <<<"$model"$'\n'"$record"
         [ "$status" = 1 ]

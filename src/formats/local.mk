@@ -10,6 +10,7 @@ libpfcli_a_SOURCES += \
 	src/formats/csv/table_choice.c src/formats/csv/table_choice.h \
 	src/formats/delimited/format.c \
 	src/formats/delimited/plan.h \
+	src/formats/json/document.c src/formats/json/document.h \
 	src/formats/json/format.c \
 	src/formats/json/plan.h \
 	src/formats/json/unescape.c src/formats/json/unescape.h \
@@ -30,7 +31,10 @@ kernel_sources += \
 	src/formats/csv/row_loop_template.c \
 	src/formats/csv/rows_template.c \
 	src/formats/delimited/lines_template.c \
-	src/formats/json/lines_template.c \
+	src/formats/json/document_template.c \
+	src/formats/json/extent_template.h \
+	src/formats/json/paths_template.h \
+	src/formats/json/records_template.c \
 	src/formats/json/shape_template.h \
 	src/formats/json/walk_template.h \
 	src/formats/log/client_template.h \

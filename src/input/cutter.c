@@ -23,7 +23,8 @@ static struct text join(struct cutter *cutter, struct chunk *chunk, struct text 
     }
 
     const uint8_t terminator = line_terminator(cutter->rule);
-    if (chunk->ending == CHUNK_ENDS && size && start[size - 1] != terminator) {
+    if (chunk->ending == CHUNK_ENDS &&
+        (size ? start[size - 1] != terminator : cutter->cuts_anywhere)) {
         start[size++] = terminator;
         fresh->size++;
     }
@@ -32,12 +33,32 @@ static struct text join(struct cutter *cutter, struct chunk *chunk, struct text 
     return (struct text){start, size};
 }
 
+/* Returns whether it is settled how the input is cut. An unfinished line may yet be dropped, so it
+   has a say only if it is long or the last. */
+static bool choose_cutting(struct cutter *cutter, struct text text, enum hurry hurry)
+{
+    struct boundaries *boundaries = &cutter->boundaries;
+    const bool may_wait = hurry != HURRY_FINAL && text.size <= RECORD_MAX;
+    if (may_wait && text.size < HEAD_SIZE_MAX)
+        text.size = size_of_whole_lines(text, cutter->rule);
+    const enum cutting cutting = boundaries->choose(boundaries->context, text, hurry);
+    if (cutting == CUTTING_UNKNOWN && may_wait)
+        return false;
+    boundaries->choose = NULL;
+    cutter->cuts_anywhere = cutting == CUTTING_ANYWHERE;
+    if (!cutter->cuts_anywhere)
+        *boundaries = (struct boundaries){0};
+    return true;
+}
+
 /* The first `seen` bytes are known to end no record. A format is shown only whole lines, because
    the rest may yet be dropped. */
 static bool find_whole(const struct cutter *cutter, struct text text, size_t seen, enum hurry hurry,
                        size_t *whole, struct error *error)
 {
     const struct boundaries *boundaries = &cutter->boundaries;
+    if (cutter->cuts_anywhere)
+        return boundaries->find(boundaries->context, text, hurry, whole, error);
     if (boundaries->find && (hurry == HURRY_FINAL || text.size > RECORD_MAX))
         seen = 0;
     const size_t fresh = size_of_whole_lines(text_after(text, seen), cutter->rule);
@@ -52,7 +73,7 @@ static bool find_whole(const struct cutter *cutter, struct text text, size_t see
 }
 
 static bool check_length(const struct cutter *cutter, struct text text, size_t seen,
-                         uint64_t block_offset, struct error *error)
+                         uint64_t offset, struct error *error)
 {
     size_t whole = 0;
     if (text.size <= RECORD_MAX)
@@ -60,9 +81,9 @@ static bool check_length(const struct cutter *cutter, struct text text, size_t s
     if (!find_whole(cutter, (struct text){text.data, RECORD_MAX + 1}, seen, HURRY_SOME, &whole,
                     error))
         return false;
-    return whole > 0 || error_set(error, "the record at byte %" PRIu64 " is longer than 64 MiB%s",
-                                  block_offset - seen,
-                                  cutter->boundaries.find ? "; is a quote not closed?" : "");
+    return whole > 0 ||
+           error_set(error, "the record at byte %" PRIu64 " is longer than 64 MiB%s", offset,
+                     cutter->boundaries.find ? "; is a quote not closed?" : "");
 }
 
 bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
@@ -70,6 +91,7 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
     if (cutter->nuls.has_met_noise)
         return true;
     const uint64_t block_offset = cutter->nuls.offset;
+    cutter->has_met_nul |= chunk->has_nul;
     if (!nul_filter_apply(&cutter->nuls, &cutter->carry, chunk, error))
         return false;
 
@@ -84,13 +106,20 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
     }
 
     const struct text text = join(cutter, chunk, &fresh);
-    const size_t seen = text.size - fresh.size;
+    size_t seen = text.size - fresh.size;
+    const uint64_t offset = block_offset - seen;
     enum hurry hurry = cutter->is_live || text.size > RECORD_MAX ? HURRY_SOME : HURRY_NONE;
     if (chunk->ending != CHUNK_GOES_ON)
         hurry = HURRY_FINAL;
+    if (cutter->boundaries.choose && choose_cutting(cutter, text, hurry))
+        seen = 0;
+    if (cutter->cuts_anywhere && cutter->has_met_nul)
+        return error_set(error, "the document is damaged: it holds NUL bytes");
+    if (cutter->cuts_anywhere && chunk->ending == CHUNK_ENDS)
+        hurry = HURRY_ENDED;
     size_t whole = 0;
-    if (!check_length(cutter, text, seen, block_offset, error) ||
-        !find_whole(cutter, text, seen, hurry, &whole, error))
+    if (!cutter->boundaries.choose && (!check_length(cutter, text, seen, offset, error) ||
+                                       !find_whole(cutter, text, seen, hurry, &whole, error)))
         return false;
     /* A record that is still open is the extractor's to report, with its line. */
     if (chunk->ending == CHUNK_ENDS)

@@ -19,6 +19,8 @@ struct cutter {
     struct nul_filter nuls;
     bool after_return; /* the last text ended with a CR, whose LF may be to come */
     bool has_started;
+    bool has_met_nul;
+    bool cuts_anywhere; /* as the boundaries chose */
 };
 
 struct cutter cutter_start(enum line_rule rule, struct boundaries boundaries, bool is_live);

@@ -15,6 +15,13 @@ enum hurry {
     HURRY_NONE,  /* more text follows shortly */
     HURRY_SOME,  /* give what can be given now */
     HURRY_FINAL, /* no more text follows */
+    HURRY_ENDED, /* and none is being written; said only with CUTTING_ANYWHERE */
+};
+
+enum cutting {
+    CUTTING_UNKNOWN,  /* ask again with more text; if there is none, this means at lines */
+    CUTTING_AT_LINES, /* each line is a record, and the boundaries are not asked again */
+    CUTTING_ANYWHERE, /* find() sees unfinished lines too, and may cut within a line */
 };
 
 /* For a format whose records may hold line ends. */
@@ -26,6 +33,8 @@ struct boundaries {
     /* If set, sees each text that is given out, in order, and says what else its scan must know. */
     void (*describe)(void *context, struct text text, struct buffer *layout);
     void *context;
+    /* If set, is shown the input's start before anything is cut. */
+    enum cutting (*choose)(void *context, struct text text, enum hurry hurry);
 };
 
 /* The size of the text up to and with its last such byte, or 0. */

@@ -82,6 +82,8 @@ def recipes(sizes: Sizes) -> dict[str, str]:
             "#Fields: date time s-ip cs-method cs-uri s-port c-ip cs(User-Agent) cs(Referer) "
             r"sc-status sc-bytes\n",
         ),
+        "json.array": r"""{ printf '['; paste -s -d , in/json; echo ']'; } >$new""",
+        "json.pretty": "jq . in/json >$new",
         "uuid.zero": r"tr '\n' '\0' <in/uuid >$new",
         "salt": "echo not a secret >$new",
         "groups": f"generate members {sizes.groups} 5 >$new",

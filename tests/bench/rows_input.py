@@ -165,6 +165,12 @@ def field_rows() -> Iterator[Row]:
     yield adding(
         "fields/json-pipe", f"!cat in/json | {ADD} --json -f user", users, [piped_wc("json")]
     )
+    lines = replace(
+        pfcli("add lines.hyll --json -f user in/json"), label="as lines", time_at_most=3
+    )
+    for layout in ("array", "pretty"):
+        add = f"{ADD} --json -f user in/json.{layout}"
+        yield adding(f"fields/json-{layout}", add, users, [lines, wc(f"json.{layout}")])
     ips = exact_field("json", '"', "16")
     yield adding("fields/json-nested", f"{ADD} --json -f client.ip in/json", ips, [wc("json")])
 

@@ -1,4 +1,4 @@
-/* The JSON Lines extractor. */
+/* The JSON extractor, for lines and documents. */
 #include <config.h>
 
 #include "reading.h"
@@ -12,6 +12,8 @@ static const struct record_request requests[] = {
     {&format_json, .fields = "\xc3\xa9", WHERE("a=*x*")},
     {&format_json, .line_rule = LINES_RAW, .fields = "a", .by = "b.c"},
     {&format_json, .line_rule = LINES_ZERO, .fields = "b.c", .by = "a"},
+    {&format_json, .fields = "a.0", .by = "b.1.c,a.1.0"},
+    {&format_json, .fields = "b.0.c"},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

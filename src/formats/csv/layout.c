@@ -130,7 +130,7 @@ static void describe_rows(void *context, struct text text, struct buffer *rows_s
 
 struct boundaries csv_layout_boundaries(struct csv_layout *layout)
 {
-    return (struct boundaries){find_rows, describe_rows, layout};
+    return (struct boundaries){find_rows, describe_rows, .context = layout};
 }
 
 void csv_layout_free(struct csv_layout *layout)

@@ -1,8 +1,9 @@
-/* --json: an object on each line. */
+/* --json: objects on lines, in an array, or pretty-printed. */
 #include <config.h>
 
 #include "formats/json/plan.h"
 
+#include "formats/json/document.h"
 #include "formats/table.h"
 
 static struct json_plan find_endings(const struct query *query)
@@ -39,6 +40,36 @@ static bool prepare(void *plan, const struct query *query, struct error *error)
     return true;
 }
 
+static bool fits(struct text line)
+{
+    line = text_trim(line);
+    size_t at = 0;
+    bool has_brace = false;
+    for (; at < line.size && !has_brace; at++) {
+        has_brace = line.data[at] == '{';
+        if (!has_brace && line.data[at] != '[' && !json_is_space(line.data[at]))
+            return false;
+    }
+    const struct text rest = text_trim(text_after(line, at));
+    return rest.size ? rest.data[0] == '"' : line.size > 0;
+}
+
+static struct boundaries open_input(void *input, const struct query *query)
+{
+    return query->request.line_rule == LINES_ZERO ? (struct boundaries){0}
+                                                  : json_document_boundaries(input);
+}
+
+static void release_input(void *input)
+{
+    buffer_free(&((struct json_document *)input)->spans);
+}
+
+static void release_thread(void *thread)
+{
+    buffer_free(&((struct json_thread *)thread)->last_given);
+}
+
 static bool scan(struct records *records)
 {
     return KERNEL(json_scan)(records);
@@ -46,10 +77,14 @@ static bool scan(struct records *records)
 
 const struct format format_json = {
     .option = "json",
-    .help = "read JSON Lines; fields are dotted paths",
+    .help = "read JSON objects; fields are dotted paths",
     .traits = FORMAT_CASE_MATTERS | FORMAT_MAY_LACK_FIELDS,
     .filler = "\r",
     .plan.size = sizeof(struct json_plan),
+    .input = {sizeof(struct json_document), release_input},
+    .thread = {sizeof(struct json_thread), release_thread},
     .prepare = prepare,
+    .fits = fits,
+    .open_input = open_input,
     .scan = scan,
 };

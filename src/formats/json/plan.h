@@ -16,6 +16,14 @@ struct json_plan {
     size_t ending_count;
 };
 
+/* For a query that finds its fields: the last of the thread's records with a value in each. */
+struct json_thread {
+    uint64_t record_count;
+    struct buffer last_given; /* a uint64_t for each column */
+};
+
+#define JSON_NOT_WHOLE "it is not one whole JSON object"
+
 bool json_scan(struct records *records);
 KERNEL_VARIANTS(json_scan);
 

@@ -79,7 +79,7 @@ static bool json_shape_learn(struct json_shape *shape, const struct records *rec
     for (uint32_t at = record.start; paths_left && at < record.end;) {
         const uint32_t end = json_scalar_end(text, at, record.end);
         if (end == at) {
-            last_mark = is_blank(text[at]) ? last_mark : text[at];
+            last_mark = is_blank(text[at]) || is_line_end(text[at]) ? last_mark : text[at];
             braces += text[at] == '{';
             braces -= text[at] == '}';
             if (braces == 0 || text[at++] == '\\')

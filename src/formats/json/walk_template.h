@@ -7,9 +7,9 @@
 
 #include <assert.h>
 
+#include "formats/json/extent_template.h"
 #include "formats/json/plan.h"
 #include "formats/json/unescape.h"
-#include "simd/find_template.h"
 
 /* An object that some wanted paths lead through. */
 struct json_level {
@@ -77,7 +77,10 @@ static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t 
 {
     const uint8_t *text = walk->text;
     const uint32_t end = find_either(text, at, walk->record.end, ',', closer);
-    const struct text word = text_trim(span_text(text, (struct span){at, end}));
+    struct text word = span_text(text, (struct span){at, end});
+    while (word.size &&
+           (is_blank(word.data[word.size - 1]) || is_line_end(word.data[word.size - 1])))
+        word.size--;
     if (end == walk->record.end || word.size == 0)
         return false;
     bool is_number = is_digit(word.data[word.size - 1]);
@@ -106,14 +109,14 @@ static uint32_t json_skip_value(const uint8_t *text, uint32_t at, uint32_t end)
 }
 
 /* An array with one member stands for that member, since many servers log each header so. */
-static ALWAYS_INLINE bool json_read_value(struct json_walk *walk, uint32_t at, uint32_t path)
+static ALWAYS_INLINE bool json_read_value(struct json_walk *walk, uint32_t at, uint32_t path,
+                                          uint8_t closer)
 {
     const uint8_t *text = walk->text;
     const uint32_t end = walk->record.end;
     const uint64_t bit = UINT64_C(1) << path;
     struct text *value = &walk->values[path];
     *value = (struct text){0};
-    uint8_t closer = '}';
     if (text[at] == '[') {
         closer = ']';
         at = json_skip_space(text, at + 1, end);
@@ -147,6 +150,91 @@ static ALWAYS_INLINE bool json_starts_with(struct text path, struct text key)
     return same == key.size;
 }
 
+/* Whether the path goes on with this key, after its first `matched` bytes. */
+static ALWAYS_INLINE bool json_path_has(struct text path, size_t matched, struct text key)
+{
+    const struct text rest = text_after(path, matched);
+    return (rest.size == key.size || (rest.size > key.size && rest.data[key.size] == '.')) &&
+           json_starts_with(rest, key);
+}
+
+/* Reads the key of the member at *at, and moves to its value. */
+static bool json_read_key(const struct json_walk *walk, uint32_t *at, struct text *key)
+{
+    const uint32_t end = walk->record.end;
+    if (walk->text[*at] != '"')
+        return false;
+    const struct span content = {*at + 1, find_unescaped_quote(walk->text, *at + 1, end)};
+    const uint32_t colon =
+        content.end < end ? json_skip_space(walk->text, content.end + 1, end) : end;
+    if (colon == end || walk->text[colon] != ':')
+        return false;
+    *at = json_skip_space(walk->text, colon + 1, end);
+    return *at < end && json_decode(walk, content, key);
+}
+
+/* An index is spelled without leading zeros. Returns UINT64_MAX for any other key. */
+static uint64_t json_index_of(struct text key)
+{
+    if (key.size == 0 || key.size > 9 || (key.size > 1 && key.data[0] == '0'))
+        return UINT64_MAX;
+    uint64_t index = 0;
+    for (size_t i = 0; i < key.size; i++) {
+        if (!is_digit(key.data[i]))
+            return UINT64_MAX;
+        index = index * 10 + (key.data[i] - '0');
+    }
+    return index;
+}
+
+/* Follows the rest of one path from the array or object at `at`, member by member. Each call takes
+   a key of the path, which bounds the depth. Returns false if the record is malformed. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool json_descend(struct json_walk *walk, uint32_t at, uint32_t path, size_t matched)
+{
+    const uint8_t *text = walk->text;
+    const uint32_t end = walk->record.end;
+    const struct text name = buffer_text(&walk->fields[path].name);
+    const uint8_t closer = text[at] == '[' ? ']' : '}';
+    struct text rest = text_after(name, matched);
+    struct text key;
+    text_split(&rest, '.', &key);
+    const uint64_t wanted = json_index_of(key);
+    if (closer == ']' && wanted == UINT64_MAX)
+        return true;
+    for (uint64_t index = 0;; index++) {
+        at = json_skip_space(text, at + 1, end);
+        if (at == end || text[at] == closer)
+            return at < end;
+        if (closer == '}' && !json_read_key(walk, &at, &key))
+            return false;
+        if (closer == ']' ? index == wanted : json_path_has(name, matched, key)) {
+            if (matched + key.size == name.size
+                    ? !json_read_value(walk, at, path, closer)
+                    : (text[at] == '[' || text[at] == '{') &&
+                          !json_descend(walk, at, path, matched + key.size + 1))
+                return false;
+            if (closer == ']' || !(walk->missing >> path & 1))
+                return true;
+        }
+        at = json_skip_value(text, at, end);
+        if (at == end || text[at] != ',')
+            return at < end;
+    }
+}
+
+/* The copy keeps the walk's address from escaping, so that the walk can stay in registers. */
+static ALWAYS_INLINE bool json_enter_array(struct json_walk *walk, uint32_t at,
+                                           struct json_level level)
+{
+    struct json_walk copy = *walk;
+    for (uint64_t paths = level.paths; paths; paths = mask_without_first(paths))
+        if (!json_descend(&copy, at, mask_first(paths), level.matched))
+            return false;
+    *walk = copy;
+    return true;
+}
+
 /* Takes a string that stands directly in the innermost level. Returns false if it is malformed. */
 static ALWAYS_INLINE bool json_visit_string(struct json_walk *walk, struct span content)
 {
@@ -166,31 +254,19 @@ static ALWAYS_INLINE bool json_visit_string(struct json_walk *walk, struct span 
     uint32_t ended = JSON_PATH_MAX;
     for (uint64_t paths = level.paths & walk->missing; paths; paths = mask_without_first(paths)) {
         const uint32_t path = mask_first(paths);
-        const struct text rest = text_after(buffer_text(&walk->fields[path].name), level.matched);
-        if (rest.size < key.size || (rest.size > key.size && rest.data[key.size] != '.') ||
-            !json_starts_with(rest, key))
+        const struct text name = buffer_text(&walk->fields[path].name);
+        if (!json_path_has(name, level.matched, key))
             continue;
-        if (rest.size == key.size)
+        if (level.matched + key.size == name.size)
             ended = path;
         else
             inner.paths |= UINT64_C(1) << path;
     }
     if (inner.paths && text[value] == '{')
         walk->levels[walk->level_count++] = inner;
-    return ended == JSON_PATH_MAX || json_read_value(walk, value, ended);
-}
-
-/* The bytes that a backslash escapes. In a\\\"b the backslashes are 01110 and these are 00101. */
-static ALWAYS_INLINE uint64_t json_escaped(uint64_t backslashes, uint64_t *carry)
-{
-    uint64_t escaped = *carry;
-    *carry = 0;
-    for (backslashes &= ~escaped; backslashes; backslashes &= ~escaped) {
-        const uint64_t first = backslashes & (0 - backslashes);
-        backslashes ^= first;
-        escaped |= mask_next_byte(first, carry) & ~UINT64_C(1);
-    }
-    return escaped;
+    else if (UNLIKELY(inner.paths && text[value] == '[') && !json_enter_array(walk, value, inner))
+        return false;
+    return ended == JSON_PATH_MAX || json_read_value(walk, value, ended, '}');
 }
 
 /* The bytes that may end a wanted key. */

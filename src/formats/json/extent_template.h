@@ -1,0 +1,68 @@
+/* Where a JSON object or array ends. */
+#ifndef PFCLI_FORMATS_JSON_EXTENT_TEMPLATE_H
+#define PFCLI_FORMATS_JSON_EXTENT_TEMPLATE_H
+
+#include "simd/find_template.h"
+
+/* The bytes that a backslash escapes. In a\\\"b the backslashes are 01110 and these are 00101. */
+static ALWAYS_INLINE uint64_t json_escaped(uint64_t backslashes, uint64_t *carry)
+{
+    uint64_t escaped = *carry;
+    *carry = 0;
+    for (backslashes &= ~escaped; backslashes; backslashes &= ~escaped) {
+        const uint64_t first = backslashes & (0 - backslashes);
+        backslashes ^= first;
+        escaped |= mask_next_byte(first, carry) & ~UINT64_C(1);
+    }
+    return escaped;
+}
+
+enum json_extent {
+    JSON_CLOSED,
+    JSON_OPEN,
+    JSON_BAD_STRING,
+};
+
+/* Moves *at from an opening bracket to the one that closes it, or to a flaw before that.
+
+   A lost quote turns strings inside out, and a second one would hide the records between them. So
+   a string must hold no line end, and no letter or digit may follow it. */
+static ALWAYS_INLINE enum json_extent json_find_closer(const uint8_t *text, uint32_t *at,
+                                                       uint32_t end, bool checks_strings)
+{
+    uint64_t in_string = 0;
+    uint64_t escape_carry = 0;
+    uint64_t quote_carry = 0;
+    uint32_t depth = 0;
+    for (uint32_t base = *at; base < end; base += BLOCK_SIZE) {
+        const block loaded = block_load(text + base);
+        const uint64_t backslashes = block_equal(loaded, '\\');
+        uint64_t quotes = block_equal(loaded, '"');
+        if (UNLIKELY(backslashes | escape_carry))
+            quotes &= ~json_escaped(backslashes, &escape_carry);
+        const uint64_t strings = mask_between_quotes(quotes) ^ in_string;
+        in_string = mask_spread_last(strings);
+        const uint64_t openers = block_either(loaded, '{', '[') & ~strings;
+        const uint64_t closers = block_either(loaded, '}', ']') & ~strings;
+        uint64_t flaws = 0;
+        if (checks_strings)
+            flaws = (block_between(loaded, '\n', '\r') & strings) |
+                    (mask_next_byte(quotes & ~strings, &quote_carry) & ~closers &
+                     block_between(loaded, '-', 0xfe) & ~block_equal(loaded, ':'));
+
+        uint64_t last = closers;
+        for (uint32_t closed = 1; last; closed++, last = mask_without_first(last))
+            if (depth + mask_count(openers & (last ^ (last - 1))) == closed)
+                break;
+        if (last | flaws) {
+            *at = base + mask_first(last | flaws);
+            if (*at >= end)
+                break;
+            return UNLIKELY(flaws >> (*at - base) & 1) ? JSON_BAD_STRING : JSON_CLOSED;
+        }
+        depth += mask_count(openers) - mask_count(closers);
+    }
+    return JSON_OPEN;
+}
+
+#endif

@@ -1,0 +1,253 @@
+/* Reading the JSON objects in lines, or in the spans of a document. */
+#include <config.h>
+
+#include "formats/json/plan.h"
+
+#include "formats/json/document.h"
+#include "formats/json/paths_template.h"
+#include "formats/json/shape_template.h"
+
+struct splitter {
+    size_t odd_brace; /* the next that may start a second object in its line */
+    size_t horizon;   /* how far beyond a line the search for that goes on */
+    uint64_t seen;    /* the paths that some record has */
+    bool is_parted;   /* no span has a second object that could be read */
+    bool is_document;
+};
+
+/* The first `{` after the line's start that follows neither a line end nor a colon, or the size of
+   the text. Only such a brace can start a second object in its line, and most text has none. */
+static size_t json_find_odd_brace(struct text text, size_t line_start)
+{
+    uint64_t usual_carry = 1;
+    uint64_t spaced_carry = 0;
+    for (size_t base = line_start; base < text.size; base += BLOCK_SIZE) {
+        const block loaded = block_load(text.data + base);
+        const uint64_t usual = mask_next_byte(block_either(loaded, ':', '\n'), &usual_carry);
+        const uint64_t spaced = mask_next_byte(usual & block_equal(loaded, ' '), &spaced_carry);
+        const uint64_t odd = block_equal(loaded, '{') & ~(usual | spaced);
+        if (UNLIKELY(odd))
+            return min_size(base + mask_first(odd), text.size);
+    }
+    return text.size;
+}
+
+/* The walk would stop in the first object, and the others be lost without a word. */
+static bool json_runs_together(const uint8_t *text, struct span record)
+{
+    return json_find_closer(text, &record.start, record.end, false) == JSON_CLOSED &&
+           find_byte(text, record.start, record.end, '{') < record.end;
+}
+
+static ALWAYS_INLINE bool json_has_second_object(struct splitter *splitter, const uint8_t *text,
+                                                 struct span record)
+{
+    if (splitter->odd_brace <= record.start) {
+        const size_t end = splitter->horizon > record.end ? splitter->horizon : record.end;
+        splitter->odd_brace = json_find_odd_brace((struct text){text, end}, record.start);
+    }
+    return UNLIKELY(splitter->odd_brace < record.end) && text[record.start] == '{' &&
+           json_runs_together(text, record);
+}
+
+/* Reads a record of any shape, or rejects it. Returns whether each path was found at once. */
+static bool json_walk_line(struct splitter *splitter, struct records *records, size_t index)
+{
+    const struct query *query = records->query;
+    const uint8_t *text = records->text.data;
+    struct text *values = values_of(records, index);
+    struct span record = records->spans[index];
+    record.start = json_skip_space(text, record.start, record.end);
+
+    struct json_level levels[JSON_DEPTH_MAX];
+    levels[0] = (struct json_level){mask_below(query->field_count), 0};
+    struct json_walk walk = {text,   query->fields,   query->plan,      &records->arena, values,
+                             record, levels[0].paths, .level_count = 1, .levels = levels};
+    const char *flaw = NULL;
+    if (UNLIKELY(text[record.start] == '['))
+        flaw = "it is a JSON array, not an object; `jq -c '.[]'` puts each member on a line";
+    else if (splitter->is_parted && !splitter->is_document &&
+             json_has_second_object(splitter, text, record))
+        flaw = "it has several JSON objects, and something else between or after them";
+    else if (text[record.start] != '{' || !json_walk_blocks(&walk))
+        flaw = JSON_NOT_WHOLE;
+    if (UNLIKELY(flaw)) {
+        records_reject(records, index, flaw);
+        return false;
+    }
+    for (uint64_t paths = walk.missing; paths; paths = mask_without_first(paths)) {
+        const bool is_list = walk.lists >> mask_first(paths) & 1;
+        values[mask_first(paths)] = (struct text){is_list ? value_of_several : NULL, 0};
+        records->has_several |= is_list;
+    }
+    splitter->seen |= ~walk.missing | walk.unset;
+    return (walk.missing | walk.unset) == 0;
+}
+
+static ALWAYS_INLINE bool json_is_shared(struct splitter *splitter, const uint8_t *text,
+                                         struct span line)
+{
+    line.start = json_skip_space(text, line.start, line.end);
+    return json_has_second_object(splitter, text, line);
+}
+
+/* The first record is the model. Those that are shaped like it need no walk. Returns how many were
+   read, which is fewer than `count` if the next is a line that must be parted first. */
+static size_t json_read_batch(struct splitter *splitter, struct records *records, size_t count)
+{
+    const uint8_t *text = records->text.data;
+    struct json_shape shape;
+    struct json_fit fits[RECORDS_MAX];
+    size_t fit_count = 0;
+    splitter->horizon = 0;
+    if (!splitter->is_parted && json_is_shared(splitter, text, records->spans[0]))
+        return 0;
+    if (json_walk_line(splitter, records, 0) && json_shape_learn(&shape, records, 0)) {
+        for (uint32_t i = 1; i < count; i++)
+            fits[fit_count++] = (struct json_fit){i, records->spans[i].start};
+        fit_count = json_shape_read(&shape, records, fits, fit_count);
+    }
+    if (splitter->is_document && fit_count == count - 1)
+        return count;
+    if (fit_count < count / 2)
+        splitter->horizon = records->spans[count - 1].end;
+
+    for (size_t i = 1, next_fit = 0; i < count; i++) {
+        const struct span record = records->spans[i];
+        const bool has_fit = next_fit < fit_count && fits[next_fit].record == i;
+        const uint32_t read_end = has_fit ? fits[next_fit++].at : record.start;
+        const bool is_shared =
+            !splitter->is_document &&
+            (!has_fit || find_byte(text, read_end, record.end, '{') < record.end) &&
+            json_is_shared(splitter, text, record);
+        if (UNLIKELY(is_shared) && !splitter->is_parted)
+            return i;
+        if (is_shared || !has_fit)
+            json_walk_line(splitter, records, i);
+    }
+    return count;
+}
+
+static bool json_submit(struct records *records, size_t count)
+{
+    records->tally->records += count;
+    if (records->query->request.finds_fields)
+        json_list_paths(records, count);
+    return records_submit(records, count);
+}
+
+/* Takes the object that starts the rest of a line, and the space and comma after it. */
+static bool json_take_object(const uint8_t *text, struct span *rest, struct span *object)
+{
+    uint32_t at = object->start = json_skip_space(text, rest->start, rest->end);
+    if (text[at] != '{' || json_find_closer(text, &at, rest->end, true) != JSON_CLOSED ||
+        text[at] != '}')
+        return false;
+    object->end = ++at;
+    at = json_skip_space(text, at, rest->end);
+    at += at < rest->end && text[at] == ',';
+    rest->start = json_skip_space(text, at, rest->end);
+    return true;
+}
+
+static bool json_is_all_objects(const uint8_t *text, struct span line)
+{
+    for (struct span object; line.start < line.end;)
+        if (!json_take_object(text, &line, &object))
+            return false;
+    return true;
+}
+
+static bool json_read_parted(struct splitter *splitter, struct records *records, size_t count)
+{
+    splitter->is_parted = true;
+    splitter->odd_brace = 0;
+    return count == 0 || json_submit(records, json_read_batch(splitter, records, count));
+}
+
+/* Makes a record of each object in lines that hold nothing else. Any other line is one record. */
+static bool json_part_lines(struct splitter *splitter, struct records *records,
+                            const struct span *lines, size_t line_count)
+{
+    const uint8_t *text = records->text.data;
+    size_t count = 0;
+    for (size_t i = 0; i < line_count; i++) {
+        struct span rest = lines[i];
+        const bool has_objects = json_is_all_objects(text, rest);
+        do {
+            records->spans[count] = rest;
+            if (has_objects && rest.start < rest.end)
+                json_take_object(text, &rest, &records->spans[count]);
+            if (++count == records->capacity) {
+                if (!json_read_parted(splitter, records, count))
+                    return false;
+                count = 0;
+            }
+        } while (has_objects && rest.start < rest.end);
+    }
+    return json_read_parted(splitter, records, count);
+}
+
+static bool json_read_lines(struct splitter *splitter, struct records *records,
+                            const struct span *lines, size_t line_count)
+{
+    splitter->is_parted = false;
+    for (size_t done = 0; done < line_count;) {
+        const size_t count = min_size(line_count - done, records->capacity);
+        memcpy(records->spans, lines + done, count * sizeof *lines);
+        const size_t read = json_read_batch(splitter, records, count);
+        if (!json_submit(records, read))
+            return false;
+        done += read;
+        if (read < count)
+            return json_part_lines(splitter, records, lines + done, line_count - done);
+    }
+    return true;
+}
+
+static bool json_scan_lines(struct splitter *splitter, struct records *records)
+{
+    struct line_cursor cursor = {records->text, records->query->request.line_rule, .trim = true};
+    struct line_census census = {0};
+    while (cursor.position < cursor.text.size) {
+        struct span lines[BATCH_ROOM];
+        const size_t count = KERNEL(split_lines)(&cursor, lines);
+        for (size_t i = 0; i < count; i++)
+            census_add(&census, cursor.text.data, lines[i]);
+        if (!json_read_lines(splitter, records, lines, count))
+            return false;
+    }
+    records->tally->lines =
+        cursor.rule == LINES_TEXT ? census_lines(census, cursor.text) : census.lines;
+    return true;
+}
+
+static bool json_scan_document(struct splitter *splitter, struct records *records)
+{
+    struct json_layout layout;
+    memcpy(&layout, records->layout.data, sizeof layout);
+    for (struct text spans = text_after(records->layout, sizeof layout); spans.size;) {
+        const size_t size = min_size(spans.size, records->capacity * sizeof(struct span));
+        memcpy(records->spans, spans.data, size);
+        spans = text_after(spans, size);
+        if (!json_read_parted(splitter, records, size / sizeof(struct span)))
+            return false;
+    }
+    if (layout.damage)
+        return records_fail(records, layout.damage_position, layout.damage);
+    if (records->query->request.line_rule == LINES_TEXT)
+        records->tally->lines = KERNEL(count_lines)(records->text);
+    else
+        for (struct text rest = records->text, line; text_split(&rest, '\n', &line);)
+            records->tally->lines++;
+    return true;
+}
+
+bool KERNEL(json_scan)(struct records *records)
+{
+    struct splitter splitter = {.is_document = records->layout.size > 0};
+    const bool scanned = splitter.is_document ? json_scan_document(&splitter, records)
+                                              : json_scan_lines(&splitter, records);
+    records->tally->fields_seen = splitter.seen;
+    return scanned;
+}
