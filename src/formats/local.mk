@@ -16,6 +16,14 @@ libpfcli_a_SOURCES += \
 	src/formats/json/unescape.c src/formats/json/unescape.h \
 	src/formats/log/format.c \
 	src/formats/log/plan.h \
+	src/formats/log_format/apache.c \
+	src/formats/log_format/format.c \
+	src/formats/log_format/layout.c src/formats/log_format/layout.h \
+	src/formats/log_format/nginx.c \
+	src/formats/log_format/pasted.c src/formats/log_format/pasted.h \
+	src/formats/log_format/plan.h \
+	src/formats/log_format/presets.c src/formats/log_format/presets.h \
+	src/formats/log_format/settle.c \
 	src/formats/logfmt/format.c \
 	src/formats/logfmt/scan.h \
 	src/formats/syslog/format.c \
@@ -39,6 +47,9 @@ kernel_sources += \
 	src/formats/json/walk_template.h \
 	src/formats/log/client_template.h \
 	src/formats/log/lines_template.c \
+	src/formats/log/values_template.h \
+	src/formats/log_format/ends_template.h \
+	src/formats/log_format/lines_template.c \
 	src/formats/logfmt/lines_template.c \
 	src/formats/syslog/lines_template.c \
 	src/formats/w3c/lines_template.c

@@ -9,6 +9,7 @@
 #define EACH_FORMAT(row) \
     row(format_delimited) \
     row(format_log) \
+    row(format_log_format) \
     row(format_w3c) \
     row(format_syslog) \
     row(format_logfmt) \

@@ -49,7 +49,7 @@ def visit(number: int) -> dict[str, str]:
         "Authorization: Basic " + base64.b64encode(sent["user"].encode() + b":x").decode(),
         f"Referer: {sent['referer']}",
         f"User-Agent: {sent['agent']}",
-        f"X-Client: {sent['ip']}",
+        f"X-Real-IP: {sent['ip']}",
         f"X-Forwarded-For: {number}" + random.choice(["", ", 192.0.2.1"]),
         "Connection: close\r\n\r\n",
     ]

@@ -5,45 +5,13 @@
 #ifndef PFCLI_FORMATS_LOG_CLIENT_TEMPLATE_H
 #define PFCLI_FORMATS_LOG_CLIENT_TEMPLATE_H
 
-#include "simd/find_template.h"
-#include "values/address.h"
+#include "formats/log/values_template.h"
 
 struct log_client {
     struct span vhost;
     struct span address; /* perhaps a list of them */
     struct span user;
 };
-
-/* The size of the run that starts here, if address_of_list() would take that run as it stands,
-   and otherwise 0. This spares the call for nearly every IPv4 and IPv6 address. */
-static ALWAYS_INLINE uint32_t plain_address_size(const uint8_t *at)
-{
-    const block loaded = block_load(at);
-    const uint64_t digits = block_between(loaded, '0', '9');
-    const uint32_t dotted_size = mask_first(~(digits | block_equal(loaded, '.')));
-    if (!UNLIKELY(dotted_size < strlen("0.0.0.0")))
-        return dotted_size < ADDRESS_ROOM ? dotted_size : 0;
-
-    const uint64_t all_colons = block_equal(loaded, ':');
-    const uint32_t size = mask_first(~(digits | all_colons | block_between(loaded, 'a', 'f')));
-    const uint64_t colons = all_colons & mask_below(size);
-    /* A mapped IPv4 address starts with a zero or a colon. A port is a ninth or too long a group.
-     */
-    return at[0] != '0' && at[0] != ':' && mask_count(colons) >= 2 && mask_count(colons) <= 7 &&
-                   size - mask_last(colons) <= strlen(":ffff") && size < BLOCK_SIZE
-               ? size
-               : 0;
-}
-
-static ALWAYS_INLINE struct address log_read_address(const uint8_t *text, struct span list,
-                                                     uint8_t room[ADDRESS_ROOM])
-{
-    const uint32_t size = plain_address_size(text + list.start);
-    const uint32_t end = list.start + size;
-    if (size && (end == list.end || (end < list.end && text[end] == ',')))
-        return (struct address){ADDRESS_NUMERIC, {text + list.start, size}};
-    return address_of_list(span_text(text, list), room);
-}
 
 static enum address_kind log_address_kind(const uint8_t *text, struct span list)
 {

@@ -7,6 +7,7 @@
 #include "formats/log/plan.h"
 
 #include "formats/log/client_template.h"
+#include "formats/log/values_template.h"
 
 struct log_line {
     const uint8_t *text;
@@ -25,30 +26,18 @@ static ALWAYS_INLINE void log_put(struct log_line line, enum log_field field, st
 
 static ALWAYS_INLINE void log_set(struct log_line line, enum log_field field, struct span span)
 {
-    if (!(line.used >> field & 1))
-        return;
-    struct text value = span_text(line.text, span_trim(line.text, span));
-    if (value.size == 1 && value.data[0] == '-')
-        value.size = 0;
-    log_put(line, field, value);
+    if (line.used >> field & 1)
+        log_put(line, field, log_value(line.text, span));
 }
 
 #define LOG_CUT_SHORT "the line of the access log is cut short"
-#define LOG_STUCK_ADDRESS                                                                          \
-    "its address has something stuck to it; grep adds file names unless given -h"
 
 /* Returns false if the address is needed and malformed. */
 static ALWAYS_INLINE bool log_set_address(struct log_line line, enum log_field field,
                                           struct span list)
 {
-    if (!(line.used >> field & 1))
-        return true;
-    uint8_t *room = arena_reserve(line.arena, ADDRESS_ROOM);
-    const struct address address = log_read_address(line.text, list, room);
-    if (UNLIKELY(address.text.data == room))
-        arena_keep(line.arena, address.text.size);
-    log_put(line, field, address.text);
-    return address.kind != ADDRESS_MALFORMED;
+    return !(line.used >> field & 1) ||
+           log_address_value(line.text, list, line.arena, &line.values[line.slots[field]]);
 }
 
 static ALWAYS_INLINE bool log_split_unusual_client(struct log_line line, struct span head)
@@ -99,33 +88,12 @@ static ALWAYS_INLINE struct span log_find_time(struct log_line line, uint32_t st
     return is_digit(text[time.start]) ? time : (struct span){0};
 }
 
-/* Where the URL ends; at its start if the request is garbage. */
-static ALWAYS_INLINE uint32_t log_url_end(const uint8_t *text, struct span rest)
+static ALWAYS_INLINE void log_split_request(struct log_line line, struct span span)
 {
-    static const uint32_t protocol_sizes[] = {sizeof " HTTP/1.1" - 1, sizeof " HTTP/2" - 1};
-    for (size_t i = 0; i < COUNT_OF(protocol_sizes); i++)
-        if (rest.end - rest.start > protocol_sizes[i] &&
-            memcmp(text + rest.end - protocol_sizes[i], " HTTP/", 6) == 0)
-            return rest.end - protocol_sizes[i];
-    /* HTTP/0.9 names no protocol. */
-    return text[rest.start] == '/' ? rest.end : rest.start;
-}
-
-static ALWAYS_INLINE void log_split_request(struct log_line line, struct span request)
-{
-    const uint8_t *text = line.text;
-    struct span method = {request.start, request.start};
-    while ((text[method.end] >= 'A' && text[method.end] <= 'Z') || text[method.end] == '-' ||
-           text[method.end] == '_')
-        method.end++;
-    struct span url = {method.end, method.end};
-    if (method.end > method.start && text[method.end] == ' ') {
-        url.start++;
-        url.end = log_url_end(text, (struct span){url.start, request.end});
-    }
-    log_set(line, LOG_METHOD, url.start < url.end ? method : url);
-    log_set(line, LOG_URL, url);
-    log_set(line, LOG_PATH, (struct span){url.start, find_byte(text, url.start, url.end, '?')});
+    const struct log_request request = log_read_request(line.text, span);
+    log_set(line, LOG_METHOD, request.method);
+    log_set(line, LOG_URL, request.url);
+    log_set(line, LOG_PATH, log_path_of(line.text, request.url));
 }
 
 /* Returns where the status ends, or 0 if there is none. */
@@ -262,4 +230,11 @@ static void split_log(void *context, struct records *records, size_t count)
 bool KERNEL(log_scan)(struct records *records)
 {
     return records_from_lines(records, true, split_log, NULL);
+}
+
+bool KERNEL(log_fits)(struct text text)
+{
+    const struct log_line line = {text.data, .end = (uint32_t)text.size};
+    uint32_t at = 0;
+    return !log_take_head(line, &at) && !log_take_request(line, &at) && !log_take_status(line, &at);
 }

@@ -20,6 +20,11 @@ enum log_field {
     LOG_FIELD_COUNT,
 };
 
+extern const char *const log_field_names[LOG_FIELD_COUNT];
+
+/* Returns LOG_FIELD_COUNT if there is no such field. */
+enum log_field log_field_named(struct text name);
+
 struct log_plan {
     uint32_t used; /* a bit for each field */
     uint8_t slots[LOG_FIELD_COUNT];
@@ -27,5 +32,9 @@ struct log_plan {
 
 bool log_scan(struct records *records);
 KERNEL_VARIANTS(log_scan);
+
+/* The line is padded. */
+bool log_fits(struct text text);
+KERNEL_VARIANTS(log_fits);
 
 #endif

@@ -1,0 +1,244 @@
+/* Splitting lines by a layout, one variable at a time in all lines of a batch. */
+#include <config.h>
+
+#include "formats/log_format/plan.h"
+
+#include <stdio.h>
+
+#include "base/escape.h"
+#include "formats/log/values_template.h"
+#include "formats/log_format/ends_template.h"
+
+/* In place of where a line's next variable starts. */
+#define LINE_REJECTED UINT32_MAX
+#define LINE_ENDED (UINT32_MAX - 1) /* early, as a preset allows */
+
+struct batch {
+    struct records *records;
+    const struct layout *layout;
+    size_t count;
+    uint32_t places[RECORDS_MAX];
+    struct span
+        values[RECORDS_MAX]; /* of the latest variable; they start at LINE_ENDED if absent */
+};
+
+static void reject(struct batch *batch, size_t line, const char *cause)
+{
+    records_reject(batch->records, line, cause);
+    batch->places[line] = LINE_REJECTED;
+}
+
+/* Only the cause for the earliest line is ever shown, so one for each batch and variable will do.
+ */
+struct cause {
+    char text[96];
+};
+
+static void reject_at(struct batch *batch, size_t line, size_t index, struct cause *cause)
+{
+    if (!cause->text[0])
+        snprintf(cause->text, sizeof cause->text, "it does not fit the log format at %.50s",
+                 escape_shown(buffer_text(&batch->layout->variables[index].name)).string);
+    reject(batch, line, cause->text);
+}
+
+/* Where the word before the first " [00/" starts. */
+static ALWAYS_INLINE uint32_t skip_prefix(const uint8_t *text, struct span line)
+{
+    for (uint32_t at = line.start;; at++) {
+        at = find_byte(text, at, line.end, '[');
+        if (at + strlen("[00/") > line.end)
+            return line.start;
+        if (at > line.start && text[at - 1] == ' ' && text[at + 3] == '/') {
+            const uint32_t space = find_from_right(text, (struct span){line.start, at}, ' ', 2);
+            return space == NO_END ? line.start : space + 1;
+        }
+    }
+}
+
+static void take_start(struct batch *batch)
+{
+    const uint8_t *text = batch->records->text.data;
+    const struct literal start = literal_of(buffer_text(&batch->layout->start));
+    const bool has_prefix = batch->layout->has_prefix;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct span line = batch->records->spans[i];
+        batch->places[i] =
+            has_prefix ? skip_prefix(text, line) : line.start + (uint32_t)start.text.size;
+        if (start.text.size && UNLIKELY(!literal_starts(start, text, line)))
+            reject(batch, i, "it does not start as the log format does");
+    }
+}
+
+/* Whether the line ends where a preset's separator has its space. */
+static bool ends_early(const struct layout *layout, size_t index, const uint8_t *text,
+                       struct span rest)
+{
+    if (!layout->required || index + 1 < layout->required || rest.start == NO_END)
+        return false;
+    struct text separator = buffer_text(&layout->variables[index].separator);
+    struct text closer;
+    text_split(&separator, ' ', &closer);
+    return text_equal(text_trim(span_text(text, rest)), closer);
+}
+
+static ALWAYS_INLINE void take_shape(struct batch *batch, size_t index, enum shape shape)
+{
+    const uint8_t *text = batch->records->text.data;
+    const struct span *lines = batch->records->spans;
+    const struct finder finder = finder_of(batch->layout, index);
+    const size_t count = batch->count;
+    struct cause cause = {""};
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t start = batch->places[i];
+        if (UNLIKELY(start >= LINE_ENDED)) {
+            batch->values[i].start = LINE_ENDED;
+            continue;
+        }
+        const uint32_t end = end_of_value(shape, finder, text, (struct span){start, lines[i].end});
+        const struct span rest = {end, lines[i].end};
+        batch->values[i] = (struct span){start, end};
+        batch->places[i] = end + (uint32_t)finder.separator.text.size;
+        if (UNLIKELY(end == NO_END || !literal_starts(finder.separator, text, rest))) {
+            if (ends_early(batch->layout, index, text, rest))
+                batch->places[i] = LINE_ENDED;
+            else
+                reject_at(batch, i, index, &cause);
+        }
+    }
+}
+
+/* The usual shapes get loops of their own. */
+static void take_variable(struct batch *batch, size_t index)
+{
+    const enum shape shape = batch->layout->variables[index].shape;
+    if (shape == SHAPE_WORD || shape == SHAPE_ADDRESS)
+        take_shape(batch, index, SHAPE_WORD);
+    else if (shape == SHAPE_QUOTED)
+        take_shape(batch, index, SHAPE_QUOTED);
+    else if (shape == SHAPE_NUMBER)
+        take_shape(batch, index, SHAPE_NUMBER);
+    else if (shape == SHAPE_STATUS)
+        take_shape(batch, index, SHAPE_STATUS);
+    else
+        take_shape(batch, index, shape);
+}
+
+static void check_forbidden(struct batch *batch, size_t index)
+{
+    const uint8_t *text = batch->records->text.data;
+    const struct literal forbidden = literal_of(batch->layout->variables[index].forbidden);
+    struct cause cause = {""};
+    for (size_t i = 0; forbidden.text.size && i < batch->count; i++)
+        if (batch->places[i] < LINE_ENDED &&
+            UNLIKELY(literal_find(forbidden, text, batch->values[i]) < batch->values[i].end))
+            reject_at(batch, i, index, &cause);
+}
+
+static void check_end(struct batch *batch)
+{
+    const uint8_t *text = batch->records->text.data;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct span rest = {batch->places[i], batch->records->spans[i].end};
+        if (UNLIKELY(rest.start < rest.end) && text_trim(span_text(text, rest)).size)
+            reject(batch, i, "it goes on where the log format ends");
+    }
+}
+
+/* Takes the scheme, the host and the port off an absolute URL, and returns the host. */
+static ALWAYS_INLINE struct span take_host(const uint8_t *text, struct span *url)
+{
+    const uint32_t slash = find_byte(text, url->start, url->end, '/');
+    if (slash == url->start || slash + 2 > url->end || memcmp(text + slash - 1, "://", 3) != 0)
+        return (struct span){url->start, url->start};
+    url->start = find_either(text, slash + 2, url->end, '/', '?');
+    uint32_t port = url->start;
+    while (is_digit(text[port - 1]))
+        port--;
+    return (struct span){slash + 2, text[port - 1] == ':' ? port - 1 : url->start};
+}
+
+static ALWAYS_INLINE struct span part_of_request(enum part part, bool is_absolute,
+                                                 const uint8_t *text, struct span span)
+{
+    struct log_request request = log_read_request(text, span);
+    if (part == PART_REQUEST_METHOD)
+        return request.method;
+    const struct span host = is_absolute ? take_host(text, &request.url) : request.url;
+    if (part == PART_REQUEST_HOST)
+        return host;
+    return part == PART_REQUEST_URL ? request.url : log_path_of(text, request.url);
+}
+
+static void put_values(struct batch *batch, size_t slot, struct source source)
+{
+    struct records *records = batch->records;
+    const uint8_t *text = records->text.data;
+    const bool has_quotes = batch->layout->variables[source.variable].shape == SHAPE_QUOTED_OR_DASH;
+    const bool is_absolute = batch->layout->has_absolute_urls;
+    const size_t width = records->width;
+    struct text *value = records->values + slot;
+    for (size_t i = 0; i < batch->count; i++, value += width) {
+        struct span span = batch->values[i];
+        if (UNLIKELY(batch->places[i] == LINE_REJECTED || span.start == LINE_ENDED)) {
+            *value = (struct text){0};
+            continue;
+        }
+        if (source.part == PART_ADDRESS) {
+            if (UNLIKELY(!log_address_value(text, span, &records->arena, value)))
+                reject(batch, i, LOG_STUCK_ADDRESS);
+            continue;
+        }
+        if (has_quotes && text[span.start] == '"')
+            span = (struct span){span.start + 1, span.end - 1};
+        if (source.part >= PART_REQUEST_METHOD)
+            span = part_of_request(source.part, is_absolute, text, span);
+        else if (source.part == PART_PATH)
+            span = log_path_of(text, span);
+        else if (source.part == PART_WITH_PORT)
+            do
+                span.end++;
+            while (span.end < records->spans[i].end && is_digit(text[span.end]));
+        *value = log_value(text, span);
+    }
+}
+
+static void split_by_layout(void *context, struct records *records, size_t count)
+{
+    const struct log_format_plan *plan = records->query->plan;
+    struct batch *batch = context;
+    batch->count = count;
+    take_start(batch);
+    for (size_t index = 0; index < plan->needed; index++) {
+        take_variable(batch, index);
+        check_forbidden(batch, index);
+        for (size_t slot = 0; slot < records->query->field_count; slot++)
+            if (plan->sources[slot].variable == index)
+                put_values(batch, slot, plan->sources[slot]);
+    }
+    if (!plan->layout.required)
+        check_end(batch);
+}
+
+bool KERNEL(log_format_scan)(struct records *records)
+{
+    const struct log_format_plan *plan = records->query->plan;
+    struct batch batch = {records, .layout = &plan->layout};
+    /* Blanks at either end may be the separators of empty values. */
+    return records_from_lines(records, false, split_by_layout, &batch);
+}
+
+bool KERNEL(log_format_fits)(const struct layout *layout, struct text line)
+{
+    struct span rest = {0, (uint32_t)line.size};
+    if (layout->has_prefix)
+        rest.start = skip_prefix(line.data, rest);
+    for (size_t i = 0; i < layout->required; i++) {
+        const struct finder finder = finder_of(layout, i);
+        rest.start = end_of_value(layout->variables[i].shape, finder, line.data, rest);
+        if (rest.start == NO_END || !literal_starts(finder.separator, line.data, rest))
+            return ends_early(layout, i, line.data, rest);
+        rest.start += (uint32_t)finder.separator.text.size;
+    }
+    return true;
+}

@@ -1,0 +1,89 @@
+#include <config.h>
+
+#include "formats/log_format/presets.h"
+
+#include "formats/log_format/plan.h"
+
+/* Vendors add fields at the end, so each format ends with the space before the next one. */
+struct preset {
+    const char *name;
+    const char *last_required; /* the last variable that logs of all ages have */
+    const char *format;
+    bool has_prefix;
+    bool has_absolute_urls;
+    bool has_optional_quotes;
+};
+
+static const struct preset presets[] = {
+    {"alb", "http_user_agent",
+     "$type $time_iso8601 $elb $remote_addr:$remote_port $target $request_processing_time "
+     "$target_processing_time $response_processing_time $status $target_status_code "
+     "$received_bytes $sent_bytes \"$request\" \"$http_user_agent\" $ssl_cipher $ssl_protocol "
+     "$target_group_arn \"$trace_id\" \"$domain_name\" \"$chosen_cert_arn\" $matched_rule_priority "
+     "$request_creation_time \"$actions_executed\" \"$redirect_url\" \"$error_reason\" "
+     "\"$target_list\" \"$target_status_code_list\" \"$classification\" "
+     "\"$classification_reason\" $conn_trace_id ",
+     .has_absolute_urls = true},
+    {"elb", "request",
+     "$time_iso8601 $elb $remote_addr:$remote_port $backend $request_processing_time "
+     "$backend_processing_time $response_processing_time $status $backend_status_code "
+     "$received_bytes $sent_bytes \"$request\" \"$http_user_agent\" $ssl_cipher $ssl_protocol ",
+     .has_absolute_urls = true},
+    {"s3", "http_user_agent",
+     "$bucket_owner $bucket [$time_local] $remote_addr $remote_user $request_id $operation $key "
+     "$request $status $error_code $bytes_sent $object_size $total_time $turn_around_time "
+     "$http_referer $http_user_agent $version_id $host_id $signature_version $ssl_cipher "
+     "$authentication_type $host $ssl_protocol $access_point_arn $acl_required ",
+     .has_optional_quotes = true},
+    {"haproxy", "request",
+     "$remote_addr:$remote_port [$request_date] $frontend $backend/$server "
+     "$receive_time/$queue_time/$connect_time/$response_time/$active_time $status $bytes_read "
+     "$request_cookie $response_cookie $termination_state "
+     "$actconn/$feconn/$beconn/$srv_conn/$retries $srv_queue/$backend_queue "
+     "$captured_headers\"$request\" ",
+     .has_prefix = true, .has_absolute_urls = true},
+};
+
+const struct preset *preset_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(presets); i++)
+        if (text_equal_caseless(text_of(name), text_of(presets[i].name)))
+            return &presets[i];
+    return NULL;
+}
+
+bool preset_read(const struct preset *preset, struct layout *layout, struct error *error)
+{
+    if (!layout_read_nginx(layout, text_of(preset->format), error))
+        return false;
+    layout->has_prefix = preset->has_prefix;
+    layout->has_absolute_urls = preset->has_absolute_urls;
+    for (size_t i = 0; i < layout->count; i++) {
+        struct variable *variable = &layout->variables[i];
+        if (preset->has_optional_quotes &&
+            (variable->shape == SHAPE_REQUEST || variable->shape == SHAPE_PROSE ||
+             variable_is(variable, "http_referer")))
+            variable->shape = SHAPE_QUOTED_OR_DASH;
+        else if (variable->shape == SHAPE_TEXT && !variable_is(variable, "captured_headers"))
+            variable->shape = SHAPE_WORD;
+        if (variable_is(variable, preset->last_required))
+            layout->required = i + 1;
+    }
+    return true;
+}
+
+const char *preset_fitting(struct text line)
+{
+    const char *name = NULL;
+    struct arena padded = {0};
+    for (size_t i = 0; i < COUNT_OF(presets) && line.size && !name; i++) {
+        struct layout layout;
+        struct error error;
+        if (layout_compile(&layout, presets[i].name, &error) &&
+            KERNEL(log_format_fits)(&layout, arena_copy(&padded, line)))
+            name = presets[i].name;
+        layout_free(&layout);
+    }
+    arena_free(&padded);
+    return name;
+}

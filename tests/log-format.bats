@@ -1,0 +1,121 @@
+#!/usr/bin/env bats
+# --log-format. servers.bats holds it against the real servers.
+# shellcheck disable=SC2016 # the variables are nginx's
+
+load helpers
+load reading
+
+export LC_ALL=C
+
+CUSTOM='$time_iso8601|$host|"$request"|$status|$remote_addr'
+
+# reads FORMAT LINE FIELDS VALUES: the fields of the line are VALUES, with = between them.
+reads() {
+    local kernel
+    printf '%s\n' "$2" >input
+    for kernel in ${KERNELS:=$(kernels)}; do
+        same "$(PFCLI_KERNEL=$kernel table --log-format "$1" --strict -f "${3%%,*}" --by "$3" input)" \
+            "$4=1" || return
+    done
+}
+
+# rejects FORMAT LINE CAUSE
+rejects() {
+    printf '%s\n' "$2" >input
+    refuses "$3" --log-format "$1" --strict input
+}
+
+@test "the common formats give what --log gives" {
+    local format field
+    for field in ip user time method url path status referer agent; do
+        pfcli add --format=ascii - --log -f ip --by "$field" "$SOURCE/samples/access.log" >expected
+        for format in '%h %l %u %t \"%r\" %>s %b \"%{Referer}i\" \"%{User-agent}i\"' \
+            '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent"'; do
+            gives expected --log-format "$format" --strict --by "$field" "$SOURCE/samples/access.log"
+        done
+    done
+}
+
+@test "the samples are what their script writes, and count as awk does" {
+    need python3
+    python3 -B "$SOURCE/samples/generate_custom_logs.py" .
+    cmp custom.log "$SOURCE/samples/custom.log"
+    cmp alb.log "$SOURCE/samples/alb.log"
+    same "$(table --log-format "$CUSTOM" --strict --by vhost custom.log)" \
+        "$(cut -d '|' -f 2,5 custom.log | sort -u | cut -d '|' -f 1 | uniq -c |
+            awk '{ print $2 "=" $1 }' | paste -s -d ' ')"
+    awk '$9 >= 500 { sub(/:[0-9]+$/, "", $4); print $4 }' alb.log |
+        pfcli add --format=ascii - >expected
+    gives expected --log-format alb --strict --where 'status=5*' alb.log
+}
+
+@test "a format is taken however it was copied" {
+    local format
+    for format in '$remote_addr\t"$http_x_id"' "'\$remote_addr\\t' '\"\${http_x_id}\"';" \
+        '"$remote_addr\t" "\"$http_x_id\""' "escape=json '\$remote_addr\\t\"\$http_x_id\"'" \
+        $'log_format main \'$remote_addr\\t\' # who\n  \'"$http_x_id"\';' \
+        '%a\t"%{X-Id}i"' '"%a\t\"%{X-Id}i\"" main' 'LogFormat "%h\t\"%400,501{x-id}i\"" main'; do
+        reads "$format" $'::ffff:192.0.2.1\t"a \\" b"' ip,http_x_id '192.0.2.1=a \\" b'
+    done
+    reads '"$remote_addr" "$status"' '"192.0.2.1" "200"' ip,status 192.0.2.1=200
+}
+
+@test "values may hold their separator where only one split is possible" {
+    reads '$remote_addr:$remote_port $status' '2001:db8::1:443 200' ip,remote_port 2001:db8::1=443
+    reads '$remote_addr $upstream_addr $status' '::1 a:80, b:80 : c:80 502' upstream_addr,status \
+        'a:80, b:80 : c:80=502'
+    reads '$remote_addr|$http_user_agent' '::1|a|b' agent 'a|b'
+    reads '$time_iso8601:$host' '2026-11-03T14:05:09+01:00:a.example' vhost,day a.example=2026-11-03
+    reads '$host $uri$is_args$args' 'a /b c?d' path,url '/b c=/b c?d'
+}
+
+@test "a line that does not fit is malformed" {
+    local time=2026-11-03T14:05:09+00:00
+    rejects "$CUSTOM" "$time|a|\"GET / HTTP/1.1" 'does not fit the log format at request'
+    rejects "$CUSTOM" "$time|a|\"GET / HTTP/1.1\"|2000|::1" 'at status'
+    rejects "$CUSTOM" "$time|a|\"GET / HTTP/1.1\"|200|::1|0.3" 'at remote_addr'
+    rejects "$CUSTOM" "a.log:$time|a|\"GET / HTTP/1.1\"|200|::1" 'at time_iso8601'
+    rejects '$remote_addr $status' '::1 200 5' 'goes on where the log format ends'
+    rejects '<$remote_addr>' '::1>' 'does not start'
+    rejects '$remote_addr|$http_referer|$http_user_agent' '::1|a|b|c' 'at http_user_agent'
+    rejects '$cookie_a $cookie_b "$remote_addr"' 'a b c "::1"' 'at cookie_b'
+    rejects alb "$(head -n 1 "$SOURCE/samples/access.log")" 'does not fit'
+}
+
+@test "a format that cannot be split is a usage error that says where" {
+    local case
+    for case in '$remote_addr$status=remote_addr ends and ?status' \
+        '%h %{User-Agent}i %u=http_user_agent ends and ? remote_user' \
+        '$remote_addr:$host=IPv6' '$host.$remote_addr=part of the value' \
+        '$remote_addr $cookie_a $http_user_agent=cookie_a ends' '%h %J=at ?%J' \
+        '$remote_addr ${a=at ?${a' '%h\n%u=line break' 'combined=--log reads' \
+        "log_format a '\$remote_addr=not closed" '$host $cookie_a=it has vhost, cookie_a' \
+        "$(printf '%%h %.0s' {0..256})=256 variables"; do
+        fails 2 "${case#*=}" pfcli distinct --log-format "${case%%=*}" /dev/null
+    done
+}
+
+@test "Amazon's load balancers' logs are read, with fewer fields or more" {
+    local head='2026-11-03T14:05:09.123456Z lb 2001:db8::1:2817 - -1 -1 -1'
+    local request='503 - 0 9 "GET https://a.example:443/b?c HTTP/2.0" "x y" - -'
+    reads alb "h2 $head $request" ip,vhost,url,path,status,agent,hour,trace_id \
+        '2001:db8::1=a.example=/b?c=/b=503=x y=2026-11-03T14=-'
+    reads alb "$(head -n 1 "$SOURCE/samples/alb.log") \"new\"" conn_trace_id TID_00000000
+    reads elb "$head $request" ip,path 2001:db8::1=/b
+    reads elb "$head - - 0 9 \"- - - \" \"-\" - -" ip,method,url,status 2001:db8::1=-=-=-
+}
+
+@test "S3's logs are read, with quotes or without" {
+    local head='0abc photos [03/Nov/2026:14:05:09 +0000] 192.0.2.3 ann 3E5 REST.GET.OBJECT a.jpg'
+    reads s3 "$head \"GET /a.jpg?b HTTP/1.1\" 200 - 5 5 7 6 \"-\" \"\"x/1\"\" - id SigV4 - - a.example -" \
+        ip,user,key,path,referer,agent,vhost '192.0.2.3=ann=a.jpg=/a.jpg=-="x/1"=a.example'
+    reads s3 "$head - 200 - - 5 - - - - -" ip,path,object_size 192.0.2.3=-=5
+}
+
+@test "HAProxy's logs are read with any prefix or none" {
+    local prefix
+    for prefix in '' 'Nov  3 14:05:09 lb haproxy[14]: ' '<134>1 2026-11-03T14:05:09Z lb haproxy 14 - [a] '; do
+        reads haproxy "$prefix::1:3317 [03/Nov/2026:14:05:09.123] in~ app/<NOSRV> 1/-1/-1/-1/+9 -1 +0 - - CC-- 1/1/0/0/0 0/0 \"GET https://a/b HTTP/2.0\"" \
+            ip,server,status,path '::1=<NOSRV>=-1=/b'
+    done
+}
