@@ -57,6 +57,9 @@ PFCLI_LIBRARY([zstd], [ZSTD], [zstd.h], [zstd], [ZSTD_DCtx_setParameter], [zstd 
 PFCLI_LIBRARY([lzma], [LZMA], [lzma.h], [lzma], [lzma_stream_decoder], [xz input])
 PFCLI_LIBRARY([bz2], [BZ2], [bzlib.h], [bz2], [BZ2_bzDecompress], [bzip2 input])
 PFCLI_LIBRARY([sodium], [SODIUM], [sodium.h], [sodium], [crypto_shorthash], [--salt-file])
+dnl pcre2.h compiles only with a width.
+AC_DEFINE([PCRE2_CODE_UNIT_WIDTH], [8], [PCRE2 works on bytes.])
+PFCLI_LIBRARY([pcre2], [PCRE2], [pcre2.h], [pcre2-8], [pcre2_set_heap_limit_8], [--regex])
 
 dnl PFCLI_KERNEL(NAME, FLAGS, PRIMITIVES)
 dnl A kernel is built when its primitives compile.

@@ -111,7 +111,7 @@ stage_each_library_off() {
     for library in $(optional_libraries); do
         echo "without $library"
         build one-off "--without-$library" CFLAGS=-O0
-        [[ $(ldd build/one-off/pfcli) != *"lib$library."* ]]
+        [[ $(ldd build/one-off/pfcli) != *"lib$library"[.-]* ]]
         [[ $(gzip <samples/access.log | build/one-off/pfcli distinct) == "$count" ]]
     done
 }

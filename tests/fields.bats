@@ -107,7 +107,7 @@ lines() {
     misused '-d cannot be' --csv -f a -d '"'
     misused 'excludes --raw' --csv -f a --raw
     misused 'FIELD=GLOB' --where 1
-    misused 'FIELD=GLOB' --where 1,2=a
+    misused 'takes one field' --where 1,2=a
 }
 
 @test "a backslash puts punctuation in a name" {

@@ -117,7 +117,7 @@ load helpers
     local linked
     linked=$(sed -n 's/^LIBS = //p' "$BUILD/Makefile" | tr ' ' '\n' |
         sed -n 's/^-lisal$/isa-l/p; s/^-lz$/zlib/p; s/^-lzstd$/zstd/p; s/^-llzma$/xz/p
-            s/^-lbz2$/bzip2/p; s/^-lsodium$/libsodium/p' | sort)
+            s/^-lbz2$/bzip2/p; s/^-lsodium$/libsodium/p; s/^-lpcre2-8$/pcre2/p' | sort)
     same "$(tr ' ' '\n' <<<"${lines[2]#libraries: }" | sort)" "$linked"
 }
 

@@ -6,9 +6,16 @@
 #include "calendar/time_settings.h"
 #include "calendar/time_tally.h"
 
+/* The numbers that may follow a modifier's name, as in net16/48. */
+struct modifier_arguments {
+    uint8_t first;
+    uint8_t second;
+};
+
 /* One thread's use of a modifier on one field. */
 struct modifier_use {
     const struct modifier *modifier;
+    struct modifier_arguments arguments;
     struct arena *arena;  /* for new values */
     struct text previous; /* for a result there that may be given again; cleared with the arena */
     void *cache;          /* zeroed before each chunk, so that no chunk depends on another */
@@ -24,6 +31,8 @@ struct modifier {
     bool (*apply)(struct modifier_use *use, struct text *value);
     int variant; /* for an apply() that serves several names */
     size_t cache_size;
+    struct modifier_arguments defaults;
+    struct modifier_arguments most; /* zero if it takes none */
 
     /* Why such a record is skipped. Records may be personal data and messages go to logs, so the
        value is shown only if there is an end to put after it. */
@@ -38,5 +47,8 @@ extern const struct modifier modifier_instant;
 
 /* Returns NULL for a word that names none. Case does not matter. */
 const struct modifier *modifier_find(struct text word);
+
+/* The same, and gives the arguments. */
+const struct modifier *modifier_read(struct text word, struct modifier_arguments *arguments);
 
 #endif

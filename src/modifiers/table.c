@@ -1,10 +1,16 @@
 /* Every modifier. */
 #include <config.h>
 
+#include "calendar/period.h"
 #include "modifiers/modifier.h"
 
 /* clang-format off */
 #define EACH_MODIFIER(row) \
+    row(modifier_lower) \
+    row(modifier_ip) \
+    row(modifier_net) \
+    row(modifier_host) \
+    row(modifier_path) \
     row(modifier_minute) \
     row(modifier_hour) \
     row(modifier_day) \
@@ -20,10 +26,40 @@ EACH_MODIFIER(DECLARATION)
 
 static const struct modifier *const modifiers[] = {EACH_MODIFIER(ADDRESS)};
 
+static bool read_number(struct text digits, uint8_t most, uint8_t *number)
+{
+    const int value =
+        digits.size && digits.size <= 3 ? calendar_digits(digits.data, digits.size) : -1;
+    *number = (uint8_t)value;
+    return value >= 0 && value <= most;
+}
+
+static bool read_arguments(const struct modifier *modifier, struct text rest,
+                           struct modifier_arguments *arguments)
+{
+    *arguments = modifier->defaults;
+    if (rest.size == 0)
+        return true;
+    struct text first;
+    const bool has_second = text_split(&rest, '/', &first);
+    return modifier->most.first && read_number(first, modifier->most.first, &arguments->first) &&
+           (!has_second || read_number(rest, modifier->most.second, &arguments->second));
+}
+
+const struct modifier *modifier_read(struct text word, struct modifier_arguments *arguments)
+{
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
+        const struct text name = text_of(modifiers[i]->name);
+        if (word.size >= name.size &&
+            text_equal_caseless((struct text){word.data, name.size}, name) &&
+            read_arguments(modifiers[i], text_after(word, name.size), arguments))
+            return modifiers[i];
+    }
+    return NULL;
+}
+
 const struct modifier *modifier_find(struct text word)
 {
-    for (size_t i = 0; i < COUNT_OF(modifiers); i++)
-        if (text_equal_caseless(word, text_of(modifiers[i]->name)))
-            return modifiers[i];
-    return NULL;
+    struct modifier_arguments unused;
+    return modifier_read(word, &unused);
 }

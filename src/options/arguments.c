@@ -288,6 +288,8 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     options->operands = memory_zeroed((size_t)argc, sizeof *options->operands);
     options->request.conditions = memory_zeroed((size_t)argc, sizeof *options->request.conditions);
     options->request.format = formats[0];
+    options->request.known_formats = formats;
+    options->request.known_format_count = FORMAT_COUNT;
     options->max_memory = MEMORY_LIMIT_DEFAULT;
     options->report = report_style_default();
 

@@ -68,6 +68,9 @@ void help_print_version(void)
 #ifdef HAVE_BZ2
          " bzip2"
 #endif
+#ifdef HAVE_PCRE2
+         " pcre2"
+#endif
 #ifdef HAVE_SODIUM
          " libsodium"
 #endif

@@ -40,12 +40,14 @@ struct extractor *extractor_new(const struct query *query, struct sink sink)
         min_size(RECORDS_MAX, BATCH_RECORDS_MIN + BATCH_VALUES / (records->width + 1));
     records->values = memory_zeroed(records->capacity * records->width, sizeof *records->values);
 
+    extractor->matcher = query->regex ? matcher_new(query->regex) : NULL;
     extractor->uses = memory_zeroed(query->step_count, sizeof *extractor->uses);
     for (size_t i = 0; i < query->step_count; i++) {
         const struct modifier *modifier = query->steps[i].modifier;
         if (modifier)
-            extractor->uses[i] = (struct modifier_use){
-                modifier, &records->arena, .cache = memory_zeroed(1, modifier->cache_size)};
+            extractor->uses[i] =
+                (struct modifier_use){modifier, query->steps[i].arguments, &records->arena,
+                                      .cache = memory_zeroed(1, modifier->cache_size)};
     }
     return extractor;
 }
@@ -65,6 +67,7 @@ void extractor_free(struct extractor *extractor)
     for (size_t i = 0; i < extractor->records.query->step_count; i++)
         free(extractor->uses[i].cache);
     free(extractor->uses);
+    matcher_free(extractor->matcher);
     arena_free(&extractor->records.arena);
     free(extractor->records.values);
     free(extractor);
@@ -126,13 +129,14 @@ bool records_submit(struct records *records, size_t count)
     struct extractor *extractor = extractor_of(records);
     assert(count <= records->capacity);
     extractor->live_count = list_live(extractor, count);
-    KERNEL(run_steps)(extractor);
+    extractor->has_failed = false;
+    run_steps(extractor);
     const bool goes_on = records->query->request.strict && records->tally->skipped
                              ? fail_strictly(extractor)
                              : KERNEL(join_elements)(extractor);
     arena_clear(&records->arena);
     records->has_gaps = records->has_several = false;
-    return goes_on;
+    return goes_on && !extractor->has_failed;
 }
 
 static struct text padded(struct buffer *buffer)

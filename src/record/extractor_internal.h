@@ -18,6 +18,8 @@ struct extractor {
     struct sink sink;
     struct extraction *result;
     struct modifier_use *uses; /* by step */
+    struct matcher *matcher;   /* if the query has a regex */
+    bool has_failed;           /* in a step, which has dropped the records from there on */
 
     /* The records of the batch that no step has dropped, in order. */
     uint16_t live[RECORDS_MAX];
@@ -61,7 +63,6 @@ bool extractor_take_columns(struct extractor *extractor);
 
 /* Runs the query's steps on the live records. */
 void run_steps(struct extractor *extractor);
-KERNEL_VARIANTS(run_steps);
 
 /* Adds the elements and keys of the live records to the pending batches. */
 bool join_elements(struct extractor *extractor);

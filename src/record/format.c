@@ -2,9 +2,29 @@
 
 #include "record/format.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "record/request.h"
+
+struct format_advice format_advise(const struct record_request *request, struct text text)
+{
+    struct format_advice advice = {""};
+    struct text line = {text.data, 0};
+    while (line.size < text.size && !is_line_end(text.data[line.size]))
+        line.size++;
+    line = text_trim(line);
+    if (line.size == 0 || (request->format->fits && request->format->fits(line)))
+        return advice;
+    for (size_t i = 0; i < request->known_format_count && !advice.string[0]; i++) {
+        const struct format *other = request->known_formats[i];
+        if (other->fits && other->fits(line))
+            snprintf(advice.string, sizeof advice.string, "; it looks like a job for --%s",
+                     other->option);
+    }
+    return advice;
+}
 
 void *format_state_new(struct format_state kind)
 {

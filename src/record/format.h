@@ -57,6 +57,13 @@ struct format {
     bool (*scan)(struct records *records);
 };
 
+struct format_advice {
+    char string[64];
+};
+
+/* Words to end a message with, if the text's first line plainly fits another format. */
+struct format_advice format_advise(const struct record_request *request, struct text text);
+
 void *format_state_new(struct format_state kind);
 void format_state_free(struct format_state kind, void *state);
 

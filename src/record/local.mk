@@ -11,10 +11,10 @@ libpfcli_a_SOURCES += \
 	src/record/records.h \
 	src/record/request.h \
 	src/record/skips.c \
+	src/record/steps.c \
 	src/record/tally.c src/record/tally.h \
 	src/record/terms.c src/record/terms.h \
 	src/record/verdict.c src/record/verdict.h
 
 kernel_sources += \
-	src/record/join_template.c \
-	src/record/steps_template.c
+	src/record/join_template.c

@@ -2,45 +2,70 @@
 
 #include "record/query.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/memory.h"
 #include "calendar/time_format.h"
 #include "calendar/zone.h"
-#include "record/field_list.h"
 #include "record/terms.h"
 
-struct condition {
+struct filter {
     struct terms terms;
-    struct text pattern;
-    bool is_negated;
+    struct condition *condition;
 };
 
 /* The options' lists. Slots can be given out only when all fields are known. */
 struct lists {
     struct terms element;
     struct terms key;
-    struct condition *conditions;
+    struct terms subject; /* --in */
+    struct filter *filters;
 };
 
-static bool parse_condition(struct condition *condition, struct query *query, const char *spelling,
-                            struct error *error)
+static bool parse_one(struct terms *terms, struct query *query, const char *option,
+                      struct text spelling, struct error *error)
 {
-    struct text pattern = text_of(spelling);
+    return terms_parse(terms, query, option, spelling, error) &&
+           (terms->count == 1 || error_set(error, "%s takes one field, not '%s'", option,
+                                           escape_shown(spelling).string));
+}
+
+static bool parse_filter(struct filter *filter, struct query *query, const char *spelling,
+                         struct error *error)
+{
     struct text field;
-    const bool has_sign = field_list_split(&pattern, '=', &field);
-    condition->pattern = pattern;
-    condition->is_negated = field.size && field.data[field.size - 1] == '!';
-    field.size -= condition->is_negated;
-    if (pattern.size && pattern.data[0] == '=')
-        return error_set(error, "--where takes = or !=, not ==; a glob that starts with = needs a "
-                                "backslash before it");
-    if (has_sign && !terms_parse(&condition->terms, query, "--where", field, error))
+    filter->condition = memory_zeroed(1, sizeof *filter->condition);
+    return condition_read(filter->condition, text_of(spelling), &field, error) &&
+           parse_one(&filter->terms, query, "--where", field, error);
+}
+
+/* --in is read first, since it cannot name a group. */
+static bool parse_regex(struct lists *lists, struct query *query, struct error *error)
+{
+    const char *subject = query->request.regex_field;
+    if (subject && !parse_one(&lists->subject, query, "--in", text_of(subject), error))
         return false;
-    return condition->terms.count == 1 ||
-           error_set(error, "--where takes FIELD=GLOB or FIELD!=GLOB, not '%s'",
-                     escape_shown(text_of(spelling)).string);
+    query->regex = regex_compile(query->request.regex, error);
+    if (!query->regex)
+        return false;
+    if (regex_group_count(query->regex) > LIST_FIELDS_MAX)
+        return error_set(error, "--regex may have %d groups at most", LIST_FIELDS_MAX);
+    query->group_count = regex_group_count(query->regex) + 1;
+    query->groups = memory_zeroed(query->group_count, sizeof *query->groups);
+    for (uint32_t group = 0; group < query->group_count; group++) {
+        char digits[16];
+        snprintf(digits, sizeof digits, "%" PRIu32, group);
+        const char *name = regex_group_name(query->regex, group);
+        buffer_append(&query->groups[group].name, text_of(name ? name : digits));
+    }
+    if (!query->request.fields && !query->request.columns) {
+        lists->element = (struct terms){memory_zeroed(1, sizeof(struct term)), 1};
+        *lists->element.items = (struct term){query->group_count > 1, .is_group = true};
+    }
+    return true;
 }
 
 static bool parse_delimiter(struct query *query, const char *spelling, struct error *error)
@@ -66,9 +91,10 @@ static bool parse_lists(struct lists *lists, struct query *query, struct error *
 {
     const struct record_request *request = &query->request;
     const struct format *format = query->format;
+    const bool needs_fields = !request->finds_fields && !request->regex;
     const char *fields =
-        request->fields || request->finds_fields ? request->fields : format->default_fields;
-    if (!fields && !request->finds_fields && format->option)
+        request->fields || !needs_fields ? request->fields : format->default_fields;
+    if (!fields && needs_fields && format->option)
         return error_set(error, "--%s needs -f, to say what to count", format->option);
     if (format->traits & FORMAT_HAS_OWN_LINES && request->line_rule != LINES_TEXT)
         return error_set(error, "--%s has line rules of its own, and excludes --raw and -z",
@@ -76,12 +102,14 @@ static bool parse_lists(struct lists *lists, struct query *query, struct error *
     if (request->no_header && !(format->traits & FORMAT_HAS_HEADER))
         return error_set(error, "--no-header needs --csv");
 
+    if (request->regex && !parse_regex(lists, query, error))
+        return false;
     if (fields && !terms_parse(&lists->element, query, "-f", text_of(fields), error))
         return false;
     if (request->by && !terms_parse(&lists->key, query, "--by", text_of(request->by), error))
         return false;
     for (size_t i = 0; i < request->condition_count; i++)
-        if (!parse_condition(&lists->conditions[i], query, request->conditions[i], error))
+        if (!parse_filter(&lists->filters[i], query, request->conditions[i], error))
             return false;
     return !request->delimiter || parse_delimiter(query, request->delimiter, error);
 }
@@ -93,22 +121,31 @@ static void add_step(struct query *query, struct query_step step)
 }
 
 static uint32_t find_or_add_modified(struct query *query, uint32_t slot,
-                                     const struct modifier *modifier)
+                                     const struct modifier *modifier,
+                                     struct modifier_arguments arguments)
 {
-    for (size_t i = 0; i < query->step_count; i++)
-        if (query->steps[i].modifier == modifier && query->steps[i].slot == slot)
-            return query->steps[i].target;
+    for (const struct query_step *step = query->steps;
+         step && step < query->steps + query->step_count; step++)
+        if (step->modifier == modifier && step->slot == slot &&
+            memcmp(&step->arguments, &arguments, sizeof arguments) == 0)
+            return step->target;
     const uint32_t target = (uint32_t)query->slot_count++;
-    add_step(query, (struct query_step){STEP_MODIFY, slot, target, .modifier = modifier});
+    add_step(query,
+             (struct query_step){STEP_MODIFY, slot, target, modifier, .arguments = arguments});
     return target;
+}
+
+static uint32_t field_of(const struct query *query, const struct term *term)
+{
+    return term->field + (term->is_group ? (uint32_t)query->field_count : 0);
 }
 
 /* Adds the steps that the term needs, and that no earlier one did. */
 static uint32_t slot_of(struct query *query, const struct term *term)
 {
-    uint32_t slot = term->field;
+    uint32_t slot = field_of(query, term);
     for (size_t i = 0; i < term->chain_size; i++)
-        slot = find_or_add_modified(query, slot, term->chain[i]);
+        slot = find_or_add_modified(query, slot, term->chain[i], term->arguments[i]);
     return slot;
 }
 
@@ -123,11 +160,16 @@ static struct slots slots_of(struct query *query, struct terms terms)
 static void name_element(struct query *query, struct terms element)
 {
     for (const struct term *term = element.items; term < element.items + element.count; term++) {
-        query->has_open_range |= query->fields[term->field].is_open_range;
-        buffer_append(&query->element_names, query_field_name(query, term->field));
+        query->has_open_range |= !term->is_group && query->fields[term->field].is_open_range;
+        buffer_append(&query->element_names, query_field_name(query, field_of(query, term)));
         for (size_t i = 0; i < term->chain_size; i++) {
             buffer_push(&query->element_names, ':');
             buffer_append(&query->element_names, text_of(term->chain[i]->name));
+            char numbers[sizeof "255/255"];
+            snprintf(numbers, sizeof numbers, "%u/%u", term->arguments[i].first,
+                     term->arguments[i].second);
+            if (term->chain[i]->most.first)
+                buffer_append(&query->element_names, text_of(numbers));
         }
         buffer_push(&query->element_names, '\0');
     }
@@ -143,7 +185,7 @@ static void add_outputs(struct query *query, struct terms element)
         escape_append(&query->outputs[i].label,
                       element.items[i].chain_size
                           ? element.items[i].spelling
-                          : query_field_name(query, element.items[i].field));
+                          : query_field_name(query, field_of(query, &element.items[i])));
     }
     if (!apart) {
         query->outputs->element = slots_of(query, element);
@@ -151,16 +193,36 @@ static void add_outputs(struct query *query, struct terms element)
     }
 }
 
+/* Adds the filters on the regex's groups, or else the others. The steps take their conditions. */
+static void add_filters(struct query *query, struct filter *filters, bool on_groups)
+{
+    for (struct filter *filter = filters; filter < filters + query->request.condition_count;
+         filter++) {
+        const struct term *term = filter->terms.items;
+        if (term->is_group != on_groups)
+            continue;
+        uint32_t slot = slot_of(query, term);
+        const bool is_period = term->chain_size && term->chain[term->chain_size - 1]->is_period;
+        if (filter->condition->bound.is_time && !is_period)
+            slot = find_or_add_modified(query, slot, &modifier_instant,
+                                        (struct modifier_arguments){0});
+        add_step(query, (struct query_step){STEP_FILTER, slot, .condition = filter->condition});
+        filter->condition = NULL;
+    }
+}
+
 /* Filters come first, so that a record which they leave out need not be readable otherwise. */
 static void add_steps(struct query *query, const struct lists *lists)
 {
-    query->slot_count = query->field_count;
-    for (size_t i = 0; i < query->request.condition_count; i++) {
-        const struct condition *condition = &lists->conditions[i];
-        add_step(query, (struct query_step){STEP_FILTER, slot_of(query, condition->terms.items),
-                                            .glob = glob_compile(condition->pattern),
-                                            .is_negated = condition->is_negated});
-    }
+    query->slot_count = query->field_count + query->group_count;
+    add_filters(query, lists->filters, false);
+    if (query->regex)
+        add_step(query,
+                 (struct query_step){STEP_MATCH,
+                                     lists->subject.count ? slot_of(query, lists->subject.items)
+                                                          : SLOT_OF_RECORD,
+                                     .target = (uint32_t)query->field_count});
+    add_filters(query, lists->filters, true);
     query->filter_steps = query->step_count;
     add_outputs(query, lists->element);
     if (lists->element.count)
@@ -183,16 +245,19 @@ bool query_compile(struct query *query, const struct record_request *request, st
         .plan = format_state_new(format->plan),
         .is_numbered = format->traits & FORMAT_NUMBERED || request->no_header,
     };
-    struct lists lists = {.conditions =
-                              memory_zeroed(request->condition_count, sizeof *lists.conditions)};
+    struct lists lists = {.filters =
+                              memory_zeroed(request->condition_count, sizeof *lists.filters)};
     const bool valid = prepare_times(request, error) && parse_lists(&lists, query, error) &&
                        format->prepare(query->plan, query, error);
     if (valid)
         add_steps(query, &lists);
 
-    for (size_t i = 0; i < request->condition_count; i++)
-        free(lists.conditions[i].terms.items);
-    free(lists.conditions);
+    for (size_t i = 0; i < request->condition_count; i++) {
+        free(lists.filters[i].terms.items);
+        condition_free(lists.filters[i].condition);
+    }
+    free(lists.filters);
+    free(lists.subject.items);
     free(lists.element.items);
     free(lists.key.items);
     return valid;
@@ -212,7 +277,11 @@ void query_free(struct query *query)
     for (size_t i = 0; i < query->field_count; i++)
         buffer_free(&query->fields[i].name);
     for (size_t i = 0; i < query->step_count; i++)
-        glob_free(&query->steps[i].glob);
+        condition_free(query->steps[i].condition);
+    for (size_t i = 0; i < query->group_count; i++)
+        buffer_free(&query->groups[i].name);
+    free(query->groups);
+    regex_free(query->regex);
     for (size_t i = 0; i < query->output_count; i++) {
         free(query->outputs[i].element.items);
         buffer_free(&query->outputs[i].label);

@@ -16,7 +16,8 @@
 #include "modifiers/modifier.h"
 #include "record/format.h"
 #include "record/request.h"
-#include "values/glob.h"
+#include "values/condition.h"
+#include "values/regex.h"
 
 enum {
     LIST_FIELDS_MAX = 1024
@@ -37,6 +38,7 @@ struct slots {
 enum step_kind {
     STEP_MODIFY,  /* fills `target` from `slot` */
     STEP_FILTER,  /* drops records by `slot` */
+    STEP_MATCH,   /* drops records by the regex, and fills a slot for each of its groups */
     STEP_REQUIRE, /* skips records that lack the element */
 };
 
@@ -45,9 +47,12 @@ struct query_step {
     uint32_t slot;
     uint32_t target;
     const struct modifier *modifier;
-    struct glob glob;
-    bool is_negated;
+    struct modifier_arguments arguments;
+    struct condition *condition;
 };
+
+/* The `slot` of a match in the whole record. */
+#define SLOT_OF_RECORD UINT32_MAX
 
 struct query_output {
     struct slots element; /* none means the whole line */
@@ -64,6 +69,9 @@ struct query {
 
     struct field *fields;
     size_t field_count;
+    struct regex *regex;  /* or NULL */
+    struct field *groups; /* its groups, from 0; their slots follow those of the fields */
+    size_t group_count;
     size_t slot_count;
     struct query_step *steps;
     size_t step_count;
@@ -88,10 +96,12 @@ static inline size_t query_key_columns(const struct query *query)
 
 static inline struct text query_field_name(const struct query *query, size_t field)
 {
-    return buffer_text(&query->fields[field].name);
+    return buffer_text(field < query->field_count
+                           ? &query->fields[field].name
+                           : &query->groups[field - query->field_count].name);
 }
 
-/* The field that the slot's value comes from. */
+/* The field that the slot's value comes from. Groups count on from the fields. */
 uint32_t query_field_of(const struct query *query, uint32_t slot);
 
 #endif

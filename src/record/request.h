@@ -6,6 +6,8 @@
 
 struct record_request {
     const struct format *format;
+    const struct format *const *known_formats; /* for advice when the format does not fit */
+    size_t known_format_count;
     const char *format_argument; /* of the format's option, if that takes one */
     const char *fields;          /* -f, or NULL */
     const char *by;              /* --by, or NULL */

@@ -35,14 +35,16 @@ static bool is_empty_record(const struct query *query, struct text record)
     return true;
 }
 
-static void keep_if_first(struct flaw *flaw, size_t *first, size_t position, struct skip skip)
+static void keep_if_first(const struct records *records, struct flaw *flaw, size_t *first,
+                          struct span record, struct skip skip)
 {
-    if (position >= *first)
+    if (record.start >= *first)
         return;
-    *first = position;
+    *first = record.start;
     skip.shown.size = min_size(skip.shown.size, SHOWN_MAX);
-    snprintf(flaw->cause, sizeof flaw->cause, "%s%.160s%s", skip.start,
-             skip.end ? escape_shown(skip.shown).string : "", skip.end ? skip.end : "");
+    snprintf(flaw->cause, sizeof flaw->cause, "%s%.160s%s%s", skip.start,
+             skip.end ? escape_shown(skip.shown).string : "", skip.end ? skip.end : "",
+             format_advise(&records->query->request, span_text(records->text.data, record)).string);
 }
 
 void extractor_skip(struct extractor *extractor, struct span record, struct skip skip)
@@ -56,7 +58,7 @@ void extractor_skip(struct extractor *extractor, struct span record, struct skip
     tally->skipped++;
     tally->malformed += skip.is_malformed;
     tally->unjudged += skip.is_unjudged;
-    keep_if_first(&tally->first_skipped, &extractor->first_skipped, record.start, skip);
+    keep_if_first(records, &tally->first_skipped, &extractor->first_skipped, record, skip);
     if (skip.is_malformed)
-        keep_if_first(&tally->first_malformed, &extractor->first_malformed, record.start, skip);
+        keep_if_first(records, &tally->first_malformed, &extractor->first_malformed, record, skip);
 }

@@ -12,7 +12,7 @@ enum {
 /* Why a record was skipped. */
 struct flaw {
     uint64_t line; /* from 1, within the stretch */
-    char cause[256];
+    char cause[512];
 };
 
 struct tally {

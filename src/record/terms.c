@@ -35,7 +35,8 @@ static bool add_term(const struct list_parser *parser, struct term term, struct 
     struct terms *terms = parser->terms;
     if (terms->count == LIST_FIELDS_MAX)
         return error_set(parser->error, "a list may have %d fields at most", LIST_FIELDS_MAX);
-    term.field = find_or_add_field(parser, name);
+    if (!term.is_group)
+        term.field = find_or_add_field(parser, name);
     terms->items = memory_resize(terms->items, terms->count + 1, sizeof term);
     terms->items[terms->count++] = term;
     return true;
@@ -75,8 +76,9 @@ static bool add_numbered(const struct list_parser *parser, struct term term, str
     if (!field_list_range(name, &range))
         return error_set(parser->error, "'%s' is not a field number from 1, or a range; %s",
                          escape_shown(name).string,
-                         parser->query->request.no_header ? "with --no-header there are no names"
-                                                          : "names need --log, --csv or --json");
+                         parser->query->request.no_header
+                             ? "with --no-header there are no names"
+                             : "names need a format, such as --log, --csv or --json");
     if (range.last == RANGE_OPEN)
         return add_open_range(parser, term, name, range);
     for (uint32_t number = range.first; number <= range.last; number++) {
@@ -85,6 +87,32 @@ static bool add_numbered(const struct list_parser *parser, struct term term, str
         if (!add_column(parser, term, text_of(digits), (struct range){number, number}))
             return false;
     }
+    return true;
+}
+
+/* Returns 0 if no group has that name. */
+static uint32_t find_group(const struct query *query, struct text name)
+{
+    uint32_t found = 0;
+    for (uint32_t group = 1; group < query->group_count; group++) {
+        const struct text own = buffer_text(&query->groups[group].name);
+        if (!is_digit(own.data[0]) &&
+            (text_equal(own, name) || (!found && text_equal_caseless(own, name))))
+            found = group;
+    }
+    return found;
+}
+
+static bool add_groups(const struct list_parser *parser, struct term term, struct text name,
+                       struct range range)
+{
+    const uint32_t most = (uint32_t)parser->query->group_count - 1;
+    if (range.first > most || (range.last > most && range.last != RANGE_OPEN))
+        return error_set(parser->error, "--regex has no group '%s'", escape_shown(name).string);
+    term.is_group = true;
+    for (term.field = range.first; term.field <= range.last && term.field <= most; term.field++)
+        if (!add_term(parser, term, name))
+            return false;
     return true;
 }
 
@@ -97,8 +125,9 @@ static bool add_spelled(const struct list_parser *parser, struct text spelling, 
         return error_set(parser->error, "a field's name is empty");
 
     struct term term = {.spelling = text_trim(spelling)};
+    const uint32_t group = find_group(parser->query, name);
     const struct modifier *alone = modifier_find(name);
-    if (format->time_field && alone && alone->is_period && modifiers.size == 0) {
+    if (format->time_field && alone && alone->is_period && modifiers.size == 0 && !group) {
         term.chain[term.chain_size++] = alone;
         name = text_of(format->time_field);
     }
@@ -108,8 +137,15 @@ static bool add_spelled(const struct list_parser *parser, struct text spelling, 
         if (term.chain_size == MODIFIER_CHAIN_MAX)
             return error_set(parser->error, "a field may have %d modifiers at most",
                              MODIFIER_CHAIN_MAX);
-        term.chain[term.chain_size++] = modifier_find(text_trim(word));
+        term.chain[term.chain_size] =
+            modifier_read(text_trim(word), &term.arguments[term.chain_size]);
+        term.chain_size++;
     }
+    struct range range = {group, group};
+    if (!group && parser->query->group_count && !format->option && !field_list_range(name, &range))
+        range.first = UINT32_MAX;
+    if (range.first)
+        return add_groups(parser, term, name, range);
     return parser->query->is_numbered ? add_numbered(parser, term, name)
                                       : add_term(parser, term, name);
 }

@@ -10,8 +10,10 @@ enum {
 
 struct term {
     uint32_t field;
+    bool is_group; /* of the regex, and then `field` is its number */
     struct text spelling;
     const struct modifier *chain[MODIFIER_CHAIN_MAX];
+    struct modifier_arguments arguments[MODIFIER_CHAIN_MAX];
     size_t chain_size;
 };
 

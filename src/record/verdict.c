@@ -23,7 +23,8 @@ static bool is_nothing_used(const struct tally *total)
 
 static bool is_seen(const struct query *query, const struct tally *total, uint32_t field)
 {
-    return !(query->format->traits & FORMAT_MAY_LACK_FIELDS) || total->fields_seen >> field & 1;
+    return !(query->format->traits & FORMAT_MAY_LACK_FIELDS) || field >= query->field_count ||
+           total->fields_seen >> field & 1;
 }
 
 static struct shown name_of(const struct query *query, uint32_t field)
@@ -96,7 +97,9 @@ void verdict_warn(const struct query *query, const struct tally *total,
         warn(message.message);
     }
     if (total->filtered && is_nothing_used(total))
-        warn("--where left out every record; it takes globs, with | between alternatives");
+        warn(query->regex
+                 ? "--regex and any --where left out every record"
+                 : "--where left out every record; it takes globs, with | between alternatives");
 
     /* Summer time moves a zone by an hour at most. */
     if (total->times.highest_offset - total->times.lowest_offset > 60) {

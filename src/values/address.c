@@ -2,10 +2,6 @@
 
 #include "values/address.h"
 
-#include <arpa/inet.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-
 static bool holds(struct text text, uint8_t byte)
 {
     return text.size && memchr(text.data, byte, text.size);
@@ -20,29 +16,23 @@ static size_t run_size(struct text text, const char *members)
     return size;
 }
 
-static bool parse(int family, struct text text, void *binary)
-{
-    char string[INET6_ADDRSTRLEN];
-    if (text.size >= sizeof string || holds(text, 0))
-        return false;
-    memcpy(string, text.data, text.size);
-    string[text.size] = '\0';
-    return inet_pton(family, string, binary) == 1;
-}
-
 /* Returns false, and leaves the text alone, unless it is an IPv4 or IPv6 address. */
 static bool take_numeric(struct text *text, uint8_t room[ADDRESS_ROOM])
 {
-    struct in6_addr binary;
-    if (!holds(*text, ':'))
-        return parse(AF_INET, *text, &binary);
+    static const uint8_t mapped[12] = {[10] = 0xff, 0xff};
     struct text zone = *text;
     struct text without_zone;
-    text_split(&zone, '%', &without_zone);
-    if (holds(zone, ':') || !parse(AF_INET6, without_zone, &binary))
+    struct ip ip;
+    const bool has_zone = text_split(&zone, '%', &without_zone);
+    if (holds(zone, ':') || !ip_parse(without_zone, &ip) || (has_zone && !ip.is_v6))
         return false;
-    if (IN6_IS_ADDR_V4MAPPED(&binary))
-        *text = text_of(inet_ntop(AF_INET, binary.s6_addr + 12, (char *)room, ADDRESS_ROOM));
+    if (ip.is_v6 && memcmp(ip.bytes, mapped, sizeof mapped) == 0) {
+        uint8_t spelling[IP_SPELLING_ROOM];
+        struct ip inner = {.is_v6 = false};
+        memcpy(inner.bytes, ip.bytes + sizeof mapped, 4);
+        const size_t size = ip_spell(inner, spelling);
+        *text = (struct text){memcpy(room, spelling, size), size};
+    }
     return true;
 }
 
@@ -137,4 +127,18 @@ struct address address_of_list(struct text list, uint8_t room[ADDRESS_ROOM])
         if (address.kind != ADDRESS_NONE || !has_more)
             return address;
     }
+}
+
+enum ip_reading address_read_ip(struct text text, struct ip *ip)
+{
+    if (ip_read_plain(text, ip))
+        return IP_FOUND;
+    uint8_t room[ADDRESS_ROOM];
+    struct address address = address_of_list(text, room);
+    if (address.kind == ADDRESS_NONE)
+        return IP_ABSENT;
+    struct text without_zone;
+    text_split(&address.text, '%', &without_zone);
+    return address.kind != ADDRESS_MALFORMED && ip_parse(without_zone, ip) ? IP_FOUND
+                                                                           : IP_UNREADABLE;
 }

@@ -2,7 +2,7 @@
 #ifndef PFCLI_VALUES_ADDRESS_H
 #define PFCLI_VALUES_ADDRESS_H
 
-#include "base/text.h"
+#include "values/ip.h"
 
 enum address_kind {
     ADDRESS_NONE,      /* nothing, a dash, or "unknown" */
@@ -24,5 +24,14 @@ enum {
 /* Of a list with commas, takes the first member that is not ADDRESS_NONE. The text is part of the
    list, or else in `room`. */
 struct address address_of_list(struct text list, uint8_t room[ADDRESS_ROOM]);
+
+enum ip_reading {
+    IP_FOUND,
+    IP_ABSENT, /* a dash, or "unknown" */
+    IP_UNREADABLE,
+};
+
+/* Reads a padded address as a server logs it, or the first of a list. */
+enum ip_reading address_read_ip(struct text text, struct ip *ip);
 
 #endif

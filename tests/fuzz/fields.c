@@ -1,5 +1,5 @@
-/* Field lists and globs. After the preamble come a line each for -f, --by, --where and -d, empty
-   to leave the option out, and then the records. */
+/* Field lists, modifiers and conditions. After the preamble come a line each for -f, --by, --where
+   and -d, empty to leave the option out, and then the records. */
 #include <config.h>
 
 #include <fnmatch.h>

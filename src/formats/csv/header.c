@@ -67,6 +67,10 @@ static void take_samples(struct search *search)
 static bool add_remedy(const struct search *search, const struct csv_table *table,
                        struct error *error)
 {
+    const struct format_advice advice =
+        format_advise(&search->names.query->request, search->cursor.text);
+    if (advice.string[0])
+        return error_set(error, "%s%s", error->message, advice.string);
     for (size_t i = 0; i < search->sample_count; i++) {
         const struct csv_sample *sample = &search->samples[i];
         for (const struct csv_shape *row = sample->rows; row < sample->rows + sample->count;

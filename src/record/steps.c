@@ -3,8 +3,7 @@
 
 #include "record/extractor_internal.h"
 
-#include "values/glob_template.h"
-
+/* A value that is no time stays as it is for a comparison, which it then fails. */
 static size_t modify(struct extractor *extractor, size_t step_index)
 {
     const struct records *records = &extractor->records;
@@ -17,7 +16,8 @@ static size_t modify(struct extractor *extractor, size_t step_index)
         const uint16_t record = extractor->live[i];
         struct text *values = values_of(records, record);
         values[step->target] = values[step->slot];
-        if (values[step->slot].size == 0 || modifier->apply(use, &values[step->target]))
+        if (values[step->slot].size == 0 || modifier->apply(use, &values[step->target]) ||
+            modifier == &modifier_instant)
             extractor->live[kept++] = record;
         else
             extractor_skip(
@@ -37,26 +37,71 @@ static size_t filter(struct extractor *extractor, const struct query_step *step)
     static const uint8_t empty[TEXT_PADDING];
     const size_t count = extractor->live_count;
     struct text values[RECORDS_MAX];
-    bool matches[RECORDS_MAX];
+    bool passes[RECORDS_MAX];
+    if (count == 0)
+        return 0;
     for (size_t i = 0; i < count; i++) {
         values[i] = values_of(records, extractor->live[i])[step->slot];
         if (values[i].size == 0 && values[i].data != value_of_several)
             values[i].data = empty;
     }
-    glob_match(&step->glob, values, count, matches);
+    KERNEL(condition_test)(step->condition, values, count, passes);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         extractor->live[kept] = extractor->live[i];
-        kept += (matches[i] != step->is_negated) | (values[i].data == value_of_several);
+        kept += passes[i] | (values[i].data == value_of_several);
     }
     records->tally->filtered += extractor->live_count - kept;
+    return kept;
+}
+
+/* A pattern sees the blanks at a line's ends, as it would in grep. */
+static struct text untrimmed(struct text text, struct span line)
+{
+    while (line.start && is_blank(text.data[line.start - 1]))
+        line.start--;
+    while (is_blank(text.data[line.end]))
+        line.end++;
+    return span_text(text.data, line);
+}
+
+static size_t match(struct extractor *extractor, const struct query_step *step)
+{
+    struct records *records = &extractor->records;
+    size_t kept = 0;
+    for (size_t i = 0; i < extractor->live_count; i++) {
+        const uint16_t record = extractor->live[i];
+        struct text *values = values_of(records, record);
+        struct text subject = step->slot == SLOT_OF_RECORD
+                                  ? untrimmed(records->text, records->spans[record])
+                                  : values[step->slot];
+        const bool has_several = subject.data == value_of_several;
+        subject.data = subject.data ? subject.data : records->text.data;
+        const enum match outcome =
+            has_several ? MATCH_FOUND
+                        : matcher_match(extractor->matcher, subject, &extractor->result->error);
+        if (outcome == MATCH_FAILED) {
+            extractor->has_failed = !records_fail(records, records->spans[record].start,
+                                                  extractor->result->error.message);
+            break;
+        }
+        records->tally->filtered += outcome == MATCH_NONE;
+        if (outcome == MATCH_NONE)
+            continue;
+        for (uint32_t group = 0; group < records->query->group_count; group++)
+            values[step->target + group] =
+                has_several ? subject
+                            : text_trim(matcher_group(extractor->matcher, subject, group));
+        extractor->live[kept++] = record;
+    }
     return kept;
 }
 
 static bool meets_filter_with_several(const struct query *query, const struct text *values)
 {
     for (size_t i = 0; i < query->filter_steps; i++)
-        if (values[query->steps[i].slot].data == value_of_several)
+        if (query->steps[i].slot != SLOT_OF_RECORD &&
+            values[query->steps[i].slot].data == value_of_several)
             return true;
     return false;
 }
@@ -148,10 +193,12 @@ static size_t run_step(struct extractor *extractor, size_t index)
     const struct query_step *step = &extractor->records.query->steps[index];
     if (step->kind == STEP_MODIFY)
         return modify(extractor, index);
+    if (step->kind == STEP_MATCH)
+        return match(extractor, step);
     return step->kind == STEP_FILTER ? filter(extractor, step) : require_element(extractor);
 }
 
-void KERNEL(run_steps)(struct extractor *extractor)
+void run_steps(struct extractor *extractor)
 {
     const struct query *query = extractor->records.query;
     for (size_t i = 0; i < query->filter_steps; i++)

@@ -1,0 +1,28 @@
+#include <config.h>
+
+#include "modifiers/lower.h"
+
+#include "modifiers/modifier.h"
+
+typedef uint8_t letters __attribute__((vector_size(16)));
+
+struct text lower_copy(struct arena *arena, struct text text)
+{
+    uint8_t *out = arena_reserve(arena, text.size);
+    for (size_t at = 0; at < text.size; at += 2 * sizeof(letters)) {
+        letters parts[2];
+        memcpy(parts, text.data + at, sizeof parts);
+        parts[0] |= (letters)(parts[0] - 'A' <= 'Z' - 'A') & 0x20;
+        parts[1] |= (letters)(parts[1] - 'A' <= 'Z' - 'A') & 0x20;
+        memcpy(out + at, parts, sizeof parts);
+    }
+    return arena_keep(arena, text.size);
+}
+
+static bool to_lower_case(struct modifier_use *use, struct text *value)
+{
+    *value = lower_copy(use->arena, *value);
+    return true;
+}
+
+const struct modifier modifier_lower = {.name = "lower", .apply = to_lower_case};

@@ -1,0 +1,32 @@
+/* What follows the field in --where: globs and networks, or a bound. */
+#ifndef PFCLI_VALUES_CONDITION_H
+#define PFCLI_VALUES_CONDITION_H
+
+#include "simd/dispatch.h"
+#include "values/bound.h"
+#include "values/glob.h"
+#include "values/ip.h"
+
+struct condition {
+    bool is_bound;
+    struct bound bound;
+
+    bool is_negated;
+    struct glob glob;
+    struct network *networks; /* the alternatives that are in CIDR notation */
+    size_t network_count;
+};
+
+/* Takes an option's value, and gives the part that names the field. */
+bool condition_read(struct condition *condition, struct text spelling, struct text *field,
+                    struct error *error);
+
+/* Takes a condition from the heap, read or not, or NULL. */
+void condition_free(struct condition *condition);
+
+/* Says of each padded value whether it passes. */
+void condition_test(const struct condition *condition, const struct text *values, size_t count,
+                    bool *passes);
+KERNEL_VARIANTS(condition_test);
+
+#endif

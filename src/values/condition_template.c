@@ -1,0 +1,36 @@
+#include <config.h>
+
+#include "values/condition.h"
+
+#include "values/address.h"
+#include "values/glob_template.h"
+
+static bool is_in_networks(const struct condition *condition, struct text value)
+{
+    struct ip ip;
+    if (address_read_ip(value, &ip) != IP_FOUND)
+        return false;
+    for (size_t i = 0; i < condition->network_count; i++)
+        if (network_has(&condition->networks[i], ip))
+            return true;
+    return false;
+}
+
+void KERNEL(condition_test)(const struct condition *condition, const struct text *values,
+                            size_t count, bool *passes)
+{
+    if (condition->is_bound) {
+        /* Neighbours in one period are given the very same name for it. */
+        for (size_t i = 0; i < count; i++)
+            passes[i] =
+                i && values[i].data == values[i - 1].data && values[i].size == values[i - 1].size
+                    ? passes[i - 1]
+                    : bound_holds(&condition->bound, values[i]);
+        return;
+    }
+    glob_match(&condition->glob, values, count, passes);
+    for (size_t i = 0; condition->network_count && i < count; i++)
+        passes[i] = passes[i] || is_in_networks(condition, values[i]);
+    for (size_t i = 0; condition->is_negated && i < count; i++)
+        passes[i] = !passes[i];
+}
