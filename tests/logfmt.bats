@@ -54,3 +54,8 @@ EOF_CASES
         pfcli add --format=ascii - >expected
     gives expected --logfmt -f DPT "$SOURCE/samples/kern.log"
 }
+
+@test "columns lists the keys that -f would find" {
+    given 'b=1 b=2 msg="x c=1" u=/?d=1 "y e=1" =f\nb=1 a= word\n'
+    same "$(pfcli columns --logfmt input | tr '\t' = | paste -s -d ' ')" 'a=0=0 b=1=2 msg=1=1 u=1=1'
+}

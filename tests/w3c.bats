@@ -69,3 +69,14 @@ ALL=vhost,ip,user,time,method,url,path,status,referer,agent,forwarded
     awk '!/^#/ { print $9 }' "$SOURCE/samples/u_ex261103.log" | pfcli add --format=ascii - >expected
     gives expected --strict --w3c "$SOURCE/samples/u_ex261103.log"
 }
+
+@test "--w3c days move with --time-zone" {
+    given '#Fields: date time c-ip\n2026-11-03 07:59:59 192.0.2.1\n2026-11-03 08:00:00 192.0.2.2\n'
+    same "$(table --w3c --by day input)" 2026-11-03=2
+    same "$(table --w3c --by day --time-zone America/Los_Angeles input)" '2026-11-02=1 2026-11-03=1'
+}
+
+@test "columns lists the names of every #Fields line" {
+    given '#Fields: date time b\n2026-11-03 01:00:00 x\n2026-11-04 01:00:00 -\n#Fields: B a\n"y z" 1\n'
+    same "$(pfcli columns --w3c input | tr '\t' = | paste -s -d ' ')" 'B=2=2 date=2=2 a=1=1 time=2=2'
+}

@@ -46,17 +46,31 @@ static ALWAYS_INLINE uint32_t find_value(const uint8_t *text, struct span line, 
     const uint8_t last = key.data[key.size - 1];
     for (uint32_t from = line.start; from + 1 < line.end;) {
         const block loaded = block_load(text + from);
-        uint64_t stops = block_equal(loaded, '"') | (block_equal(loaded, last) &
-                                                     block_equal(block_load(text + from + 1), '='));
+        const uint64_t inside = mask_below(line.end - 1 - from);
+        uint64_t quotes = block_equal(loaded, '"') & inside;
+        uint64_t ends =
+            block_equal(loaded, last) & block_equal(block_load(text + from + 1), '=') & inside;
         uint32_t next = from + BLOCK_SIZE;
-        for (stops &= mask_below(line.end - 1 - from); stops; stops = mask_without_first(stops)) {
-            const uint32_t stop = from + mask_first(stops);
-            if (text[stop] == '"') {
-                next = pass_quote(text, line, stop);
+        for (;;) {
+            const uint32_t end = mask_first(ends);
+            const uint32_t quote = mask_first(quotes);
+            if (end < quote) {
+                if (key_ends_at(text, line, from + end, key))
+                    return from + end + 2;
+                ends = mask_without_first(ends);
+                continue;
+            }
+            if (!quotes)
+                break;
+            /* A plain quoted value that closes in this block needs no new search. */
+            quotes = mask_without_first(quotes);
+            if (!quotes || !quote || text[from + quote - 1] != '=' ||
+                text[from + mask_first(quotes) - 1] == '\\') {
+                next = pass_quote(text, line, from + quote);
                 break;
             }
-            if (key_ends_at(text, line, stop, key))
-                return stop + 2;
+            ends &= ~mask_below(mask_first(quotes));
+            quotes = mask_without_first(quotes);
         }
         if (UNLIKELY(next == OPEN_VALUE))
             return OPEN_VALUE;
@@ -101,8 +115,9 @@ static ALWAYS_INLINE void take_field(struct records *records, size_t field, size
         starts[i] = find_value(text, records->spans[i], key);
 
     bool is_seen = false;
-    for (size_t i = 0; i < count; i++) {
-        struct text *value = values_of(records, i) + field;
+    const size_t width = records->width;
+    struct text *value = records->values + field;
+    for (size_t i = 0; i < count; i++, value += width) {
         *value = (struct text){0};
         if (!starts[i])
             continue;

@@ -11,25 +11,26 @@
 
 struct syslog_line {
     const uint8_t *text;
-    struct syslog_plan plan;
+    const uint8_t *slots;
+    uint32_t used; /* a bit for each field */
     struct text *values;
     uint32_t end;
 };
 
-static ALWAYS_INLINE void syslog_set(const struct syslog_line *line, enum syslog_field field,
+static ALWAYS_INLINE void syslog_set(struct syslog_line line, enum syslog_field field,
                                      struct span span)
 {
-    if (line->plan.used >> field & 1)
-        line->values[line->plan.slots[field]] = span_text(line->text, span_trim(line->text, span));
+    if (line.used >> field & 1)
+        line.values[line.slots[field]] = span_text(line.text, span_trim(line.text, span));
 }
 
 /* The word after the one that ends at `from`. It is empty at the line's end. */
-static ALWAYS_INLINE struct span syslog_word_after(const struct syslog_line *line, uint32_t from)
+static ALWAYS_INLINE struct span syslog_word_after(struct syslog_line line, uint32_t from)
 {
-    from += from < line->end;
-    while (UNLIKELY(line->text[from] == ' ') && from < line->end)
+    from += from < line.end;
+    while (UNLIKELY(line.text[from] == ' ') && from < line.end)
         from++;
-    return (struct span){from, find_byte(line->text, from, line->end, ' ')};
+    return (struct span){from, find_byte(line.text, from, line.end, ' ')};
 }
 
 /* Passes over `-`, or `[id name="value"...]...`. Returns 0 if neither stands there whole. */
@@ -49,19 +50,19 @@ static uint32_t structured_data_end(const uint8_t *text, uint32_t at, uint32_t e
     }
 }
 
-static bool split_rfc5424(const struct syslog_line *line, struct span word)
+static bool split_rfc5424(struct syslog_line line, struct span word)
 {
-    const uint8_t *text = line->text;
+    const uint8_t *text = line.text;
     for (enum syslog_field field = SYSLOG_TIME; field < SYSLOG_MESSAGE; field++) {
         const bool is_nil = word.end == word.start + 1 && text[word.start] == '-';
         syslog_set(line, field, (struct span){word.start + is_nil, word.end});
         word = syslog_word_after(line, word.end);
     }
     const uint32_t data_end =
-        structured_data_end(text, syslog_word_after(line, word.end).start, line->end);
+        structured_data_end(text, syslog_word_after(line, word.end).start, line.end);
     if (!data_end)
         return false;
-    struct span message = span_trim(text, (struct span){data_end, line->end});
+    struct span message = span_trim(text, (struct span){data_end, line.end});
     if (message.end - message.start >= BOM_SIZE && starts_with_bom(text + message.start))
         message.start += BOM_SIZE;
     syslog_set(line, SYSLOG_MESSAGE, message);
@@ -69,9 +70,9 @@ static bool split_rfc5424(const struct syslog_line *line, struct span word)
 }
 
 /* Lines such as `-- MARK --` have no tag, and are all message. */
-static ALWAYS_INLINE void split_from_tag(const struct syslog_line *line, struct span word)
+static ALWAYS_INLINE void split_from_tag(struct syslog_line line, struct span word)
 {
-    const uint8_t *text = line->text;
+    const uint8_t *text = line.text;
     struct span program = {word.start, find_either(text, word.start, word.end, '[', ':')};
     struct span pid = {program.end, program.end};
     uint32_t tag_end = program.end;
@@ -85,43 +86,63 @@ static ALWAYS_INLINE void split_from_tag(const struct syslog_line *line, struct 
     }
     syslog_set(line, SYSLOG_PROGRAM, program);
     syslog_set(line, SYSLOG_PID, pid);
-    syslog_set(line, SYSLOG_MESSAGE, (struct span){tag_end + 1, line->end});
+    syslog_set(line, SYSLOG_MESSAGE, (struct span){tag_end + 1, line.end});
+}
+
+/* Finds where three words end, if one block holds them with single spaces between. */
+static ALWAYS_INLINE bool find_usual_words(struct syslog_line line, uint32_t from, uint32_t ends[3])
+{
+    uint64_t spaces = block_equal(block_load(line.text + from), ' ') & mask_below(line.end - from);
+    ends[0] = from + mask_first(spaces);
+    spaces = mask_without_first(spaces);
+    ends[1] = from + mask_first(spaces);
+    spaces = mask_without_first(spaces);
+    ends[2] = from + mask_first(spaces);
+    return spaces && ends[1] > ends[0] + 1 && ends[2] > ends[1] + 1;
 }
 
 /* Returns NULL, or how the line is malformed. */
-static ALWAYS_INLINE const char *split_line(const struct syslog_line *line, struct span span)
+static ALWAYS_INLINE const char *split_line(struct syslog_line line, struct span span)
 {
-    const uint8_t *text = line->text;
+    const uint8_t *text = line.text;
     const struct syslog_stamp stamp = syslog_find_stamp(span_text(text, span));
     if (UNLIKELY(!stamp.last_word))
         return "it does not start with a time, as the lines of a system log do";
+    uint32_t ends[3];
+    const uint32_t from = span.start + stamp.last_word;
+    const bool is_usual = find_usual_words(line, from, ends);
     const struct span time = {span.start + stamp.start,
-                              find_byte(text, span.start + stamp.last_word, span.end, ' ')};
+                              is_usual ? ends[0] : find_byte(text, from, span.end, ' ')};
     const char *const cut_short = "the line of the system log is cut short";
     if (stamp.is_rfc5424)
         return split_rfc5424(line, time) ? NULL : cut_short;
 
-    const struct span host = syslog_word_after(line, time.end);
+    const struct span host =
+        is_usual ? (struct span){ends[0] + 1, ends[1]} : syslog_word_after(line, time.end);
     if (UNLIKELY(host.end == span.end))
         return cut_short;
     /* Local senders name no host. An IPv6 address may end in two colons, but not in one. */
     const bool has_host = text[host.end - 1] != ':' || text[host.end - 2] == ':';
     syslog_set(line, SYSLOG_TIME, time);
     syslog_set(line, SYSLOG_HOST, (struct span){host.start, has_host ? host.end : host.start});
-    if (line->plan.used >> SYSLOG_PROGRAM)
-        split_from_tag(line, has_host ? syslog_word_after(line, host.end) : host);
+    if (line.used >> SYSLOG_PROGRAM == 0)
+        return NULL;
+    const struct span next =
+        is_usual ? (struct span){ends[1] + 1, ends[2]} : syslog_word_after(line, host.end);
+    split_from_tag(line, has_host ? next : host);
     return NULL;
 }
 
 static void split_syslog(void *context, struct records *records, size_t count)
 {
     (void)context;
-    struct syslog_line line = {records->text.data,
-                               *(const struct syslog_plan *)records->query->plan,
+    const struct syslog_plan *plan = records->query->plan;
+    const size_t width = records->width;
+    struct syslog_line line = {records->text.data, plan->slots, plan->used,
                                .values = records->values};
-    for (size_t i = 0; i < count; i++, line.values += records->width) {
+    for (size_t i = 0; i < count; i++, line.values += width) {
         line.end = records->spans[i].end;
-        const char *flaw = split_line(&line, records->spans[i]);
+        const char *flaw = split_line(line, records->spans[i]);
         if (UNLIKELY(flaw))
             records_reject(records, i, flaw);
     }

@@ -41,7 +41,6 @@ static bool find_column(struct text names, struct text wanted, uint32_t *index)
     return false;
 }
 
-/* A recipe of one cell gets the same index twice. */
 struct w3c_source w3c_find_field(struct text names, struct text field)
 {
     uint32_t first;
@@ -67,23 +66,8 @@ void w3c_bind(struct w3c_binding *binding, const struct query *query, struct tex
     for (struct text rest = names, name; w3c_next_name(&rest, &name);)
         binding->column_count++;
 
-    struct column cells[W3C_CELLS_MAX];
-    size_t count = 0;
-    for (uint32_t field = 0; field < query->field_count; field++) {
+    for (size_t field = 0; field < query->field_count; field++) {
         binding->sources[field] = w3c_find_field(names, query_field_name(query, field));
-        if (binding->sources[field].recipe == W3C_ABSENT)
-            continue;
-        binding->present |= UINT64_C(1) << field;
-        for (uint32_t part = 0; part < 2; part++)
-            cells[count++] =
-                (struct column){binding->sources[field].columns[part], 2 * field + part};
-    }
-
-    columns_sort(cells, count);
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || cells[i].index != cells[i - 1].index)
-            binding->wanted[binding->wanted_count++] = cells[i].index;
-        binding->sources[cells[i].field / 2].cells[cells[i].field % 2] =
-            (uint8_t)(binding->wanted_count - 1);
+        binding->present |= (uint64_t)(binding->sources[field].recipe != W3C_ABSENT) << field;
     }
 }

@@ -2,13 +2,11 @@
 #ifndef PFCLI_FORMATS_W3C_BINDING_H
 #define PFCLI_FORMATS_W3C_BINDING_H
 
-#include "formats/columns.h"
 #include "formats/w3c/directives.h"
 #include "record/records.h"
 
 enum {
     W3C_FIELDS_MAX = 64, /* a tally has a bit for each */
-    W3C_CELLS_MAX = 2 * W3C_FIELDS_MAX,
 };
 
 /* How a field's value is made of one cell, or of two. */
@@ -24,13 +22,10 @@ enum w3c_recipe {
 struct w3c_source {
     enum w3c_recipe recipe;
     uint32_t columns[2];
-    uint8_t cells[2]; /* where the binding's `wanted` has them */
 };
 
 struct w3c_binding {
     uint32_t column_count;
-    uint32_t wanted[W3C_CELLS_MAX]; /* the indexes of the columns to take, rising */
-    uint32_t wanted_count;
     struct w3c_source sources[W3C_FIELDS_MAX];
     uint64_t present; /* a bit for each field */
 };

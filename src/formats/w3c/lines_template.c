@@ -7,42 +7,24 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "formats/columns_template.h"
+#include "formats/log/values_template.h"
 #include "record/found_columns.h"
-#include "simd/find_template.h"
-#include "values/address.h"
 
 struct w3c_splitter {
     struct w3c_directives *directives;
     struct w3c_binding binding;
+    uint32_t *positions; /* room for an entry's cells */
 
-    /* If all fields are handed over, each column has its number and its cell here. */
+    /* These are set if all fields are handed over. */
     uint32_t *found_columns;
-    struct span *all_cells;
     struct w3c_source time;
 };
 
-/* The cells to take from an entry. */
-struct selection {
-    const uint32_t *indexes; /* rising, or NULL for all */
-    uint32_t count;
-    uint32_t column_count;
-    struct span *cells;
+/* Each cell lies between two positions. Both are NULL if the entry cannot be split. */
+struct cells {
+    const uint32_t *before;
+    const uint32_t *after;
 };
-
-static ALWAYS_INLINE uint32_t selected_index(struct selection selection, uint32_t place)
-{
-    return selection.indexes ? selection.indexes[place] : place;
-}
-
-static ALWAYS_INLINE uint32_t count_byte(const uint8_t *text, struct span line, uint8_t byte)
-{
-    uint32_t count = 0;
-    for (; line.start + BLOCK_SIZE < line.end; line.start += BLOCK_SIZE)
-        count += mask_count(block_equal(block_load(text + line.start), byte));
-    return count + mask_count(block_equal(block_load(text + line.start), byte) &
-                              mask_below(line.end - line.start));
-}
 
 /* Within quotes, a quote is doubled. A string that is not closed reaches to the end. */
 static uint32_t string_end(const uint8_t *text, uint32_t at, uint32_t end)
@@ -55,37 +37,45 @@ static uint32_t string_end(const uint8_t *text, uint32_t at, uint32_t end)
 }
 
 /* For entries with separators in quotes, or with several in a row. */
-static bool split_words(struct selection selection, const uint8_t *text, struct span line,
-                        uint8_t separator)
+static struct cells split_words(const struct w3c_splitter *splitter, const uint8_t *text,
+                                struct span line, uint8_t separator)
 {
-    uint32_t index = 0;
-    uint32_t taken = 0;
+    const uint32_t wanted = splitter->binding.column_count;
+    uint32_t *before = splitter->positions;
+    uint32_t *after = before + wanted;
+    uint32_t count = 0;
     for (uint32_t at = line.start; at < line.end; at++) {
         if (text[at] == separator)
             continue;
-        const uint32_t start = at;
+        if (count == wanted)
+            return (struct cells){0};
+        before[count] = at - 1;
         at = find_byte(text, string_end(text, at, line.end), line.end, separator);
-        if (taken < selection.count && selected_index(selection, taken) == index)
-            selection.cells[taken++] = (struct span){start, at};
-        index++;
+        after[count++] = at;
     }
-    return index == selection.column_count;
+    return count == wanted ? (struct cells){before, after} : (struct cells){0};
 }
 
 /* With just enough separators, quotes can hide none. So a stray quote from a client, which IIS
    logs as it came, does no harm. */
-static ALWAYS_INLINE bool split_cells(struct selection selection, const uint8_t *text,
-                                      struct span line)
+static ALWAYS_INLINE struct cells split_cells(const struct w3c_splitter *splitter,
+                                              const uint8_t *text, struct span line)
 {
     const uint32_t first = find_either(text, line.start, line.end, ' ', '\t');
     const uint8_t separator = first < line.end ? text[first] : ' ';
-    if (UNLIKELY(count_byte(text, line, separator) + 1 != selection.column_count))
-        return split_words(selection, text, line, separator);
-    struct column_walk walk =
-        walk_start((struct marks){MARK_DELIMITERS, text, .delimiter = separator}, line);
-    for (uint32_t i = 0; i < selection.count; i++)
-        walk_to(&walk, selected_index(selection, i), &selection.cells[i]);
-    return true;
+    const size_t wanted = splitter->binding.column_count;
+    uint32_t *marks = splitter->positions;
+    marks[0] = line.start - 1;
+    size_t count = 1;
+    for (uint32_t at = line.start; at < line.end && count <= wanted; at += BLOCK_SIZE) {
+        const uint64_t found =
+            block_equal(block_load(text + at), separator) & mask_below(line.end - at);
+        count += mask_positions_about(marks + count, found, at, 8);
+    }
+    if (UNLIKELY(count != wanted))
+        return split_words(splitter, text, line, separator);
+    marks[count] = line.end;
+    return (struct cells){marks, marks + 1};
 }
 
 static struct text unquoted(struct arena *arena, struct text string)
@@ -96,16 +86,16 @@ static struct text unquoted(struct arena *arena, struct text string)
         out[size++] = string.data[i];
         i += string.data[i] == '"' && string.data[i + 1] == '"';
     }
-    return text_trim(arena_keep(arena, size));
+    return log_value(arena_keep(arena, size).data, (struct span){0, (uint32_t)size});
 }
 
-static ALWAYS_INLINE struct text cell_value(struct records *records, struct span cell)
+static ALWAYS_INLINE struct text cell_value(struct records *records, struct cells cells,
+                                            uint32_t index)
 {
-    struct text value = span_text(records->text.data, span_trim(records->text.data, cell));
+    const struct span cell = {cells.before[index] + 1, cells.after[index]};
+    struct text value = log_value(records->text.data, cell);
     if (UNLIKELY(value.data[0] == '"') && value.size > 1 && value.data[value.size - 1] == '"')
         value = unquoted(&records->arena, value);
-    if (value.size == 1 && value.data[0] == '-')
-        value.size = 0;
     return value;
 }
 
@@ -124,51 +114,39 @@ static ALWAYS_INLINE struct text joined(struct arena *arena, struct text first, 
     return arena_keep(arena, size + (suffix != 0));
 }
 
-static ALWAYS_INLINE struct text joined_time(const struct w3c_splitter *splitter,
-                                             struct records *records, struct text date,
-                                             struct span clock)
-{
-    return joined(&records->arena, date, 'T', cell_value(records, clock),
-                  splitter->directives->is_local_time ? 0 : 'Z');
-}
-
 /* Returns false if an address is malformed. */
 static ALWAYS_INLINE bool make_value(const struct w3c_splitter *splitter, struct records *records,
-                                     struct w3c_source source, const struct span *cells,
+                                     struct w3c_source source, struct cells cells,
                                      struct text *value)
 {
     struct arena *arena = &records->arena;
-    *value = source.recipe == W3C_ABSENT ? (struct text){0}
-                                         : cell_value(records, cells[source.cells[0]]);
-    if (source.recipe == W3C_ADDRESS) {
-        uint8_t *room = arena_reserve(arena, ADDRESS_ROOM);
-        const struct address address = address_of_list(*value, room);
-        if (UNLIKELY(address.text.data == room))
-            arena_keep(arena, address.text.size);
-        *value = address.text;
-        return address.kind != ADDRESS_MALFORMED;
-    }
-    if (source.recipe == W3C_WITHOUT_QUERY)
-        value->size = find_byte(value->data, 0, (uint32_t)value->size, '?');
-    else if (source.recipe == W3C_PATH_AND_QUERY)
-        *value = joined(arena, *value, '?', cell_value(records, cells[source.cells[1]]), 0);
+    const struct text first = cell_value(records, cells, source.columns[0]);
+    const uint32_t size = (uint32_t)first.size;
+    if (source.recipe == W3C_ADDRESS)
+        return log_address_value(first.data, (struct span){0, size}, arena, value);
+    if (source.recipe == W3C_AS_WRITTEN)
+        *value = first;
     else if (source.recipe == W3C_DATE_AND_TIME)
-        *value = joined_time(splitter, records, *value, cells[source.cells[1]]);
+        *value = joined(arena, first, 'T', cell_value(records, cells, source.columns[1]),
+                        splitter->directives->is_local_time ? 0 : 'Z');
+    else if (source.recipe == W3C_PATH_AND_QUERY)
+        *value = joined(arena, first, '?', cell_value(records, cells, source.columns[1]), 0);
+    else if (source.recipe == W3C_WITHOUT_QUERY)
+        *value = (struct text){first.data, find_byte(first.data, 0, size, '?')};
+    else
+        *value = (struct text){0};
     return true;
 }
 
-static void give_all(const struct w3c_splitter *splitter, struct records *records, size_t record)
+static void give_all(const struct w3c_splitter *splitter, struct records *records, size_t record,
+                     struct cells cells)
 {
-    const uint32_t count = splitter->binding.column_count;
-    struct span *cells = splitter->all_cells;
-    split_cells((struct selection){NULL, count, count, cells}, records->text.data,
-                records->spans[record]);
     const struct w3c_source time = splitter->time;
-    for (uint32_t i = 0; i < count; i++) {
-        const bool is_time = time.recipe == W3C_DATE_AND_TIME && i == time.columns[1];
-        const struct text value = cell_value(records, cells[is_time ? time.columns[0] : i]);
-        records_give(records, record, splitter->found_columns[i],
-                     is_time ? joined_time(splitter, records, value, cells[i]) : value);
+    for (uint32_t i = 0; i < splitter->binding.column_count; i++) {
+        struct text value = cell_value(records, cells, i);
+        if (time.recipe == W3C_DATE_AND_TIME && i == time.columns[1])
+            make_value(splitter, records, time, cells, &value);
+        records_give(records, record, splitter->found_columns[i], value);
     }
 }
 
@@ -176,31 +154,27 @@ static void give_all(const struct w3c_splitter *splitter, struct records *record
 static ALWAYS_INLINE const char *split_entry(const struct w3c_splitter *splitter,
                                              struct records *records, size_t record)
 {
-    const struct w3c_binding *binding = &splitter->binding;
-    if (UNLIKELY(binding->column_count == 0))
+    if (UNLIKELY(splitter->binding.column_count == 0))
         return splitter->directives->names.size ? "the #Fields: line before it is over 64 KiB long"
                                                 : "no #Fields: line comes before it";
-    struct span cells[W3C_CELLS_MAX];
-    const struct selection selection = {binding->wanted, binding->wanted_count,
-                                        binding->column_count, cells};
-    if (UNLIKELY(!split_cells(selection, records->text.data, records->spans[record])))
+    const struct cells cells = split_cells(splitter, records->text.data, records->spans[record]);
+    if (UNLIKELY(!cells.before))
         return "it does not have one value for each name in the #Fields: line";
     struct text *values = values_of(records, record);
-    for (size_t field = 0; field < records->query->field_count; field++)
+    for (size_t i = 0; i < records->query->field_count; i++)
         if (UNLIKELY(
-                !make_value(splitter, records, binding->sources[field], cells, values + field)))
-            return "its address has something stuck to it";
+                !make_value(splitter, records, splitter->binding.sources[i], cells, values + i)))
+            return LOG_STUCK_ADDRESS;
     if (UNLIKELY(splitter->found_columns))
-        give_all(splitter, records, record);
+        give_all(splitter, records, record, cells);
     return NULL;
 }
 
 static void announce_columns(struct w3c_splitter *splitter, struct records *records,
                              struct text names)
 {
-    const size_t count = splitter->binding.column_count;
-    splitter->found_columns = memory_resize(splitter->found_columns, count, sizeof(uint32_t));
-    splitter->all_cells = memory_resize(splitter->all_cells, count, sizeof(struct span));
+    splitter->found_columns =
+        memory_resize(splitter->found_columns, splitter->binding.column_count, sizeof(uint32_t));
     splitter->time = w3c_find_field(names, text_of("time"));
     struct text name;
     for (size_t i = 0; w3c_next_name(&names, &name); i++)
@@ -213,6 +187,8 @@ static void rebind(struct w3c_splitter *splitter, struct records *records)
     w3c_bind(&splitter->binding, records->query,
              names.size > W3C_NAMES_SIZE_MAX ? text_of("") : names);
     records->tally->fields_seen |= splitter->binding.present;
+    const size_t room = 2 * ((size_t)splitter->binding.column_count + BLOCK_SIZE);
+    splitter->positions = memory_resize(splitter->positions, room, sizeof(uint32_t));
     if (records->query->request.finds_fields && splitter->binding.column_count)
         announce_columns(splitter, records, names);
 }
@@ -248,6 +224,6 @@ bool KERNEL(w3c_scan)(struct records *records)
     /* A tab at either end of a line borders an empty value. */
     const bool goes_on = records_from_lines(records, false, split_entries, &splitter);
     free(splitter.found_columns);
-    free(splitter.all_cells);
+    free(splitter.positions);
     return goes_on;
 }
