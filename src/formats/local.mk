@@ -1,5 +1,6 @@
 libpfcli_a_SOURCES += \
 	src/formats/columns.c src/formats/columns.h \
+	src/formats/csv/all_cells.h \
 	src/formats/csv/format.c \
 	src/formats/csv/header.c src/formats/csv/header.h \
 	src/formats/csv/layout.c src/formats/csv/layout.h \
@@ -36,6 +37,7 @@ libpfcli_a_SOURCES += \
 
 kernel_sources += \
 	src/formats/columns_template.h \
+	src/formats/csv/all_cells_template.c \
 	src/formats/csv/row_loop_template.c \
 	src/formats/csv/rows_template.c \
 	src/formats/delimited/lines_template.c \

@@ -76,6 +76,23 @@ static const struct span *elements_of(struct fold *fold, const struct element_ba
     return fold->salted_spans;
 }
 
+/* A set of a few hashes is searched with branches, which cost more than dropping most repeats. */
+static size_t drop_repeats(uint64_t *hashes, size_t count)
+{
+    enum {
+        SLOTS = 256
+    };
+    uint64_t seen[SLOTS] = {1}; /* no slot starts with a hash that belongs in it */
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t hash = hashes[i];
+        hashes[kept] = hash;
+        kept += seen[hash % SLOTS] != hash;
+        seen[hash % SLOTS] = hash;
+    }
+    return kept;
+}
+
 static void add_to_own(struct fold *fold, const struct element_batch *batch, struct own_sketch *own)
 {
     if (!own->key.data) {
@@ -86,7 +103,10 @@ static void add_to_own(struct fold *fold, const struct element_batch *batch, str
     const struct span *elements = elements_of(fold, batch, &text);
     const size_t kept = KERNEL(hash_set)(text, elements, batch->count,
                                          sketch_needed_zeros(&own->sketch), fold->hashes);
-    sketch_add_hashes(&own->sketch, fold->hashes, kept);
+    const bool has_few =
+        sketch_holds_hashes(&own->sketch) && sketch_hashes(&own->sketch).count <= BUCKET_SLOTS;
+    sketch_add_hashes(&own->sketch, fold->hashes,
+                      has_few ? drop_repeats(fold->hashes, kept) : kept);
 }
 
 static bool add_to_shared(struct fold *fold, const struct element_batch *batch, struct error *error)

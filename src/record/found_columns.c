@@ -143,10 +143,10 @@ uint32_t records_output_column(struct records *records, size_t output)
     return number;
 }
 
-void found_column_grow(struct found_column *column)
+void found_column_grow(struct found_column *column, size_t added)
 {
-    column->values = memory_grow(column->values, &column->value_capacity, column->value_count + 1,
-                                 sizeof *column->values);
+    column->values = memory_grow(column->values, &column->value_capacity,
+                                 column->value_count + added, sizeof *column->values);
 }
 
 void records_take_back(struct records *records, size_t record)

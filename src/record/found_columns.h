@@ -72,7 +72,15 @@ uint32_t records_numbered_column(struct records *records, size_t index);
 /* For an output of the query. */
 uint32_t records_output_column(struct records *records, size_t output);
 
-void found_column_grow(struct found_column *column);
+void found_column_grow(struct found_column *column, size_t added);
+
+/* For a format that gives a column's values all at once. The caller fills that many. */
+static inline struct found_value *found_column_extend(struct found_column *column, size_t added)
+{
+    found_column_grow(column, added);
+    column->value_count += added;
+    return column->values + column->value_count - added;
+}
 
 /* The value is trimmed and padded, may be empty, and lasts until records_submit(). Within one
    column, records must not fall, and a record's second value replaces its first. */
@@ -82,7 +90,7 @@ static ALWAYS_INLINE void records_give(struct records *records, size_t record, u
     struct found_column *found = &records->found->items[column];
     size_t count = found->value_count;
     if (UNLIKELY(count == found->value_capacity))
-        found_column_grow(found);
+        found_column_grow(found, 1);
     if (count && UNLIKELY(found->values[count - 1].record == record))
         count--;
     found->values[count] = (struct found_value){value.data, (uint32_t)value.size, (uint32_t)record};

@@ -198,10 +198,12 @@ static void write_log(void)
     put("\"");
 }
 
+#define ORDER_NAMES "Order,created,User ID,path,total,note"
+
 static void write_csv(void)
 {
     if (written == 0)
-        put("Order,created,User ID,path,total,note\n");
+        put(ORDER_NAMES "\n");
     put_number("", written, 1);
     put_time(",2026-11-", " ");
     put(",");
@@ -210,6 +212,19 @@ static void write_csv(void)
     put_path();
     put_number(",", random_below(&dice, 500), 1);
     put(random_below(&dice, 8) ? ".00,paid" : ".50,\"late, said \"\"sorry\"\"\"");
+}
+
+static void write_wide_csv(void)
+{
+    if (written == 0)
+        put(ORDER_NAMES ",country,status,quantity,price,session,device\n");
+    write_csv();
+    put_number(",C", random_below(&dice, 50), 1);
+    put_number(",20", random_below(&dice, 7), 1);
+    put_number(",", random_below(&dice, 20), 1);
+    put_number(",", random_below(&dice, 9000), 1);
+    put_number(",s", random_below(&dice, 1000000), 1);
+    put_number(",device-", random_below(&dice, 300), 1);
 }
 
 static void write_json(void)
@@ -241,19 +256,11 @@ static bool write_shape(const char *name)
         const char *name;
         void (*write)(void);
     } shapes[] = {
-        {"ipv4", write_ipv4},
-        {"uuid", write_uuid},
-        {"mixed", write_mixed},
-        {"crlf", write_crlf},
-        {"number", write_number},
-        {"log", write_log},
-        {"csv", write_csv},
-        {"json", write_json},
-        {"utf8", write_utf8},
-        {"indented", write_indented},
-        {"url", write_url},
-        {"ipv4.few", write_few_ipv4},
-        {"ipv4.many", write_many_ipv4},
+        {"ipv4", write_ipv4},         {"uuid", write_uuid},           {"mixed", write_mixed},
+        {"crlf", write_crlf},         {"number", write_number},       {"log", write_log},
+        {"csv", write_csv},           {"csv.wide", write_wide_csv},   {"json", write_json},
+        {"utf8", write_utf8},         {"indented", write_indented},   {"url", write_url},
+        {"ipv4.few", write_few_ipv4}, {"ipv4.many", write_many_ipv4},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (strcmp(name, shapes[i].name) != 0)

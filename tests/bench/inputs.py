@@ -92,7 +92,7 @@ def recipes(sizes: Sizes) -> dict[str, str]:
         "members.files": into_files("pfcli add -f 2 --by 1 - in/members"),
         "days": into_files(keyed_sketches(DAYS, sizes.day_elements)),
     }
-    for shape in [*LINE_SHAPES, "ipv4.few", "ipv4.many", "csv", "json"]:
+    for shape in [*LINE_SHAPES, "ipv4.few", "ipv4.many", "csv", "csv.wide", "json"]:
         table[shape] = f"generate {shape} {sizes.file_bytes} >$new"
     for encoding, each in ELEMENTS_IN.items():
         stream = f"in/{encoding}.stream"

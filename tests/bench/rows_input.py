@@ -21,6 +21,21 @@ def piped_wc(name: str) -> Contender:
     return Contender("cat | wc -l", f"!cat in/{name} | wc -l")
 
 
+def columns_row() -> Row:
+    program = """import csv
+rows = csv.reader(open("in/csv.wide"))
+columns = {name: set() for name in next(rows)}
+for row in rows:
+    for values, cell in zip(columns.values(), row):
+        values.add(cell)
+for name, values in columns.items():
+    print(name, len(values), sep="\\t")"""
+    peers = [wc("csv.wide"), polars('scan_csv("in/csv.wide")', "*", speedup=3)]
+    exact = shlex.join(["python3", "-c", program])
+    ours = pfcli("columns --csv in/csv.wide")
+    return Row("columns/csv", ours, exact, peers, "cut -f 1,2 stdout | tr -d '~'")
+
+
 def duckdb(query: str, speedup: float) -> Contender:
     command = f"duckdb -init /dev/null -csv -c {shlex.quote(query)}"
     return Contender("DuckDB", command, speedup_at_least=speedup)
@@ -154,6 +169,7 @@ def field_rows() -> Iterator[Row]:
         "fields/csv-pipe", f"!cat in/csv | {ADD} --csv -f 'User ID'", users, [piped_wc("csv")]
     )
     yield adding("fields/delimited", f"{ADD} -d , -f 3 in/csv", users, [wc("csv")])
+    yield columns_row()
 
     users = exact_field("json", '"', "22")
     query = (

@@ -31,6 +31,7 @@ static void release_thread(void *state)
 {
     struct csv_thread *thread = state;
     buffer_free(&thread->bitmap);
+    buffer_free(&thread->separators);
     free(thread->header_columns);
 }
 

@@ -46,6 +46,7 @@ struct csv_layout {
 
 struct csv_thread {
     struct buffer bitmap;
+    struct buffer separators;
     uint32_t *header_columns; /* the found column of each name, if all fields are counted */
 };
 

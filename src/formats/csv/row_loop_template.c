@@ -3,11 +3,10 @@
 
 #include "formats/csv/layout.h"
 
-#include "base/memory.h"
 #include "formats/columns_template.h"
+#include "formats/csv/all_cells.h"
 #include "formats/csv/row_checks.h"
 #include "formats/csv/rows.h"
-#include "record/found_columns.h"
 #include "simd/find_template.h"
 
 enum {
@@ -30,41 +29,20 @@ static ALWAYS_INLINE void split_row(struct records *records, const struct column
     }
 }
 
-static void name_columns(struct records *records, const struct csv_layout *layout)
+static ALWAYS_INLINE struct text first_cell(struct records *records,
+                                            const struct csv_cursor *cursor, struct span row)
 {
-    struct csv_thread *thread = records->thread;
-    thread->header_columns = memory_resize(thread->header_columns, layout->width, sizeof(uint32_t));
-    struct text names = buffer_text(&layout->names);
-    for (uint32_t index = 0; index < layout->width; index++) {
-        struct text name;
-        text_split(&names, '\0', &name);
-        thread->header_columns[index] = records->query->is_numbered
-                                            ? records_numbered_column(records, index)
-                                            : records_header_column(records, name, index);
-    }
-}
-
-/* Hands over every cell, and returns the first. Those past a header's end are known to be empty. */
-static struct text give_row(struct records *records, const struct csv_cursor *cursor,
-                            struct span row, size_t record)
-{
-    const uint32_t width = ((const struct csv_layout *)records->input)->width;
-    const uint32_t *columns = ((const struct csv_thread *)records->thread)->header_columns;
     struct marks marks = cursor->marks;
     marks.marking = MARK_BITMAP;
     struct column_walk walk = walk_start(marks, row);
-    struct text first = {0};
-    struct span column;
-    for (uint32_t index = 0; walk_to(&walk, walk.next_index, &column); index++) {
-        const struct text cell = csv_cell(cursor, column, &records->arena);
-        if (index == 0)
-            first = cell;
-        if (index < width)
-            records_give(records, record, columns[index], cell);
-        else if (records->query->is_numbered)
-            records_give(records, record, records_numbered_column(records, index), cell);
-    }
-    return first;
+    return csv_cell(cursor, (struct span){row.start, take_mark(&walk, 0)}, &records->arena);
+}
+
+static bool submit(struct records *records, const struct csv_cursor *cursor, size_t count)
+{
+    if (records->query->request.finds_fields)
+        KERNEL(csv_give_cells)(records, cursor, count);
+    return records_submit(records, count);
 }
 
 /* A row can only repeat the header if the first field's value starts like its name, in any case. */
@@ -126,7 +104,7 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
         const struct csv_ruling ruling = judge_row(layout, cursor, row, separators + 1);
         if (UNLIKELY(ruling.kind != CSV_RECORD)) {
             if (ruling.kind == CSV_FATAL)
-                return records_submit(records, count) &&
+                return submit(records, cursor, count) &&
                        records_fail(records, row.start, ruling.cause);
             if (ruling.kind == CSV_MALFORMED)
                 records_skip_malformed(records, row, ruling.cause);
@@ -136,21 +114,19 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
         struct text *values = records->values + count * records->width;
         split_row(records, layout->columns, cursor, row, values);
         const struct text first =
-            UNLIKELY(finds_fields) ? give_row(records, cursor, row, count) : values[0];
+            UNLIKELY(finds_fields) ? first_cell(records, cursor, row) : values[0];
         if (UNLIKELY(name_probe_hits(probe, first)) && csv_repeats_header(layout, cursor, row)) {
-            if (finds_fields)
-                records_take_back(records, count);
             records->tally->records--;
             continue;
         }
         records->spans[count++] = row;
         if (UNLIKELY(count == records->capacity)) {
-            if (!records_submit(records, count))
+            if (!submit(records, cursor, count))
                 return false;
             count = 0;
         }
     }
-    return records_submit(records, count);
+    return submit(records, cursor, count);
 }
 
 /* Makes a fault of the first row in which stray quotes hide others. Returns how many precede it. */
@@ -177,7 +153,7 @@ bool KERNEL(csv_scan)(struct records *records)
     struct csv_cursor cursor = {records->text, layout->separator, .bitmap = &thread->bitmap,
                                 .is_tsv = layout->is_tsv};
     if (layout->columns && records->query->request.finds_fields)
-        name_columns(records, layout);
+        KERNEL(csv_name_columns)(records);
     if (records->layout.size)
         memcpy(&cursor.position, records->layout.data, sizeof cursor.position);
     struct line_census census = {0};
