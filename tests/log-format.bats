@@ -49,6 +49,11 @@ rejects() {
     gives expected --log-format alb --strict --where 'status=5*' alb.log
 }
 
+@test "an unknown field is answered with those that the format has" {
+    fails 2 'it has time, vhost, method, url, path, status, ip' \
+        pfcli distinct --log-format "$CUSTOM" -f agent /dev/null
+}
+
 @test "a format is taken however it was copied" {
     local format
     for format in '$remote_addr\t"$http_x_id"' "'\$remote_addr\\t' '\"\${http_x_id}\"';" \
@@ -66,6 +71,8 @@ rejects() {
         'a:80, b:80 : c:80=502'
     reads '$remote_addr|$http_user_agent' '::1|a|b' agent 'a|b'
     reads '$time_iso8601:$host' '2026-11-03T14:05:09+01:00:a.example' vhost,day a.example=2026-11-03
+    reads '$upstream_addr,$http_user_agent,$status' 'a:80, b:80,x (y, z),200' upstream_addr,agent \
+        'a:80, b:80=x (y, z)'
     reads '$host $uri$is_args$args' 'a /b c?d' path,url '/b c=/b c?d'
 }
 
@@ -86,6 +93,7 @@ rejects() {
     local case
     for case in '$remote_addr$status=remote_addr ends and ?status' \
         '%h %{User-Agent}i %u=http_user_agent ends and ? remote_user' \
+        '$cookie_a $http_user_agent $remote_addr=cookie_a ends' \
         '$remote_addr:$host=IPv6' '$host.$remote_addr=part of the value' \
         '$remote_addr $cookie_a $http_user_agent=cookie_a ends' '%h %J=at ?%J' \
         '$remote_addr ${a=at ?${a' '%h\n%u=line break' 'combined=--log reads' \

@@ -91,7 +91,7 @@ directive() {
 
 @test "nginx's escape=json keeps quotes inside their values" {
     start_nginx
-    visit http://example.org --unix-socket socket -A 'a","user":"b\'
+    visit http://example.org --unix-socket socket -A $'a","user":"b\\'
     eventually has_four_lines object.log
     same "$(table --log-format "$(directive object)" --strict -f agent --by path,ip,user object.log)" \
         '/1=192.0.2.1=ann lee=1 /2=192.0.2.2=-=1 /3=-=bob=1 /4=-=-=1'

@@ -14,3 +14,7 @@ def rows() -> Iterator[Row]:
     ):
         command = f"{ADD} --{name} -f {field} in/{name}"
         yield adding(f"fields/{name}", command, exact, [wc(name, 1.5)])
+
+    combined = '%h %l %u %t "%r" %>s %b "%{Referer}i" "%{User-agent}i"'
+    command = f"{ADD} --log-format '{combined}' in/log"
+    yield adding("fields/log-format", command, exact_field("log", " ", "1"), [wc("log", 1.5)])

@@ -59,7 +59,7 @@ struct finder {
     uint64_t next_digits;
     uint32_t least_size;
     uint32_t next_least_size;
-    uint32_t later_spaces;
+    uint32_t later_stops;
     uint8_t stop;
     uint8_t next_stop;
 };
@@ -74,7 +74,7 @@ static inline struct finder finder_of(const struct layout *layout, size_t index)
         .next_digits = is_last ? 0 : variable[1].digits,
         .least_size = (uint32_t)variable->picture.size,
         .next_least_size = is_last ? 0 : (uint32_t)variable[1].picture.size,
-        .later_spaces = variable->later_spaces,
+        .later_stops = variable->later_stops,
         .stop = variable->stop,
         .next_stop = is_last ? ' ' : variable[1].stop,
     };
@@ -130,6 +130,15 @@ static ALWAYS_INLINE uint32_t end_of_list(const uint8_t *text, struct span rest)
     }
 }
 
+static inline uint32_t end_of_list_before_comma(const uint8_t *text, struct span rest)
+{
+    for (uint32_t at = rest.start;; at++) {
+        at = find_byte(text, at, rest.end, ',');
+        if (at + 1 >= rest.end || text[at + 1] != ' ')
+            return at;
+    }
+}
+
 /* Without quotes, only its protocol shows where a request ends. */
 static inline uint32_t end_of_request(const uint8_t *text, struct span rest)
 {
@@ -181,7 +190,7 @@ static ALWAYS_INLINE uint32_t end_of_value(enum shape shape, struct finder finde
     case SHAPE_ADDRESS:
         return find_either(text, rest.start, rest.end, finder.stop, ' ');
     case SHAPE_LIST:
-        return end_of_list(text, rest);
+        return finder.stop == ',' ? end_of_list_before_comma(text, rest) : end_of_list(text, rest);
     case SHAPE_NUMBER:
         return end_of_number(finder, text, rest);
     case SHAPE_STATUS:
@@ -196,7 +205,7 @@ static ALWAYS_INLINE uint32_t end_of_value(enum shape shape, struct finder finde
     case SHAPE_FROM_RIGHT:
         while (rest.end > rest.start && text[rest.end - 1] == ' ')
             rest.end--;
-        return find_from_right(text, rest, ' ', finder.later_spaces);
+        return find_from_right(text, rest, finder.stop, finder.later_stops);
     }
     return NO_END;
 }

@@ -25,7 +25,7 @@ enum shape {
     SHAPE_QUOTED,
     SHAPE_QUOTED_OR_DASH, /* with its quotes, and no escapes */
     SHAPE_BEFORE_PORT,
-    SHAPE_FROM_RIGHT, /* all but the line's last words */
+    SHAPE_FROM_RIGHT, /* all but the line's last values */
 };
 
 struct variable {
@@ -37,7 +37,7 @@ struct variable {
     /* layout_settle() sets the rest. */
     uint8_t stop;          /* the byte after the value */
     uint64_t digits;       /* a bit for each 0 of the picture */
-    uint32_t later_spaces; /* for SHAPE_FROM_RIGHT */
+    uint32_t later_stops;  /* for SHAPE_FROM_RIGHT, how many such bytes the line has left */
     struct text forbidden; /* a value that holds this might have been split elsewhere */
 };
 

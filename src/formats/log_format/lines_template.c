@@ -28,13 +28,14 @@ static void reject(struct batch *batch, size_t line, const char *cause)
     batch->places[line] = LINE_REJECTED;
 }
 
-/* Only the cause for the earliest line is ever shown, so one for each batch and variable will do.
+/* Spelled when it is first needed, and then kept for the batch's other lines.
  */
 struct cause {
     char text[96];
 };
 
-static void reject_at(struct batch *batch, size_t line, size_t index, struct cause *cause)
+__attribute__((cold, noinline)) static void reject_at(struct batch *batch, size_t line,
+                                                      size_t index, struct cause *cause)
 {
     if (!cause->text[0])
         snprintf(cause->text, sizeof cause->text, "it does not fit the log format at %.50s",
@@ -71,8 +72,8 @@ static void take_start(struct batch *batch)
 }
 
 /* Whether the line ends where a preset's separator has its space. */
-static bool ends_early(const struct layout *layout, size_t index, const uint8_t *text,
-                       struct span rest)
+__attribute__((cold, noinline)) static bool ends_early(const struct layout *layout, size_t index,
+                                                       const uint8_t *text, struct span rest)
 {
     if (!layout->required || index + 1 < layout->required || rest.start == NO_END)
         return false;
@@ -82,11 +83,11 @@ static bool ends_early(const struct layout *layout, size_t index, const uint8_t 
     return text_equal(text_trim(span_text(text, rest)), closer);
 }
 
-static ALWAYS_INLINE void take_shape(struct batch *batch, size_t index, enum shape shape)
+static ALWAYS_INLINE void take_shape(struct batch *batch, size_t index, enum shape shape,
+                                     struct finder finder)
 {
     const uint8_t *text = batch->records->text.data;
     const struct span *lines = batch->records->spans;
-    const struct finder finder = finder_of(batch->layout, index);
     const size_t count = batch->count;
     struct cause cause = {""};
     for (size_t i = 0; i < count; i++) {
@@ -108,20 +109,28 @@ static ALWAYS_INLINE void take_shape(struct batch *batch, size_t index, enum sha
     }
 }
 
-/* The usual shapes get loops of their own. */
+/* The usual shapes get loops of their own, in which the compiler knows that no picture applies. */
 static void take_variable(struct batch *batch, size_t index)
 {
     const enum shape shape = batch->layout->variables[index].shape;
-    if (shape == SHAPE_WORD || shape == SHAPE_ADDRESS)
-        take_shape(batch, index, SHAPE_WORD);
-    else if (shape == SHAPE_QUOTED)
-        take_shape(batch, index, SHAPE_QUOTED);
+    const struct finder finder = finder_of(batch->layout, index);
+    const bool is_plain = finder.least_size == 0;
+    struct finder plain = finder;
+    plain.least_size = 0;
+    if (is_plain && (shape == SHAPE_WORD || shape == SHAPE_ADDRESS))
+        take_shape(batch, index, SHAPE_WORD, plain);
+    else if (is_plain && shape == SHAPE_TEXT)
+        take_shape(batch, index, SHAPE_TEXT, plain);
+    else if (is_plain && shape == SHAPE_QUOTED)
+        take_shape(batch, index, SHAPE_QUOTED, plain);
     else if (shape == SHAPE_NUMBER)
-        take_shape(batch, index, SHAPE_NUMBER);
+        take_shape(batch, index, SHAPE_NUMBER, plain);
     else if (shape == SHAPE_STATUS)
-        take_shape(batch, index, SHAPE_STATUS);
+        take_shape(batch, index, SHAPE_STATUS, plain);
+    else if (shape == SHAPE_WORD)
+        take_shape(batch, index, SHAPE_WORD, finder);
     else
-        take_shape(batch, index, shape);
+        take_shape(batch, index, shape, finder);
 }
 
 static void check_forbidden(struct batch *batch, size_t index)

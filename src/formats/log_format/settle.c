@@ -26,15 +26,25 @@ static bool refuse(const struct variable *variable, const char *cause, struct er
                      escape_shown(buffer_text(&variable[1].name)).string, cause);
 }
 
-/* Returns false unless the number of spaces after the variable is the same in every line. */
-static bool count_later_spaces(struct variable *variable, const struct variable *last)
+/* The byte is a space, a comma or a semicolon. */
+static bool may_hold(const struct variable *variable, uint8_t byte)
 {
-    variable->later_spaces = count_byte(&variable->separator, ' ');
+    if (variable_is(variable, "time_local"))
+        return byte == ' ';
+    if (variable->shape == SHAPE_URL)
+        return byte != ' ';
+    return variable->shape < SHAPE_URL || variable->shape == SHAPE_LIST ||
+           variable_is(variable, "time_custom");
+}
+
+/* Returns false unless every line has the variable's stop equally often after it. */
+static bool count_later_stops(struct variable *variable, const struct variable *last)
+{
+    variable->later_stops = count_byte(&variable->separator, variable->stop);
     for (const struct variable *later = variable + 1; later <= last; later++) {
-        if (later->shape < SHAPE_URL || later->shape == SHAPE_LIST ||
-            (later->picture.size && !variable_is(later, "time_iso8601")))
+        if (may_hold(later, variable->stop))
             return false;
-        variable->later_spaces += count_byte(&later->separator, ' ');
+        variable->later_stops += count_byte(&later->separator, variable->stop);
     }
     return true;
 }
@@ -63,10 +73,10 @@ static bool settle_inner(struct variable *variable, const struct variable *last,
         variable->shape = SHAPE_BEFORE_PORT;
         if (next->shape != SHAPE_NUMBER || (next->separator.size && next->separator.data[0] == ':'))
             return refuse(variable, "an IPv6 address has colons too", error);
-    } else if (variable->shape == SHAPE_PROSE && is_one_of(separator, " ")) {
+    } else if (variable->shape == SHAPE_PROSE && is_one_of(separator, " ,;")) {
         variable->shape = SHAPE_FROM_RIGHT;
-        if (!count_later_spaces(variable, last))
-            return refuse(variable, "it has spaces, and no quotes around it", error);
+        if (!count_later_stops(variable, last))
+            return refuse(variable, "it often holds the separator, and has no quotes", error);
     }
     return true;
 }
@@ -79,7 +89,8 @@ static void settle_by_stop(struct variable *variable, bool is_quoted, bool has_b
         variable->shape = has_bare_quotes ? SHAPE_TEXT : SHAPE_QUOTED;
     else if (shape == SHAPE_URL)
         variable->shape = variable->stop == ' ' ? SHAPE_WORD : SHAPE_TEXT;
-    else if (shape == SHAPE_LIST && variable->stop != ' ')
+    else if (shape == SHAPE_LIST && variable->stop != ' ' &&
+             !is_one_of(buffer_text(&variable->separator), ","))
         variable->shape = SHAPE_TEXT;
     else if (shape == SHAPE_REQUEST && !is_one_of(buffer_text(&variable->separator), " "))
         variable->shape = SHAPE_PROSE;
@@ -87,7 +98,8 @@ static void settle_by_stop(struct variable *variable, bool is_quoted, bool has_b
 
 static bool is_free(const struct variable *variable)
 {
-    return variable->shape == SHAPE_TEXT || variable->shape == SHAPE_PROSE;
+    return variable->shape == SHAPE_TEXT || variable->shape == SHAPE_PROSE ||
+           variable->shape == SHAPE_FROM_RIGHT;
 }
 
 /* If free text holds its separator, all later values move, and the surplus ends up in the next free
@@ -99,10 +111,11 @@ static bool forbid_surplus(struct layout *layout, struct error *error)
     for (struct variable *variable = layout->variables; variable <= last; variable++) {
         if (loose && is_free(variable)) {
             variable->forbidden = buffer_text(&loose->separator);
-            if (variable->shape == SHAPE_PROSE && is_one_of(variable->forbidden, " "))
-                return refuse(loose, "it may have spaces, as a later value does", error);
+            if (variable->shape != SHAPE_TEXT && is_one_of(variable->forbidden, " ,;"))
+                return refuse(loose, "it may hold the separator, as a later value does", error);
         }
-        if (variable->digits || count_byte(&variable->separator, '\t') ||
+        if (variable->digits || variable->shape == SHAPE_FROM_RIGHT ||
+            count_byte(&variable->separator, '\t') ||
             (!layout->has_bare_quotes && count_byte(&variable->separator, '"')))
             loose = NULL;
         else if (is_free(variable))
