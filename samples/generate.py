@@ -79,6 +79,14 @@ def write_csv(out: TextIO, dice: Dice) -> None:
         rows.writerow([order, f"u{dice.skewed(300):04}", time, plan, dice.pick(NOTES)])
 
 
+def write_signups(out: TextIO, dice: Dice) -> None:
+    rows = csv.writer(out)
+    rows.writerow(["Number", "Email", "Date"])
+    for number, time in enumerate(dice.times(datetime(2026, 10, 1), 61, 60), 1):
+        email = f"{dice.pick(['user', 'User'])}{dice.skewed(40)}@example.org"
+        rows.writerow([number, email, f"{time:%d/%m/%Y}"])
+
+
 def write_json(out: TextIO, dice: Dice) -> None:
     for time in dice.times(MONDAY, 1, 400):
         event = {
@@ -91,7 +99,12 @@ def write_json(out: TextIO, dice: Dice) -> None:
 
 
 def main(folder: Path) -> None:
-    writers = {"access.log": write_log, "export.csv": write_csv, "events.jsonl": write_json}
+    writers = {
+        "access.log": write_log,
+        "export.csv": write_csv,
+        "events.jsonl": write_json,
+        "signups.csv": write_signups,
+    }
     for seed, (name, write) in enumerate(writers.items()):
         with open(folder / name, "w", encoding="utf-8", newline="") as out:
             write(out, Dice(seed))

@@ -48,7 +48,7 @@ enter_samples() {
     wrap tail "\"\${@/#-[Ff]/-q}\""
     cp -R "$SOURCE/samples" work
     chmod -R u+w work
-    cp work/samples/{access.log,export.csv,events.jsonl} work
+    cp work/samples/*.{log,csv,jsonl} work
     cd work || return
 }
 
@@ -56,6 +56,7 @@ enter_samples() {
 check_examples() {
     need parallel
     need_library libsodium
+    need_library pcre2
     enter_samples
     split_examples
     local example

@@ -78,7 +78,7 @@ as_cron() {
     need python3
     python3 -B "$SAMPLES/generate.py" .
     local name
-    for name in access.log export.csv events.jsonl; do
+    for name in access.log export.csv events.jsonl signups.csv; do
         cmp "$name" "$SAMPLES/$name"
     done
 }

@@ -6,9 +6,8 @@
 
 #define INPUT_NOTES                                                                                \
     STDIN_NOTE("FILE")                                                                             \
-    "Compressed input is recognised. FIELDS is a list with commas: numbers, names\n"               \
-    "from a CSV header, JSON paths, or with --log: ip, user, time, method, url, path,\n"           \
-    "status, referer, agent, vhost and forwarded. After a field that holds a time,\n"              \
-    ":hour, :day, :week or :month gives its period.\n"
+    "Compressed input is recognised. FIELDS is a list with commas of numbers, or of\n"             \
+    "the names that 'pfcli columns' shows. Each may end in :lower, :ip, :net, :host\n"             \
+    "or :path, and a time in :minute, :hour, :day, :week, :month or :year.\n"
 
 #endif

@@ -25,7 +25,7 @@ static const struct option_syntax options[OPTION_COUNT] = {
     [OPTION_TIME_ZONE] = {"time-zone", 0, READERS, "ZONE",
                           "take periods in ZONE, as Europe/Madrid"},
     [OPTION_WHERE] = {"where", 0, READERS, "FIELD=GLOB",
-                      "keep matching records; FIELD!=GLOB drops them"},
+                      "keep what matches; also !=, <, <=, > and >="},
     [OPTION_BY] = {"by", 0, GROUPERS, "FIELDS", "keep a sketch for each value of FIELDS"},
     [OPTION_STRICT] = {"strict", 0, READERS, NULL, "fail rather than skip a record"},
     [OPTION_RAW] = {"raw", 0, READERS, NULL, "end lines at LF only, and trim nothing"},
