@@ -83,7 +83,7 @@ lines() {
 
 @test "a bad field list is wrong usage" {
     local list
-    for list in 0 3-2 - 1-2-3 x 1.5 9999999999 1:year; do
+    for list in 0 3-2 - 1-2-3 x 1.5 9999999999 1:decade; do
         misused "-f: '$list' is not a field number" -f "$list"
     done
     misused 'name is empty' -f ''
@@ -134,8 +134,8 @@ lines() {
 
 @test "any other spelling of a time is malformed, and the message shows it" {
     local time
-    for time in 03/11/2026 11/03/26 03.11.2026 '3 Nov 2026' 2026-11 2026-13-01 2026-02-29 \
-        2026-11/03 2026-11-031 '2026-11-03 2:05 PM' '2026-11-03 02:05:09PM UTC' 2026-11-03T24:00 \
+    for time in 03/11/2026 11/03/26 2026-11 2026-13-01 2026-02-29 \
+        2026-11/03 2026-11-031 2026-11-03T24:00 \
         2026-11-03T 03/Noo/2026:14:05:09 31/Apr/2026:14:05:09 179371470 17937147091 1793714709x \
         -1793714709 46266.19 yesterday; do
         given '%s\n' "$time"

@@ -120,3 +120,10 @@ EOF_CASES
     keeps '1!=10.0.0.0/8|2001:db8::/32' 11.0.0.1 2001:db9::1 x
     keeps '1=x|11.0.0.9/28' 11.0.0.1 x
 }
+
+@test "a backslash makes a sign part of the name" {
+    given 'id,a,a>\nann,9,5\nbob,1,6\ncy,9,7\n'
+    finds --csv -f id --where 'a\>=5' -- ann
+    finds --csv -f id --where 'a\>>5' -- bob cy
+    finds --csv -f id --where 'a>=5' -- ann cy
+}

@@ -7,7 +7,7 @@
 static bool starts_escape(struct text text, size_t at)
 {
     return text.data[at] == '\\' && at + 1 < text.size && text.data[at + 1] &&
-           strchr(",:=\\", text.data[at + 1]);
+           strchr(",:=<>\\", text.data[at + 1]);
 }
 
 bool field_list_split(struct text *rest, uint8_t separator, struct text *head)

@@ -22,34 +22,35 @@ static void find_networks(struct condition *condition, struct text pattern)
 }
 
 /* The operator ends at the first = that has no backslash, or else at the first < or >. */
-static size_t find_operator_end(struct text spelling)
+static struct text find_operator(struct text spelling)
 {
-    size_t end = 0;
+    struct text found = {0};
+    bool follows_sign = false;
     for (size_t at = 0; at < spelling.size; at++) {
         const uint8_t byte = spelling.data[at];
         if (byte == '=')
-            return at + 1;
-        if (!end && (byte == '<' || byte == '>'))
-            end = at + 1;
-        at += byte == '\\';
+            return (struct text){spelling.data + at - follows_sign, 1 + (size_t)follows_sign};
+        if (!found.size && (byte == '<' || byte == '>'))
+            found = (struct text){spelling.data + at, 1};
+        follows_sign = byte == '<' || byte == '>' || byte == '!';
+        at += byte == '\\' && at + 1 < spelling.size && spelling.data[at + 1] != '!';
     }
-    return end;
+    return found;
 }
 
 bool condition_read(struct condition *condition, struct text spelling, struct text *field,
                     struct error *error)
 {
     *condition = (struct condition){0};
-    const size_t end = find_operator_end(spelling);
-    if (end == 0)
+    const struct text signs = find_operator(spelling);
+    if (signs.size == 0)
         return error_set(error,
                          "--where takes FIELD=GLOB or FIELD!=GLOB, or <, <=, > or >=, not '%s'",
                          escape_shown(spelling).string);
-    const struct text right = text_after(spelling, end);
-    const bool has_equals = spelling.data[end - 1] == '=';
-    const bool is_double = has_equals && end > 1 && strchr("!<>", spelling.data[end - 2]);
-    *field = (struct text){spelling.data, end - 1 - is_double};
-    const uint8_t sign = spelling.data[field->size];
+    *field = (struct text){spelling.data, (size_t)(signs.data - spelling.data)};
+    const struct text right = text_after(spelling, field->size + signs.size);
+    const bool has_equals = signs.data[signs.size - 1] == '=';
+    const uint8_t sign = signs.data[0];
     condition->is_bound = sign == '<' || sign == '>';
     if (condition->is_bound)
         return bound_read(&condition->bound, sign, has_equals, right, error);

@@ -15,6 +15,7 @@ from pathlib import Path
 import inputs
 import rows_headline
 import rows_input
+import rows_patterns
 import rows_precision
 import rows_sketch
 import rows_text_logs
@@ -189,6 +190,7 @@ def main() -> int:
     every_row = [*rows_headline.rows(), *rows_input.rows(), *rows_precision.rows()]
     every_row += rows_sketch.rows(sizes)
     every_row += rows_text_logs.rows()
+    every_row += rows_patterns.rows()
     rows = [row for row in every_row if wanted.search(row.name)]
     accuracy = (
         f"accuracy {sizes.largest_count}" if wanted.search(ACCURACY) and not options.prepare else ""

@@ -72,6 +72,10 @@ def recipes(sizes: Sizes) -> dict[str, str]:
             'date "T" clock ".000000+00:00 gate sshd[" NR % 99999 "]: Failed password for '
             'invalid user admin from " $1 " port " $10 " ssh2"'
         ),
+        "sshd": from_access_log(
+            'date "T" clock ".000000+00:00 gate sshd[" NR % 99999 "]: " (NR % 4 ? "Connection '
+            'closed by" : "Failed password for root from") " " $1 " port " $10 " ssh2"'
+        ),
         "logfmt": from_access_log(
             r'"time=" date "T" clock "Z level=info msg=\"request served\" method=GET ip=" $1 '
             '" path=" $7 " status=" $9 " bytes=" $10 " referer=" $11'

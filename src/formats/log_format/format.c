@@ -176,7 +176,7 @@ static bool scan(struct records *records)
 const struct format format_log_format = {
     .option = "log-format",
     .argument = "FORMAT",
-    .help = "read nginx's or Apache's FORMAT, alb, elb, s3 or haproxy",
+    .help = "read a server's format, or alb, elb, s3 or haproxy",
     .default_fields = "ip",
     .time_field = "time",
     .filler = "\r",
