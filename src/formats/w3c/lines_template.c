@@ -58,11 +58,9 @@ static struct cells split_words(const struct w3c_splitter *splitter, const uint8
 
 /* With just enough separators, quotes can hide none. So a stray quote from a client, which IIS
    logs as it came, does no harm. */
-static ALWAYS_INLINE struct cells split_cells(const struct w3c_splitter *splitter,
-                                              const uint8_t *text, struct span line)
+static ALWAYS_INLINE struct cells split_at(const struct w3c_splitter *splitter, const uint8_t *text,
+                                           struct span line, uint8_t separator)
 {
-    const uint32_t first = find_either(text, line.start, line.end, ' ', '\t');
-    const uint8_t separator = first < line.end ? text[first] : ' ';
     const size_t wanted = splitter->binding.column_count;
     uint32_t *marks = splitter->positions;
     marks[0] = line.start - 1;
@@ -76,6 +74,15 @@ static ALWAYS_INLINE struct cells split_cells(const struct w3c_splitter *splitte
         return split_words(splitter, text, line, separator);
     marks[count] = line.end;
     return (struct cells){marks, marks + 1};
+}
+
+/* A branch, unlike a variable separator, lets the split start before the search has ended. */
+static ALWAYS_INLINE struct cells split_cells(const struct w3c_splitter *splitter,
+                                              const uint8_t *text, struct span line)
+{
+    const uint32_t first = find_either(text, line.start, line.end, ' ', '\t');
+    return first < line.end && text[first] == '\t' ? split_at(splitter, text, line, '\t')
+                                                   : split_at(splitter, text, line, ' ');
 }
 
 static struct text unquoted(struct arena *arena, struct text string)
