@@ -107,3 +107,17 @@ rows() {
     seq -f 'c%g' 16385 | paste -s -d , >input
     fails 1 'over 16384 fields' pfcli columns --csv input
 }
+
+@test "the groups of --regex are fields, after those of a format" {
+    given 'id,mail\n1,ann@x\n2,bob@x\n3,none\n'
+    same "$(rows --regex '(\w+)@(?<site>\w+)' input)" '1=2=2 site=1=2'
+    same "$(rows --regex '@\w+' input)" '0=1=2'
+    same "$(rows --csv --regex '(\w+)@(?<site>\w+)' --in mail input)" 'id=2=2 mail=2=2 site=1=2'
+    given 'Nov  3 14:05:09 gate sshd[1]: from a\nNov  3 14:05:09 gate sshd[2]: from a\n'
+    same "$(rows --syslog --regex 'from (?<who>.)' input)" \
+        'time=1=2 host=1=2 program=1=2 pid=2=2 message=1=2 who=1=2'
+}
+
+@test "columns refuses an open range, which would join fields" {
+    fails 2 'give the range an end' pfcli columns -f 2- /dev/null
+}

@@ -1,5 +1,7 @@
 #include <config.h>
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -7,6 +9,7 @@
 #include "commands/help_notes.h"
 #include "commands/input_session.h"
 #include "record/column_list.h"
+#include "record/field_list.h"
 #include "report/report.h"
 
 /* Adds a name to a list that is spelled as -f takes it. */
@@ -21,6 +24,16 @@ static void append_field(struct buffer *fields, struct text name)
     }
 }
 
+static bool is_listed(struct text fields, struct text name)
+{
+    for (struct text field; fields.size;) {
+        field_list_split(&fields, ',', &field);
+        if (text_equal(field, name))
+            return true;
+    }
+    return false;
+}
+
 static bool append_format_fields(struct buffer *fields, const struct record_request *request,
                                  struct error *error)
 {
@@ -33,6 +46,24 @@ static bool append_format_fields(struct buffer *fields, const struct record_requ
     return listed;
 }
 
+/* Beside a format's fields, only named groups are fields. */
+static bool append_groups(struct buffer *fields, const struct record_request *request,
+                          struct error *error)
+{
+    struct regex *regex = regex_compile(request->regex, error);
+    if (!regex)
+        return false;
+    for (uint32_t group = 1; group <= regex_group_count(regex); group++) {
+        char digits[16];
+        snprintf(digits, sizeof digits, "%" PRIu32, group);
+        const char *name = request->format->option ? regex_group_name(regex, group) : digits;
+        if (name && !is_listed(buffer_text(fields), text_of(name)))
+            append_field(fields, text_of(name));
+    }
+    regex_free(regex);
+    return true;
+}
+
 /* Without -f, this asks for all fields. The request then points into the buffer. */
 static bool choose_fields(struct record_request *request, struct buffer *fields,
                           struct error *error)
@@ -41,7 +72,10 @@ static bool choose_fields(struct record_request *request, struct buffer *fields,
         return true;
     if (request->format->list_fields && !append_format_fields(fields, request, error))
         return false;
-    request->finds_fields = !request->format->list_fields;
+    if (request->regex && !append_groups(fields, request, error))
+        return false;
+    request->finds_fields =
+        request->format->option ? !request->format->list_fields : !request->regex;
     request->fields = fields->size ? buffer_string(fields) : NULL;
     return true;
 }
@@ -90,12 +124,18 @@ static bool report(const struct input_session *session, const struct column_list
     return reported;
 }
 
+static bool check_ranges(const struct query *query, struct error *error)
+{
+    return !query->has_open_range ||
+           error_set(error, "-f: give the range an end, or leave out -f to count every field");
+}
+
 static enum status count_columns(const struct options *options, struct error *error)
 {
     struct column_list *columns = options->request.columns;
     struct input_session session;
     enum status status = STATUS_USAGE;
-    if (input_session_prepare(&session, options, error))
+    if (input_session_prepare(&session, options, error) && check_ranges(&session.query, error))
         status = input_session_count(&session, error) && column_list_gather(columns, error) &&
                          report(&session, columns, error)
                      ? STATUS_DONE

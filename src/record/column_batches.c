@@ -34,25 +34,32 @@ static void add_copy(struct pending *copied, struct text value)
         (struct span){(uint32_t)start, (uint32_t)copied->elements.size};
 }
 
-static bool take_column(struct extractor *extractor, uint32_t number, const bool *is_live)
+/* Keeps the values of the live records. */
+static void drop_dead(struct found_column *column, const bool *is_live)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < column->value_count; i++) {
+        column->values[kept] = column->values[i];
+        kept += is_live[column->values[i].record];
+    }
+    column->value_count = kept;
+}
+
+static bool take_column(struct extractor *extractor, uint32_t number)
 {
     struct found_column *column = &extractor->records.found->items[number];
     const struct text text = extractor->records.text;
     struct span *spans = extractor->in_place.batch.elements;
     size_t count = 0;
-    bool is_met = false;
     const struct found_value *const end = column->values + column->value_count;
     for (const struct found_value *at = column->values; at < end; at++) {
         const struct text value = {at->data, at->size};
-        const bool counts = is_live[at->record] & (value.size != 0);
-        is_met |= is_live[at->record];
         if (!UNLIKELY(!find_in_text(text, value, &spans[count])))
-            count += counts;
-        else if (counts)
+            count += value.size != 0;
+        else if (value.size)
             add_copy(&extractor->copied, value);
     }
-    column->value_count = 0;
-    column->is_listed |= is_met;
+    column->is_listed |= column->value_count > 0;
     extractor->in_place.batch.count = count;
     const bool in_place_taken = flush_column(extractor, &extractor->in_place, number);
     return flush_column(extractor, &extractor->copied, number) && in_place_taken;
@@ -65,12 +72,19 @@ bool extractor_take_columns(struct extractor *extractor)
     bool is_live[RECORDS_MAX] = {0};
     for (size_t i = 0; i < extractor->live_count; i++)
         is_live[extractor->live[i]] = true;
+    size_t first_dead = 0;
+    while (first_dead < extractor->live_count && is_live[first_dead])
+        first_dead++;
 
     bool goes_on = !found->is_overfull || found_columns_refuse(&extractor->result->error);
     for (uint32_t i = 0; i < found->count; i++) {
-        if (goes_on && found->items[i].value_count)
-            goes_on = take_column(extractor, i, is_live);
-        found->items[i].value_count = 0;
+        struct found_column *column = &found->items[i];
+        if (column->value_count == 0)
+            continue;
+        if (column->values[column->value_count - 1].record >= first_dead)
+            drop_dead(column, is_live);
+        goes_on = goes_on && take_column(extractor, i);
+        column->value_count = 0;
     }
     return goes_on;
 }

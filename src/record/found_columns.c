@@ -149,15 +149,6 @@ void found_column_grow(struct found_column *column, size_t added)
                                  column->value_count + added, sizeof *column->values);
 }
 
-void records_take_back(struct records *records, size_t record)
-{
-    for (size_t i = 0; i < records->found->count; i++) {
-        struct found_column *column = &records->found->items[i];
-        if (column->value_count && column->values[column->value_count - 1].record == record)
-            column->value_count--;
-    }
-}
-
 void found_columns_free(struct found_columns *found)
 {
     for (size_t i = 0; i < found->count; i++) {

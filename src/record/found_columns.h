@@ -2,7 +2,8 @@
 
    If request.finds_fields is set, a format hands over every value of each record, besides filling
    the query's own fields as always; there may be none of those. A value is counted once its record
-   has been submitted and has passed the steps. */
+   has been submitted and has passed the steps. Once a record has given values, only
+   records_reject() can leave it out. */
 #ifndef PFCLI_RECORD_FOUND_COLUMNS_H
 #define PFCLI_RECORD_FOUND_COLUMNS_H
 
@@ -96,10 +97,6 @@ static ALWAYS_INLINE void records_give(struct records *records, size_t record, u
     found->values[count] = (struct found_value){value.data, (uint32_t)value.size, (uint32_t)record};
     found->value_count = count + 1;
 }
-
-/* Takes back the values of the last record, so that its number can be used again. A record that
-   records_reject() has left out needs no such call. */
-void records_take_back(struct records *records, size_t record);
 
 static inline bool found_columns_fit(size_t count, size_t name_bytes)
 {

@@ -61,7 +61,7 @@ static bool parse_regex(struct lists *lists, struct query *query, struct error *
         const char *name = regex_group_name(query->regex, group);
         buffer_append(&query->groups[group].name, text_of(name ? name : digits));
     }
-    if (!query->request.fields && !query->request.columns) {
+    if (!query->request.fields && !query->request.finds_fields) {
         lists->element = (struct terms){memory_zeroed(1, sizeof(struct term)), 1};
         *lists->element.items = (struct term){query->group_count > 1, .is_group = true};
     }
@@ -100,7 +100,7 @@ static bool parse_lists(struct lists *lists, struct query *query, struct error *
         return error_set(error, "--%s has line rules of its own, and excludes --raw and -z",
                          format->option);
     if (request->no_header && !(format->traits & FORMAT_HAS_HEADER))
-        return error_set(error, "--no-header needs --csv");
+        return error_set(error, "--no-header needs --csv or --tsv");
 
     if (request->regex && !parse_regex(lists, query, error))
         return false;

@@ -32,36 +32,40 @@ static const uint32_t *list_separators(struct buffer *room, struct marks marks, 
     return positions;
 }
 
-/* What is left of a row. */
-struct row_rest {
-    const uint32_t *separator; /* the next */
+struct split_row {
+    const uint32_t *separators;
     struct span span;
-    uint32_t cell_count;
+    uint32_t separator_count;
     uint32_t record;
 };
 
-/* Takes a cell from each row, and drops the rows that have no more. Returns how many are left. */
-static size_t give_column(struct found_column *column, struct row_rest *rows, size_t count,
-                          const struct csv_cursor *cursor, struct arena *arena)
+static void give_column(struct found_value *values, const struct split_row *rows, size_t count,
+                        uint32_t index, const struct csv_cursor *cursor, struct arena *arena)
 {
-    struct found_value *values = found_column_extend(column, count);
+    /* Stores cannot change a copy, so it stays in registers. */
     const struct csv_cursor local = *cursor;
-    bool has_ended = false;
-    for (size_t i = 0; i < count; i++) {
-        struct row_rest *row = &rows[i];
-        const uint32_t end = --row->cell_count ? *row->separator++ : row->span.end;
-        const struct text cell = csv_cell(&local, (struct span){row->span.start, end}, arena);
-        values[i] = (struct found_value){cell.data, (uint32_t)cell.size, row->record};
-        row->span.start = end + 1;
-        has_ended |= row->cell_count == 0;
+    for (const struct split_row *row = rows; row < rows + count; row++) {
+        const struct span column = {index ? row->separators[index - 1] + 1 : row->span.start,
+                                    index < row->separator_count ? row->separators[index]
+                                                                 : row->span.end};
+        const struct text cell = csv_cell(&local, column, arena);
+        *values++ = (struct found_value){cell.data, (uint32_t)cell.size, row->record};
     }
-    if (!has_ended)
-        return count;
+}
+
+/* Drops the rows that end before the column. Returns the last column that all others have. */
+static uint32_t keep_rows_with(struct split_row *rows, size_t *count, uint32_t index)
+{
+    uint32_t last = UINT32_MAX;
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (rows[i].cell_count)
-            rows[kept++] = rows[i];
-    return kept;
+    for (size_t i = 0; i < *count; i++) {
+        if (rows[i].separator_count < index)
+            continue;
+        last = rows[i].separator_count < last ? rows[i].separator_count : last;
+        rows[kept++] = rows[i];
+    }
+    *count = kept;
+    return last;
 }
 
 /* The cells of one column are alike, so going down the columns makes the branches predictable. */
@@ -72,20 +76,24 @@ void KERNEL(csv_give_cells)(struct records *records, const struct csv_cursor *cu
     struct csv_thread *thread = records->thread;
     const uint32_t *separators =
         list_separators(&thread->separators, cursor->marks, records->spans[count - 1].end);
-    struct row_rest rows[RECORDS_MAX];
+    struct split_row rows[RECORDS_MAX];
     for (uint32_t i = 0; i < count; i++) {
         const struct span span = records->spans[i];
         const uint32_t before = marks_before(cursor->marks, span.start);
-        rows[i] = (struct row_rest){separators + before, span,
-                                    marks_before(cursor->marks, span.end) - before + 1, i};
+        rows[i] = (struct split_row){separators + before, span,
+                                     marks_before(cursor->marks, span.end) - before, i};
     }
     /* The cells past a header's end are known to be empty. */
     const uint32_t width = ((const struct csv_layout *)records->input)->width;
+    uint32_t last_shared = keep_rows_with(rows, &count, 0);
     for (uint32_t index = 0; count && (index < width || records->query->is_numbered); index++) {
         const uint32_t column =
             index < width ? thread->header_columns[index] : records_numbered_column(records, index);
         if (records->found->is_overfull)
             return;
-        count = give_column(&records->found->items[column], rows, count, cursor, &records->arena);
+        give_column(found_column_extend(&records->found->items[column], count), rows, count, index,
+                    cursor, &records->arena);
+        if (index == last_shared)
+            last_shared = keep_rows_with(rows, &count, index + 1);
     }
 }
