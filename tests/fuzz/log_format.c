@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct buffer names = {0};
     struct error error;
     buffer_append(&format, spelling);
-    struct record_request request = {&format_log_format, buffer_string(&format), .fields = NULL};
+    struct record_request request = {&format_log_format, .format_argument = buffer_string(&format)};
     if (format_log_format.list_fields(&request, &names, &error) && names.size) {
         for (size_t i = 0; i + 1 < names.size; i++)
             names.data[i] = names.data[i] ? names.data[i] : ',';

@@ -72,9 +72,12 @@ static bool take_lone_pieces(struct buffer *out, const char *start)
 {
     const char *at = start;
     size_t count = 0;
-    for (; at && is_quote(*at); count++)
+    for (; is_quote(*at); count++) {
         at = take_piece(out, at);
-    return count && at && is_ending(at) &&
+        if (!at)
+            return false;
+    }
+    return count && is_ending(at) &&
            (count == 1 || *start == '\'' || *at == ';' || strstr(start, "\\\"") ||
             strchr(start, '\n'));
 }
