@@ -110,6 +110,16 @@ EOF_CASES
     keeps '1:day<2026-11' "$a"
 }
 
+@test "four digits are a year beside a period or a log's time" {
+    given '%s\n' 2026-12-31 2027-01-05
+    keeps '1:month>=2027' 2027-01-05
+    keeps '1:day<=2026' 2026-12-31
+    keeps '1:year>2026' 2027-01-05
+    fails 2 'a period is compared with a date' pfcli distinct --where '1:day>=20270101' input
+    given '%s host app: %s\n' 2026-12-31T23:59:59Z old 2027-01-01T00:00:00Z new
+    finds --syslog -f message --where 'time>=2027' -- new
+}
+
 @test "an equals sign still ends the operator" {
     given 'id,age>65\na,yes\nb,no\n'
     finds --csv -f id --where 'age>65=yes' -- a
@@ -126,4 +136,10 @@ EOF_CASES
     finds --csv -f id --where 'a\>=5' -- ann
     finds --csv -f id --where 'a\>>5' -- bob cy
     finds --csv -f id --where 'a>=5' -- ann cy
+}
+
+@test "a network matches the networks that lie wholly in it" {
+    given '%s\n' 10.1.2.3 11.0.0.1 2001:db8::1
+    keeps '1:net!=10.0.0.0/8|2001:db8::/32' 11.0.0.1
+    keeps '1:net8!=10.0.0.0/16' 10.1.2.3 11.0.0.1 2001:db8::1
 }

@@ -35,6 +35,18 @@ setup() {
     fails 2 "--regex has no group 'port'" pfcli distinct --regex "$pattern" -f port input
 }
 
+@test "with no format, 0 is the whole match, and periods come from a group named time" {
+    given '2026-11-03 id=7;\n2026-11-04 id=8;\n'
+    finds --regex 'id=(\d)' -f 0,1 -- $'id=7\t7' $'id=8\t8'
+    finds --regex '(?<time>\S+) id=(\d)' -f 2,month -- $'7\t2026-11' $'8\t2026-11'
+}
+
+@test "a name that alternatives share means the one that matched" {
+    given 'from a\nrhost=b\n'
+    finds --regex '(?J)from (?<ip>\S+)|rhost=(?<ip>\S+)' -f ip -- a b
+    finds --regex '(?J)from (?<ip>\S+)|rhost=(?<ip>\S+)' -- a b
+}
+
 @test "--in matches one field of any format, whose own fields remain" {
     given '%s\n' '{"m":"id=7 ok","u":"a"}' '{"m":"none","u":"id=8"}' '{"u":"c"}'
     finds --json --in m --regex 'id=(\d+)' -- 7

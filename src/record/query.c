@@ -33,13 +33,35 @@ static bool parse_one(struct terms *terms, struct query *query, const char *opti
                                            escape_shown(spelling).string));
 }
 
+static bool gives_period(const struct term *term)
+{
+    return term->chain_size && term->chain[term->chain_size - 1]->is_period;
+}
+
+static bool is_time_field(const struct query *query, const struct term *term)
+{
+    const char *name = query->format->time_field;
+    return name && !term->is_group &&
+           text_equal_caseless(buffer_text(&query->fields[term->field].name), text_of(name));
+}
+
 static bool parse_filter(struct filter *filter, struct query *query, const char *spelling,
                          struct error *error)
 {
     struct text field;
     filter->condition = memory_zeroed(1, sizeof *filter->condition);
-    return condition_read(filter->condition, text_of(spelling), &field, error) &&
-           parse_one(&filter->terms, query, "--where", field, error);
+    if (!condition_read(filter->condition, text_of(spelling), &field, error) ||
+        !parse_one(&filter->terms, query, "--where", field, error))
+        return false;
+    const struct term *term = filter->terms.items;
+    struct bound *bound = &filter->condition->bound;
+    if (gives_period(term) || is_time_field(query, term))
+        bound_prefer_year(bound);
+    return !filter->condition->is_bound || bound->is_time || !gives_period(term) ||
+           error_set(error,
+                     "--where: a period is compared with a date such as 2026-11-03, not "
+                     "with a number as in '%s'",
+                     escape_shown(text_of(spelling)).string);
 }
 
 /* --in is read first, since it cannot name a group. */
@@ -202,8 +224,7 @@ static void add_filters(struct query *query, struct filter *filters, bool on_gro
         if (term->is_group != on_groups)
             continue;
         uint32_t slot = slot_of(query, term);
-        const bool is_period = term->chain_size && term->chain[term->chain_size - 1]->is_period;
-        if (filter->condition->bound.is_time && !is_period)
+        if (filter->condition->bound.is_time && !gives_period(term))
             slot = find_or_add_modified(query, slot, &modifier_instant,
                                         (struct modifier_arguments){0});
         add_step(query, (struct query_step){STEP_FILTER, slot, .condition = filter->condition});

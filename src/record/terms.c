@@ -125,11 +125,14 @@ static bool add_spelled(const struct list_parser *parser, struct text spelling, 
         return error_set(parser->error, "a field's name is empty");
 
     struct term term = {.spelling = text_trim(spelling)};
-    const uint32_t group = find_group(parser->query, name);
+    uint32_t group = find_group(parser->query, name);
+    const uint32_t time_group = format->option ? 0 : find_group(parser->query, text_of("time"));
     const struct modifier *alone = modifier_find(name);
-    if (format->time_field && alone && alone->is_period && modifiers.size == 0 && !group) {
+    if ((format->time_field || time_group) && alone && alone->is_period && modifiers.size == 0 &&
+        !group) {
         term.chain[term.chain_size++] = alone;
-        name = text_of(format->time_field);
+        group = time_group;
+        name = time_group ? name : text_of(format->time_field);
     }
     while (modifiers.size) {
         struct text word;
@@ -142,9 +145,11 @@ static bool add_spelled(const struct list_parser *parser, struct text spelling, 
         term.chain_size++;
     }
     struct range range = {group, group};
-    if (!group && parser->query->group_count && !format->option && !field_list_range(name, &range))
+    const bool are_numbers_groups = parser->query->group_count && !format->option;
+    if (!group && are_numbers_groups && !text_equal(name, text_of("0")) &&
+        !field_list_range(name, &range))
         range.first = UINT32_MAX;
-    if (range.first)
+    if (group || are_numbers_groups)
         return add_groups(parser, term, name, range);
     return parser->query->is_numbered ? add_numbered(parser, term, name)
                                       : add_term(parser, term, name);

@@ -76,11 +76,11 @@ bool bound_read(struct bound *bound, uint8_t sign, bool takes_equal, struct text
 {
     *bound = (struct bound){sign == '<', takes_equal, .takes_higher = sign == '>'};
     text = text_trim(text);
-    if (read_number(text, &bound->number))
+    bound->is_time = !read_number(text, &bound->number);
+    bound->time_size = find_start(text, bound->time) ? text.size : 0;
+    if (!bound->is_time)
         return true;
-    bound->is_time = true;
-    bound->time_size = text.size;
-    if (!find_start(text, bound->time))
+    if (bound->time_size == 0)
         return error_set(error,
                          "--where: < and > take a number, or a date or period such as 2026-11-03, "
                          "2026-11-03T14:05 or 2026-W45, not '%s'",
@@ -88,6 +88,11 @@ bool bound_read(struct bound *bound, uint8_t sign, bool takes_equal, struct text
     if (is_week(text))
         memcpy(bound->time, text.data, text.size);
     return true;
+}
+
+void bound_prefer_year(struct bound *bound)
+{
+    bound->is_time = bound->time_size > 0;
 }
 
 static bool takes(const struct bound *bound, int order)

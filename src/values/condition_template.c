@@ -5,13 +5,14 @@
 #include "values/address.h"
 #include "values/glob_template.h"
 
+/* The value is an address, or a whole network such as :net gives. */
 static bool is_in_networks(const struct condition *condition, struct text value)
 {
-    struct ip ip;
-    if (address_read_ip(value, &ip) != IP_FOUND)
+    struct network own = {.bits = 128};
+    if (address_read_ip(value, &own.ip) != IP_FOUND && !network_read(value, &own))
         return false;
     for (size_t i = 0; i < condition->network_count; i++)
-        if (network_has(&condition->networks[i], ip))
+        if (own.bits >= condition->networks[i].bits && network_has(&condition->networks[i], own.ip))
             return true;
     return false;
 }

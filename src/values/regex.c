@@ -16,6 +16,7 @@ enum {
 struct regex {
     pcre2_code *code;
     bool is_direct; /* pcre2_jit_match() will do, though it does not validate UTF-8 */
+    bool may_share_names;
 };
 
 struct matcher {
@@ -58,8 +59,8 @@ struct regex *regex_compile(const char *pattern, struct error *error)
     size_t jit_size = 0;
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &jit_size);
-    *regex =
-        (struct regex){code, jit_size && !(number_of(code, PCRE2_INFO_ALLOPTIONS) & PCRE2_UTF)};
+    *regex = (struct regex){code, jit_size && !(number_of(code, PCRE2_INFO_ALLOPTIONS) & PCRE2_UTF),
+                            number_of(code, PCRE2_INFO_JCHANGED)};
     return regex;
 }
 
@@ -75,13 +76,18 @@ uint32_t regex_group_count(const struct regex *regex)
     return number_of(regex->code, PCRE2_INFO_CAPTURECOUNT);
 }
 
-/* Each entry of the table is a group's number in two bytes, and then its name. */
+/* Each entry of the table of names is a group's number in two bytes, and then its name. */
+static uint32_t group_of_entry(PCRE2_SPTR entry)
+{
+    return (uint32_t)(entry[0] << 8 | entry[1]);
+}
+
 const char *regex_group_name(const struct regex *regex, uint32_t group)
 {
     PCRE2_SPTR entry = NULL;
     pcre2_pattern_info(regex->code, PCRE2_INFO_NAMETABLE, &entry);
     for (uint32_t left = number_of(regex->code, PCRE2_INFO_NAMECOUNT); left; left--) {
-        if ((uint32_t)(entry[0] << 8 | entry[1]) == group)
+        if (group_of_entry(entry) == group)
             return (const char *)entry + 2;
         entry += number_of(regex->code, PCRE2_INFO_NAMEENTRYSIZE);
     }
@@ -123,8 +129,26 @@ enum match matcher_match(struct matcher *matcher, struct text subject, struct er
     return MATCH_FAILED;
 }
 
+/* Under (?J), alternatives may share a name, which then means the one that took part. */
+static uint32_t namesake_that_matched(const struct matcher *matcher, uint32_t group)
+{
+    const char *name = regex_group_name(&matcher->regex, group);
+    if (!name)
+        return group;
+    PCRE2_SPTR entry;
+    PCRE2_SPTR last;
+    const int entry_size =
+        pcre2_substring_nametable_scan(matcher->regex.code, (PCRE2_SPTR)name, &entry, &last);
+    for (; entry <= last; entry += entry_size)
+        if (matcher->offsets[2 * group_of_entry(entry)] != PCRE2_UNSET)
+            return group_of_entry(entry);
+    return group;
+}
+
 struct text matcher_group(const struct matcher *matcher, struct text subject, uint32_t group)
 {
+    if (matcher->regex.may_share_names && matcher->offsets[2 * group] == PCRE2_UNSET)
+        group = namesake_that_matched(matcher, group);
     const PCRE2_SIZE start = matcher->offsets[2 * group];
     const PCRE2_SIZE end = matcher->offsets[2 * group + 1];
     return start == PCRE2_UNSET || end < start ? (struct text){0}
