@@ -110,6 +110,13 @@ EOF_CASES
     keeps '1:day<2026-11' "$a"
 }
 
+@test "a comparison reports a date that needs --time-format" {
+    given '%s\n' 03/11/2026 NULL
+    refuses 'line 1: *ambiguous: give --time-format' --strict --where '1>=2026-11-01' input
+    refuses 'line 1: *no date as --time-format' --strict --time-format %F --where '1>2026-10' input
+    finds --strict --time-format %d/%m/%Y --where '1>=2026-11-01' -- 03/11/2026
+}
+
 @test "four digits are a year beside a period or a log's time" {
     given '%s\n' 2026-12-31 2027-01-05
     keeps '1:month>=2027' 2027-01-05

@@ -3,7 +3,16 @@
 
 #include "record/extractor_internal.h"
 
-/* A value that is no time stays as it is for a comparison, which it then fails. */
+/* A value that is no time, such as NULL, stays as it is for a comparison, which it then fails. A
+   date that wants another --time-format must not be left out in silence. */
+static bool is_left_to_comparison(const struct modifier_use *use, struct text value)
+{
+    bool has_digit = false;
+    for (size_t i = 0; i < value.size; i++)
+        has_digit |= is_digit(value.data[i]);
+    return use->modifier == &modifier_instant && !(use->complaint_end && has_digit);
+}
+
 static size_t modify(struct extractor *extractor, size_t step_index)
 {
     const struct records *records = &extractor->records;
@@ -17,7 +26,7 @@ static size_t modify(struct extractor *extractor, size_t step_index)
         struct text *values = values_of(records, record);
         values[step->target] = values[step->slot];
         if (values[step->slot].size == 0 || modifier->apply(use, &values[step->target]) ||
-            modifier == &modifier_instant)
+            is_left_to_comparison(use, values[step->slot]))
             extractor->live[kept++] = record;
         else
             extractor_skip(
