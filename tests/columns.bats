@@ -109,6 +109,7 @@ rows() {
 }
 
 @test "the groups of --regex are fields, after those of a format" {
+    need_library pcre2
     given 'id,mail\n1,ann@x\n2,bob@x\n3,none\n'
     same "$(rows --regex '(\w+)@(?<site>\w+)' input)" '1=2=2 site=1=2'
     same "$(rows --regex '@\w+' input)" '0=1=2'

@@ -6,11 +6,11 @@
 
 /* All zero is an empty list. */
 struct column_list {
-    struct found_columns *_Atomic threads;
-
     /* Set by column_list_gather(), in the order of the rows. The buffers remain the threads'. */
     struct found_column *items;
     size_t count;
+
+    struct found_columns *_Atomic threads;
 };
 
 /* The list owns what this returns. */
