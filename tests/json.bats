@@ -46,6 +46,8 @@ load reading
     finds --json --strict -f a -- 1 2 3 4 5 6
     given '%s\n' '{"a":"}{"}' '{"b":"\"} {","a":[{},{}],"a":2}'
     finds --json -f a -- '}{' 2
+    given '{"a":1}\n{"a":2}\0'
+    finds --json -z -f a -- 1 2
 }
 
 @test "arrays and pretty-printed objects give what jq finds, with any number of threads" {
@@ -67,6 +69,11 @@ load reading
     { printf '[' && yes "{\"a\":1,\"b\":\"$(repeat 999 x)\"}," | head -n 70000 | tr -d '\n' &&
         printf '{"a":2}]'; } >input
     same "$(pfcli distinct --json --strict -f a input)" 2
+}
+
+@test "a record in a document has the usual limit" {
+    fails 1 'byte 8 is longer than 64 MiB; is a bracket' \
+        pfcli distinct --json -f a < <(printf '[{"a":1},{"b":' && yes '[')
 }
 
 @test "a member that is no object is skipped, and its line is named" {
@@ -100,6 +107,7 @@ load reading
 
 @test "a document that is being written is read up to its last whole record" {
     given '[\n{"a":1},\n{"a":2},\n{"a":3,\n'
+    # shellcheck disable=SC2094 # the file must have a writer
     same "$(pfcli distinct -q --json -f a input 7>>input)" 2
 }
 
@@ -125,6 +133,8 @@ load reading
     given '[%s,\n%s]' '{"a":1,"a":3,"b":{"c":"\u0078","d":null},"t":[1,2]}' \
         '{"a":1,"b.c":"x","t":[1, 2]}'
     same "$(pfcli columns --json input | tr '\t' = | paste -s -d ' ')" 'a=1=2 b.c=1=2 b.d=0=0 t=2=2'
+    given '%s\n' '{"a":1}' '["a":2}'
+    fails 1 'line 2: it is a JSON array' pfcli columns --json --strict input
 }
 
 @test "an array with one plain member is that member" {
@@ -149,6 +159,14 @@ load reading
     for between in ',,' ';' '\n' $'\x1e'; do
         given '%s\n' '{"a":0,"b":[{"c":{}},{}]}' "{\"a\":1}$between{\"a\":2}"
         refuses 'line 2: it has several JSON objects' --json --strict -f a input
+    done
+}
+
+@test "a broken object does not hide the others on its line" {
+    local first
+    for first in '{"a":"x"' '{"a":"x","b":"cu' '{"a":"x","b":'; do
+        given '%s{"a":"y"}{"a":"z"}\n' "$first"
+        refuses 'line 1: it has several JSON objects' --json -f a input
     done
 }
 

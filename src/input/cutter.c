@@ -81,9 +81,12 @@ static bool check_length(const struct cutter *cutter, struct text text, size_t s
     if (!find_whole(cutter, (struct text){text.data, RECORD_MAX + 1}, seen, HURRY_SOME, &whole,
                     error))
         return false;
+    const char *advice = cutter->boundaries.find ? "; is a quote not closed?" : "";
     return whole > 0 ||
            error_set(error, "the record at byte %" PRIu64 " is longer than 64 MiB%s", offset,
-                     cutter->boundaries.find ? "; is a quote not closed?" : "");
+                     cutter->cuts_anywhere
+                         ? "; is a bracket not closed, or does one object hold all the records?"
+                         : advice);
 }
 
 bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)

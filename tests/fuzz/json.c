@@ -14,6 +14,8 @@ static const struct record_request requests[] = {
     {&format_json, .line_rule = LINES_ZERO, .fields = "b.c", .by = "a"},
     {&format_json, .fields = "a.0", .by = "b.1.c,a.1.0"},
     {&format_json, .fields = "b.0.c"},
+    {&format_json, .finds_fields = true},
+    {&format_json, .finds_fields = true, WHERE("a!=1")},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -56,15 +56,9 @@ static bool may_start_array(struct text text, size_t at)
            text.data[at] == ']' || (text.size - at >= 4 && memcmp(text.data + at, "null", 4) == 0);
 }
 
-static enum cutting judge_start(struct text text, bool is_final)
+static enum cutting judge_first_line(struct text text, size_t start, bool is_final)
 {
-    const size_t start = find_start(text);
-    if (start == text.size)
-        return CUTTING_UNKNOWN;
     const bool is_array = text.data[start] == '[';
-    if (is_array ? !may_start_array(text, start) : text.data[start] != '{')
-        return CUTTING_AT_LINES;
-
     size_t depth = 0;
     size_t values = 0;
     bool in_string = false;
@@ -86,11 +80,21 @@ static enum cutting judge_start(struct text text, bool is_final)
             return CUTTING_AT_LINES;
         }
     }
-    if (at == text.size)
-        return is_final && (is_array || values > 1) ? CUTTING_ANYWHERE : CUTTING_UNKNOWN;
-    if (is_array)
+    if (at == text.size && !(is_final && (is_array || values > 1)))
+        return CUTTING_UNKNOWN;
+    if (is_array || at == text.size)
         return CUTTING_ANYWHERE;
     return depth == 0 || in_string ? CUTTING_AT_LINES : judge_second_line(text, start, at);
+}
+
+static enum cutting judge_start(struct text text, bool is_final)
+{
+    const size_t start = find_start(text);
+    if (start == text.size)
+        return CUTTING_UNKNOWN;
+    const bool may_start =
+        text.data[start] == '[' ? may_start_array(text, start) : text.data[start] == '{';
+    return may_start ? judge_first_line(text, start, is_final) : CUTTING_AT_LINES;
 }
 
 static enum cutting choose(void *context, struct text text, enum hurry hurry)

@@ -7,6 +7,8 @@
 
 #define DAMAGED "the JSON document is cut short or damaged: "
 
+static const char json_unclosed[] = DAMAGED "this record is never closed";
+
 static size_t json_fail(struct json_document *document, struct text text, size_t position,
                         const char *damage)
 {
@@ -36,10 +38,36 @@ static ALWAYS_INLINE bool json_pass_mark(enum json_place *place, uint8_t byte)
     return true;
 }
 
+/* Moves *at from a record's first byte to its last. Returns the damage, and then *at is where. */
+static ALWAYS_INLINE const char *json_pass_record(struct text text, uint32_t *at,
+                                                  enum json_place place)
+{
+    static const char null[] = "null";
+    const uint32_t start = *at;
+    const uint32_t end = (uint32_t)text.size;
+    const uint8_t first = text.data[start];
+    if (UNLIKELY(place == JSON_AFTER_MEMBER))
+        return json_expectation(place);
+    if (UNLIKELY(first != '{' && first != '[')) {
+        if (memcmp(text.data + start, null, min_size(end - start, strlen(null))) != 0)
+            return json_expectation(place);
+        if (end - start < strlen(null))
+            return json_unclosed;
+        *at += (uint32_t)strlen(null) - 1;
+        return NULL;
+    }
+    const enum json_extent extent = json_find_closer(text.data, at, end, true);
+    if (extent == JSON_CLOSED && text.data[*at] == (first == '{' ? '}' : ']'))
+        return NULL;
+    if (extent == JSON_BAD_STRING)
+        return DAMAGED "a string lacks a quote";
+    *at = start;
+    return extent == JSON_OPEN ? json_unclosed : DAMAGED "this record's brackets differ";
+}
+
 /* Text is cut only after a record or an array, and so never within a CRLF. */
 size_t KERNEL(json_find_records)(struct json_document *document, struct text text, enum hurry hurry)
 {
-    static const char null[] = "null";
     const uint32_t end = (uint32_t)text.size;
     enum json_place place = document->next_place = document->place;
     uint32_t whole = 0;
@@ -53,25 +81,11 @@ size_t KERNEL(json_find_records)(struct json_document *document, struct text tex
             }
             continue;
         }
-        enum json_extent extent = JSON_CLOSED;
-        if (UNLIKELY(place == JSON_AFTER_MEMBER))
-            return json_fail(document, text, at, json_expectation(place));
-        if (byte == '{' || byte == '[') {
-            extent = json_find_closer(text.data, &at, end, true);
-            if (UNLIKELY(extent == JSON_CLOSED && text.data[at] != (byte == '{' ? '}' : ']')))
-                return json_fail(document, text, start, DAMAGED "this record's brackets differ");
-        } else if (memcmp(text.data + at, null, min_size(end - at, strlen(null))) == 0) {
-            at += (uint32_t)strlen(null) - 1;
-            extent = at < end ? JSON_CLOSED : JSON_OPEN;
-        } else {
-            return json_fail(document, text, at, json_expectation(place));
-        }
-        if (UNLIKELY(extent == JSON_BAD_STRING))
-            return json_fail(document, text, at, DAMAGED "a string lacks a quote");
-        if (UNLIKELY(extent == JSON_OPEN))
-            return hurry == HURRY_ENDED
-                       ? json_fail(document, text, start, DAMAGED "this record is never closed")
-                       : whole;
+        const char *damage = json_pass_record(text, &at, place);
+        if (UNLIKELY(damage))
+            return damage == json_unclosed && hurry != HURRY_ENDED
+                       ? whole
+                       : json_fail(document, text, at, damage);
         whole = at + 1;
         const struct span record = {start, whole};
         buffer_append(&document->spans, (struct text){(const uint8_t *)&record, sizeof record});

@@ -13,17 +13,18 @@ struct splitter {
     uint64_t seen;    /* the paths that some record has */
     bool is_parted;   /* no span has a second object that could be read */
     bool is_document;
+    uint8_t terminator;
 };
 
 /* The first `{` after the line's start that follows neither a line end nor a colon, or the size of
    the text. Only such a brace can start a second object in its line, and most text has none. */
-static size_t json_find_odd_brace(struct text text, size_t line_start)
+static size_t json_find_odd_brace(struct text text, size_t line_start, uint8_t terminator)
 {
     uint64_t usual_carry = 1;
     uint64_t spaced_carry = 0;
     for (size_t base = line_start; base < text.size; base += BLOCK_SIZE) {
         const block loaded = block_load(text.data + base);
-        const uint64_t usual = mask_next_byte(block_either(loaded, ':', '\n'), &usual_carry);
+        const uint64_t usual = mask_next_byte(block_either(loaded, ':', terminator), &usual_carry);
         const uint64_t spaced = mask_next_byte(usual & block_equal(loaded, ' '), &spaced_carry);
         const uint64_t odd = block_equal(loaded, '{') & ~(usual | spaced);
         if (UNLIKELY(odd))
@@ -32,11 +33,26 @@ static size_t json_find_odd_brace(struct text text, size_t line_start)
     return text.size;
 }
 
+/* Whether an object's end is followed by another's first key, as in }{"k. Nothing valid has that,
+   in or out of strings, so it tells even where a quote or a brace was lost. */
+static bool json_has_seam(const uint8_t *text, struct span line)
+{
+    for (uint32_t at = line.start; (at = find_byte(text, at, line.end, '}')) < line.end;) {
+        at = json_skip_space(text, at + 1, line.end);
+        if (at + 2 < line.end && text[at] == '{' && text[at + 1] == '"' && text[at + 2] > ' ' &&
+            !strchr(",:]}", text[at + 2]))
+            return true;
+    }
+    return false;
+}
+
 /* The walk would stop in the first object, and the others be lost without a word. */
 static bool json_runs_together(const uint8_t *text, struct span record)
 {
-    return json_find_closer(text, &record.start, record.end, false) == JSON_CLOSED &&
-           find_byte(text, record.start, record.end, '{') < record.end;
+    uint32_t closer = record.start;
+    return json_find_closer(text, &closer, record.end, false) == JSON_CLOSED
+               ? find_byte(text, closer, record.end, '{') < record.end
+               : json_has_seam(text, record);
 }
 
 static ALWAYS_INLINE bool json_has_second_object(struct splitter *splitter, const uint8_t *text,
@@ -44,7 +60,8 @@ static ALWAYS_INLINE bool json_has_second_object(struct splitter *splitter, cons
 {
     if (splitter->odd_brace <= record.start) {
         const size_t end = splitter->horizon > record.end ? splitter->horizon : record.end;
-        splitter->odd_brace = json_find_odd_brace((struct text){text, end}, record.start);
+        splitter->odd_brace =
+            json_find_odd_brace((struct text){text, end}, record.start, splitter->terminator);
     }
     return UNLIKELY(splitter->odd_brace < record.end) && text[record.start] == '{' &&
            json_runs_together(text, record);
@@ -68,7 +85,7 @@ static bool json_walk_line(struct splitter *splitter, struct records *records, s
         flaw = "it is a JSON array, not an object; `jq -c '.[]'` puts each member on a line";
     else if (splitter->is_parted && !splitter->is_document &&
              json_has_second_object(splitter, text, record))
-        flaw = "it has several JSON objects, and something else between or after them";
+        flaw = "it has several JSON objects, and one is broken or other text is between them";
     else if (text[record.start] != '{' || !json_walk_blocks(&walk))
         flaw = JSON_NOT_WHOLE;
     if (UNLIKELY(flaw)) {
@@ -115,7 +132,8 @@ static size_t json_read_batch(struct splitter *splitter, struct records *records
     for (size_t i = 1, next_fit = 0; i < count; i++) {
         const struct span record = records->spans[i];
         const bool has_fit = next_fit < fit_count && fits[next_fit].record == i;
-        const uint32_t read_end = has_fit ? fits[next_fit++].at : record.start;
+        /* A seam's brace may be the last byte of the last string that was read. */
+        const uint32_t read_end = has_fit ? fits[next_fit++].at - 2 : record.start;
         const bool is_shared =
             !splitter->is_document &&
             (!has_fit || find_byte(text, read_end, record.end, '{') < record.end) &&
@@ -245,7 +263,8 @@ static bool json_scan_document(struct splitter *splitter, struct records *record
 
 bool KERNEL(json_scan)(struct records *records)
 {
-    struct splitter splitter = {.is_document = records->layout.size > 0};
+    struct splitter splitter = {.is_document = records->layout.size > 0,
+                                .terminator = line_terminator(records->query->request.line_rule)};
     const bool scanned = splitter.is_document ? json_scan_document(&splitter, records)
                                               : json_scan_lines(&splitter, records);
     records->tally->fields_seen = splitter.seen;

@@ -64,6 +64,18 @@ static bool json_may_be_hole(uint32_t path, uint8_t before, uint8_t after)
            (after == ',' || after == '}' || after == ']');
 }
 
+/* Takes a byte that is part of no scalar. Returns false if a shape cannot stand for it. */
+static bool json_learn_mark(uint8_t byte, uint8_t *last_mark, uint32_t *braces)
+{
+    if (*last_mark == '}' && byte == '{')
+        return false;
+    if (!is_blank(byte) && !is_line_end(byte))
+        *last_mark = byte;
+    *braces += byte == '{';
+    *braces -= byte == '}';
+    return *braces > 0 && byte != '\\';
+}
+
 /* The walk must have found each path in the model, and no null before it. Returns false if a value
    is in an array or was unescaped, or if the model is odd in a way that a shape cannot stand for.
  */
@@ -79,10 +91,7 @@ static bool json_shape_learn(struct json_shape *shape, const struct records *rec
     for (uint32_t at = record.start; paths_left && at < record.end;) {
         const uint32_t end = json_scalar_end(text, at, record.end);
         if (end == at) {
-            last_mark = is_blank(text[at]) || is_line_end(text[at]) ? last_mark : text[at];
-            braces += text[at] == '{';
-            braces -= text[at] == '}';
-            if (braces == 0 || text[at++] == '\\')
+            if (!json_learn_mark(text[at++], &last_mark, &braces))
                 return false;
             continue;
         }
@@ -102,7 +111,7 @@ static bool json_shape_learn(struct json_shape *shape, const struct records *rec
         }
         at = end;
     }
-    return paths_left == 0;
+    return paths_left == 0 && shape->hole_count > 0;
 }
 
 /* Compares padded texts, which are too short to pay for a call to memcmp(). */

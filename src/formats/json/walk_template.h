@@ -187,6 +187,19 @@ static uint64_t json_index_of(struct text key)
     return index;
 }
 
+static bool json_descend(struct json_walk *walk, uint32_t at, uint32_t path, size_t matched);
+
+/* Takes the member at `at`, to which the first `matched` bytes of the path lead. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool json_follow(struct json_walk *walk, uint32_t at, uint32_t path, size_t matched,
+                        uint8_t closer)
+{
+    if (matched == walk->fields[path].name.size)
+        return json_read_value(walk, at, path, closer);
+    return (walk->text[at] != '[' && walk->text[at] != '{') ||
+           json_descend(walk, at, path, matched + 1);
+}
+
 /* Follows the rest of one path from the array or object at `at`, member by member. Each call takes
    a key of the path, which bounds the depth. Returns false if the record is malformed. */
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -209,10 +222,7 @@ static bool json_descend(struct json_walk *walk, uint32_t at, uint32_t path, siz
         if (closer == '}' && !json_read_key(walk, &at, &key))
             return false;
         if (closer == ']' ? index == wanted : json_path_has(name, matched, key)) {
-            if (matched + key.size == name.size
-                    ? !json_read_value(walk, at, path, closer)
-                    : (text[at] == '[' || text[at] == '{') &&
-                          !json_descend(walk, at, path, matched + key.size + 1))
+            if (!json_follow(walk, at, path, matched + key.size, closer))
                 return false;
             if (closer == ']' || !(walk->missing >> path & 1))
                 return true;
