@@ -40,6 +40,9 @@ load reading
     seq -f '%g 2026110412' 10 >input
     echo '1 1793714709' >epochs
     fails 1 'input: every ten-digit time spells a date' pfcli distinct --by 2:day epochs input
+    fails 1 '--time-format=%Y%m%d%H' pfcli distinct --by 2:day input
+    same "$(table --by 2:day --time-format=%Y%m%d%H input)" 2026-11-04=10
+    same "$(table --by 2:day --time-format=%s input)" 2034-03-16=10
     split -l 1 input part
     fails 1 'every ten-digit time spells a date' pfcli distinct --by 2:day part*
     same "$(head -n 9 input | table --by 2:day,2:month)" 2034-03-16=2034-03=9
@@ -51,7 +54,8 @@ load reading
     given 'a 2026-10-25T02:30:00+%s\n' 02:00 01:00
     same "$(said pfcli distinct --by 2:day input)" ''
     given 'a 2026-10-25T02:30:00+%s\n' 01:00 01:00 05:30
-    [[ $(said pfcli distinct --by 2:day input) == *'offsets reach from +01:00 to +05:30'* ]]
+    [[ $(said pfcli distinct --by 2:day input) == *'offsets reach from +01:00 to +05:30; --time-zone'* ]]
+    same "$(said pfcli distinct --by 2:day --time-zone UTC input)" ''
     given 'a %s\n' 2026-10-25T02:30:00-0800 1793714709
     [[ $(said pfcli distinct --by 2:day input) == *'from -08:00 to +00:00'* ]]
 }

@@ -200,6 +200,13 @@ def log_group_rows() -> Iterator[Row]:
     peers = [wc("log", 2), duckdb_log("ip", 5, day)]
     yield Row("groups/day", pfcli(by_day), exact(print_day), peers)
 
+    # The log is in UTC, so India's day starts at 18:30.
+    moved = pfcli(f"{by_day} --time-zone Asia/Kolkata")
+    print_moved = """{ late = substr($4, 14, 5) >= "18:30"
+        print sprintf("2026-11-%02d", substr($4, 2, 2) + late), $1 }"""
+    unmoved = Contender("as written", pfcli(by_day).command, time_at_most=1.5)
+    yield Row("groups/day-zone", moved, exact(print_moved), [unmoved])
+
     globs = "--where 'status=2*' --where 'agent!=*bot*|*spider*'"
     ilike = "status ILIKE '2%' AND agent NOT ILIKE '%bot%' AND agent NOT ILIKE '%spider%'"
     kept = exact(f"$9 ~ /^2/ && !/ExampleBot|Spider/ {print_day}")

@@ -1,10 +1,12 @@
-/* Reading times, with the C library's calendar as the judge of their buckets. */
+/* Reading times, with the C library's calendar as the judge of their buckets and zones. */
 #include <config.h>
 
 #include <time.h>
 
 #include "../unit/check.h"
-#include "calendar/timestamp.h"
+#include "calendar/time_format.h"
+#include "calendar/zone.h"
+#include "modifiers/modifier.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -17,23 +19,23 @@ static void check_bucket(struct date date, enum period period, const char *expec
     CHECK(calendar_read_bucket(found, &ordinal) == period);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void check_time(struct text text)
 {
     struct timestamp stamp;
-    if (!timestamp_read((struct text){data, size}, &stamp))
-        return 0;
+    if (!timestamp_read(text, &stamp))
+        return;
     const struct date date = stamp.date;
     struct tm time = {.tm_year = date.year - 1900,
                       .tm_mon = date.month - 1,
                       .tm_mday = date.day,
-                      .tm_hour = date.hour};
+                      .tm_hour = date.hour, .tm_min = date.minute, .tm_sec = date.second};
     timegm(&time);
     const bool exists = date.year >= 1 && time.tm_mon == date.month - 1 &&
-                        time.tm_mday == date.day && time.tm_hour == date.hour;
+                        time.tm_mday == date.day && time.tm_hour == date.hour && time.tm_min == date.minute && time.tm_sec == date.second;
     CHECK(calendar_is_valid(date) == exists);
     /* strftime() does not pad earlier years. */
     if (!exists || date.year <= 1000)
-        return 0;
+        return;
 
     char expected[32];
     strftime(expected, sizeof expected, "%Y-%m-%dT%H", &time);
@@ -44,5 +46,56 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_bucket(date, PERIOD_WEEK, expected);
     strftime(expected, sizeof expected, "%Y-%m", &time);
     check_bucket(date, PERIOD_MONTH, expected);
+    strftime(expected, sizeof expected, "%Y-%m-%dT%H:%M", &time);
+    check_bucket(date, PERIOD_MINUTE, expected);
+
+    const time_t moment = timegm(&time);
+    CHECK(calendar_to_epoch(date) == moment);
+    CHECK(zone_stretch_at(moment).offset == localtime_r(&moment, &time)->tm_gmtoff);
+}
+
+static struct text apply(struct modifier_use *use, struct text time)
+{
+    return time.size && use->modifier->apply(use, &time) ? time : text_of("");
+}
+
+/* The second time must get the same name after the first as it gets alone. */
+static void check_cache(const struct modifier *modifier, bool has_zone, struct text first, struct text second)
+{
+    struct arena arena = {0};
+    struct modifier_use use = {.modifier = modifier, .arena = &arena, .cache = calloc(1, modifier->cache_size),
+                               .time = {.has_zone = has_zone, .limit = {2026, 11, 3, 14, 5, 9}}};
+    CHECK(use.cache);
+    first = arena_copy(&arena, first);
+    second = arena_copy(&arena, second);
+    const struct text alone = apply(&use, second);
+    memset(use.cache, 0, modifier->cache_size);
+    apply(&use, first);
+    CHECK(text_equal(apply(&use, second), alone));
+    free(use.cache);
+    arena_free(&arena);
+}
+
+/* The input is a time, then | and a neighbour of that time. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static bool has_zone;
+    struct error error;
+    has_zone = has_zone || zone_choose("America/St_Johns", &error);
+    CHECK(has_zone);
+
+    struct text second = {data, size};
+    struct text first;
+    text_split(&second, '|', &first);
+    check_time(first);
+    struct timestamp stamp;
+    time_format_read("%d/%b/%Y:%T", first, &stamp);
+    if (first.size == 0 || second.size == 0)
+        return 0;
+    for (int is_moved = 0; is_moved <= 1; is_moved++) {
+        check_cache(&modifier_instant, is_moved, first, second);
+        check_cache(modifier_find(text_of("minute")), is_moved, first, second);
+        check_cache(modifier_find(text_of("hour")), is_moved, first, second);
+    }
     return 0;
 }

@@ -39,6 +39,10 @@ static struct bucket library_bucket(const struct tm *time, enum period period)
         strftime(spelled, sizeof spelled, "%G-W%V", time);
     else if (period == PERIOD_MONTH)
         strftime(spelled, sizeof spelled, "%Y-%m", time);
+    else if (period == PERIOD_YEAR)
+        strftime(spelled, sizeof spelled, "%Y", time);
+    else if (period == PERIOD_MINUTE)
+        strftime(spelled, sizeof spelled, "%Y-%m-%dT%H:%M", time);
     else if (period == PERIOD_DAY)
         strftime(spelled, sizeof spelled, "%Y-%m-%d", time);
     else
@@ -64,7 +68,7 @@ static struct bucket checked_bucket(int64_t seconds, enum period period)
 
 static void test_buckets(enum period period, int first_year, int last_year)
 {
-    const int64_t step = period == PERIOD_HOUR ? 3600 : SECONDS_IN_DAY;
+    const int64_t step = period == PERIOD_MINUTE ? 60 : period == PERIOD_HOUR ? 3600 : SECONDS_IN_DAY;
     const int64_t start = start_of_year(first_year);
     const int64_t end = start_of_year(last_year + 1);
     struct bucket previous = checked_bucket(start, period);
@@ -81,7 +85,8 @@ static void check_epoch(int64_t seconds)
     const struct date expected = date_of(&time);
     const struct date got = calendar_from_epoch(seconds);
     CHECK(got.year == expected.year && got.month == expected.month && got.day == expected.day &&
-          got.hour == expected.hour);
+          got.hour == expected.hour && got.minute == expected.minute && got.second == expected.second);
+    CHECK(calendar_to_epoch(got) == seconds);
 }
 
 static void test_every_ten_digit_epoch_day(void)
@@ -110,9 +115,9 @@ static void test_validity(int year)
 static void test_other_names_are_no_buckets(void)
 {
     static const char *const names[] = {
-        "",           "2026",          "2026-1",        "2026-13",       "2026-00",
+        "",           "8080",          "2026-1",        "2026-13",       "2026-00",
         "0000-01",    "2026-11-",      "2026-11-3",     "2026-02-29",    "2026/11/03",
-        "2026-11-0x", "2026-11-03T24", "2026-11-03 14", "2026-11-03T1",  "2026-11-03T14:00",
+        "2026-11-0x", "2026-11-03T24", "2026-11-03 14", "2026-11-03T1",  "2026-11-03T14:60",
         "2026-W00",   "2025-W53",      "2026-W54",      "2026-w45",      "202x-W45",
         "2026-W4x",   "-026-11",       "2026-11x03",    "2026-11-03T-1",
     };
@@ -133,6 +138,13 @@ int main(void)
         test_buckets(period, 1999, period == PERIOD_HOUR ? 2004 : 2400);
         test_buckets(period, 9998, 9999);
     }
+    test_buckets(PERIOD_MINUTE, 2024, 2024);
+    test_buckets(PERIOD_YEAR, 1900, 2099);
+    check_epoch(start_of_year(1));
+    check_epoch(-1);
+    check_epoch(start_of_year(YEAR_MAX + 1) - 1);
+    CHECK(!calendar_is_valid(calendar_from_epoch(start_of_year(1) - 1)));
+    CHECK(!calendar_is_valid(calendar_from_epoch(start_of_year(YEAR_MAX + 1))));
     test_every_ten_digit_epoch_day();
     for (int year = 2000; year < 2400; year++)
         test_validity(year);
