@@ -9,6 +9,11 @@ minute_of() {
     echo "$1" | pfcli distinct -d '|' --by 1:minute "${@:2}" | cut -f 1
 }
 
+# pairs ARGUMENT...: what windows of two periods count, as `table` prints it.
+pairs() {
+    pfcli add - "$@" | pfcli count --window 2 - | tr '\t' = | paste -s -d ' '
+}
+
 # agrees_with_date ZONE: each column of `input` has as many times in each period as date finds.
 agrees_with_date() {
     local period column
@@ -41,7 +46,7 @@ agrees_with_date() {
 
 @test "what only looks like a time is malformed" {
     local time
-    for time in 'Nov 2026' 'Nov 3' 03-Nov-12 '3 Nov 12' '03-Nov-12 14:05' 'Nov 3 1405' 03.11.26 \
+    for time in 'Nov 2026' 'Nov 3' 03-Nov-12 '3 Nov 12' '03-Nov-12 14:05' 'Nov 3 14' 03.11.26 \
         11.13.2026 '3 Novel 2026' 'Nov 31, 2026' '3 Nov 2026 14:05 PM' '03.11.2026 14.05' \
         '2026-11-03 14:05 +2500' 20261303140509 17937147091234567 10.1.2026.4; do
         given '%s\n' "$time"
@@ -152,11 +157,11 @@ agrees_with_date() {
     given '%s - - [%s +0000] "GET / HTTP/1.1" 200 1\n' 10.0.0.1 31/Dec/2023:23:59:00 \
         10.0.0.2 01/Jan/2024:00:00:00 10.0.0.3 01/Jan/2026:00:00:00
     same "$(table --log --by year input)" '2023=1 2024=1 2026=1'
-    same "$(table --log --by year --window 2 input)" '2023=1 2024=2 2026=1'
-    same "$(table --log --by minute --window 2 input)" \
+    same "$(pairs --log --by year input)" '2023=1 2024=2 2026=1'
+    same "$(pairs --log --by minute input)" \
         '2023-12-31T23:59=1 2024-01-01T00:00=2 2026-01-01T00:00=1'
     given '%s\n' 3000 8080
-    same "$(table --by 1 --window 2 input)" '3000=1 8080=2'
+    same "$(pairs --by 1 input)" '3000=1 8080=2'
 }
 
 @test "a period of a week, a month or a year is a usage error" {

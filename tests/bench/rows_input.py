@@ -202,8 +202,8 @@ def log_group_rows() -> Iterator[Row]:
 
     # The log is in UTC, so India's day starts at 18:30.
     moved = pfcli(f"{by_day} --time-zone Asia/Kolkata")
-    print_moved = """{ late = substr($4, 14, 5) >= "18:30"
-        print sprintf("2026-11-%02d", substr($4, 2, 2) + late), $1 }"""
+    print_moved = """{ day = substr($4, 2, 2) + (substr($4, 14, 5) >= "18:30")
+        print (day > 30 ? "2026-12-01" : sprintf("2026-11-%02d", day)), $1 }"""
     unmoved = Contender("as written", pfcli(by_day).command, time_at_most=1.5)
     yield Row("groups/day-zone", moved, exact(print_moved), [unmoved])
 
