@@ -116,22 +116,22 @@ static inline bool take_utc(struct reader *reader)
 }
 
 /* Other names than UTC's give no offset, since many stand for several zones. */
-static bool read_zone_and_year(struct reader reader, struct timestamp *stamp)
+static bool read_zone_and_year(struct reader *reader, struct timestamp *stamp)
 {
-    skip_spaces(&reader);
-    stamp->has_offset |= take_utc(&reader);
-    if (!take_offset(&reader, stamp))
+    skip_spaces(reader);
+    stamp->has_offset |= take_utc(reader);
+    if (!take_offset(reader, stamp))
         return false;
-    if (is_done(&reader))
+    if (is_done(reader))
         return true;
-    skip_spaces(&reader);
-    if (take(&reader, '('))
-        return reader.end[-1] == ')';
-    const size_t name_size = take_utc(&reader) ? 0 : skip_between(&reader, 'A', 'Z');
-    skip_spaces(&reader);
-    if (stamp->lacks_year && take_year(&reader, stamp))
+    skip_spaces(reader);
+    if (take(reader, '('))
+        return reader->end[-1] == ')';
+    const size_t name_size = take_utc(reader) ? 0 : skip_between(reader, 'A', 'Z');
+    skip_spaces(reader);
+    if (stamp->lacks_year && take_year(reader, stamp))
         stamp->lacks_year = false;
-    return (name_size == 0 || name_size >= 3) && is_done(&reader);
+    return (name_size == 0 || name_size >= 3) && is_done(reader);
 }
 
 bool timestamp_read_ending(struct text text, bool has_seconds, struct timestamp *stamp)
@@ -139,7 +139,7 @@ bool timestamp_read_ending(struct text text, bool has_seconds, struct timestamp 
     struct reader reader = {text.data, text.data, text.data + text.size};
     if (has_seconds)
         skip_fraction(&reader);
-    return read_zone_and_year(reader, stamp);
+    return read_zone_and_year(&reader, stamp);
 }
 
 /* A leap second is read as the second before it, which is in the same periods. */
@@ -163,18 +163,18 @@ static inline bool take_minutes_and_seconds(struct reader *reader, struct timest
 }
 
 /* Where a date may lack its year, a bare number could be that year's last two digits. */
-static bool read_clock(struct reader reader, struct timestamp *stamp)
+static bool read_clock(struct reader *reader, struct timestamp *stamp)
 {
-    const int hour = stamp->date.hour = take_small_number(&reader);
-    const bool has_colon = !is_done(&reader) && *reader.at == ':';
-    const bool has_minutes = take_minutes_and_seconds(&reader, stamp);
+    const int hour = stamp->date.hour = take_small_number(reader);
+    const bool has_colon = !is_done(reader) && *reader->at == ':';
+    const bool has_minutes = take_minutes_and_seconds(reader, stamp);
     if (stamp->lacks_year && !(has_colon && has_minutes))
         return false;
-    if (is_done(&reader))
+    if (is_done(reader))
         return true;
-    skip_spaces(&reader);
-    const bool is_pm = take_word(&reader, "pm");
-    if (is_pm || take_word(&reader, "am")) {
+    skip_spaces(reader);
+    const bool is_pm = take_word(reader, "pm");
+    if (is_pm || take_word(reader, "am")) {
         if (hour < 1 || hour > 12)
             return false;
         stamp->date.hour = hour % 12 + (is_pm ? 12 : 0);
@@ -182,16 +182,16 @@ static bool read_clock(struct reader reader, struct timestamp *stamp)
     return read_zone_and_year(reader, stamp);
 }
 
-static inline bool read_time_of_day(struct reader reader, struct timestamp *stamp)
+static inline bool read_time_of_day(struct reader *reader, struct timestamp *stamp)
 {
-    if (is_done(&reader))
+    if (is_done(reader))
         return true;
-    if (!take(&reader, 'T') && !take(&reader, 't') && !take(&reader, ':')) {
-        take(&reader, ',');
-        if (!skip_between(&reader, ' ', ' '))
+    if (!take(reader, 'T') && !take(reader, 't') && !take(reader, ':')) {
+        take(reader, ',');
+        if (!skip_between(reader, ' ', ' '))
             return false;
-        if (take_word(&reader, "at"))
-            skip_spaces(&reader);
+        if (take_word(reader, "at"))
+            skip_spaces(reader);
     }
     return read_clock(reader, stamp);
 }
@@ -253,52 +253,52 @@ static inline bool take_day(struct reader *reader, struct timestamp *stamp)
 }
 
 /* In syslog's and ctime's times the clock follows the day and the month at once. */
-static bool read_year_and_clock(struct reader reader, struct timestamp *stamp)
+static bool read_year_and_clock(struct reader *reader, struct timestamp *stamp)
 {
-    skip_separator(&reader);
-    if (take_year(&reader, stamp))
+    skip_separator(reader);
+    if (take_year(reader, stamp))
         return read_time_of_day(reader, stamp);
     stamp->lacks_year = true;
-    return reader.at[-1] == ' ' && read_clock(reader, stamp);
+    return reader->at[-1] == ' ' && read_clock(reader, stamp);
 }
 
-static bool read_month_first(struct reader reader, struct timestamp *stamp)
+static bool read_month_first(struct reader *reader, struct timestamp *stamp)
 {
-    skip_separator(&reader);
-    return take_day(&reader, stamp) && read_year_and_clock(reader, stamp);
+    skip_separator(reader);
+    return take_day(reader, stamp) && read_year_and_clock(reader, stamp);
 }
 
-static bool read_day_first(struct reader reader, struct timestamp *stamp)
+static bool read_day_first(struct reader *reader, struct timestamp *stamp)
 {
-    if (!take_day(&reader, stamp))
+    if (!take_day(reader, stamp))
         return false;
-    const bool has_dot = !is_done(&reader) && *reader.at == '.';
-    skip_separator(&reader);
-    if (take_month(&reader, stamp))
+    const bool has_dot = !is_done(reader) && *reader->at == '.';
+    skip_separator(reader);
+    if (take_month(reader, stamp))
         return read_year_and_clock(reader, stamp);
-    stamp->date.month = take_small_number(&reader);
-    stamp->is_ambiguous = stamp->date.month >= 0 && (take(&reader, '/') || take(&reader, '-'));
-    if (stamp->is_ambiguous || !has_dot || !take(&reader, '.'))
+    stamp->date.month = take_small_number(reader);
+    stamp->is_ambiguous = stamp->date.month >= 0 && (take(reader, '/') || take(reader, '-'));
+    if (stamp->is_ambiguous || !has_dot || !take(reader, '.'))
         return false;
-    take(&reader, ' ');
-    return take_year(&reader, stamp) && read_time_of_day(reader, stamp);
+    take(reader, ' ');
+    return take_year(reader, stamp) && read_time_of_day(reader, stamp);
 }
 
-static bool read_year_first(struct reader reader, struct timestamp *stamp)
+static bool read_year_first(struct reader *reader, struct timestamp *stamp)
 {
-    stamp->date.year = calendar_digits(reader.at - 4, 4);
-    if (is_done(&reader))
+    stamp->date.year = calendar_digits(reader->at - 4, 4);
+    if (is_done(reader))
         return false;
-    const uint8_t separator = *reader.at++;
-    const int month = take_small_number(&reader);
+    const uint8_t separator = *reader->at++;
+    const int month = take_small_number(reader);
     const bool is_punctuation = separator == '-' || separator == '/' || separator == '.';
     stamp->date.month = month;
     if (month >= 0 ? !is_punctuation
-                   : !((is_punctuation || separator == ' ') && take_month(&reader, stamp)))
+                   : !((is_punctuation || separator == ' ') && take_month(reader, stamp)))
         return false;
-    if (!take(&reader, separator))
+    if (!take(reader, separator))
         return false;
-    stamp->date.day = take_small_number(&reader);
+    stamp->date.day = take_small_number(reader);
     return read_time_of_day(reader, stamp);
 }
 
@@ -331,14 +331,14 @@ static bool read_epoch(const uint8_t *digits, struct reader after, struct timest
     return is_done(&after);
 }
 
-static bool read_from_word(struct reader reader, struct timestamp *stamp)
+static bool read_from_word(struct reader *reader, struct timestamp *stamp)
 {
-    if (take_month(&reader, stamp))
+    if (take_month(reader, stamp))
         return read_month_first(reader, stamp);
-    if (!take_weekday(&reader))
+    if (!take_weekday(reader))
         return false;
-    return take_month(&reader, stamp) ? read_month_first(reader, stamp)
-                                      : read_day_first(reader, stamp);
+    return take_month(reader, stamp) ? read_month_first(reader, stamp)
+                                     : read_day_first(reader, stamp);
 }
 
 bool timestamp_read(struct text text, struct timestamp *stamp)
@@ -351,19 +351,19 @@ bool timestamp_read(struct text text, struct timestamp *stamp)
     struct reader after = reader;
     switch (skip_between(&after, '0', '9')) {
     case 0:
-        return read_from_word(reader, stamp);
+        return read_from_word(&reader, stamp);
     case 1:
     case 2:
-        return read_day_first(reader, stamp);
+        return read_day_first(&reader, stamp);
     case 4:
-        return read_year_first(after, stamp);
+        return read_year_first(&after, stamp);
     case 8:
         stamp->date = date_of_digits(reader.at);
-        return read_time_of_day(after, stamp);
+        return read_time_of_day(&after, stamp);
     case 14:
         stamp->date = date_of_digits(reader.at);
         reader.at += 8;
-        return read_clock(reader, stamp);
+        return read_clock(&reader, stamp);
     case 10:
     case 13:
     case 16:

@@ -42,6 +42,9 @@ struct modifier {
     bool is_period; /* with a format that has a time, its name alone stands for a field */
 };
 
+/* The name of a week, a month or a year is no time, and so has no period. */
+bool modifier_can_follow(const struct modifier *earlier, const struct modifier *later);
+
 /* From any time to the sortable 2026-11-03T14:05:09. No word names it. */
 extern const struct modifier modifier_instant;
 

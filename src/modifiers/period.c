@@ -20,7 +20,8 @@ struct last_time {
     time_bytes lowest[TIME_VECTORS];
     time_bytes leeway[TIME_VECTORS];
 
-    struct date date;
+    int year;
+    int hour_rank;
     size_t name_size;
     uint8_t name[BUCKET_NAME_MAX];
 };
@@ -148,9 +149,10 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
     }
 
     struct last_time *last = use->cache;
-    if (period < PERIOD_HOUR || stamp.date.year != last->date.year ||
-        hour_rank(&stamp.date) != hour_rank(&last->date)) {
-        last->date = stamp.date;
+    if (period < PERIOD_HOUR || stamp.date.year != last->year ||
+        hour_rank(&stamp.date) != last->hour_rank) {
+        last->year = stamp.date.year;
+        last->hour_rank = hour_rank(&stamp.date);
         last->name_size = calendar_name_bucket(stamp.date, period, last->name);
         use->previous.data = NULL;
     }
@@ -192,3 +194,8 @@ const struct modifier modifier_day = PERIOD_MODIFIER("day", PERIOD_DAY);
 const struct modifier modifier_week = PERIOD_MODIFIER("week", PERIOD_WEEK);
 const struct modifier modifier_month = PERIOD_MODIFIER("month", PERIOD_MONTH);
 const struct modifier modifier_year = PERIOD_MODIFIER("year", PERIOD_YEAR);
+
+bool modifier_can_follow(const struct modifier *earlier, const struct modifier *later)
+{
+    return !earlier->is_period || !later->is_period || earlier->variant <= PERIOD_DAY;
+}

@@ -35,6 +35,10 @@ static bool add_term(const struct list_parser *parser, struct term term, struct 
     struct terms *terms = parser->terms;
     if (terms->count == LIST_FIELDS_MAX)
         return error_set(parser->error, "a list may have %d fields at most", LIST_FIELDS_MAX);
+    for (size_t i = 1; i < term.chain_size; i++)
+        if (!modifier_can_follow(term.chain[i - 1], term.chain[i]))
+            return error_set(parser->error, "':%s' cannot follow ':%s', which gives no time",
+                             term.chain[i]->name, term.chain[i - 1]->name);
     if (!term.is_group)
         term.field = find_or_add_field(parser, name);
     terms->items = memory_resize(terms->items, terms->count + 1, sizeof term);

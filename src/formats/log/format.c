@@ -29,7 +29,7 @@ static bool refuse(const struct field *field, struct error *error)
               escape_shown(buffer_text(&field->name)).string);
     for (size_t i = 0; i < LOG_FIELD_COUNT; i++)
         error_set(error, "%s %s,", error->message, log_field_names[i]);
-    return error_set(error, "%s hour, day, week and month", error->message);
+    return error_set(error, "%s minute, hour, day, week, month and year", error->message);
 }
 
 static bool prepare(void *state, const struct query *query, struct error *error)
