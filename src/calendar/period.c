@@ -114,24 +114,32 @@ size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[B
     return name_sizes[period];
 }
 
+static enum period read_year(const uint8_t *at, int64_t *ordinal)
+{
+    *ordinal = calendar_digits(at, 4);
+    return *ordinal / 100 == 19 || *ordinal / 100 == 20 ? PERIOD_YEAR : PERIOD_NONE;
+}
+
+static enum period read_week(const uint8_t *at, int64_t *ordinal)
+{
+    const int year = calendar_digits(at, 4);
+    const int week = calendar_digits(at + 6, 2);
+    *ordinal = first_week(year) + week - 1;
+    const bool exists = year >= 1 && week >= 1 && *ordinal < first_week(year + 1);
+    return exists ? PERIOD_WEEK : PERIOD_NONE;
+}
+
 enum period calendar_read_bucket(struct text name, int64_t *ordinal)
 {
     const uint8_t *at = name.data;
-    if (name.size == name_sizes[PERIOD_YEAR]) {
-        *ordinal = calendar_digits(at, 4);
-        return *ordinal / 100 == 19 || *ordinal / 100 == 20 ? PERIOD_YEAR : PERIOD_NONE;
-    }
+    if (name.size == name_sizes[PERIOD_YEAR])
+        return read_year(at, ordinal);
     if (name.size < 7 || at[4] != '-')
         return PERIOD_NONE;
+    if (name.size == name_sizes[PERIOD_WEEK] && at[5] == 'W')
+        return read_week(at, ordinal);
+
     struct date date = {calendar_digits(at, 4), calendar_digits(at + 5, 2), .day = 1};
-
-    if (name.size == 8 && at[5] == 'W') {
-        const int week = calendar_digits(at + 6, 2);
-        *ordinal = first_week(date.year) + week - 1;
-        const bool exists = date.year >= 1 && week >= 1 && *ordinal < first_week(date.year + 1);
-        return exists ? PERIOD_WEEK : PERIOD_NONE;
-    }
-
     const bool has_minute = name.size == 16 && at[13] == ':';
     const bool has_hour = (name.size == 13 || has_minute) && at[10] == 'T';
     const bool has_day = (name.size == 10 || has_hour) && at[7] == '-';

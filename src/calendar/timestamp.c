@@ -348,27 +348,28 @@ bool timestamp_read(struct text text, struct timestamp *stamp)
     /* Splitting an access log on blanks leaves the time with one bracket. */
     if (take(&reader, '[') && reader.end[-1] == ']')
         reader.end--;
-    struct reader after = reader;
-    switch (skip_between(&after, '0', '9')) {
+    const uint8_t *first = reader.at;
+    switch (skip_between(&reader, '0', '9')) {
     case 0:
         return read_from_word(&reader, stamp);
     case 1:
     case 2:
+        reader.at = first;
         return read_day_first(&reader, stamp);
     case 4:
-        return read_year_first(&after, stamp);
+        return read_year_first(&reader, stamp);
     case 8:
-        stamp->date = date_of_digits(reader.at);
-        return read_time_of_day(&after, stamp);
+        stamp->date = date_of_digits(first);
+        return read_time_of_day(&reader, stamp);
     case 14:
-        stamp->date = date_of_digits(reader.at);
-        reader.at += 8;
+        stamp->date = date_of_digits(first);
+        reader.at = first + 8;
         return read_clock(&reader, stamp);
     case 10:
     case 13:
     case 16:
     case 19:
-        return read_epoch(reader.at, after, stamp);
+        return read_epoch(first, reader, stamp);
     default:
         return false;
     }
