@@ -138,6 +138,9 @@ agrees_with_date() {
     same "$(TZ=Asia/Tokyo minute_of 2026-11-03T14:05-08:00)" 2026-11-03T14:05
     same "$(minute_of 2026-11-03T14:05-08:00 --time-zone UTC)" 2026-11-03T22:05
     same "$(minute_of '2026-11-03 14:05 CST' --time-zone Asia/Tokyo)" 2026-11-03T14:05
+    same "$(minute_of 'Tue, 03 Nov 2026 23:05:09 PST' --time-zone UTC)" 2026-11-04T07:05
+    same "$(minute_of 'Fri, 3 Jul 2026 14:05 EDT' --time-zone UTC)" 2026-07-03T18:05
+    same "$(minute_of 'Tue 03 Nov 2026 02:05:09 PM CST' --time-zone UTC)" 2026-11-03T14:05
     # Liberia was 44 minutes and 30 seconds behind.
     given '1970-06-01T12:00:%sZ\n' 29 30
     same "$(table --by 1:minute --time-zone Africa/Monrovia input)" \

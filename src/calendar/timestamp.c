@@ -331,14 +331,31 @@ static bool read_epoch(const uint8_t *digits, struct reader after, struct timest
     return is_done(&after);
 }
 
+/* In mail's dates these names are North America's. Elsewhere CST may be China's. */
+static void apply_mail_zone(const uint8_t *name, struct timestamp *stamp)
+{
+    static const char westward[] = {'E', 'C', 'M', 'P'};
+    const char *zone = memchr(westward, name[0], sizeof westward);
+    if (!zone || name[-1] != ' ' || (name[1] != 'S' && name[1] != 'D') || name[2] != 'T')
+        return;
+    stamp->has_offset = true;
+    stamp->offset = -60 * (5 + (int)(zone - westward) - (name[1] == 'D'));
+}
+
 static bool read_from_word(struct reader *reader, struct timestamp *stamp)
 {
+    const uint8_t *first = reader->at;
     if (take_month(reader, stamp))
         return read_month_first(reader, stamp);
     if (!take_weekday(reader))
         return false;
-    return take_month(reader, stamp) ? read_month_first(reader, stamp)
-                                     : read_day_first(reader, stamp);
+    if (take_month(reader, stamp))
+        return read_month_first(reader, stamp);
+    if (!read_day_first(reader, stamp))
+        return false;
+    if (first[3] == ',' && !stamp->has_offset)
+        apply_mail_zone(reader->end - 3, stamp);
+    return true;
 }
 
 bool timestamp_read(struct text text, struct timestamp *stamp)
