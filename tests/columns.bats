@@ -56,8 +56,13 @@ rows() {
     same "$(rows --csv input)" 'country=2=2 2025=1=2 2026=2=2'
     given 'name\nann\nbob lee jr\n'
     same "$(rows --csv input)" 'name=2=2'
-    given 'a,b,\nx,y,p\nz,y,q\n'
-    fails 1 'line 1 or line 2 could be the header' pfcli columns --csv input
+    given 'Sales\nid,total\na,1\nb,1\n'
+    same "$(rows --csv input)" 'id=2=2 total=1=2'
+    for text in 'name\nLee, Al\nRoe, Jo\nDoe, Bo\n' 'id,,\na,b,c\nd,e,f\n' \
+        'Full name, Age\nann,none\nbob,4\n' 'a,b,\nx,y,p\nz,y,q\n'; do
+        given "$text"
+        fails 1 'line 1 or line 2 could be the header' pfcli columns --csv input
+    done
     same "$(rows --csv --skip-lines=0 input)" 'a=2=2 b=1=2 (column 3)=2=2'
 }
 

@@ -88,7 +88,8 @@ void csv_sample_take(struct csv_sample *sample, struct csv_cursor *cursor, struc
                      size_t limit)
 {
     const struct text text = cursor->text;
-    *sample = (struct csv_sample){.separator = cursor->separator};
+    *sample = (struct csv_sample){.separator = cursor->separator,
+                                  .is_blind = names->query->field_count == 0};
     bool has_open_quote = false;
     bool has_names = false;
     bool follows_gap = false;

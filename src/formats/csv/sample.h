@@ -32,6 +32,7 @@ struct csv_sample {
     struct csv_shape rows[CSV_SAMPLE_ROWS];
     size_t count;
     bool is_complete; /* more text would not change it */
+    bool is_blind;    /* the user gave no names, so every row has them all */
     const char *first_fault;
 };
 

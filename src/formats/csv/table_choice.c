@@ -155,6 +155,17 @@ static bool is_rival(const struct csv_sample *sample, const struct csv_shape *he
            is_set_apart(sample, header, row) && labels_numbers(sample, row);
 }
 
+/* With no names to confirm a header, the row just above it must plainly be a title. */
+static bool is_doubtful(const struct csv_sample *sample, const struct csv_shape *header)
+{
+    if (!sample->is_blind || header == sample->rows || header->follows_gap)
+        return false;
+    const struct csv_shape *upper = header - 1;
+    if (upper->filled == 0 || upper->is_remark || (upper->is_prose && upper->width == 1))
+        return false;
+    return upper->filled == header->width || !labels_numbers(sample, header);
+}
+
 /* The header is the last row that has only titles above it. One with the names comes first. */
 static struct csv_table find_table(const struct csv_sample *sample, bool may_have_titles)
 {
@@ -173,6 +184,8 @@ static struct csv_table find_table(const struct csv_sample *sample, bool may_hav
             rival = row;
         }
     }
+    if (header && !rival && is_doubtful(sample, header))
+        rival = header--;
     struct csv_table table =
         header ? table_at(sample, header) : (struct csv_table){.sample = sample};
     table.rival = rival;
