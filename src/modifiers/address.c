@@ -13,7 +13,7 @@ static bool to_address(struct modifier_use *use, struct text *value)
     const enum ip_reading reading = address_read_ip(*value, &ip);
     value->size = 0;
     if (reading == IP_FOUND)
-        *value = arena_keep(use->arena, ip_spell(ip, arena_reserve(use->arena, IP_SPELLING_ROOM)));
+        *value = arena_keep(use->arena, ip_spell(&ip, arena_reserve(use->arena, IP_SPELLING_ROOM)));
     return reading != IP_UNREADABLE;
 }
 
@@ -23,10 +23,9 @@ static bool to_network(struct modifier_use *use, struct text *value)
     const enum ip_reading reading = address_read_ip(*value, &ip);
     value->size = 0;
     if (reading == IP_FOUND) {
-        const struct network network =
-            network_of(ip, ip.is_v6 ? use->arguments.second : use->arguments.first);
+        const uint8_t bits = ip.is_v6 ? use->arguments.second : use->arguments.first;
         *value = arena_keep(use->arena,
-                            network_spell(network, arena_reserve(use->arena, IP_SPELLING_ROOM)));
+                            network_spell(&ip, bits, arena_reserve(use->arena, IP_SPELLING_ROOM)));
     }
     return reading != IP_UNREADABLE;
 }

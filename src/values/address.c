@@ -30,7 +30,7 @@ static bool take_numeric(struct text *text, uint8_t room[ADDRESS_ROOM])
         uint8_t spelling[IP_SPELLING_ROOM];
         struct ip inner = {.is_v6 = false};
         memcpy(inner.bytes, ip.bytes + sizeof mapped, 4);
-        const size_t size = ip_spell(inner, spelling);
+        const size_t size = ip_spell(&inner, spelling);
         *text = (struct text){memcpy(room, spelling, size), size};
     }
     return true;

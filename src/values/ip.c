@@ -42,41 +42,55 @@ bool ip_parse(struct text text, struct ip *ip)
     return inet_pton(ip->is_v6 ? AF_INET6 : AF_INET, string, ip->bytes) == 1;
 }
 
-/* Writes a number under 1,000, and returns the end of the number. */
-static uint8_t *put_number(uint8_t *out, unsigned number)
+/* Writes eight bytes, and returns the end of the number. */
+static uint8_t *put_number(uint8_t *out, uint8_t number)
 {
-    *out = (uint8_t)('0' + number / 100);
-    out += number >= 100;
-    *out = (uint8_t)('0' + number / 10 % 10);
-    out += number >= 10;
-    *out = (uint8_t)('0' + number % 10);
-    return out + 1;
+#define SPELL(n)                                                                                   \
+    (((n) / 100 | (n) / 10 % 10 << 8 | (n) % 10 << 16 | 0x303030) >> 8 * (((n) < 100) + ((n) < 10)))
+#define SPELL_4(n) SPELL(n), SPELL((n) + 1), SPELL((n) + 2), SPELL((n) + 3)
+#define SPELL_16(n) SPELL_4(n), SPELL_4((n) + 4), SPELL_4((n) + 8), SPELL_4((n) + 12)
+#define SPELL_64(n) SPELL_16(n), SPELL_16((n) + 16), SPELL_16((n) + 32), SPELL_16((n) + 48)
+    static const uint32_t digits[] = {SPELL_64(0), SPELL_64(64), SPELL_64(128), SPELL_64(192)};
+    store_le64(out, digits[number]);
+    return out + 1 + (number >= 10) + (number >= 100);
 }
 
-size_t ip_spell(struct ip ip, uint8_t out[IP_SPELLING_ROOM])
+static uint8_t byte_mask(unsigned bits, unsigned index)
 {
-    if (ip.is_v6)
-        return strlen(inet_ntop(AF_INET6, ip.bytes, (char *)out, IP_SPELLING_ROOM));
-    uint8_t *end = out;
-    for (size_t i = 0; i < 4; i++) {
-        end = put_number(end, ip.bytes[i]);
-        *end++ = '.';
-    }
-    return (size_t)(end - 1 - out);
+    return (uint8_t)(0xff00 >> (bits > 8 * index ? min_size(bits - 8 * index, 8) : 0));
 }
 
-size_t network_spell(struct network network, uint8_t out[IP_SPELLING_ROOM])
-{
-    uint8_t *end = out + ip_spell(network.ip, out);
-    *end = '/';
-    return (size_t)(put_number(end + 1, network.bits) - out);
-}
-
-struct network network_of(struct ip ip, unsigned bits)
+static struct network network_of(struct ip ip, unsigned bits)
 {
     for (unsigned i = 0; i < (ip.is_v6 ? 16U : 4U); i++)
-        ip.bytes[i] &= (uint8_t)(0xff00 >> (bits > 8 * i ? min_size(bits - 8 * i, 8) : 0));
+        ip.bytes[i] &= byte_mask(bits, i);
     return (struct network){ip, bits};
+}
+
+static uint8_t *put_first_bits(uint8_t *out, const struct ip *ip, unsigned bits)
+{
+    if (ip->is_v6)
+        return out + strlen(inet_ntop(AF_INET6, network_of(*ip, bits).ip.bytes, (char *)out,
+                                      INET6_ADDRSTRLEN));
+    const uint32_t mask = (uint32_t)(UINT64_MAX << 32 >> min_size(bits, 32));
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++) {
+        out = put_number(out, ip->bytes[i] & (uint8_t)(mask >> (24 - 8 * i)));
+        *out++ = '.';
+    }
+    return out - 1;
+}
+
+size_t ip_spell(const struct ip *ip, uint8_t out[IP_SPELLING_ROOM])
+{
+    return (size_t)(put_first_bits(out, ip, 128) - out);
+}
+
+size_t network_spell(const struct ip *ip, uint8_t bits, uint8_t out[IP_SPELLING_ROOM])
+{
+    uint8_t *end = put_first_bits(out, ip, bits);
+    *end = '/';
+    return (size_t)(put_number(end + 1, bits) - out);
 }
 
 bool network_read(struct text text, struct network *network)

@@ -15,7 +15,7 @@ struct network {
 };
 
 enum {
-    IP_SPELLING_ROOM = sizeof "ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255/128" + 4
+    IP_SPELLING_ROOM = sizeof "ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255/128" + 8
 };
 
 /* Reads an address with nothing around it. */
@@ -25,10 +25,8 @@ bool ip_parse(struct text text, struct ip *ip);
 bool ip_read_plain(struct text text, struct ip *ip);
 
 /* These return the size. IPv6 is spelled as RFC 5952 has it. */
-size_t ip_spell(struct ip ip, uint8_t out[IP_SPELLING_ROOM]);
-size_t network_spell(struct network network, uint8_t out[IP_SPELLING_ROOM]);
-
-struct network network_of(struct ip ip, unsigned bits);
+size_t ip_spell(const struct ip *ip, uint8_t out[IP_SPELLING_ROOM]);
+size_t network_spell(const struct ip *ip, uint8_t bits, uint8_t out[IP_SPELLING_ROOM]);
 
 /* Reads CIDR notation. */
 bool network_read(struct text text, struct network *network);
