@@ -73,3 +73,15 @@ load reading
     seq 100001 300000 | pfcli add --format=ascii - >expected
     gives expected --skip-lines=100000 input
 }
+
+@test "a format that fails names the one that fits, and one that works does not" {
+    local samples=$SOURCE/samples
+    refuses 'a job for --syslog' --log "$samples/auth.log"
+    refuses 'a job for --json' --log "$samples/events.jsonl"
+    refuses 'a job for --json' --csv -f ip "$samples/events.jsonl"
+    refuses 'a job for --log' --json -f ip "$samples/access.log"
+    refuses 'a job for --w3c' --log "$samples/u_ex261103.log"
+    refuses 'a job for --log-format=alb' --log "$samples/alb.log"
+    run -0 pfcli distinct --logfmt -f DPT "$samples/kern.log" "$samples/auth.log"
+    [[ $output == *"no field 'DPT'"* && $output != *'a job for'* ]]
+}

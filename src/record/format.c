@@ -20,8 +20,9 @@ struct format_advice format_advise(const struct record_request *request, struct 
     for (size_t i = 0; i < request->known_format_count && !advice.string[0]; i++) {
         const struct format *other = request->known_formats[i];
         if (other->fits && other->fits(line))
-            snprintf(advice.string, sizeof advice.string, "; it looks like a job for --%s",
-                     other->option);
+            snprintf(advice.string, sizeof advice.string, "; it looks like a job for --%s%s%s",
+                     other->option, other->argument ? "=" : "",
+                     other->argument ? other->fitting_argument(line) : "");
     }
     return advice;
 }

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "lines/chunk_boundaries.h"
+#include "record/tally.h"
 
 struct query;
 struct record_request;
@@ -49,16 +50,13 @@ struct format {
 
     /* Whether a line is plainly of this format, for advice when another has failed. May be NULL. */
     bool (*fits)(struct text line);
+    const char *(*fitting_argument)(struct text line); /* if the option takes one */
 
     /* Sets up an input's state. NULL if each line is a record that can be read by itself. */
     struct boundaries (*open_input)(void *input, const struct query *query);
 
     /* Finds the records in records->text and submits their values. Returns false to stop. */
     bool (*scan)(struct records *records);
-};
-
-struct format_advice {
-    char string[64];
 };
 
 /* Words to end a message with, if the text's first line plainly fits another format. */

@@ -42,9 +42,9 @@ static void keep_if_first(const struct records *records, struct flaw *flaw, size
         return;
     *first = record.start;
     skip.shown.size = min_size(skip.shown.size, SHOWN_MAX);
-    snprintf(flaw->cause, sizeof flaw->cause, "%s%.160s%s%s", skip.start,
-             skip.end ? escape_shown(skip.shown).string : "", skip.end ? skip.end : "",
-             format_advise(&records->query->request, span_text(records->text.data, record)).string);
+    snprintf(flaw->cause, sizeof flaw->cause, "%s%.160s%s", skip.start,
+             skip.end ? escape_shown(skip.shown).string : "", skip.end ? skip.end : "");
+    flaw->advice = format_advise(&records->query->request, span_text(records->text.data, record));
 }
 
 void extractor_skip(struct extractor *extractor, struct span record, struct skip skip)

@@ -10,9 +10,14 @@ enum {
 };
 
 /* Why a record was skipped. */
+struct format_advice {
+    char string[64];
+};
+
 struct flaw {
     uint64_t line; /* from 1, within the stretch */
-    char cause[512];
+    char cause[448];
+    struct format_advice advice; /* shown only if the flaw makes the run fail */
 };
 
 struct tally {

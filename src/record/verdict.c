@@ -39,9 +39,9 @@ bool verdict_on_input(const struct tally *tally, struct error *error)
     return tally->malformed < TALLY_TELLING || tally->malformed <= tally->records / 2 ||
            error_set(error,
                      "%" PRIu64 " of %" PRIu64 " records are malformed, first on line %" PRIu64
-                     ": %s",
+                     ": %s%s",
                      tally->malformed, tally->records, tally->first_malformed.line,
-                     tally->first_malformed.cause);
+                     tally->first_malformed.cause, tally->first_malformed.advice.string);
 }
 
 static bool describe_skipped(const struct tally *total, const char *name, const char *advice,
@@ -64,10 +64,12 @@ bool verdict_on_run(const struct query *query, const struct tally *total,
 {
     /* A cut line among records that are all filtered out says nothing against -f. */
     const uint64_t telling = total->skipped - (total->filtered ? total->unjudged : 0);
+    const char *other_format = total->first_skipped.advice.string;
     if (telling >= (is_final ? 1 : TALLY_TELLING) && is_nothing_used(total))
         return describe_skipped(total, first_skipped_name,
-                                total->filtered ? ", and --where left out the rest; check -f"
-                                                : "; check -f and the format's options",
+                                total->filtered   ? ", and --where left out the rest; check -f"
+                                : other_format[0] ? other_format
+                                                  : "; check -f and the format's options",
                                 error);
     for (size_t i = 0; i < query->key.count; i++) {
         const uint32_t field = query_field_of(query, query->key.items[i]);

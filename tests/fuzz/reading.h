@@ -145,7 +145,7 @@ static inline int fuzz_requests(const struct record_request *requests, size_t co
 {
     if (input.size < PREAMBLE_SIZE)
         return 0;
-    struct column_list columns = {0};
+    struct column_list columns = {.count = 0};
     struct record_request request = requests[input.data[0] % count];
     request.columns = request.finds_fields ? &columns : NULL;
     struct query query;

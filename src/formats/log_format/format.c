@@ -184,5 +184,6 @@ const struct format format_log_format = {
     .prepare = prepare,
     .list_fields = list_fields,
     .fits = fits,
+    .fitting_argument = preset_fitting,
     .scan = scan,
 };
