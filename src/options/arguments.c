@@ -23,9 +23,9 @@ enum {
 };
 
 static const enum option_id conflicts[][2] = {
-    {OPTION_QUIET, OPTION_VERBOSE},
-    {OPTION_WINDOW, OPTION_CUMULATIVE},
-    {OPTION_PRECISION, OPTION_EXACT},
+    {OPTION_QUIET, OPTION_VERBOSE}, {OPTION_WINDOW, OPTION_CUMULATIVE},
+    {OPTION_NEW, OPTION_WINDOW},    {OPTION_NEW, OPTION_CUMULATIVE},
+    {OPTION_RESUME, OPTION_EVERY},  {OPTION_PRECISION, OPTION_EXACT},
 };
 
 static const enum option_id requirements[][2] = {
@@ -35,8 +35,8 @@ static const enum option_id requirements[][2] = {
 
 /* Letting the last one win would put the wrong elements in a sketch, or drop some. */
 static const enum option_id unrepeatable[] = {
-    OPTION_FIELDS, OPTION_DELIMITER,   OPTION_BY,    OPTION_SALT_FILE,
-    OPTION_OUTPUT, OPTION_FILES0_FROM, OPTION_REGEX, OPTION_IN,
+    OPTION_FIELDS,      OPTION_DELIMITER, OPTION_BY, OPTION_SALT_FILE, OPTION_OUTPUT,
+    OPTION_FILES0_FROM, OPTION_REGEX,     OPTION_IN, OPTION_RESUME,
 };
 
 struct getopt_tables {
@@ -125,6 +125,13 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
         return value_count(value, 0, INT32_MAX, &request->skipped_lines, error);
     case OPTION_SALT_FILE:
         return value_file_name(value, &options->salt_file, error);
+    case OPTION_RESUME:
+        return value_file_name(value, &options->resume_file, error);
+    case OPTION_METRIC:
+        options->metric = value;
+        return true;
+    case OPTION_TOP:
+        return value_count(value, 1, INT32_MAX, &options->top, error);
     case OPTION_OUTPUT:
         return value_file_name(value, &options->destination, error);
     case OPTION_FILES0_FROM:
@@ -225,7 +232,9 @@ static void apply_switches(const bool given[OPTION_COUNT], struct options *optio
     options->replace = given[OPTION_REPLACE];
     options->ignore_missing = given[OPTION_IGNORE_MISSING];
     options->cumulative = given[OPTION_CUMULATIVE];
-    options->each = given[OPTION_EACH] || given[OPTION_WINDOW] || given[OPTION_CUMULATIVE];
+    options->tells_new = given[OPTION_NEW];
+    options->each =
+        given[OPTION_EACH] || given[OPTION_NEW] || given[OPTION_WINDOW] || given[OPTION_CUMULATIVE];
     options->registers = given[OPTION_REGISTERS];
     options->quiet = given[OPTION_QUIET];
     options->verbose = given[OPTION_VERBOSE];

@@ -21,12 +21,16 @@ struct options {
 
     struct record_request request;
     const char *salt_file;
+    const char *resume_file;
     double every;      /* seconds, or 0 */
     unsigned threads;  /* -j, or 0 */
     size_t max_memory; /* bytes */
 
     const struct report_style *report;
+    const char *metric; /* or NULL */
+    size_t top;         /* or 0 */
     bool each;
+    bool tells_new;
     bool cumulative;
     size_t window; /* or 0 */
     bool registers;
