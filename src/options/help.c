@@ -40,13 +40,27 @@ static void print_option(enum option_id id)
     puts(id == OPTION_REPORT ? report_style_names(" (the default)").string : "");
 }
 
+/* Each heading stands before the first option of its group. */
+static const char *const headings[OPTION_COUNT] = {
+    [OPTION_FIRST_FORMAT] = "Input", [OPTION_FIELDS] = "What to count",
+    [OPTION_OUTPUT] = "Storing",     [OPTION_PRECISION] = "Sketches",
+    [OPTION_EACH] = "Results",       [OPTION_MAX_MEMORY] = "General",
+};
+
 void help_print_command(const struct command *command)
 {
-    printf("Examples:\n%s\nUsage: pfcli %s [OPTION...] %s\n%s\n\nOptions:\n", command->examples,
-           command->name, command->operands, command->summary);
-    for (enum option_id id = 0; id < OPTION_COUNT; id++)
-        if (option_syntax(id).commands & command->id)
-            print_option(id);
+    printf("Examples:\n%s\nUsage: pfcli %s [OPTION...] %s\n%s\n", command->examples, command->name,
+           command->operands, command->summary);
+    const char *heading = NULL;
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        heading = headings[id] ? headings[id] : heading;
+        if (!(option_syntax(id).commands & command->id))
+            continue;
+        if (heading)
+            printf("\n%s:\n", heading);
+        heading = NULL;
+        print_option(id);
+    }
     printf("\n%s'man pfcli' has the rest.\n", command->notes);
 }
 
