@@ -113,11 +113,11 @@ static bool report(const struct input_session *session, const struct column_list
         .label_name = "field",
         .rows = rows,
         .row_count = columns->count,
-        .extras = &(struct extra_column){"records", filled},
+        .extras = &(struct extra_column){"records", .values = filled},
         .extra_count = 1,
         .marks_estimates = true,
     };
-    const bool reported = report_table(session->options->report, &table, error);
+    const bool reported = report_table(&session->options->report, &table, error);
     free(filled);
     free(rows);
     free(groups);

@@ -27,7 +27,7 @@ static enum status run(const struct options *options, struct error *error)
                 answer_check(options, sketch_describe_union(&a, &b).origin, true, error);
     if (done) {
         const struct overlap overlap = overlap_estimate(&a, &b);
-        done = report_overlap(options->report, &overlap, error);
+        done = report_overlap(&options->report, &overlap, error);
     }
     sketch_free(&a);
     sketch_free(&b);

@@ -19,7 +19,7 @@ static bool report_union(const struct options *options, struct error *error)
     };
     const bool done = source_read(options->operands, options->operand_count, &visitor, error) &&
                       answer_settle(options, &all, error) &&
-                      report_total(options->report, estimate_sketch(&all), error);
+                      report_total(&options->report, estimate_sketch(&all), error);
     sketch_free(&all);
     return done;
 }

@@ -140,12 +140,14 @@ bool count_each(const struct options *options, struct error *error)
         .window.length = options->cumulative ? WINDOW_ENDLESS : options->window,
         .groups = groups_new(options->max_memory),
     };
-    const bool done = make_file_rows(&listing, error) &&
-                      (listing.keys.columns == 0 || make_key_rows(&listing, error)) &&
-                      report_table(options->report,
-                                   &(struct table){listing.keys.columns ? "key" : "file",
-                                                   .rows = listing.rows, listing.row_count},
-                                   error);
+    const bool done =
+        make_file_rows(&listing, error) &&
+        (listing.keys.columns == 0 || make_key_rows(&listing, error)) &&
+        report_table(&options->report,
+                     &(struct table){listing.keys.columns ? "key" : "file", .rows = listing.rows,
+                                     listing.row_count, .key_columns = listing.keys.columns,
+                                     .key_names = options->request.by},
+                     error);
     window_clear(&listing.window);
     free(listing.rows);
     sketch_free(&listing.sketch);

@@ -10,14 +10,14 @@
 
 static bool report(const struct input_session *session, struct error *error)
 {
-    const struct report_style *style = session->options->report;
+    const struct report_settings *settings = &session->options->report;
     if (query_key_columns(&session->query))
-        return report_groups(style, session->groups, session->options->threads, error);
+        return report_groups(settings, session->groups, session->options->threads, error);
     const struct group **groups = groups_sorted(session->groups);
     const struct estimate estimate =
         groups_count(session->groups) ? estimate_sketch(&groups[0]->sketch) : estimate_exact(0);
     free(groups);
-    return report_total(style, estimate, error);
+    return report_total(settings, estimate, error);
 }
 
 static enum status run(const struct options *options, struct error *error)

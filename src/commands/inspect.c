@@ -74,7 +74,7 @@ static void append_registers(struct inspection *inspection)
 
 static enum status run(const struct options *options, struct error *error)
 {
-    struct inspection inspection = {options, .style = options->report};
+    struct inspection inspection = {options, .style = options->report.style};
     struct source_visitor visitor = {
         .sketch = &inspection.sketch,
         .visit = options->registers ? NULL : describe,

@@ -128,10 +128,10 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
     case OPTION_RESUME:
         return value_file_name(value, &options->resume_file, error);
     case OPTION_METRIC:
-        options->metric = value;
+        options->report.metric = value;
         return true;
     case OPTION_TOP:
-        return value_count(value, 1, INT32_MAX, &options->top, error);
+        return value_count(value, 1, INT32_MAX, &options->report.top, error);
     case OPTION_OUTPUT:
         return value_file_name(value, &options->destination, error);
     case OPTION_FILES0_FROM:
@@ -141,7 +141,7 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
     case OPTION_FORMAT:
         return value_format(value, &options->format, error);
     case OPTION_REPORT:
-        return value_report_style(value, &options->report, error);
+        return value_report_style(value, &options->report.style, error);
     case OPTION_MAX_MEMORY:
         return value_size(value, &options->max_memory, error);
     case OPTION_WINDOW:
@@ -252,9 +252,9 @@ static bool check_combinations(const struct arguments *arguments, struct error *
         if (given[requirements[i][0]] && !given[requirements[i][1]])
             return error_set(error, "--%s needs --%s", option_syntax(requirements[i][0]).name,
                              option_syntax(requirements[i][1]).name);
-    if (given[OPTION_REGISTERS] && !arguments->options.report->append_register)
+    if (given[OPTION_REGISTERS] && !arguments->options.report.style->append_register)
         return error_set(error, "--registers and --report=%s exclude each other",
-                         arguments->options.report->name);
+                         arguments->options.report.style->name);
     return true;
 }
 
@@ -300,7 +300,7 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     options->request.known_formats = formats;
     options->request.known_format_count = FORMAT_COUNT;
     options->max_memory = MEMORY_LIMIT_DEFAULT;
-    options->report = report_style_default();
+    options->report.style = report_style_default();
 
     if (!scan(arguments, command, argc, argv, error))
         return STATUS_USAGE;

@@ -26,9 +26,7 @@ struct options {
     unsigned threads;  /* -j, or 0 */
     size_t max_memory; /* bytes */
 
-    const struct report_style *report;
-    const char *metric; /* or NULL */
-    size_t top;         /* or 0 */
+    struct report_settings report;
     bool each;
     bool tells_new;
     bool cumulative;

@@ -18,6 +18,7 @@ enum {
 struct extra_column {
     const char *name;       /* needs no escaping in any style */
     const uint64_t *values; /* by row */
+    const double *shares;   /* by row, from 0 to 1, in place of values; or NULL */
 };
 
 /* A style gets all rows at once, so that it can print a header or measure its columns first. */
@@ -27,7 +28,9 @@ struct table {
     size_t row_count;
     const struct extra_column *extras;
     size_t extra_count;
-    bool marks_estimates; /* with a ~, in the styles that have no other way to tell */
+    bool marks_estimates;  /* with a ~, in the styles that have no other way to tell */
+    size_t key_columns;    /* in each label; 0 unless the labels are keys */
+    const char *key_names; /* the list that --by was given, or NULL */
 };
 
 enum {

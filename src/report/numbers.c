@@ -2,10 +2,18 @@
 
 #include "report/numbers.h"
 
+#include <stdio.h>
+
 #include "terminal/output.h"
 
 void numbers_append(struct buffer *out, const struct table *table, size_t row, size_t column)
 {
+    if (column && table->extras[column - 1].shares) {
+        char share[sizeof "0.000000"];
+        snprintf(share, sizeof share, "%.6f", table->extras[column - 1].shares[row]);
+        buffer_append(out, text_of(share));
+        return;
+    }
     const struct estimate *estimate = &table->rows[row].estimate;
     if (column == 0 && table->marks_estimates && !estimate->is_exact)
         buffer_push(out, '~');

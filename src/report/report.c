@@ -22,23 +22,25 @@ bool report_check(struct text label, struct estimate estimate, struct error *err
                      label.size ? (const char *)label.data : "", label.size ? ": " : "");
 }
 
-bool report_table(const struct report_style *style, const struct table *table, struct error *error)
+bool report_table(const struct report_settings *settings, const struct table *table,
+                  struct error *error)
 {
     for (size_t i = 0; i < table->row_count; i++)
         if (!report_check(table->rows[i].label, table->rows[i].estimate, error))
             return false;
 
     struct buffer out = {0};
-    style->append_table(&out, table);
+    settings->style->append_table(&out, table);
     output_drain(&out);
     buffer_free(&out);
     return true;
 }
 
-bool report_total(const struct report_style *style, struct estimate estimate, struct error *error)
+bool report_total(const struct report_settings *settings, struct estimate estimate,
+                  struct error *error)
 {
     const struct row row = {.estimate = estimate};
-    return report_table(style, &(struct table){.rows = &row, .row_count = 1}, error);
+    return report_table(settings, &(struct table){.rows = &row, .row_count = 1}, error);
 }
 
 struct row_maker {
@@ -57,8 +59,8 @@ static void make_rows(void *context, struct slice slice)
     }
 }
 
-bool report_groups(const struct report_style *style, const struct groups *groups, unsigned threads,
-                   struct error *error)
+bool report_groups(const struct report_settings *settings, const struct groups *groups,
+                   unsigned threads, struct error *error)
 {
     const size_t count = groups_count(groups);
     const struct group **sorted = groups_list(groups);
@@ -67,12 +69,12 @@ bool report_groups(const struct report_style *style, const struct groups *groups
     slices_run(make_rows, &(struct row_maker){sorted, rows}, count, slices_count(count, threads));
     free(sorted);
     const bool reported =
-        report_table(style, &(struct table){"key", rows, .row_count = count}, error);
+        report_table(settings, &(struct table){"key", rows, .row_count = count}, error);
     free(rows);
     return reported;
 }
 
-bool report_overlap(const struct report_style *style, const struct overlap *overlap,
+bool report_overlap(const struct report_settings *settings, const struct overlap *overlap,
                     struct error *error)
 {
     if (!report_check(text_of("union"), overlap->either, error))
@@ -94,7 +96,7 @@ bool report_overlap(const struct report_style *style, const struct overlap *over
     snprintf(comparison.jaccard, sizeof comparison.jaccard, "%.6f", overlap->jaccard);
 
     struct buffer out = {0};
-    style->append_comparison(&out, &comparison);
+    settings->style->append_comparison(&out, &comparison);
     output_drain(&out);
     buffer_free(&out);
     return true;

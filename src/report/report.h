@@ -8,14 +8,16 @@
 #include "hll/overlap.h"
 #include "report/style.h"
 
-bool report_total(const struct report_style *style, struct estimate estimate, struct error *error);
-bool report_table(const struct report_style *style, const struct table *table, struct error *error);
-bool report_overlap(const struct report_style *style, const struct overlap *overlap,
+bool report_total(const struct report_settings *settings, struct estimate estimate,
+                  struct error *error);
+bool report_table(const struct report_settings *settings, const struct table *table,
+                  struct error *error);
+bool report_overlap(const struct report_settings *settings, const struct overlap *overlap,
                     struct error *error);
 
 /* A row for each group, in byte order of keys. `threads` is -j, or 0. */
-bool report_groups(const struct report_style *style, const struct groups *groups, unsigned threads,
-                   struct error *error);
+bool report_groups(const struct report_settings *settings, const struct groups *groups,
+                   unsigned threads, struct error *error);
 
 /* Fails if the estimate is saturated. The label, which may be empty, goes into the message. */
 bool report_check(struct text label, struct estimate estimate, struct error *error);

@@ -18,6 +18,12 @@ struct report_style {
     void (*append_register)(struct buffer *out, uint32_t index, uint32_t rank);
 };
 
+struct report_settings {
+    const struct report_style *style;
+    size_t top;         /* or 0 */
+    const char *metric; /* or NULL */
+};
+
 const struct report_style *report_style_default(void);
 
 /* Returns NULL if no style has that name. */
