@@ -28,10 +28,13 @@ static void check_time(struct text text)
     struct tm time = {.tm_year = date.year - 1900,
                       .tm_mon = date.month - 1,
                       .tm_mday = date.day,
-                      .tm_hour = date.hour, .tm_min = date.minute, .tm_sec = date.second};
+                      .tm_hour = date.hour,
+                      .tm_min = date.minute,
+                      .tm_sec = date.second};
     timegm(&time);
     const bool exists = date.year >= 1 && time.tm_mon == date.month - 1 &&
-                        time.tm_mday == date.day && time.tm_hour == date.hour && time.tm_min == date.minute && time.tm_sec == date.second;
+                        time.tm_mday == date.day && time.tm_hour == date.hour &&
+                        time.tm_min == date.minute && time.tm_sec == date.second;
     CHECK(calendar_is_valid(date) == exists);
     /* strftime() does not pad earlier years. */
     if (!exists || date.year <= 1000)
@@ -60,10 +63,13 @@ static struct text apply(struct modifier_use *use, struct text time)
 }
 
 /* The second time must get the same name after the first as it gets alone. */
-static void check_cache(const struct modifier *modifier, bool has_zone, struct text first, struct text second)
+static void check_cache(const struct modifier *modifier, bool has_zone, struct text first,
+                        struct text second)
 {
     struct arena arena = {0};
-    struct modifier_use use = {.modifier = modifier, .arena = &arena, .cache = calloc(1, modifier->cache_size),
+    struct modifier_use use = {.modifier = modifier,
+                               .arena = &arena,
+                               .cache = calloc(1, modifier->cache_size),
                                .time = {.has_zone = has_zone, .limit = {2026, 11, 3, 14, 5, 9}}};
     CHECK(use.cache);
     first = arena_copy(&arena, first);

@@ -68,7 +68,9 @@ static struct bucket checked_bucket(int64_t seconds, enum period period)
 
 static void test_buckets(enum period period, int first_year, int last_year)
 {
-    const int64_t step = period == PERIOD_MINUTE ? 60 : period == PERIOD_HOUR ? 3600 : SECONDS_IN_DAY;
+    const int64_t step = period == PERIOD_MINUTE ? 60
+                         : period == PERIOD_HOUR ? 3600
+                                                 : SECONDS_IN_DAY;
     const int64_t start = start_of_year(first_year);
     const int64_t end = start_of_year(last_year + 1);
     struct bucket previous = checked_bucket(start, period);
@@ -85,7 +87,8 @@ static void check_epoch(int64_t seconds)
     const struct date expected = date_of(&time);
     const struct date got = calendar_from_epoch(seconds);
     CHECK(got.year == expected.year && got.month == expected.month && got.day == expected.day &&
-          got.hour == expected.hour && got.minute == expected.minute && got.second == expected.second);
+          got.hour == expected.hour && got.minute == expected.minute &&
+          got.second == expected.second);
     CHECK(calendar_to_epoch(got) == seconds);
 }
 
