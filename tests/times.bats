@@ -171,3 +171,11 @@ agrees_with_date() {
     fails 2 "':day' cannot follow ':week'" pfcli distinct --by 1:week:day /dev/null
     fails 2 "':year' cannot follow ':month'" pfcli distinct --by 1:month:year /dev/null
 }
+
+@test "dates in any order get their own days, and an impossible hour never passes for a known one" {
+    awk 'BEGIN { for (i = 0; i < 9000; i++)
+        printf "%d,202%d-%02d-%02d %02d:30:00\n", i, i % 3, i * 5 % 12 + 1, i * 11 % 28 + 1, i * 7 % 31 }' >input
+    awk -F '[, :]' '$3 < 24 { count[$2]++ } END { for (day in count) print day "\t" count[day] }' input |
+        LC_ALL=C sort >expected
+    pfcli distinct -q -d , -f 1 --by 2:day input | diff expected -
+}

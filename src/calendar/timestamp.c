@@ -165,9 +165,12 @@ static inline bool take_minutes_and_seconds(struct reader *reader, struct timest
 /* Where a date may lack its year, a bare number could be that year's last two digits. */
 static bool read_clock(struct reader *reader, struct timestamp *stamp)
 {
+    const size_t start = place_of(*reader);
     const int hour = stamp->date.hour = take_small_number(reader);
     const bool has_colon = !is_done(reader) && *reader->at == ':';
+    const bool has_two_digits = place_of(*reader) == start + 2;
     const bool has_minutes = take_minutes_and_seconds(reader, stamp);
+    stamp->hour_start = has_two_digits && has_colon && has_minutes ? start : 0;
     if (stamp->lacks_year && !(has_colon && has_minutes))
         return false;
     if (is_done(reader))
@@ -177,6 +180,7 @@ static bool read_clock(struct reader *reader, struct timestamp *stamp)
     if (is_pm || take_word(reader, "am")) {
         if (hour < 1 || hour > 12)
             return false;
+        stamp->hour_start = 0;
         stamp->date.hour = hour % 12 + (is_pm ? 12 : 0);
     }
     return read_zone_and_year(reader, stamp);

@@ -30,6 +30,7 @@ struct timestamp {
     enum ten_digits ten_digits;
 
     /* Places in the text, or all zero. */
+    size_t hour_start; /* only of HH:MM on a clock of 24 hours */
     size_t fine_starts[FINE_PARTS];
     size_t fine_end;
 };

@@ -1,29 +1,38 @@
-/* From a time to the name of its period. Neighbouring records mostly share their hour, so a time
-   that differs from the last only in digits that cannot change the name is not read again. */
+/* From a time to the name of its period. A time that differs from a known one only in digits that
+   cannot change the name is not read again. In a log that is mostly the one before it, and in a
+   table any of the same date. */
 #include <config.h>
 
 #include "modifiers/modifier.h"
 
+#include "base/endian.h"
 #include "calendar/time_format.h"
 #include "calendar/zone.h"
 
 typedef uint8_t time_bytes __attribute__((vector_size(16)));
 
 enum {
-    TIME_VECTORS = 3
+    TIME_VECTORS = 3,
+    KNOWN_TIME_BITS = 8,
 };
 
-/* The last time that was read in full, as a pattern, and the name of its period. */
-struct last_time {
+/* A time that was read in full, as a pattern, and the name of its period. */
+struct known_time {
     size_t time_size;
     /* Each byte of a like time is at least `lowest`, and above that by `leeway` at most. */
     time_bytes lowest[TIME_VECTORS];
     time_bytes leeway[TIME_VECTORS];
+    uint8_t hour_start; /* of an hour that may be any, or 0 */
 
     int year;
     int hour_rank;
     size_t name_size;
     uint8_t name[BUCKET_NAME_MAX];
+};
+
+struct time_cache {
+    size_t last;
+    struct known_time times[1 << KNOWN_TIME_BITS];
 };
 
 static time_bytes load_part(struct text time, size_t part)
@@ -33,28 +42,31 @@ static time_bytes load_part(struct text time, size_t part)
     return loaded;
 }
 
-static bool is_like(const struct last_time *last, struct text time)
+static inline bool is_like(const struct known_time *known, struct text time)
 {
     time_bytes unlike = {0};
 #pragma GCC unroll 3
     for (size_t i = 0; i < TIME_VECTORS; i++)
-        unlike |= (time_bytes)(load_part(time, i) - last->lowest[i] > last->leeway[i]);
+        unlike |= (time_bytes)(load_part(time, i) - known->lowest[i] > known->leeway[i]);
     uint64_t halves[2];
     memcpy(halves, &unlike, sizeof halves);
-    return (halves[0] | halves[1] | (time.size ^ last->time_size)) == 0;
+    const uint8_t *hour = time.data + known->hour_start;
+    return (halves[0] | halves[1] | (time.size ^ known->time_size)) == 0 &&
+           (!known->hour_start || hour[0] < '2' || (hour[0] == '2' && hour[1] < '4'));
 }
 
 /* For 14:05:09 and all its fine parts, the pattern is 14:00:00 with a leeway of 5, 9, 5 and 9. */
-static void remember(struct last_time *last, struct text time, const struct timestamp *stamp,
-                     enum fine_part loose)
+static void remember(struct known_time *known, struct text time, const struct timestamp *stamp,
+                     enum fine_part loose, size_t hour_start)
 {
     const time_bytes first_places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const uint8_t start = (uint8_t)stamp->fine_starts[loose];
+    const uint8_t start = (uint8_t)(hour_start ? hour_start : stamp->fine_starts[loose]);
     const uint8_t most_tens = stamp->is_epoch ? 9 : 5;
     /* Each doubtful epoch has to be counted. */
     const bool can_stand_for_others =
-        time.size <= sizeof last->lowest && stamp->ten_digits != TEN_DIGITS_MAYBE_HOUR;
-    last->time_size = can_stand_for_others ? time.size : 0;
+        time.size <= sizeof known->lowest && stamp->ten_digits != TEN_DIGITS_MAYBE_HOUR;
+    known->time_size = can_stand_for_others ? time.size : 0;
+    known->hour_start = (uint8_t)hour_start;
     for (size_t i = 0; i < TIME_VECTORS; i++) {
         const time_bytes loaded = load_part(time, i);
         const time_bytes places = first_places + (uint8_t)(i * sizeof loaded);
@@ -62,9 +74,9 @@ static void remember(struct last_time *last, struct text time, const struct time
                                                   (places < (uint8_t)stamp->fine_end));
         const time_bytes tens = (time_bytes)((places == (uint8_t)stamp->fine_starts[FINE_MINUTES]) |
                                              (places == (uint8_t)stamp->fine_starts[FINE_SECONDS]));
-        last->lowest[i] = loaded & ~(any_digit & 0x0f);
-        last->leeway[i] = (any_digit & ((tens & most_tens) | (~tens & 9))) |
-                          (time_bytes)(places >= (uint8_t)time.size);
+        known->lowest[i] = loaded & ~(any_digit & 0x0f);
+        known->leeway[i] = (any_digit & ((tens & most_tens) | (~tens & 9))) |
+                           (time_bytes)(places >= (uint8_t)time.size);
     }
 }
 
@@ -130,7 +142,8 @@ static const char *advice_on(const struct time_settings *settings, const struct 
                                : NULL;
 }
 
-static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, struct text time)
+static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, struct text time,
+                                                   struct known_time *known)
 {
     const struct time_settings *settings = &use->time;
     const enum period period = (enum period)use->modifier->variant;
@@ -148,13 +161,11 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
         return false;
     }
 
-    struct last_time *last = use->cache;
-    if (period < PERIOD_HOUR || stamp.date.year != last->year ||
-        hour_rank(&stamp.date) != last->hour_rank) {
-        last->year = stamp.date.year;
-        last->hour_rank = hour_rank(&stamp.date);
-        last->name_size = calendar_name_bucket(stamp.date, period, last->name);
-        use->previous.data = NULL;
+    if (period < PERIOD_HOUR || stamp.date.year != known->year ||
+        hour_rank(&stamp.date) != known->hour_rank) {
+        known->year = stamp.date.year;
+        known->hour_rank = hour_rank(&stamp.date);
+        known->name_size = calendar_name_bucket(stamp.date, period, known->name);
     }
     time_tally_add(&use->times, &(struct time_tally){
                                     .spelled_hours = stamp.ten_digits == TEN_DIGITS_MAYBE_HOUR,
@@ -163,17 +174,34 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
                                     .lowest_offset = stamp.offset,
                                     .highest_offset = stamp.offset,
                                 });
-    remember(last, time, &stamp, loose);
+    const bool ignores_hour =
+        period >= PERIOD_DAY && !stamp.lacks_year && !(settings->has_zone && stamp.has_offset);
+    remember(known, time, &stamp, loose, ignores_hour ? stamp.hour_start : 0);
     return true;
+}
+
+/* The first ten bytes mostly hold the date. */
+static size_t place_in_cache(struct text time)
+{
+    const uint64_t start = load_le64(time.data) << 8 * (8 - min_size(time.size, 8));
+    const uint64_t rest = time.size >= 10 ? time.data[8] * 10U + time.data[9] : 0;
+    return (size_t)((start + rest * 0x10001) * UINT64_C(0x9e3779b97f4a7c15) >>
+                    (64 - KNOWN_TIME_BITS));
 }
 
 static bool name_period(struct modifier_use *use, struct text *value)
 {
-    const struct last_time *last = use->cache;
-    if (!is_like(last, *value) && !read_in_full(use, *value))
-        return false;
+    struct time_cache *cache = use->cache;
+    struct known_time *known = &cache->times[cache->last];
+    if (!is_like(known, *value)) {
+        cache->last = place_in_cache(*value);
+        known = &cache->times[cache->last];
+        use->previous.data = NULL;
+        if (!is_like(known, *value) && !read_in_full(use, *value, known))
+            return false;
+    }
     if (!use->previous.data)
-        use->previous = arena_copy(use->arena, (struct text){last->name, last->name_size});
+        use->previous = arena_copy(use->arena, (struct text){known->name, known->name_size});
     *value = use->previous;
     return true;
 }
@@ -181,7 +209,7 @@ static bool name_period(struct modifier_use *use, struct text *value)
 #define PERIOD_MODIFIER(word, period)                                                              \
     {                                                                                              \
         .name = (word), .apply = name_period, .variant = (period),                                 \
-        .cache_size = sizeof(struct last_time), .complaint = "cannot read the time '",             \
+        .cache_size = sizeof(struct time_cache), .complaint = "cannot read the time '",            \
         .complaint_end = "'; it is no date in a usual spelling, such as 2026-11-03 14:05, and "    \
                          "others need --time-format",                                              \
         .is_period = true,                                                                         \
