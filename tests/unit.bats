@@ -24,9 +24,9 @@ load helpers
     sketch-test
 }
 
-@test "no program in tests/unit lacks a test in this file" {
+@test "no program in tests/unit lacks a test" {
     local file
     for file in "$SOURCE"/tests/unit/*-test.c; do
-        grep -x " *$(basename "$file" .c)" "$BATS_TEST_FILENAME"
+        grep -x " *$(basename "$file" .c)" "$SOURCE"/tests/*.bats
     done
 }
