@@ -55,7 +55,7 @@ load helpers
     fails 2 'missing DEST' pfcli add ''
     fails 2 'compare takes two sketches, not 1' pfcli compare a
     fails 2 'compare takes two sketches, not 3' pfcli compare a b c
-    fails 2 'only one of the two' pfcli compare - -
+    fails 2 'only one of the sketches' pfcli compare - -
 }
 
 @test "messages show control characters as escapes" {

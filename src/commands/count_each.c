@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "calendar/row_order.h"
 #include "commands/answer.h"
+#include "commands/count_new.h"
 #include "hll/estimate.h"
 #include "hll/window.h"
 #include "load/key_column_rule.h"
@@ -17,6 +18,7 @@
 struct listing {
     const struct options *options;
     struct window window;
+    struct newcomers newcomers;
     size_t series; /* of the rows in the window */
     struct row *rows;
     size_t row_count;
@@ -33,8 +35,10 @@ static bool add_row(struct listing *listing, struct row row, struct place place,
                     const struct sketch *sketch, struct error *error)
 {
     struct window *window = &listing->window;
-    if (listing->row_count == 0 || place.series != listing->series)
+    if (listing->row_count == 0 || place.series != listing->series) {
         window_clear(window);
+        newcomers_start_series(&listing->newcomers);
+    }
     listing->series = place.series;
     const struct origin *origin =
         sketch_is_empty(sketch) ? NULL : sketch_description(sketch).origin;
@@ -45,6 +49,9 @@ static bool add_row(struct listing *listing, struct row row, struct place place,
     listing->rows[listing->row_count++] = row;
     if (!answer_check(listing->options, origin, row.estimate.is_exact, error))
         return false;
+    if (listing->options->tells_new)
+        return newcomers_split(&listing->newcomers, listing->options, listing->rows,
+                               listing->row_count - 1, sketch, error);
     return window->memory <= listing->options->max_memory ||
            error_set(error,
                      "the window needs more than %zu bytes; shorten it, or raise --max-memory",
@@ -133,6 +140,20 @@ static bool make_key_rows(struct listing *listing, struct error *error)
     return done;
 }
 
+static bool report_rows(struct listing *listing, struct error *error)
+{
+    struct table table = {
+        .label_name = listing->keys.columns ? "key" : "file",
+        .rows = listing->rows,
+        .row_count = listing->row_count,
+        .key_columns = listing->keys.columns,
+        .key_names = listing->options->request.by,
+    };
+    if (listing->options->tells_new)
+        newcomers_extend(&listing->newcomers, &table);
+    return report_table(&listing->options->report, &table, error);
+}
+
 bool count_each(const struct options *options, struct error *error)
 {
     struct listing listing = {
@@ -140,15 +161,11 @@ bool count_each(const struct options *options, struct error *error)
         .window.length = options->cumulative ? WINDOW_ENDLESS : options->window,
         .groups = groups_new(options->max_memory),
     };
-    const bool done =
-        make_file_rows(&listing, error) &&
-        (listing.keys.columns == 0 || make_key_rows(&listing, error)) &&
-        report_table(&options->report,
-                     &(struct table){listing.keys.columns ? "key" : "file", .rows = listing.rows,
-                                     listing.row_count, .key_columns = listing.keys.columns,
-                                     .key_names = options->request.by},
-                     error);
+    const bool done = make_file_rows(&listing, error) &&
+                      (listing.keys.columns == 0 || make_key_rows(&listing, error)) &&
+                      report_rows(&listing, error);
     window_clear(&listing.window);
+    newcomers_free(&listing.newcomers);
     free(listing.rows);
     sketch_free(&listing.sketch);
     sketch_free(&listing.file_sketch);

@@ -341,7 +341,7 @@ static void keep_exact(struct estimate *size, const struct sketch *sketch, unsig
 }
 
 static struct overlap estimate_parts(const struct sketch *a, const struct sketch *b,
-                                     unsigned precision)
+                                     unsigned precision, bool wants_interval)
 {
     struct pairs pairs;
     count_pairs(a, b, precision, &pairs);
@@ -355,13 +355,16 @@ static struct overlap estimate_parts(const struct sketch *a, const struct sketch
     struct profile profile = {.pairs = &pairs};
     profile.best = bisect(profile_rises, &profile, 0, (double)smaller);
     const struct fit fit = fit_profile(&pairs, profile.best);
-    profile.least_likelihood = log_likelihood(&pairs, &fit) - LIKELIHOOD_DROP;
 
     /* The two estimators differ a little. Where a part is a whole set, it gets that set's size. */
     const bool nested = hides(&pairs, ONLY_A) || hides(&pairs, ONLY_B);
     overlap.both.count = nested ? smaller : at_most(round(profile.best), smaller);
     overlap.only_a = size_alone(&pairs, &fit, ONLY_A, overlap.a.count, overlap.both.count);
     overlap.only_b = size_alone(&pairs, &fit, ONLY_B, overlap.b.count, overlap.both.count);
+    if (!wants_interval)
+        return overlap;
+
+    profile.least_likelihood = log_likelihood(&pairs, &fit) - LIKELIHOOD_DROP;
     overlap.both.low = at_most(floor(interval_end(&profile, 0)), overlap.both.count);
     /* The mean's end may lie past the smaller set, and still be narrowed to well within it. */
     const double out_of_reach = 2 * (double)smaller + 10;
@@ -396,11 +399,35 @@ static struct overlap count_parts(struct hash_set a, struct hash_set b)
                             .only_b = b.count - both};
 }
 
+static struct overlap find_parts(const struct sketch *a, const struct sketch *b,
+                                 bool wants_interval)
+{
+    if (is_known(a) && is_known(b))
+        return count_parts(known_hashes(a), known_hashes(b));
+    return estimate_parts(a, b, sketch_describe_union(a, b).precision, wants_interval);
+}
+
+struct estimate overlap_count_new(const struct sketch *earlier, const struct sketch *sketch,
+                                  struct estimate all)
+{
+    if (all.count == 0 || sketch_is_empty(earlier))
+        return all;
+    const struct overlap parts = find_parts(earlier, sketch, false);
+    if (parts.either.is_saturated)
+        return parts.either;
+    if (parts.both.is_exact)
+        return estimate_exact(parts.only_b);
+    /* The two parts need not add up to the plain estimate. Scaling both keeps the smaller one from
+       taking all of the difference. */
+    const double whole = (double)parts.only_b + (double)parts.both.count;
+    const double share = parts.only_b ? (double)parts.only_b / whole : 0;
+    return (struct estimate){.count = at_most(round(share * (double)all.count), all.count),
+                             .high = all.high};
+}
+
 struct overlap overlap_estimate(const struct sketch *a, const struct sketch *b)
 {
-    struct overlap overlap = is_known(a) && is_known(b)
-                                 ? count_parts(known_hashes(a), known_hashes(b))
-                                 : estimate_parts(a, b, sketch_describe_union(a, b).precision);
+    struct overlap overlap = find_parts(a, b, true);
     if (overlap.both.count)
         overlap.jaccard =
             (double)overlap.both.count /

@@ -20,4 +20,9 @@ struct overlap {
    precision of their union. */
 struct overlap overlap_estimate(const struct sketch *a, const struct sketch *b);
 
+/* How many of a sketch's elements, of which there are `all`, are not in `earlier`. It is exact
+   where overlap_estimate() is, and quicker, since it does not narrow the interval. */
+struct estimate overlap_count_new(const struct sketch *earlier, const struct sketch *sketch,
+                                  struct estimate all);
+
 #endif

@@ -271,6 +271,20 @@ static bool take_destination(struct options *options, struct error *error)
     return true;
 }
 
+static bool check_compared(const struct options *options, struct error *error)
+{
+    const size_t count = options->operand_count;
+    if (options->each && count < 2)
+        return error_set(error, "compare --each takes two sketches or more, not %zu", count);
+    if (!options->each && count != 2)
+        return error_set(error, "compare takes two sketches, not %zu%s", count,
+                         count > 2 ? "; --each compares the first with each of the others" : "");
+    size_t from_stdin = 0;
+    for (size_t i = 0; i < count; i++)
+        from_stdin += strcmp(options->operands[i], "-") == 0;
+    return from_stdin <= 1 || error_set(error, "only one of the sketches can be standard input");
+}
+
 static bool check_operands(struct arguments *arguments, const struct command *command,
                            struct error *error)
 {
@@ -280,13 +294,7 @@ static bool check_operands(struct arguments *arguments, const struct command *co
     if (arguments->list_name && options->operand_count)
         return error_set(error, "files are named both in --files0-from and as operands ('%s')",
                          escape_shown(text_of(options->operands[0])).string);
-    if (command->id != COMMAND_COMPARE)
-        return true;
-    if (options->operand_count != 2)
-        return error_set(error, "compare takes two sketches, not %zu", options->operand_count);
-    if (strcmp(options->operands[0], "-") == 0 && strcmp(options->operands[1], "-") == 0)
-        return error_set(error, "only one of the two sketches can be standard input");
-    return true;
+    return command->id != COMMAND_COMPARE || check_compared(options, error);
 }
 
 enum status arguments_parse(struct arguments *arguments, const struct command *command, int argc,

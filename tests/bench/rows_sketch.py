@@ -68,6 +68,8 @@ def report_rows(sizes: Sizes) -> Iterator[Row]:
             f"echo {days * sizes.day_elements}",
         )
         yield Row(f"count/{name}", ours, exact, cat(DAYS), "tail -n 1 stdout | cut -f 2")
+    ours = pfcli(f"count --new {day_files(DAYS)}")
+    yield Row("count/new", ours, one_day, cat(DAYS), "sed -n 2p stdout | cut -f 3", seconds_under=1)
 
 
 def bulk_load_row() -> Row:
