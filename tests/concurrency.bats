@@ -37,19 +37,29 @@ start_blocked_writer() {
     eventually has_open "$writer" "$(pwd -P)"
 }
 
-@test "64 writers that create one file give the serial result" {
-    users 1 6400 | split -l 100 - part.
-    pfcli add serial.hyll part.*
+# many_writers OPTION...
+many_writers() {
+    users 1 6400 | sed 's/.$/ &/' | split -l 100 - part.
+    pfcli add "$@" serial.hyll part.*
     mkdir out
     local part pids=()
     for part in part.*; do
-        pfcli add out/shared.hyll "$part" &
+        pfcli add "$@" out/shared.hyll "$part" &
         pids+=($!)
     done
     same ${#pids[@]} 64
     wait_for_all "${pids[@]}"
     cmp serial.hyll out/shared.hyll
     same "$(files_in out)" shared.hyll
+}
+
+@test "64 writers that create one file give the serial result" {
+    many_writers
+}
+
+@test "64 writers that create one file with keys give the serial result" {
+    many_writers --by 1
+    same "$(wc -l <out/shared.hyll)" 641
 }
 
 @test "writers that create the same folders and files lose nothing" {
@@ -121,9 +131,9 @@ start_blocked_writer() {
         pfcli merge -o dest.hyll <<<$A
 }
 
-# write_among_kills NUMBER KILLS: adds new elements until that many adds have been killed, and notes
-# those of the others. The time allowed follows the outcome, so that on any machine about half are
-# killed, and most of those late in their run.
+# write_among_kills NUMBER KILLS OPTION...: adds new elements until that many adds have been killed,
+# and notes those of the others. The time allowed follows the outcome, so that on any machine about
+# half are killed, and most of those late in their run.
 write_among_kills() {
     local kills=0 round=0 microseconds=2000 seconds status
     RANDOM=$1
@@ -132,7 +142,7 @@ write_among_kills() {
         printf -v seconds %de-6 $((microseconds / 2 + RANDOM * microseconds / 32768))
         status=0
         timeout --foreground --preserve-status -s KILL "$seconds" \
-            pfcli add out/shared.hyll "input.$1" || status=$?
+            pfcli add "${@:3}" out/shared.hyll "input.$1" || status=$?
         case $status in
         0) cat "input.$1" >>"saved.$1" && microseconds=$((microseconds * 4 / 5 + 1)) ;;
         137) kills=$((kills + 1)) microseconds=$((microseconds * 5 / 4)) ;;
@@ -151,13 +161,14 @@ read_until_stopped() {
     done
 }
 
-@test "among random kills, readers see whole sketches and no finished add is lost" {
+# among_kills OPTION...
+among_kills() {
     local i writers=() readers=() kills_each=10 status=0
     [[ -z ${PFCLI_LONG_TESTS-} ]] || kills_each=250
     mkdir out
-    users 1 1000 | tee saved.0 | pfcli add out/shared.hyll
+    users 1 1000 | tee saved.0 | pfcli add "$@" out/shared.hyll
     for i in 1 2 3 4; do
-        write_among_kills $i $kills_each 3>&- &
+        write_among_kills $i $kills_each "$@" 3>&- &
         writers+=($!)
     done
     for i in 1 2; do
@@ -170,7 +181,15 @@ read_until_stopped() {
     same $status 0
 
     cp out/shared.hyll survivor
-    pfcli add out/shared.hyll saved.*
+    pfcli add "$@" out/shared.hyll saved.*
     cmp survivor out/shared.hyll
     same "$(files_in out)" shared.hyll
+}
+
+@test "among random kills, readers see whole sketches and no finished add is lost" {
+    among_kills
+}
+
+@test "among random kills, the same holds for a file with keys" {
+    among_kills -d : --by 1
 }

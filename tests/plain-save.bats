@@ -7,11 +7,13 @@ load sketches
 A=HYLLsAAAB
 B=HYLLsAABC
 
-# prepare DEST: `old` is the folder `out` before a merge of `stream` into DEST, `new` is what the
-# merge makes of it, and `trace` has its system calls.
+# prepare DEST [COMMAND...]: `old` is the folder `out` before COMMAND, by default merge -o, saves
+# `stream` in DEST, `new` is what it makes of it, and `trace` has its system calls.
 prepare() {
     need_tracing
     dest=out/$1
+    save=("${@:2}")
+    (($# > 1)) || save=(merge -o)
     mkdir -p old
     traced -y
     mv out new
@@ -21,7 +23,7 @@ prepare() {
 traced() {
     rm -rf out
     cp -R old out
-    strace -o trace -e trace=%file,%desc "$@" pfcli merge -o "$dest" stream
+    strace -o trace -e trace=%file,%desc "$@" pfcli "${save[@]}" "$dest" stream
 }
 
 one_old_file() {
@@ -41,6 +43,15 @@ keys() {
     numbered_keys 1 $A | pfcli merge -o "old/$2"
     numbered_keys "$1" $B >stream
     prepare "$2"
+}
+
+# file_with_keys DEST: of two files, if DEST has a {}, the first exists.
+file_with_keys() {
+    local add=(add -f 3 --by '1,2')
+    mkdir old
+    printf '%s\n' 'a kept 1' 'a both 2' | pfcli "${add[@]}" "old/$1"
+    printf '%s\n' 'a both 3' 'a new 4' 'b new 5' >stream
+    prepare "$1" "${add[@]}"
 }
 
 # Sets `calls` to NAME:when=NUMBER for each call from the first look at DEST. With {}, the last of
@@ -73,7 +84,7 @@ each_file_old_or_new() {
 }
 
 next_run_completes() {
-    pfcli merge -o "$dest" stream
+    pfcli "${save[@]}" "$dest" stream
     diff -r new out
 }
 
@@ -193,6 +204,23 @@ steps() {
     kill_at_each
 }
 
+@test "a file with keys: the steps are the same, and each call fails" {
+    file_with_keys dest.hyll
+    same "$(steps)" 'flock write sync-file rename sync-folder'
+    fail_each EIO
+}
+
+@test "a file with keys: killed at each call" {
+    file_with_keys dest.hyll
+    kill_at_each
+}
+
+@test "several files with keys: calls fail, and are the last" {
+    file_with_keys '{}.hyll'
+    fail_each ENOSPC
+    kill_at_each
+}
+
 @test "a signal that comes once the writing has begun lets the save finish" {
     one_old_file
     traced -e inject=write:signal=TERM
@@ -220,7 +248,7 @@ steps() {
         timeout 60 pfcli "$@"
     )
     local start
-    for start in '' HYLLs HYLLd 'HYLL\1' 'HYLL\0' 'key\t'; do
+    for start in '' HYLLs HYLLd 'HYLL\1' 'HYLL\0' 'key\t' "key\\t$A\\n"; do
         printf %b "$start" >huge
         truncate -s 10G huge
         fails 1 'huge: *sketch' glance count huge

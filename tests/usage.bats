@@ -46,7 +46,7 @@ load helpers
     fails 2 '--no-header needs --csv' pfcli add --no-header -f 1 a.hyll missing
     fails 2 '--fields can be given only once' pfcli add -f 1 -f 2 a.hyll missing
     fails 2 '--every needs a file' pfcli add --every 1 - missing
-    fails 2 '{}' pfcli add --by 1 a.hyll missing
+    fails 2 '{}' pfcli add --by 1 --format=redis a.hyll missing
     same "$(ls)" ''
 }
 

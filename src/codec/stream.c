@@ -249,14 +249,6 @@ bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch
     return is_valid;
 }
 
-size_t stream_measure_first(struct text text)
-{
-    size_t blank = 0;
-    for (size_t size; blank < STREAM_SKETCH_ROOM && (size = line_end_size(text)); blank += size)
-        text = text_after(text, size);
-    return is_fine(text) ? blank + fine_room(text, SIZE_MAX) : STREAM_SKETCH_ROOM;
-}
-
 bool stream_starts_with_sketch(struct text text)
 {
     if (!starts_with_magic(text))

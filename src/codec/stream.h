@@ -55,10 +55,6 @@ enum stream_step stream_find(struct stream *stream, struct stream_item *item, st
 bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch *sketch,
                   struct error *error);
 
-/* How many bytes hold the sketch with no key that starts the text, after any blank lines, and show
-   what follows it. If the text has fewer, the answer may grow with the text. */
-size_t stream_measure_first(struct text text);
-
 /* Whether the text starts with a valid sketch, or with a long part of one. */
 bool stream_starts_with_sketch(struct text text);
 

@@ -5,18 +5,18 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
+#include "files/key_names.h"
 #include "hll/estimate.h"
 #include "terminal/message.h"
 
-static void print_summary(const struct destination *destination, size_t group_count, bool has_keys,
-                          struct save_summary summary)
+static void print_summary(const struct destination *destination, struct save_summary summary)
 {
     struct error line;
     if (destination_is_stdout(destination))
         error_set(&line, "standard output: written");
-    else if (has_keys)
+    else if (template_slots(destination->name))
         error_file(&line, destination->name, "%zu of %zu files changed", summary.changed,
-                   group_count);
+                   summary.files);
     else
         error_file(&line, destination->name, "%s", summary.changed ? "changed" : "unchanged");
     if (summary.estimate.is_saturated)
@@ -33,7 +33,6 @@ bool add_save(const struct input_session *session, const struct destination *des
     if (!destination_save(destination, session->groups, verbose ? &summary : NULL, error))
         return false;
     if (verbose)
-        print_summary(destination, groups_count(session->groups),
-                      query_key_columns(&session->query), summary);
+        print_summary(destination, summary);
     return true;
 }

@@ -29,27 +29,21 @@ bool destination_is_stdout(const struct destination *destination)
     return strcmp(destination->name, "-") == 0;
 }
 
-bool destination_accepts(const struct destination *destination, size_t key_columns,
-                         struct error *error)
+bool destination_accepts(struct destination *destination, size_t key_columns, struct error *error)
 {
     const char *name = destination->name;
-    if (destination_is_stdout(destination))
-        return key_columns == 0 || destination->rule.format != FORMAT_REDIS ||
-               error_set(
-                   error,
-                   "a stream with keys needs the tagged or the ascii format; for redis sketches, "
-                   "give a DEST with {}");
     const size_t slots = template_slots(name);
-    if (slots == key_columns)
-        return slots == 0 || template_check(name, error);
-    if (slots == 0)
-        return error_file(error, name,
-                          "one file cannot hold a sketch for each key; put a {} in its name for "
-                          "each --by field");
-    if (key_columns == 0)
+    if (slots && key_columns == 0)
         return error_file(error, name, "there is no key to put in {}; --by makes keys");
-    return error_file(error, name, "the name has %zu {} but keys have %zu column%s", slots,
-                      key_columns, key_columns == 1 ? "" : "s");
+    if (slots > key_columns)
+        return error_file(error, name, "the name has %zu {} but keys have %zu column%s", slots,
+                          key_columns, key_columns == 1 ? "" : "s");
+    if (slots < key_columns && destination->rule.format == FORMAT_REDIS)
+        return error_set(error,
+                         "a stream with keys needs the tagged or the ascii format; for redis "
+                         "sketches, give a DEST with {} for each key column");
+    destination->rule.key_columns = key_columns - slots;
+    return slots == 0 || template_check(name, error);
 }
 
 bool destination_check(const struct destination *destination, const struct origin *origin,
@@ -70,19 +64,19 @@ bool destination_check(const struct destination *destination, const struct origi
     return true;
 }
 
-static void unite(struct sketch *all, const struct group *const *groups, size_t count)
+static bool check_key(struct text key, struct error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        sketch_merge(all, &groups[i]->sketch);
+    return stream_takes_key(key) ||
+           error_set(error, "a key in a stream may have %d bytes, and this has more: %s",
+                     STREAM_KEY_MAX, escape_shown(key).string);
 }
 
 static bool print_groups(const struct save *save, const struct groups *all,
                          const struct group *const *groups, size_t count, struct error *error)
 {
     for (size_t i = 0; i < count; i++)
-        if (!stream_takes_key(group_key(groups[i])))
-            return error_set(error, "a key in a stream may have %d bytes, and this has more: %s",
-                             STREAM_KEY_MAX, escape_shown(group_key(groups[i])).string);
+        if (!check_key(group_key(groups[i]), error))
+            return false;
 
     const struct group nothing = {.sketch = sketch_empty(groups_description(all))};
     struct buffer out = {0};
@@ -96,39 +90,80 @@ static bool print_groups(const struct save *save, const struct groups *all,
     }
     output_drain(&out);
     buffer_free(&out);
-    if (save->total)
-        unite(save->total, groups, count);
+    for (size_t i = 0; save->total && i < count; i++)
+        sketch_merge(save->total, &groups[i]->sketch);
     return true;
 }
 
-static bool save_together(struct save *save, const char *name, const struct group *const *groups,
-                          size_t count, struct error *error)
+/* The columns after those that the name's {} stand for. */
+static struct text key_in_file(const struct group *group, size_t slots)
 {
-    struct sketch all = {0};
-    unite(&all, groups, count);
-    const bool saved =
-        save_files(save, &(struct save_item){.name = name, .sketch = &all}, 1, error);
-    sketch_free(&all);
-    return saved;
+    struct text key = group_key(group);
+    for (struct text column; slots; slots--)
+        text_split(&key, '\t', &column);
+    return key;
 }
 
-static bool save_apart(struct save *save, const char *template, struct groups *groups,
-                       const struct group **sorted, struct error *error)
+/* Moves the groups whose keys no file can hold to the end, and returns how many come before them,
+   still in order. Any such key fails the save. */
+static size_t set_long_keys_aside(struct save *save, const struct group **groups, size_t count,
+                                  size_t slots, struct error *error)
+{
+    size_t fitting = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct group *group = groups[i];
+        if (check_key(key_in_file(group, slots), error)) {
+            groups[i] = groups[fitting];
+            groups[fitting++] = group;
+        }
+    }
+    save->has_failed = fitting < count;
+    return fitting;
+}
+
+/* Makes an item for each file, whose keys are neighbours once sorted. Returns how many it made. */
+static size_t list_files(struct save_item *items, const char *template,
+                         const struct group *const *sorted, size_t count)
+{
+    const size_t slots = template_slots(template);
+    size_t files = 0;
+    struct text last = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct text named = group_key(sorted[i]);
+        named.size -= key_in_file(sorted[i], slots).size;
+        if (files == 0 || !text_equal(named, last))
+            items[files++] = (struct save_item){.name = template_expand(template, named),
+                                                .groups = sorted + i,
+                                                .key_start = named.size};
+        items[files - 1].group_count++;
+        last = named;
+    }
+    if (files == 0 && slots == 0)
+        items[files++] = (struct save_item){.name = template_expand(template, last)};
+    return files;
+}
+
+static bool store_groups(struct save *save, const char *template, struct groups *groups,
+                         const struct group **sorted, size_t *files, struct error *error)
 {
     const size_t count = groups_count(groups);
-    struct save_item *items = memory_resize(NULL, count, sizeof *items);
-    for (size_t i = 0; i < count; i++)
-        items[i] = (struct save_item){.name = template_expand(template, group_key(sorted[i])),
-                                      .sketch = &sorted[i]->sketch};
-    save->make_folders = true;
-    const bool saved = save_files(save, items, count, error);
+    const size_t slots = template_slots(template);
+    const size_t fitting = set_long_keys_aside(save, sorted, count, slots, error);
+    if (save->has_failed && !save->keep_going)
+        return false;
+    struct save_item *items = memory_resize(NULL, slots ? fitting : 1, sizeof *items);
+    *files = list_files(items, template, sorted, fitting);
+    save->make_folders = slots > 0;
+    const bool saved = save_files(save, items, *files, error);
     size_t unsaved = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!items[i].is_saved)
-            sorted[unsaved++] = sorted[i];
-        free((char *)items[i].name);
+    for (const struct save_item *item = items; item < items + *files; item++) {
+        for (size_t i = 0; !item->is_saved && i < item->group_count; i++)
+            sorted[unsaved++] = item->groups[i];
+        free((char *)item->name);
     }
     free(items);
+    for (size_t i = fitting; i < count; i++)
+        sorted[unsaved++] = sorted[i];
     if (!saved && save->keep_going)
         groups_keep(groups, sorted, unsaved);
     return saved;
@@ -145,14 +180,10 @@ bool destination_save(const struct destination *destination, struct groups *grou
         .total = summary ? &total : NULL,
     };
     const struct group **sorted = groups_sorted(groups);
-    const size_t count = groups_count(groups);
-    bool saved;
-    if (destination_is_stdout(destination))
-        saved = print_groups(&save, groups, sorted, count, error);
-    else if (template_slots(destination->name))
-        saved = save_apart(&save, destination->name, groups, sorted, error);
-    else
-        saved = save_together(&save, destination->name, sorted, count, error);
+    size_t files = 0;
+    const bool saved = destination_is_stdout(destination)
+                           ? print_groups(&save, groups, sorted, groups_count(groups), error)
+                           : store_groups(&save, destination->name, groups, sorted, &files, error);
     if (save.folded && !destination->is_quiet) {
         struct error warning;
         error_file(&warning, destination->name,
@@ -160,7 +191,7 @@ bool destination_save(const struct destination *destination, struct groups *grou
         message_warn_once(warning.message);
     }
     if (summary)
-        *summary = (struct save_summary){save.changed, estimate_sketch(&total)};
+        *summary = (struct save_summary){files, save.changed, estimate_sketch(&total)};
     free(sorted);
     sketch_free(&total);
     return saved;

@@ -1,4 +1,5 @@
-/* Where `add` and `merge` put their sketches: stdout ("-"), one file, or a name with {}. */
+/* Where `add` and `merge` put their sketches: stdout ("-"), one file, or a name with {}. The
+   columns of a key that no {} stands for stay in the file. */
 #ifndef PFCLI_COMMANDS_DESTINATION_H
 #define PFCLI_COMMANDS_DESTINATION_H
 
@@ -19,7 +20,8 @@ struct destination {
 };
 
 struct save_summary {
-    size_t changed;           /* files written */
+    size_t files;
+    size_t changed;           /* of those, the ones that were written */
     struct estimate estimate; /* of the union of what the saved sketches now hold, if asked for */
 };
 
@@ -28,16 +30,15 @@ struct destination destination_of(const struct options *options);
 bool destination_is_stdout(const struct destination *destination);
 
 /* Whether the name and format suit keys of that many columns, 0 for no key. If not, the error is
-   one of usage. */
-bool destination_accepts(const struct destination *destination, size_t key_columns,
-                         struct error *error);
+   one of usage. If so, checks and saves are from now on for such keys. */
+bool destination_accepts(struct destination *destination, size_t key_columns, struct error *error);
 
 /* To be called before any input is read: fails if a save of such elements is bound to. Gives the
    precision that is worth reading them at. Changes nothing. */
 bool destination_check(const struct destination *destination, const struct origin *origin,
                        unsigned *precision, struct error *error);
 
-/* One file gets the union of all groups. With no groups, stdout and one file get an empty sketch.
+/* With no groups, stdout and one file get an empty sketch.
    A failed save can be tried again: the groups stay as they are, except that a live one fails with
    its first error and removes the groups that it did save. summary may be NULL. */
 bool destination_save(const struct destination *destination, struct groups *groups,

@@ -26,7 +26,7 @@ struct merger {
 static bool file_by_key(void *context, const struct source_item *item, struct error *error)
 {
     struct merger *merger = context;
-    const struct destination *destination = &merger->destination;
+    struct destination *destination = &merger->destination;
     if (!key_rule_check(&merger->rule, item, &merger->unkeyed, error)) {
         if (destination_is_stdout(destination))
             return error_set(error, "%s; -o FILE unites sketches of any keys", error->message);

@@ -1,5 +1,6 @@
 /* What may be added to a stored sketch, and what the file then becomes. It keeps its format, its
-   precision and its kind of elements, unless the user says otherwise. */
+   precision, its kind of elements and its number of key columns, unless the user says otherwise.
+   A file that holds keys is judged as a whole. */
 #ifndef PFCLI_SAVE_JOIN_RULE_H
 #define PFCLI_SAVE_JOIN_RULE_H
 
@@ -14,6 +15,7 @@ struct join_rule {
     bool is_own_source;        /* unless it is among the sources */
     bool allows_mixed;
     unsigned usual_precision; /* of a new file that gets no elements, or 0 for the lowest */
+    size_t key_columns;       /* that stay in the file */
 };
 
 struct joined {
@@ -23,16 +25,14 @@ struct joined {
     bool is_coarser_than_asked; /* because the file is */
 };
 
-/* What an empty sketch brings. It agrees with any file. */
-#define NOTHING_TO_JOIN ((struct sketch_description){0})
-
-struct sketch_description join_description_of(const struct sketch *sketch);
-
-/* Fails, and names the file and the remedy, if the file would be polluted or lose precision. */
+/* Fails, and names the file and the remedy, if the file would be polluted or lose precision.
+   `incoming` is all zero if there are no elements. */
 bool join_check(const struct join_rule *rule, const struct old_content *old, const char *name,
                 struct sketch_description incoming, struct joined *joined, struct error *error);
 
-/* Makes the file's sketch its next one. */
-void join_apply(const struct joined *joined, struct sketch *held, const struct sketch *incoming);
+/* Appends the file's next content, once `old` has gained the incoming sketches. `total`, if set,
+   gains all that it holds. */
+void join_append(struct buffer *out, const struct joined *joined, const struct old_content *old,
+                 struct sketch *total);
 
 #endif

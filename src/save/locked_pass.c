@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "codec/stream.h"
 #include "files/io.h"
 #include "files/mount.h"
 #include "save/claim.h"
@@ -93,6 +92,24 @@ static bool remove_legacy_draft(const struct target *target, struct error *error
            error_system(error, target->item->name, "remove a stale temporary file");
 }
 
+/* A new file has the precision of its sources, even if they are empty. Returns 0 for the lowest. */
+static unsigned finest_precision(const struct target *first, const struct target *end)
+{
+    unsigned finest = PRECISION_MIN;
+    for (const struct target *target = first; target < end; target++)
+        for (size_t i = 0; i < target->item->group_count; i++)
+            if (finest < sketch_precision(&target->item->groups[i]->sketch))
+                finest = sketch_precision(&target->item->groups[i]->sketch);
+    return finest > PRECISION_MIN ? finest : 0;
+}
+
+static void gain_item(struct old_content *old, const struct save_item *item)
+{
+    for (size_t i = 0; i < item->group_count; i++)
+        old_content_gain(old, text_after(group_key(item->groups[i]), item->key_start),
+                         &item->groups[i]->sketch);
+}
+
 /* Leaves the next content of the file, which all these targets name, in pass->content. */
 static bool merge_content(struct pass *pass, const struct target *first, const struct target *end,
                           struct error *error)
@@ -102,26 +119,21 @@ static bool merge_content(struct pass *pass, const struct target *first, const s
     if (!old_content_load(old, first->folder, pass->claimant.is_cached, first->base,
                           first->item->name, error))
         return false;
-    struct sketch several = {0};
-    for (const struct target *target = first; end - first > 1 && target < end; target++)
-        sketch_merge(&several, target->item->sketch);
-    const struct sketch *incoming = end - first > 1 ? &several : first->item->sketch;
+    struct sketch_description incoming = {0};
+    for (const struct target *target = first; target < end; target++)
+        save_item_describe(target->item, &incoming);
     struct join_rule rule = save->rule;
     rule.replaces = pass->replace;
-    /* A new file has the precision of its sources, even if they are empty. */
-    if (!old->format && !rule.precision && sketch_precision(incoming) > PRECISION_MIN)
-        rule.precision = sketch_precision(incoming);
-    const bool is_allowed = join_check(&rule, old, first->item->name, join_description_of(incoming),
-                                       &pass->joined, error);
-    if (is_allowed)
-        join_apply(&pass->joined, &old->sketch, incoming);
-    sketch_free(&several);
-    if (!is_allowed)
+    if (!old->format && !rule.precision)
+        rule.precision = finest_precision(first, end);
+    if (!join_check(&rule, old, first->item->name, incoming, &pass->joined, error))
         return false;
-    if (save->total)
-        sketch_merge(save->total, &old->sketch);
+    if (!pass->joined.keeps_old)
+        old_content_forget(old);
+    for (const struct target *target = first; target < end; target++)
+        gain_item(old, target->item);
     pass->content.size = 0;
-    stream_append_bare(&pass->content, pass->joined.format, &old->sketch);
+    join_append(&pass->content, &pass->joined, old, save->total);
     return true;
 }
 

@@ -30,14 +30,84 @@ static bool check_status(const struct stat *status, int folder, const char *path
     return faccessat(folder, path, W_OK, AT_EACCESS) == 0 || error_system(error, name, "write");
 }
 
-/* Reads one sketch and a little more, so that a long file of another kind is refused quickly. */
-static bool read_first_sketch(int file, struct buffer *bytes)
+bool old_content_is_empty(const struct old_content *old)
 {
-    for (size_t size = STREAM_SKETCH_ROOM;; size += size / 2) {
-        if (!io_fill(file, bytes, size))
-            return false;
-        if (bytes->size < size || size >= stream_measure_first(buffer_text(bytes)))
+    return !old->keyed && sketch_is_empty(&old->sketch);
+}
+
+void old_content_gain(struct old_content *old, struct text key, const struct sketch *sketch)
+{
+    if (key.size == 0) {
+        sketch_merge(&old->sketch, sketch);
+        return;
+    }
+    if (!old->keyed)
+        old->keyed = groups_new(SIZE_MAX);
+    struct error never;
+    groups_merge(old->keyed, key, sketch, &never);
+}
+
+void old_content_forget(struct old_content *old)
+{
+    sketch_free(&old->sketch);
+    if (old->keyed)
+        groups_free(old->keyed);
+    old->keyed = NULL;
+}
+
+/* Takes in the sketch that the stream has just found. */
+static bool decode_item(struct old_content *old, struct stream *stream, struct stream_item *item,
+                        struct error *error)
+{
+    if (old->format && !old->key_columns)
+        return error_set(error, "a stream of sketches, not a single one");
+    if (old->format && item->key_columns != old->key_columns)
+        return error_set(error, "a stream of sketches whose keys have %zu and %zu columns",
+                         old->key_columns, item->key_columns);
+    if (!stream_merge(stream, item, &old->sketch, error))
+        return false;
+    old->key_columns = item->key_columns;
+    if (old->format != FORMAT_TAGGED)
+        old->format = item->format;
+    if (old->precision < item->precision)
+        old->precision = item->precision;
+    if (!sketch_is_empty(&old->sketch)) {
+        old->origin = origin_unite(old->origin, item->origin);
+        old->holds_estimate |= !sketch_holds_hashes(&old->sketch);
+    }
+    if (item->key_columns) {
+        old_content_gain(old, item->key, &old->sketch);
+        sketch_free(&old->sketch);
+    }
+    return true;
+}
+
+/* Fails with errno set. */
+static bool read_more(struct old_content *old, int file, struct stream *stream)
+{
+    const size_t size = old->bytes.size + old->bytes.size / 2 + STREAM_SKETCH_ROOM;
+    if (!io_fill(file, &old->bytes, size))
+        return false;
+    stream->at_end = old->bytes.size < size;
+    stream->cursor.rest = text_after(buffer_text(&old->bytes), (size_t)stream->cursor.offset);
+    return true;
+}
+
+/* Decodes as it reads, so that a long file of another kind is refused quickly. */
+static bool read_sketches(struct old_content *old, int file, struct stream *stream,
+                          const char *name, struct error *error)
+{
+    for (;;) {
+        struct stream_item item;
+        const enum stream_step step = stream_find(stream, &item, error);
+        if (step == STREAM_END)
             return true;
+        if (step == STREAM_HUNGRY) {
+            if (!read_more(old, file, stream))
+                return error_system(error, name, "read");
+        } else if (step == STREAM_INVALID || !decode_item(old, stream, &item, error)) {
+            return error_file(error, name, "%s; it is left as it is", error->message);
+        }
     }
 }
 
@@ -48,33 +118,14 @@ static bool read_file(struct old_content *old, struct access how, const char *pa
     const int file = io_open(how.folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
     if (file < 0)
         return error_system(error, name, "open");
-    const bool is_read = (!how.is_cached || mount_refresh_file(file, &old->attributes.status)) &&
-                         read_first_sketch(file, &old->bytes) &&
-                         (!how.with_attributes || attributes_read(&old->attributes, file));
-    return io_close_after(file, is_read) || error_system(error, name, "read");
-}
-
-static bool decode(struct old_content *old, struct stream *stream, struct error *error)
-{
-    struct stream_item item;
-    const enum stream_step first = stream_find(stream, &item, error);
-    if (first == STREAM_END)
-        return error_set(error, "not a sketch: it holds only blank lines");
-    if (first != STREAM_SKETCH)
-        return false;
-    if (item.key_columns == 0) {
-        if (!stream_merge(stream, &item, &old->sketch, error))
-            return false;
-        old->format = item.format;
-        old->precision = item.precision;
-        const enum stream_step second = stream_find(stream, &item, error);
-        if (second == STREAM_INVALID)
-            return false;
-        if (second == STREAM_END &&
-            old->bytes.size < stream_measure_first(buffer_text(&old->bytes)))
-            return true;
-    }
-    return error_set(error, "a stream of sketches, not a single one");
+    struct stream stream = {0};
+    const bool is_read = (!how.is_cached || mount_refresh_file(file, &old->attributes.status) ||
+                          error_system(error, name, "read")) &&
+                         read_sketches(old, file, &stream, name, error) &&
+                         (!how.with_attributes || attributes_read(&old->attributes, file) ||
+                          error_system(error, name, "read"));
+    stream_free(&stream);
+    return io_close_after(file, is_read);
 }
 
 static bool has_sketch_suffix(const char *name)
@@ -86,10 +137,9 @@ static bool has_sketch_suffix(const char *name)
 static bool load(struct old_content *old, struct access how, const char *path, const char *name,
                  struct error *error)
 {
-    sketch_free(&old->sketch);
+    old_content_forget(old);
+    *old = (struct old_content){.attributes = old->attributes, .bytes = old->bytes};
     old->bytes.size = 0;
-    old->format = FORMAT_UNSET;
-    old->precision = 0;
     if (how.is_cached)
         mount_refresh_name(how.folder, path);
     struct stat *status = &old->attributes.status;
@@ -106,10 +156,11 @@ static bool load(struct old_content *old, struct access how, const char *path, c
                           "not a sketch: an empty file is taken for a new one only if its name "
                           "ends in .hyll");
 
-    struct stream stream = {.cursor.rest = buffer_text(&old->bytes), .at_end = true};
-    const bool valid = decode(old, &stream, error);
-    stream_free(&stream);
-    return valid || error_file(error, name, "%s; it is left as it is", error->message);
+    /* A file is one source, so the ways of its keys agree as those of one tag do. */
+    if (old->keyed && origin_spelling(old->origin).size)
+        origin_parse(origin_spelling(old->origin), &old->origin);
+    return old->format ||
+           error_file(error, name, "not a sketch: it holds only blank lines; it is left as it is");
 }
 
 bool old_content_load(struct old_content *old, int folder, bool is_cached, const char *path,
@@ -135,5 +186,5 @@ void old_content_free(struct old_content *old)
 {
     attributes_free(&old->attributes);
     buffer_free(&old->bytes);
-    sketch_free(&old->sketch);
+    old_content_forget(old);
 }

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "codec/format.h"
-#include "hll/sketch.h"
+#include "hll/groups.h"
 #include "save/attributes.h"
 
 /* All zero is ready for old_content_load(), which may be called again and again. */
@@ -13,20 +13,32 @@ struct old_content {
     bool exists;
     struct attributes attributes;
     struct buffer bytes;
-    enum sketch_format format; /* FORMAT_UNSET if there is no sketch yet */
-    unsigned precision;        /* of an empty sketch too; 0 if there is none yet */
-    struct sketch sketch;
+    enum sketch_format format;   /* FORMAT_UNSET if there is no sketch yet */
+    unsigned precision;          /* the highest, of empty sketches too; 0 if there is none yet */
+    const struct origin *origin; /* of all its elements */
+    bool holds_estimate;         /* some elements are held as registers */
+    size_t key_columns;
+    struct sketch sketch; /* of a file without keys */
+    struct groups *keyed; /* NULL if there are no keys */
 };
 
 /* Reads `path`, from path_resolve(), relative to `folder`; `name` is what the user calls it. Fails
-   unless it is missing, an empty *.hyll or a single sketch, in a regular file that is writable.
-   `is_cached` is what mount_is_cached() says of the folder. */
+   unless it is missing, an empty *.hyll, a single sketch or a stream whose keys have one number of
+   columns, in a regular file that is writable. `is_cached` is what mount_is_cached() says of the
+   folder. */
 bool old_content_load(struct old_content *old, int folder, bool is_cached, const char *path,
                       const char *name, struct error *error);
 
 /* Makes the same checks without a lock, while other writers may be replacing the file. */
 bool old_content_check(struct old_content *old, const char *path, const char *name,
                        struct error *error);
+
+/* Whether it has neither elements nor keys. */
+bool old_content_is_empty(const struct old_content *old);
+
+/* These two change the sketches alone, and not what is known of the file. The key may be empty. */
+void old_content_gain(struct old_content *old, struct text key, const struct sketch *sketch);
+void old_content_forget(struct old_content *old);
 
 void old_content_free(struct old_content *old);
 

@@ -13,6 +13,18 @@
 #include "save/locked_pass.h"
 #include "save/old_content.h"
 
+void save_item_describe(const struct save_item *item, struct sketch_description *description)
+{
+    for (size_t i = 0; i < item->group_count; i++) {
+        if (sketch_is_empty(&item->groups[i]->sketch))
+            continue;
+        const struct sketch_description own = sketch_description(&item->groups[i]->sketch);
+        if (!description->precision || own.precision < description->precision)
+            description->precision = own.precision;
+        description->origin = origin_unite(description->origin, own.origin);
+    }
+}
+
 /* Returns the name with links followed, for free(), or NULL if the file may not be replaced. */
 static char *resolve_valid(const char *name, const struct join_rule *rule,
                            struct sketch_description incoming, struct old_content *old,
@@ -89,8 +101,9 @@ static size_t validate_targets(struct save *save, struct target *targets, struct
     size_t valid = 0;
     for (struct save_item *item = items; item < items + count; item++) {
         struct joined joined;
-        char *path = resolve_valid(item->name, &save->rule, join_description_of(item->sketch), &old,
-                                   &joined, &failure);
+        struct sketch_description incoming = {0};
+        save_item_describe(item, &incoming);
+        char *path = resolve_valid(item->name, &save->rule, incoming, &old, &joined, &failure);
         if (path)
             targets[valid++] = (struct target){.item = item, .path = path, .base = path_base(path)};
         else if (!locked_pass_note_failure(save, &failure, error))

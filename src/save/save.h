@@ -5,9 +5,13 @@
 #include "base/error.h"
 #include "save/join_rule.h"
 
+/* What goes into one file. */
 struct save_item {
     const char *name;
-    const struct sketch *sketch;
+    const struct group *const *groups;
+    size_t group_count;
+    size_t
+        key_start; /* the bytes of each key that the name stands for; the rest stay in the file */
     bool is_saved; /* set by save_files() */
 };
 
@@ -24,6 +28,9 @@ struct save {
     size_t folded;        /* of those, the ones that are coarser than was asked for */
     bool has_failed;
 };
+
+/* Makes `description`, which is all zero at first, cover the item's elements too. */
+void save_item_describe(const struct save_item *item, struct sketch_description *description);
 
 /* Fails if a save of such elements to this file is bound to. Changes nothing. */
 bool save_check_file(const char *name, const struct join_rule *rule, const struct origin *origin,
