@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# --report=json and --report=chart, with tame keys and with hostile ones.
+# The styles of --report, with tame keys and with hostile ones.
 
 load helpers
 load terminal
@@ -52,7 +52,7 @@ assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
 
 @test "json rows have a key or a file" {
     same "$(printf 'a b c\n' | pfcli distinct -f 3 --by 1,2 --report=json)" \
-        '{"key":"a\tb","estimate":1,"low":1,"high":1,"exact":true}'
+        '{"key":"a\tb","keys":["a","b"],"estimate":1,"low":1,"high":1,"exact":true}'
     echo a | pfcli add a.hyll
     same "$(pfcli count --each --report=json a.hyll)" \
         '{"file":"a.hyll","estimate":1,"low":1,"high":2,"exact":false}'
@@ -65,6 +65,7 @@ assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
     same "$(cut -f 2 text | sort | xargs)" '1 2 3 4 5 6 7 8 9'
     iconv -f UTF-8 -t UTF-16 json >/dev/null
     jq -r '"\(.key)\t\(.estimate)"' json | cmp text -
+    jq -r '"\(.keys[0])\t\(.estimate)"' json | cmp text -
     run -1 env LC_ALL=C.UTF-8 grep '[[:cntrl:]]' json
 }
 
@@ -138,4 +139,98 @@ assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
     eventually terminal_shows 'done'
     COLUMNS=47 LC_ALL=C.UTF-8 pfcli count --each --report=chart stream |
         diff - <(terminal_screen | head -n 9)
+}
+
+@test "csv has a header, named as in --by or else by place" {
+    printf 'id,"a,b",when,estimate\n1,"x ""y""",2026-11-03,e\n' >input
+    same "$(pfcli distinct --csv -f id --by 'a\,b,when:month,estimate,id,id' --report=csv input)" \
+        $'"a,b",when:month,estimate_key,id,id_5,estimate\n"x ""y""",2026-11,e,1,1,1'
+    same "$(echo a b c d | pfcli distinct -f 1 --by 4,2-3 --report=csv)" \
+        $'key1,key2,key3,estimate\nd,b,c,1'
+    same "$(pfcli distinct --log --by day,path --report=csv /dev/null)" day,path,estimate
+    same "$(users 1 3 | pfcli distinct --report=csv)" $'estimate\n3'
+    same "$(pfcli columns --csv -f id --report=csv input)" $'field,estimate,records,exact\nid,1,1,true'
+    pfcli add a.hyll input
+    same "$(pfcli count --each --report=csv a.hyll)" $'file,estimate\na.hyll,2'
+    same "$(pfcli compare --report=csv a.hyll a.hyll)" \
+        "$(pfcli compare a.hyll a.hyll | cut -f 1 | paste -sd ,
+            pfcli compare a.hyll a.hyll | cut -f 2 | paste -sd ,)"
+}
+
+@test "a csv reader gets hostile keys back" {
+    need python3
+    hostile_groups | grouped >text
+    hostile_groups | grouped --report=csv | PYTHONUTF8=1 python3 -c '
+import csv, sys
+for row in list(csv.reader(sys.stdin, strict=True))[1:]:
+    print(*row, sep="\t")' | cmp text -
+}
+
+@test "a spreadsheet takes no cell of csv for a formula" {
+    need ssconvert
+    printf '%s\t1\n' '=2*3' '=6*7' '+6*7' '-6*7' '@SUM(6,7)' '=SUM(6,7)' "'=6*7" - -5 >input
+    pfcli distinct --tsv -f 1 --by '\=2*3' --report=csv input >report.csv
+    same "$(grep -c "^\"\?'" report.csv)" 7
+    HOME=$PWD ssconvert -T Gnumeric_stf:stf_assistant -O 'separator=| quoting-mode=never eol=unix' \
+        report.csv shown
+    same "$(cut -d '|' -f 1 shown | LC_ALL=C sort)" "$(cut -f 1 input | LC_ALL=C sort)"
+
+    printf 'a,b\n=6*7,1\n' >unguarded.csv
+    HOME=$PWD ssconvert unguarded.csv shown.csv
+    grep 42 shown.csv
+}
+
+# Debian's modules belong to its own Python, which may not be the first on PATH.
+need_prometheus() {
+    /usr/bin/python3 -c 'import prometheus_client' || skip 'prometheus_client is not installed'
+}
+
+# Prints the name, the labels and the value of each sample, with tabs between them.
+samples() {
+    PYTHONUTF8=1 /usr/bin/python3 -c '
+import sys
+from prometheus_client.parser import text_string_to_metric_families
+for family in text_string_to_metric_families(sys.stdin.buffer.read().decode()):
+    assert family.type == "gauge"
+    for sample in family.samples:
+        labels = (f"{name}={value}" for name, value in sample.labels.items())
+        print(sample.name, *labels, f"{sample.value:g}", sep="\t")'
+}
+
+@test "Prometheus reads hostile keys back" {
+    need_prometheus
+    { hostile_groups && groups 'a",b="c"} 7' 1 $'end\\' 2 '\n' 3; } >input
+    grouped input | LC_ALL=C sed $'s/^/pfcli_distinct\tkey1=/' >expected
+    grouped --report=prometheus input | samples | diff expected -
+}
+
+@test "label names are valid, unique and not reserved" {
+    local names='User ID,User-ID,__name__,job,le,2xx,日本,key7'
+    same "$(printf '%s\n' "$names" a,b,c,d,e,f,g,h |
+        pfcli distinct --csv -f job --by "$names" --report=prometheus --metric=m | tail -n 1)" \
+        'm{User_ID="a",User_ID_2="b",key___name__="c",key_job="d",key_le="e",key_2xx="f",key7="g",key7_8="h"} 1'
+}
+
+@test "totals, further columns and comparisons are gauges too" {
+    need_prometheus
+    printf 'id\n1\n1\n' >input
+    same "$(pfcli distinct --report=prometheus input | samples)" $'pfcli_distinct\t2'
+    same "$(pfcli columns --csv --report=prometheus --metric=a:b input | samples)" \
+        $'a:b\tfield=id\t1\na:b_records\tfield=id\t2'
+    pfcli add --exact a.hyll input
+    pfcli compare --report=prometheus --metric=m a.hyll a.hyll | samples >found
+    grep -x $'m\tpart=both\t2' found
+    grep -x $'m_jaccard\t1' found
+}
+
+@test "a report that would be invalid is refused" {
+    echo a | pfcli add a.hyll
+    fails 1 'a.hyll: named twice' pfcli count --each --report=prometheus a.hyll ./a.hyll a.hyll
+    local name
+    for name in '' 1a a-b 'a b' é; do
+        fails 2 '--metric takes ASCII' pfcli count --report=prometheus --metric="$name" a.hyll
+    done
+    fails 2 '--metric needs --report=prometheus' pfcli count --metric=m a.hyll
+    fails 2 'inspect has no --report=csv' pfcli inspect --report=csv a.hyll
+    fails 2 'inspect has no --report=prometheus' pfcli inspect --report=prometheus a.hyll
 }

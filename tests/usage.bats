@@ -31,7 +31,7 @@ load helpers
     done
     fails 2 '--max-memory takes a size' pfcli count --max-memory 99999999999T
     fails 2 "--format takes tagged, ascii or redis, not 'csv'" pfcli merge --format csv
-    fails 2 "--report takes text, json or chart, not 'JSON'" pfcli count --report JSON
+    fails 2 "--report takes text, json, chart, csv or prometheus, not 'JSON'" pfcli count --report JSON
     fails 2 '--output takes a file name' pfcli merge -o ''
 }
 

@@ -11,8 +11,10 @@
 static bool report(const struct input_session *session, struct error *error)
 {
     const struct report_settings *settings = &session->options->report;
-    if (query_key_columns(&session->query))
-        return report_groups(settings, session->groups, session->options->threads, error);
+    const size_t key_columns = query_key_columns(&session->query);
+    if (key_columns)
+        return report_groups(settings, session->groups, key_columns, session->options->request.by,
+                             session->options->threads, error);
     const struct group **groups = groups_sorted(session->groups);
     const struct estimate estimate =
         groups_count(session->groups) ? estimate_sketch(&groups[0]->sketch) : estimate_exact(0);

@@ -128,8 +128,7 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
     case OPTION_RESUME:
         return value_file_name(value, &options->resume_file, error);
     case OPTION_METRIC:
-        options->report.metric = value;
-        return true;
+        return value_metric(value, &options->report.metric, error);
     case OPTION_TOP:
         return value_count(value, 1, INT32_MAX, &options->report.top, error);
     case OPTION_OUTPUT:
@@ -258,6 +257,23 @@ static bool check_combinations(const struct arguments *arguments, struct error *
     return true;
 }
 
+static bool settle_report(struct options *options, const struct command *command,
+                          struct error *error)
+{
+    struct report_settings *report = &options->report;
+    if (command->id == COMMAND_INSPECT && !report->style->append_description)
+        return error_set(error, "inspect has no --report=%s; try json, or count --each",
+                         report->style->name);
+    if (report->metric && !report->style->default_metric)
+        return error_set(error, "--metric needs --report=prometheus");
+    if (!report->metric)
+        report->metric = report->style->default_metric;
+    if (report->top && command->id != COMMAND_COLUMNS && !options->each && !options->request.by)
+        return error_set(error, "--top needs rows to choose from; add %s",
+                         command->id == COMMAND_DISTINCT ? "--by" : "--each");
+    return true;
+}
+
 static bool take_destination(struct options *options, struct error *error)
 {
     if (options->operand_count == 0 || options->operands[0][0] == '\0')
@@ -315,7 +331,8 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     if (wants_text_only(arguments))
         return STATUS_DONE;
     apply_switches(arguments->given, options);
-    if (!check_combinations(arguments, error) || !check_operands(arguments, command, error))
+    if (!check_combinations(arguments, error) || !settle_report(options, command, error) ||
+        !check_operands(arguments, command, error))
         return STATUS_USAGE;
 
     if (!options->destination && command->id == COMMAND_MERGE)

@@ -37,7 +37,7 @@ static void print_option(enum option_id id)
         column += printf("=%s", option.argument);
     printf("%*s%s", HELP_COLUMN - column, "", option.help);
     /* The shell completions read the names of the styles from this line. */
-    puts(id == OPTION_REPORT ? report_style_names(" (the default)").string : "");
+    puts(id == OPTION_REPORT ? report_style_names(" (default)").string : "");
 }
 
 /* Each heading stands before the first option of its group. */

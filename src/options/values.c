@@ -53,6 +53,15 @@ bool value_format(const char *word, enum sketch_format *format, struct error *er
     return error_set(error, "tagged, ascii or redis");
 }
 
+bool value_metric(const char *word, const char **metric, struct error *error)
+{
+    static const char allowed[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_:";
+    *metric = word;
+    return (*word && !is_digit((uint8_t)*word) && !word[strspn(word, allowed)]) ||
+           error_set(error, "ASCII letters, digits, _ and :, with no digit first");
+}
+
 bool value_report_style(const char *word, const struct report_style **style, struct error *error)
 {
     *style = report_style_find(word);

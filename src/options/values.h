@@ -12,6 +12,7 @@ bool value_size(const char *word, size_t *size, struct error *error);
 bool value_seconds(const char *word, double *seconds, struct error *error);
 bool value_file_name(const char *word, const char **name, struct error *error);
 bool value_format(const char *word, enum sketch_format *format, struct error *error);
+bool value_metric(const char *word, const char **metric, struct error *error);
 bool value_report_style(const char *word, const struct report_style **style, struct error *error);
 
 #endif

@@ -31,6 +31,7 @@ struct table {
     bool marks_estimates;  /* with a ~, in the styles that have no other way to tell */
     size_t key_columns;    /* in each label; 0 unless the labels are keys */
     const char *key_names; /* the list that --by was given, or NULL */
+    const char *metric;    /* report_table() fills it in from the settings */
 };
 
 enum {
@@ -42,6 +43,7 @@ struct comparison {
     struct row parts[COMPARISON_PARTS];
     bool is_exact;
     char jaccard[sizeof "0.000000"];
+    const char *metric;
 };
 
 /* What `inspect` found in one sketch. */

@@ -31,9 +31,8 @@ void json_number(struct json *json, const char *name, uint64_t number)
     output_append_number(json_member(json, name), number);
 }
 
-void json_string(struct json *json, const char *name, struct text value)
+void json_append_quoted(struct buffer *out, struct text value)
 {
-    struct buffer *out = json_member(json, name);
     buffer_push(out, '"');
     for (size_t i = 0; i < value.size; i++) {
         const uint8_t byte = value.data[i];
@@ -42,4 +41,9 @@ void json_string(struct json *json, const char *name, struct text value)
         buffer_push(out, byte == '\t' ? 't' : byte);
     }
     buffer_push(out, '"');
+}
+
+void json_string(struct json *json, const char *name, struct text value)
+{
+    json_append_quoted(json_member(json, name), value);
 }

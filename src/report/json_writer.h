@@ -18,6 +18,7 @@ struct buffer *json_member(struct json *json, const char *name);
 void json_number(struct json *json, const char *name, uint64_t number);
 
 /* The value is a label: escape_append() has made it valid UTF-8, with no control but TAB. */
+void json_append_quoted(struct buffer *out, struct text value);
 void json_string(struct json *json, const char *name, struct text value);
 
 #endif

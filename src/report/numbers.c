@@ -6,7 +6,7 @@
 
 #include "terminal/output.h"
 
-void numbers_append(struct buffer *out, const struct table *table, size_t row, size_t column)
+void numbers_append_plain(struct buffer *out, const struct table *table, size_t row, size_t column)
 {
     if (column && table->extras[column - 1].shares) {
         char share[sizeof "0.000000"];
@@ -15,7 +15,12 @@ void numbers_append(struct buffer *out, const struct table *table, size_t row, s
         return;
     }
     const struct estimate *estimate = &table->rows[row].estimate;
-    if (column == 0 && table->marks_estimates && !estimate->is_exact)
-        buffer_push(out, '~');
     output_append_number(out, column ? table->extras[column - 1].values[row] : estimate->count);
+}
+
+void numbers_append(struct buffer *out, const struct table *table, size_t row, size_t column)
+{
+    if (column == 0 && table->marks_estimates && !table->rows[row].estimate.is_exact)
+        buffer_push(out, '~');
+    numbers_append_plain(out, table, row, column);
 }

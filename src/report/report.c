@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/slices.h"
 #include "hll/estimate.h"
-#include "hll/key_order.h"
+#include "report/group_rows.h"
+#include "report/top.h"
 #include "terminal/output.h"
 
 bool report_check(struct text label, struct estimate estimate, struct error *error)
@@ -22,17 +22,56 @@ bool report_check(struct text label, struct estimate estimate, struct error *err
                      label.size ? (const char *)label.data : "", label.size ? ": " : "");
 }
 
+static int compare_labels(const void *a, const void *b)
+{
+    return text_compare(*(const struct text *)a, *(const struct text *)b);
+}
+
+static bool check_unique(const struct report_style *style, const struct table *table,
+                         struct error *error)
+{
+    struct text *labels = memory_zeroed(table->row_count + 1, sizeof *labels);
+    for (size_t i = 0; i < table->row_count; i++)
+        labels[i] = table->rows[i].label;
+    qsort(labels, table->row_count, sizeof *labels, compare_labels);
+    bool is_unique = true;
+    for (size_t i = 1; i < table->row_count && is_unique; i++)
+        if (text_equal(labels[i - 1], labels[i]))
+            is_unique = error_set(error, "%.*s: named twice, but --report=%s cannot repeat a row",
+                                  (int)min_size(labels[i].size, sizeof error->message / 2),
+                                  (const char *)labels[i].data, style->name);
+    free(labels);
+    return is_unique;
+}
+
+static void print_table(const struct report_settings *settings, struct table table)
+{
+    struct buffer out = {0};
+    table.metric = settings->metric;
+    settings->style->append_table(&out, &table);
+    output_drain(&out);
+    buffer_free(&out);
+}
+
 bool report_table(const struct report_settings *settings, const struct table *table,
                   struct error *error)
 {
     for (size_t i = 0; i < table->row_count; i++)
         if (!report_check(table->rows[i].label, table->rows[i].estimate, error))
             return false;
+    /* Keys never repeat, but the names of files can. */
+    if (settings->style->needs_unique_labels && table->key_columns == 0 &&
+        !check_unique(settings->style, table, error))
+        return false;
 
-    struct buffer out = {0};
-    settings->style->append_table(&out, table);
-    output_drain(&out);
-    buffer_free(&out);
+    if (settings->top) {
+        struct top_table top;
+        top_table_make(&top, table, settings->top);
+        print_table(settings, top.table);
+        top_table_free(&top);
+    } else {
+        print_table(settings, *table);
+    }
     return true;
 }
 
@@ -43,33 +82,13 @@ bool report_total(const struct report_settings *settings, struct estimate estima
     return report_table(settings, &(struct table){.rows = &row, .row_count = 1}, error);
 }
 
-struct row_maker {
-    const struct group **groups;
-    struct row *rows;
-};
-
-static void make_rows(void *context, struct slice slice)
-{
-    const struct row_maker *maker = context;
-    for (size_t i = slice.start; i < slice.end; i++) {
-        if (i + PREFETCH_DISTANCE < slice.end)
-            group_prefetch(maker->groups[i + PREFETCH_DISTANCE]);
-        const struct group *group = maker->groups[i];
-        maker->rows[i] = (struct row){group_key(group), estimate_sketch(&group->sketch)};
-    }
-}
-
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
-                   unsigned threads, struct error *error)
+                   size_t key_columns, const char *key_names, unsigned threads, struct error *error)
 {
-    const size_t count = groups_count(groups);
-    const struct group **sorted = groups_list(groups);
-    key_order_sort(sorted, count, threads);
-    struct row *rows = memory_dense(count, sizeof *rows);
-    slices_run(make_rows, &(struct row_maker){sorted, rows}, count, slices_count(count, threads));
-    free(sorted);
-    const bool reported =
-        report_table(settings, &(struct table){"key", rows, .row_count = count}, error);
+    struct table table = {"key", .key_columns = key_columns, .key_names = key_names};
+    struct row *rows = group_rows(groups, settings->top, threads, &table.row_count);
+    table.rows = rows;
+    const bool reported = report_table(settings, &table, error);
     free(rows);
     return reported;
 }
@@ -92,6 +111,7 @@ bool report_overlap(const struct report_settings *settings, const struct overlap
                 {text_of("only_b"), estimate_exact(overlap->only_b)},
             },
         .is_exact = overlap->either.is_exact && overlap->both.is_exact,
+        .metric = settings->metric,
     };
     snprintf(comparison.jaccard, sizeof comparison.jaccard, "%.6f", overlap->jaccard);
 

@@ -10,14 +10,19 @@
 
 bool report_total(const struct report_settings *settings, struct estimate estimate,
                   struct error *error);
+
+/* Under --top, this prints only the largest rows. */
 bool report_table(const struct report_settings *settings, const struct table *table,
                   struct error *error);
+
 bool report_overlap(const struct report_settings *settings, const struct overlap *overlap,
                     struct error *error);
 
-/* A row for each group, in byte order of keys. `threads` is -j, or 0. */
+/* A row for each group, in byte order of keys. The key's columns and names are as in struct
+   table. `threads` is -j, or 0. */
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
-                   unsigned threads, struct error *error);
+                   size_t key_columns, const char *key_names, unsigned threads,
+                   struct error *error);
 
 /* Fails if the estimate is saturated. The label, which may be empty, goes into the message. */
 bool report_check(struct text label, struct estimate estimate, struct error *error);

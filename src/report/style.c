@@ -9,7 +9,9 @@
 #define EACH_STYLE(row) \
     row(text_style) \
     row(json_style) \
-    row(chart_style)
+    row(chart_style) \
+    row(csv_style) \
+    row(prometheus_style)
 /* clang-format on */
 
 #define DECLARATION(name) extern const struct report_style name;

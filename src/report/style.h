@@ -8,10 +8,14 @@
 /* Each function appends whole lines, and meets no saturated estimate. */
 struct report_style {
     const char *name;
+    const char *default_metric; /* NULL makes --metric a usage error in this style */
+    bool needs_unique_labels;
 
     /* A table may be long, so this calls output_drain_if_long() after each row. */
     void (*append_table)(struct buffer *out, const struct table *table);
     void (*append_comparison)(struct buffer *out, const struct comparison *comparison);
+
+    /* NULL makes `inspect` a usage error in this style. */
     void (*append_description)(struct buffer *out, const struct description *description);
 
     /* NULL makes `inspect --registers` a usage error in this style. */
@@ -21,7 +25,7 @@ struct report_style {
 struct report_settings {
     const struct report_style *style;
     size_t top;         /* or 0 */
-    const char *metric; /* or NULL */
+    const char *metric; /* NULL if the style has no use for one */
 };
 
 const struct report_style *report_style_default(void);

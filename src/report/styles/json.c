@@ -19,6 +19,18 @@ static void add_estimate(struct json *json, struct estimate estimate)
     add_exact(json, estimate.is_exact);
 }
 
+static void add_keys(struct json *json, struct text key, size_t columns)
+{
+    struct buffer *out = json_member(json, "keys");
+    for (size_t i = 0; i < columns; i++) {
+        struct text column;
+        text_split(&key, '\t', &column);
+        buffer_push(out, i ? ',' : '[');
+        json_append_quoted(out, column);
+    }
+    buffer_push(out, ']');
+}
+
 static void append_table(struct buffer *out, const struct table *table)
 {
     for (size_t i = 0; i < table->row_count; i++) {
@@ -26,9 +38,12 @@ static void append_table(struct buffer *out, const struct table *table)
         struct json json = json_begin(out);
         if (row->label.size)
             json_string(&json, table->label_name, row->label);
+        if (table->key_columns)
+            add_keys(&json, row->label, table->key_columns);
         add_estimate(&json, row->estimate);
         for (size_t extra = 0; extra < table->extra_count; extra++)
-            numbers_append(json_member(&json, table->extras[extra].name), table, i, extra + 1);
+            numbers_append_plain(json_member(&json, table->extras[extra].name), table, i,
+                                 extra + 1);
         json_end(&json);
         output_drain_if_long(out);
     }

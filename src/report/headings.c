@@ -1,0 +1,73 @@
+#include <config.h>
+
+#include "report/headings.h"
+
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "record/field_list.h"
+#include "terminal/output.h"
+
+/* Numbers and ranges leave their columns without a name. */
+static void take_names(struct headings *headings, struct text list)
+{
+    struct buffer name = {0};
+    for (size_t column = 0; list.size && column < headings->count;) {
+        struct text spelling;
+        field_list_split(&list, ',', &spelling);
+        const struct text modifiers = text_trim(field_list_name(spelling, &name));
+        struct range range;
+        if (field_list_range(buffer_text(&name), &range)) {
+            column += min_size(range.last - range.first + 1, headings->count);
+            continue;
+        }
+        if (modifiers.size)
+            buffer_push(&name, ':');
+        buffer_append(&name, modifiers);
+        escape_append(&headings->names[column++], buffer_text(&name));
+    }
+    buffer_free(&name);
+}
+
+static bool repeats_earlier(const struct headings *headings, size_t column)
+{
+    for (size_t i = 0; i < column; i++)
+        if (text_equal(buffer_text(&headings->names[i]), buffer_text(&headings->names[column])))
+            return true;
+    return false;
+}
+
+struct headings headings_make(const struct table *table, heading_adapter *adapt)
+{
+    struct headings headings = {
+        .names = memory_zeroed(table->key_columns + 1, sizeof *headings.names),
+        .count = table->key_columns,
+    };
+    if (table->key_columns == 0 && table->label_name)
+        buffer_append(&headings.names[headings.count++], text_of(table->label_name));
+    else if (table->key_names)
+        take_names(&headings, text_of(table->key_names));
+
+    for (size_t column = 0; column < headings.count; column++) {
+        struct buffer *name = &headings.names[column];
+        if (name->size)
+            adapt(name, table);
+        if (name->size == 0) {
+            buffer_append(name, text_of("key"));
+            output_append_number(name, column + 1);
+        }
+        while (table->key_names && repeats_earlier(&headings, column)) {
+            buffer_push(name, '_');
+            output_append_number(name, column + 1);
+        }
+    }
+    return headings;
+}
+
+void headings_free(struct headings *headings)
+{
+    for (size_t i = 0; i < headings->count; i++)
+        buffer_free(&headings->names[i]);
+    free(headings->names);
+}
