@@ -223,6 +223,10 @@ def log_group_rows() -> Iterator[Row]:
     paths = exact('{ sub(/[?].*/, "", $7); print $1, $7 }', "log.visitors")
     yield Row("groups/ip", by_ip, paths, [wc("log.visitors")])
 
+    top = pfcli("distinct --log --by ip -f path --top 10 in/log.visitors")
+    largest = f"{paths} | LC_ALL=C sort -k 2,2nr -k 1,1 | sed -n 1,10p"
+    yield Row("groups/top", top, largest, [wc("log.visitors", 8)])
+
     sample = Contender("pfcli", "daily-readers out in/log", "rm -rf out")
     reader = r'split($0, quoted, "\""); print "2026-11-" substr($4, 2, 2), $1 " " quoted[6]'
     readers = exact(f"$9 ~ /^(2|304)/ && !/ExampleBot|Spider/ {{ {reader} }}")
