@@ -37,11 +37,11 @@ is_refused() {
     split -n r/3 input part.
     for option in --format={tagged,ascii} --precision=16 --exact; do
         rm -f f.hyll
-        add_to f.hyll $option <part.ac
+        add_to f.hyll "$option" <part.ac
         for part in part.aa part.ab; do
             add_to f.hyll <$part
         done
-        add_to - $option <input | cmp - f.hyll
+        add_to - "$option" <input | cmp - f.hyll
     done
 }
 
