@@ -24,9 +24,9 @@ struct record_request {
     bool no_header;
     bool strict;
 
-    /* If this is set, each field of -f feeds a sketch of its own, and is listed here. */
+    bool finds_fields; /* every field of the input is a column; see record/found_columns.h */
+    /* If this is set, each column or field of -f feeds a sketch of its own, and is listed here. */
     struct column_list *columns;
-    bool finds_fields; /* so does every field of the input; see record/found_columns.h */
 };
 
 #endif
