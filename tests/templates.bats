@@ -42,7 +42,7 @@ keyed() {
 
 @test "keys must have a column for each {}, but a mapper with no input is ignored" {
     fails 1 '0 key columns, but DEST has 1 {}' pfcli merge -o 'out/{}' <<<$A
-    fails 1 '2 key columns, but DEST has 1 {}' pfcli merge -o 'out/{}' <(keyed $A a $'a\tb')
+    fails 1 'columns changes from 1 to 2' pfcli merge -o 'out/{}' <(keyed $A a $'a\tb')
     pfcli merge -o 'out/{}' <<<HYLLs
     [[ ! -e out ]]
 }

@@ -55,6 +55,14 @@ static inline const uint8_t *text_find_last(struct text text, uint8_t byte)
 #endif
 }
 
+static inline size_t text_count(struct text text, uint8_t byte)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += text.data[i] == byte;
+    return count;
+}
+
 /* Moves what precedes the first separator into head. Returns whether a separator followed. */
 static inline bool text_split(struct text *rest, uint8_t separator, struct text *head)
 {

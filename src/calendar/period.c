@@ -114,6 +114,18 @@ size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[B
     return name_sizes[period];
 }
 
+size_t calendar_coarsen(struct text bucket, enum period period, uint8_t name[BUCKET_NAME_MAX])
+{
+    const uint8_t *at = bucket.data;
+    if (period != PERIOD_WEEK) {
+        memcpy(name, at, name_sizes[period]);
+        return name_sizes[period];
+    }
+    const struct date day = {calendar_digits(at, 4), calendar_digits(at + 5, 2),
+                             .day = calendar_digits(at + 8, 2)};
+    return calendar_name_bucket(day, period, name);
+}
+
 static enum period read_year(const uint8_t *at, int64_t *ordinal)
 {
     *ordinal = calendar_digits(at, 4);

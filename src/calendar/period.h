@@ -47,6 +47,15 @@ size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[B
    Returns PERIOD_NONE for any other text, and for four digits that start with neither 19 nor 20. */
 enum period calendar_read_bucket(struct text name, int64_t *ordinal);
 
+/* Whether each period of the first kind lies within one of the second. */
+static inline bool calendar_can_make(enum period held, enum period wanted)
+{
+    return held == wanted || (held < wanted && held != PERIOD_WEEK);
+}
+
+/* Names the coarser bucket that holds a valid one, which can make it. Returns the name's size. */
+size_t calendar_coarsen(struct text bucket, enum period period, uint8_t name[BUCKET_NAME_MAX]);
+
 /* The value of `count` decimal digits, or -1 if any is something else. */
 static inline int calendar_digits(const uint8_t *at, size_t count)
 {

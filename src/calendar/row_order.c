@@ -203,7 +203,7 @@ static size_t place_by(struct choice choice, const struct file_name *files, size
         const struct mention mention = chosen_mention(&files[i], choice);
         const size_t start = rests.size;
         dated_name_append_rest(&rests, files[i].text, &mention);
-        dated[dated_count++] = (struct dated_file){{i, i, mention.ordinal},
+        dated[dated_count++] = (struct dated_file){{i, i, mention.ordinal, mention.text},
                                                    {.size = rests.size - start},
                                                    dated_name_clock(files[i].text, &mention)};
     }
@@ -261,44 +261,116 @@ struct place *series_place_files(const char *const *names, size_t count)
     return places;
 }
 
-static bool is_undated(struct text key)
+/* Where names mix days and months, or are years, each is read by itself. */
+static struct text period_of_one(struct text name)
 {
-    return text_equal(last_part(key, '\t'), text_of("-"));
+    struct text base = last_part(name, '/');
+    struct text stem;
+    struct text period = {0};
+    for (struct mention mention = {0}; dated_name_next(name, &mention);)
+        period = mention.text;
+    int64_t ordinal;
+    text_split(&base, '.', &stem);
+    if (!period.size && calendar_read_bucket(stem, &ordinal))
+        return stem;
+    return period;
 }
 
-/* Sets the positions, and returns whether the keys go on the calendar. */
-static bool date_keys(const struct text *keys, size_t count, struct place *places)
+struct text *series_date_files(const char *const *names, size_t count)
+{
+    struct text *periods = memory_resize(NULL, count, sizeof *periods);
+    struct place *places = series_place_files(names, count);
+    const size_t shared = shared_folders_size(names, count);
+    for (const struct place *place = places; place < places + count; place++) {
+        const struct text name = text_of(names[place->index]);
+        struct text period = place->period;
+        if (!period.size)
+            period = period_of_one(text_after(name, shared));
+        if (!period.size && name.size > 1 && dated_name_has_dash(name))
+            period = text_of("-");
+        periods[place->index] = period;
+    }
+    free(places);
+    return periods;
+}
+
+/* A key around one of its columns. */
+struct split_key {
+    struct text before;
+    struct text column;
+    struct text after;
+    struct place place;
+};
+
+static struct split_key split_key(struct text key, size_t later_columns, size_t index)
+{
+    struct text head = key;
+    for (; later_columns; later_columns--)
+        head.size -= last_part(head, '\t').size + 1;
+    const struct text column = last_part(head, '\t');
+    return (struct split_key){
+        {key.data, head.size - column.size}, column, text_after(key, head.size), {.index = index}};
+}
+
+static bool is_undated(const struct split_key *key)
+{
+    return text_equal(key->column, text_of("-"));
+}
+
+/* Splits the keys and sets their positions, as long as the column holds periods of one kind. */
+static bool date_keys(const struct text *keys, size_t count, size_t later_columns,
+                      struct split_key *split)
 {
     enum period shared = PERIOD_NONE;
     for (size_t i = 0; i < count; i++) {
-        if (is_undated(keys[i]))
+        split[i] = split_key(keys[i], later_columns, i);
+        if (is_undated(&split[i]))
             continue;
-        const enum period period =
-            calendar_read_bucket(last_part(keys[i], '\t'), &places[i].position);
+        const enum period period = calendar_read_bucket(split[i].column, &split[i].place.position);
         if (period == PERIOD_NONE || (shared != PERIOD_NONE && period != shared))
             return false;
         shared = period;
     }
-    return true;
+    return shared != PERIOD_NONE;
 }
 
-static struct text earlier_columns(struct text key)
+static int compare_series(const struct split_key *a, const struct split_key *b)
 {
-    return (struct text){key.data, key.size - last_part(key, '\t').size};
+    const int order = text_compare(a->before, b->before);
+    return order ? order : text_compare(a->after, b->after);
 }
 
-/* Byte order already keeps each series together, with "-" first and its periods in time order. */
+/* Within a series, byte order has "-" first and the periods in time order. */
+static int by_series_and_bytes(const void *left, const void *right)
+{
+    const struct split_key *a = left;
+    const struct split_key *b = right;
+    const int order = compare_series(a, b);
+    return order ? order : compare_indexes(&a->place, &b->place);
+}
+
 struct place *series_place_keys(const struct text *keys, size_t count)
 {
-    struct place *places = memory_zeroed(count, sizeof *places);
-    const bool on_calendar = date_keys(keys, count, places);
+    struct split_key *split = memory_resize(NULL, count, sizeof *split);
+    const size_t columns = count ? text_count(keys[0], '\t') + 1 : 0;
+    size_t later_columns = 0;
+    while (later_columns < columns && !date_keys(keys, count, later_columns, split))
+        later_columns++;
+    const bool on_calendar = later_columns < columns;
+    if (on_calendar && later_columns)
+        qsort(split, count, sizeof *split, by_series_and_bytes);
+
+    struct place *places = memory_resize(NULL, count, sizeof *places);
     for (size_t i = 0; i < count; i++) {
-        const bool continues = i && !(on_calendar && is_undated(keys[i - 1])) &&
-                               text_equal(earlier_columns(keys[i]), earlier_columns(keys[i - 1]));
-        places[i].index = i;
-        places[i].series = continues ? places[i - 1].series : i;
-        if (!on_calendar)
-            places[i].position = (int64_t)i;
+        if (!on_calendar) {
+            split[i] = split_key(keys[i], 0, i);
+            split[i].place.position = (int64_t)i;
+        }
+        const bool continues = i && !(on_calendar && is_undated(&split[i - 1])) &&
+                               compare_series(&split[i], &split[i - 1]) == 0;
+        places[i] = split[i].place;
+        places[i].series = continues ? places[i - 1].series : places[i].index;
     }
+    free(split);
     return places;
 }

@@ -8,11 +8,13 @@
 #include "load/source.h"
 #include "report/report.h"
 
-static bool report_union(const struct options *options, struct error *error)
+static bool report_union(const struct options *options, const struct selection *selection,
+                         struct error *error)
 {
     struct sketch all = {0};
     struct source_visitor visitor = {
         .sketch = &all,
+        .selection = selection,
         .threads = options->threads,
         .memory_limit = options->max_memory,
         .ignore_missing = options->ignore_missing,
@@ -26,7 +28,11 @@ static bool report_union(const struct options *options, struct error *error)
 
 static enum status run(const struct options *options, struct error *error)
 {
-    const bool done = options->each ? count_each(options, error) : report_union(options, error);
+    struct selection selection;
+    if (!selection_parse(&selection, &options->request, error))
+        return STATUS_USAGE;
+    const bool done = (options->each ? count_each : report_union)(options, &selection, error);
+    selection_free(&selection);
     return done ? STATUS_DONE : STATUS_FAILED;
 }
 
@@ -38,7 +44,8 @@ const struct command count_command = {
     .summary = "Estimate the number of distinct elements in sketches.",
     .examples = "  pfcli count days/*.hyll\n"
                 "  pfcli count --each --report=chart days/*.hyll\n"
-                "  pfcli count --window 7 days/*.hyll\n",
+                "  pfcli count --window 7 days/*.hyll\n"
+                "  pfcli count --by month 'days/{}.hyll'\n",
     .notes = STDIN_NOTE("SKETCH") "For files or keys named after hours, days, weeks or months, "
                                   "N counts those.\n",
 };

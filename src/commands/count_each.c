@@ -61,54 +61,57 @@ static bool add_row(struct listing *listing, struct row row, struct place place,
 static bool keep_sketch(struct listing *listing, const struct source_item *item,
                         struct error *error)
 {
-    if (!key_rule_check(&listing->keys, item, &listing->sketch, error))
+    if (!key_rule_check(&listing->keys, item, error))
         return error_set(error, "%s; count sketches of each kind apart", error->message);
     if (item->key_columns)
-        return groups_merge(listing->groups, item->key, &listing->sketch, error);
-    sketch_merge(&listing->file_sketch, &listing->sketch);
+        return groups_merge(listing->groups, item->key, item->sketch, error);
+    sketch_merge(&listing->file_sketch, item->sketch);
     return true;
 }
 
 static bool visit(void *context, const struct source_item *item, struct error *error)
 {
     struct listing *listing = context;
-    answer_fold(listing->options, &listing->sketch);
+    answer_fold(listing->options, item->sketch);
     const bool kept = keep_sketch(listing, item, error);
-    sketch_free(&listing->sketch);
+    sketch_free(item->sketch);
     return kept;
 }
 
 /* Files are read in the order of their rows, so that none is held longer than a window needs it.
    The labels get only their sizes, because their buffer still moves. */
-static bool read_files(struct listing *listing, const struct place *places, struct error *error)
+static bool read_files(struct listing *listing, const struct source_list *list,
+                       const struct place *places, struct source_visitor *visitor,
+                       struct error *error)
 {
-    const struct options *options = listing->options;
-    struct source_visitor visitor = {
-        .sketch = &listing->sketch,
-        .visit = visit,
-        .context = listing,
-        .memory_limit = options->max_memory,
-        .ignore_missing = options->ignore_missing,
-    };
-    for (size_t i = 0; i < options->operand_count; i++) {
-        const char *const *name = &options->operands[places[i].index];
+    for (size_t i = 0; i < list->count; i++) {
+        const struct source_file *file = &list->files[places[i].index];
+        visitor->dropped = 0;
+        visitor->has_kept = false;
+        if (!source_read_files(file, 1, visitor, error))
+            return false;
+        if (listing->keys.columns || (visitor->dropped && !visitor->has_kept))
+            continue;
         const size_t label_start = listing->file_labels.size;
-        escape_append(&listing->file_labels, text_of(*name));
+        escape_append(&listing->file_labels, text_of(file->name));
         const struct row row = {.label.size = listing->file_labels.size - label_start};
-        if (!source_read(name, 1, &visitor, error) ||
-            !add_row(listing, row, places[i], &listing->file_sketch, error))
+        if (!add_row(listing, row, places[i], &listing->file_sketch, error))
             return false;
         sketch_free(&listing->file_sketch);
     }
     return true;
 }
 
-static bool make_file_rows(struct listing *listing, struct error *error)
+static bool make_file_rows(struct listing *listing, const struct source_list *list,
+                           struct source_visitor *visitor, struct error *error)
 {
-    const size_t count = listing->options->operand_count;
-    struct place *places = series_place_files(listing->options->operands, count);
-    listing->rows = memory_resize(NULL, count, sizeof *listing->rows);
-    const bool done = read_files(listing, places, error);
+    const char **names = memory_resize(NULL, list->count, sizeof *names);
+    for (size_t i = 0; i < list->count; i++)
+        names[i] = list->files[i].name;
+    struct place *places = series_place_files(names, list->count);
+    free(names);
+    listing->rows = memory_resize(NULL, list->count, sizeof *listing->rows);
+    const bool done = read_files(listing, list, places, visitor, error);
     free(places);
 
     const uint8_t *label = listing->file_labels.data;
@@ -117,15 +120,67 @@ static bool make_file_rows(struct listing *listing, struct error *error)
     return done;
 }
 
-static bool make_key_rows(struct listing *listing, struct error *error)
+/* Once --by has settled the keys' columns, a visit changes nothing but the groups. */
+static bool read_sources(struct listing *listing, const struct selection *selection,
+                         struct error *error)
 {
-    const size_t count = groups_count(listing->groups);
-    const struct group **groups = groups_sorted(listing->groups);
+    const struct options *options = listing->options;
+    listing->keys = (struct key_rule){selection->key_columns > 0, selection->key_columns};
+    struct source_visitor visitor = {
+        .sketch = &listing->sketch,
+        .visit = visit,
+        .context = listing,
+        .visits_at_once = listing->keys.settled,
+        .selection = selection,
+        .threads = options->threads,
+        .memory_limit = options->max_memory,
+        .ignore_missing = options->ignore_missing,
+    };
+    struct source_list list = {0};
+    const bool done =
+        source_find(options->operands, options->operand_count, &visitor, &list, error) &&
+        (options->request.by ? source_read_files(list.files, list.count, &visitor, error)
+                             : make_file_rows(listing, &list, &visitor, error));
+    source_list_free(&list);
+    return done;
+}
+
+/* An empty file has only the key in its name, which is no row among keys with more columns. */
+static size_t drop_short_keys(struct key_rule *rule, const struct group **groups, size_t count)
+{
+    if (!rule->settled)
+        rule->columns = text_count(group_key(groups[0]), '\t') + 1;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!sketch_is_empty(&groups[i]->sketch) ||
+            text_count(group_key(groups[i]), '\t') + 1 == rule->columns)
+            groups[kept++] = groups[i];
+    return kept;
+}
+
+/* Rows that do not depend on one another stay in byte order. */
+static struct place *place_groups(const struct options *options, const struct group *const *groups,
+                                  size_t count)
+{
+    if (!options->window && !options->cumulative && !options->tells_new) {
+        struct place *places = memory_resize(NULL, count, sizeof *places);
+        for (size_t i = 0; i < count; i++)
+            places[i] = (struct place){.index = i};
+        return places;
+    }
     struct text *keys = memory_resize(NULL, count, sizeof *keys);
     for (size_t i = 0; i < count; i++)
         keys[i] = group_key(groups[i]);
     struct place *places = series_place_keys(keys, count);
     free(keys);
+    return places;
+}
+
+static bool make_key_rows(struct listing *listing, struct error *error)
+{
+    const struct group **groups = groups_sorted(listing->groups);
+    const size_t count = drop_short_keys(&listing->keys, groups, groups_count(listing->groups));
+    struct place *places = place_groups(listing->options, groups, count);
 
     listing->rows = memory_resize(listing->rows, count, sizeof *listing->rows);
     listing->row_count = 0;
@@ -154,15 +209,21 @@ static bool report_rows(struct listing *listing, struct error *error)
     return report_table(&listing->options->report, &table, error);
 }
 
-bool count_each(const struct options *options, struct error *error)
+static bool has_key_rows(const struct listing *listing)
+{
+    return groups_count(listing->groups) && (listing->keys.columns || !listing->keys.settled);
+}
+
+bool count_each(const struct options *options, const struct selection *selection,
+                struct error *error)
 {
     struct listing listing = {
         .options = options,
         .window.length = options->cumulative ? WINDOW_ENDLESS : options->window,
         .groups = groups_new(options->max_memory),
     };
-    const bool done = make_file_rows(&listing, error) &&
-                      (listing.keys.columns == 0 || make_key_rows(&listing, error)) &&
+    const bool done = read_sources(&listing, selection, error) &&
+                      (!has_key_rows(&listing) || make_key_rows(&listing, error)) &&
                       report_rows(&listing, error);
     window_clear(&listing.window);
     newcomers_free(&listing.newcomers);

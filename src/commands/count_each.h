@@ -2,8 +2,10 @@
 #ifndef PFCLI_COMMANDS_COUNT_EACH_H
 #define PFCLI_COMMANDS_COUNT_EACH_H
 
+#include "load/selection.h"
 #include "options/options.h"
 
-bool count_each(const struct options *options, struct error *error);
+bool count_each(const struct options *options, const struct selection *selection,
+                struct error *error);
 
 #endif

@@ -16,63 +16,82 @@
 
 struct merger {
     const struct options *options;
+    struct selection selection;
     struct destination destination;
+    size_t slots; /* the {} in its name */
     struct key_rule rule;
     struct sketch unkeyed; /* the union of the sketches with no key, or for one file of all */
     struct sketch keyed;   /* the one just read */
     struct groups *groups;
 };
 
+/* Once --by has settled the keys' columns, this changes nothing but the groups. */
 static bool file_by_key(void *context, const struct source_item *item, struct error *error)
 {
     struct merger *merger = context;
     struct destination *destination = &merger->destination;
-    if (!key_rule_check(&merger->rule, item, &merger->unkeyed, error)) {
-        if (destination_is_stdout(destination))
-            return error_set(error, "%s; -o FILE unites sketches of any keys", error->message);
+    const bool is_blank = !item->has_own_key && sketch_is_empty(item->sketch);
+    const bool was_settled = merger->rule.settled;
+    if (!is_blank && item->key_columns < merger->slots)
         return error_file(error, item->name, "a sketch has %zu key column%s, but DEST has %zu {}",
-                          item->key_columns, item->key_columns == 1 ? "" : "s",
-                          merger->rule.columns);
-    }
+                          item->key_columns, item->key_columns == 1 ? "" : "s", merger->slots);
+    if (!key_rule_check(&merger->rule, item, error))
+        return error_set(error, "%s; -o FILE unites sketches of any keys", error->message);
     if (item->key_columns == 0)
         return true;
-    answer_fold(merger->options, &merger->keyed);
-    const bool filed = destination_accepts(destination, item->key_columns, error) &&
-                       groups_merge(merger->groups, item->key, &merger->keyed, error);
-    sketch_free(&merger->keyed);
+    answer_fold(merger->options, item->sketch);
+    const bool filed =
+        is_blank || ((was_settled || destination_accepts(destination, item->key_columns, error)) &&
+                     groups_merge(merger->groups, item->key, item->sketch, error));
+    sketch_free(item->sketch);
     return filed;
 }
 
 /* PFMERGE takes its destination first, and those who know it will try the same here. */
 static bool explain_first_operand(const struct options *options, struct error *error)
 {
-    if (access(options->operands[0], F_OK) != 0 && errno == ENOENT)
+    if (!template_slots(options->operands[0]) && access(options->operands[0], F_OK) != 0 &&
+        errno == ENOENT)
         error_set(error, "%s; operands are only read, so name a destination with -o",
                   error->message);
     return false;
 }
 
 /* DEST is read under its lock, so as a source it is left to the save: an element that another
-   writer adds meanwhile would otherwise be lost to --replace. Returns how many sources remain. */
-static size_t list_other_sources(struct destination *destination, const struct options *options,
-                                 const char **sources)
+   writer adds meanwhile would otherwise be lost to --replace. */
+static bool leave_out_destination(struct merger *merger, struct source_list *sources,
+                                  struct error *error)
 {
+    struct destination *destination = &merger->destination;
     char *own = destination->rule.replaces && !destination_is_stdout(destination)
                     ? realpath(destination->name, NULL)
                     : NULL;
     size_t count = 0;
-    for (size_t i = 0; i < options->operand_count; i++) {
-        char *path = own && strcmp(options->operands[i], "-") != 0
-                         ? realpath(options->operands[i], NULL)
-                         : NULL;
-        if (path && strcmp(path, own) == 0)
+    bool changes_keys = false;
+    for (size_t i = 0; i < sources->count; i++) {
+        const struct source_file file = sources->files[i];
+        char *path = own && strcmp(file.name, "-") != 0 ? realpath(file.name, NULL) : NULL;
+        if (path && strcmp(path, own) == 0) {
             destination->rule.is_own_source = true;
-        else
-            sources[count++] = options->operands[i];
+            changes_keys = file.key_columns && merger->options->request.by;
+        } else {
+            sources->files[count++] = file;
+        }
         free(path);
     }
     free(own);
-    return count;
+    sources->count = count;
+
+    /* The files of a name with {} stay among the sources, since their keys say which to save. */
+    for (size_t i = 0; i < merger->options->operand_count; i++)
+        destination->rule.is_own_source |=
+            destination->rule.replaces && merger->slots &&
+            strcmp(merger->options->operands[i], destination->name) == 0;
+    return !destination->rule.is_own_source ||
+           (!changes_keys && selection_is_plain(&merger->selection)) ||
+           error_file(error, destination->name,
+                      "--replace cannot filter or regroup a DEST that is among the sources; write "
+                      "a new file, and rename it");
 }
 
 static bool check_unions(const struct merger *merger, const struct options *options,
@@ -86,60 +105,82 @@ static bool check_unions(const struct merger *merger, const struct options *opti
     return valid;
 }
 
-static bool read_sources(struct merger *merger, const struct options *options,
-                         const char *const *sources, size_t count, struct error *error)
+static bool read_sources(struct merger *merger, struct source_list *sources, struct error *error)
 {
+    const struct options *options = merger->options;
     const bool to_stdout = destination_is_stdout(&merger->destination);
+    const bool needs_keys = merger->slots || options->request.by;
     struct source_visitor visitor = {
         .sketch = &merger->unkeyed,
+        .visits_at_once = merger->rule.settled,
+        .selection = &merger->selection,
         .threads = options->threads,
         .memory_limit = options->max_memory,
         .ignore_missing = options->ignore_missing,
     };
-    if (to_stdout || merger->rule.columns) {
+    if (to_stdout || needs_keys) {
         visitor.keyed_sketch = &merger->keyed;
         visitor.visit = file_by_key;
         visitor.context = merger;
     }
-    if (!source_read(sources, count, &visitor, error))
+    unsigned precision;
+    if (!source_find(options->operands, options->operand_count, &visitor, sources, error) ||
+        !leave_out_destination(merger, sources, error) ||
+        !destination_check(&merger->destination, NULL, &precision, error))
+        return false;
+    if (!source_read_files(sources->files, sources->count, &visitor, error))
         return to_stdout && !visitor.found && !options->ignore_missing &&
                explain_first_operand(options, error);
+    if (options->replace && !visitor.has_kept && visitor.dropped)
+        return error_set(error, "no sketch is selected, so --replace would empty DEST");
     if (options->replace && !visitor.found && !merger->destination.rule.is_own_source)
         return error_set(error, "none of the sources exists, so --replace would empty DEST");
     answer_fold(options, &merger->unkeyed);
-    return merger->rule.columns ||
+    return needs_keys || merger->rule.columns ||
            groups_merge(merger->groups, (struct text){0}, &merger->unkeyed, error);
+}
+
+static enum status merge(struct merger *merger, struct error *error)
+{
+    const struct options *options = merger->options;
+    const size_t columns = merger->selection.key_columns;
+    merger->rule = (struct key_rule){columns > 0, columns};
+    merger->destination.before_commit = signals_hold;
+    if (destination_is_stdout(&merger->destination) && isatty(STDOUT_FILENO)) {
+        error_set(error, "standard output is a terminal; name a destination with -o");
+        return STATUS_USAGE;
+    }
+    if (options->request.by && !columns && !destination_is_stdout(&merger->destination)) {
+        error_set(error, "--by: give the range an end, since DEST must suit the keys");
+        return STATUS_USAGE;
+    }
+    if (!destination_accepts(&merger->destination, columns ? columns : merger->slots, error))
+        return STATUS_USAGE;
+
+    merger->groups = groups_new(options->max_memory);
+    struct source_list sources = {0};
+    const bool done = read_sources(merger, &sources, error) &&
+                      check_unions(merger, options, error) &&
+                      destination_save(&merger->destination, merger->groups, NULL, error);
+    source_list_free(&sources);
+    groups_free(merger->groups);
+    sketch_free(&merger->unkeyed);
+    sketch_free(&merger->keyed);
+    return done ? STATUS_DONE : STATUS_FAILED;
 }
 
 static enum status run(const struct options *options, struct error *error)
 {
-    const size_t slots = template_slots(options->destination);
     struct merger merger = {
         .options = options,
         .destination = destination_of(options),
-        .rule = {.settled = slots > 0, .columns = slots},
+        .slots = template_slots(options->destination),
     };
-    merger.destination.before_commit = signals_hold;
-    if (destination_is_stdout(&merger.destination) && isatty(STDOUT_FILENO)) {
-        error_set(error, "standard output is a terminal; name a destination with -o");
+    if (!selection_parse(&merger.selection, &options->request, error))
         return STATUS_USAGE;
-    }
-    if (!destination_accepts(&merger.destination, slots, error))
-        return STATUS_USAGE;
-
-    merger.groups = groups_new(options->max_memory);
-    unsigned precision;
-    const char **sources = memory_zeroed(options->operand_count, sizeof *sources);
-    const size_t count = list_other_sources(&merger.destination, options, sources);
-    const bool done = destination_check(&merger.destination, NULL, &precision, error) &&
-                      read_sources(&merger, options, sources, count, error) &&
-                      check_unions(&merger, options, error) &&
-                      destination_save(&merger.destination, merger.groups, NULL, error);
-    free(sources);
-    groups_free(merger.groups);
-    sketch_free(&merger.unkeyed);
-    sketch_free(&merger.keyed);
-    return done ? STATUS_DONE : STATUS_FAILED;
+    const enum status status = merge(&merger, error);
+    selection_free(&merger.selection);
+    return status;
 }
 
 const struct command merge_command = {
@@ -149,7 +190,8 @@ const struct command merge_command = {
     .operands = "[SKETCH...]",
     .summary = "Write the union of sketches.",
     .examples = "  pfcli merge -o all.hyll days/*.hyll\n"
-                "  pfcli merge --format redis all.hyll > all.redis\n",
-    .notes = STDIN_NOTE("SKETCH") "DEST is a file, or a name with a {} for each column of the "
-                                  "keys in a stream.\n",
+                "  pfcli merge --format redis all.hyll > all.redis\n"
+                "  pfcli merge --by month -o 'months/{}.hyll' 'days/{}.hyll'\n",
+    .notes = STDIN_NOTE("SKETCH") "DEST is a file, which keeps keys only with --by, or a name with "
+                                  "{} for keys.\n",
 };

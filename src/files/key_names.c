@@ -99,3 +99,67 @@ char *template_expand(const char *template, struct text key)
     } while (limit > HASH_SUFFIX_SIZE && !fits_file_system(buffer_text(&name)));
     return buffer_string(&name);
 }
+
+static bool is_cut(struct text spelled)
+{
+    size_t limit = COLUMN_MAX;
+    while (limit > spelled.size)
+        limit /= 2;
+    if (limit != spelled.size || limit <= HASH_SUFFIX_SIZE)
+        return false;
+    const size_t mark = limit - HASH_SUFFIX_SIZE;
+    for (size_t i = mark + 1; i < limit; i++)
+        if (hex_value(spelled.data[i]) < 0)
+            return false;
+    return memchr(spelled.data, '~', limit) == spelled.data + mark;
+}
+
+/* Appends the column that is spelled so, if any is. */
+static bool read_column(struct text spelled, struct buffer *key)
+{
+    uint8_t raw[COLUMN_MAX];
+    size_t size = 0;
+    for (size_t i = 0; i < spelled.size; i++) {
+        const bool has_pair = spelled.data[i] == '%' && i + 2 < spelled.size;
+        const int high = has_pair ? hex_value(spelled.data[i + 1]) : -1;
+        const int low = high >= 0 ? hex_value(spelled.data[i + 2]) : -1;
+        raw[size++] = low >= 0 ? (uint8_t)(high * 16 + low) : spelled.data[i];
+        i += low >= 0 ? 2 : 0;
+    }
+    struct buffer again = {0};
+    append_column(&again, (struct text){raw, size}, COLUMN_MAX);
+    const bool is_column = text_equal(buffer_text(&again), spelled) || is_cut(spelled);
+    buffer_free(&again);
+    if (key->size)
+        buffer_push(key, '\t');
+    escape_append(key, (struct text){raw, size});
+    return is_column;
+}
+
+static bool starts_with_slot(struct text pattern)
+{
+    return pattern.size >= SLOT_SIZE && memcmp(pattern.data, TEMPLATE_SLOT, SLOT_SIZE) == 0;
+}
+
+/* Each call takes one {} from the pattern. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+bool template_match(struct text pattern, struct text name, struct buffer *key)
+{
+    while (!starts_with_slot(pattern)) {
+        if (pattern.size == 0 || name.size == 0 || pattern.data[0] != name.data[0])
+            return pattern.size == 0 && name.size == 0;
+        pattern = text_after(pattern, 1);
+        name = text_after(name, 1);
+    }
+    pattern = text_after(pattern, SLOT_SIZE);
+    const size_t key_size = key->size;
+    for (size_t size = min_size(name.size, COLUMN_MAX); size > 0; size--) {
+        const struct text rest = text_after(name, size);
+        if (pattern.size ? !rest.size || rest.data[0] != pattern.data[0] : rest.size)
+            continue;
+        key->size = key_size;
+        if (read_column((struct text){name.data, size}, key) && template_match(pattern, rest, key))
+            return true;
+    }
+    return false;
+}

@@ -16,4 +16,8 @@ bool template_check(const char *template, struct error *error);
    Whatever it holds, it adds no `/` and no `..` to the name. */
 char *template_expand(const char *template, struct text key);
 
+/* The reverse, for a part of a template between slashes. If some key expands to the name, appends
+   its columns to `key`, which is otherwise spoiled. A column that was cut stays cut. */
+bool template_match(struct text pattern, struct text name, struct buffer *key);
+
 #endif

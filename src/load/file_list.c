@@ -18,17 +18,20 @@ struct folder_kind {
     bool is_cached;
 };
 
-static bool read_sketches(struct file_stream *file, const struct source_visitor *visitor,
+static bool read_sketches(struct file_stream *file, struct source_visitor *visitor,
                           struct error *error)
 {
     /* Most files end within the first read, and are spared a look at their size. */
-    const bool wants_union = !visitor->visit || visitor->keyed_sketch;
+    const bool wants_union =
+        !selection_is_active(visitor->selection) &&
+        (!visitor->visit || (visitor->keyed_sketch && !file->picker.file->key_columns));
     if (file->stream.at_end || !wants_union || !parallel_union_merge(file, visitor))
         return file_stream_visit_all(file, visitor, error);
     if (!source_check_memory(visitor, visitor->sketch, error))
         return error_file(error, file->name, "%s", error->message);
     const struct source_item item = {
         .name = file->name,
+        .sketch = visitor->sketch,
         .format = FORMAT_TAGGED,
         .precision = sketch_precision(visitor->sketch),
         .origin = sketch_description(visitor->sketch).origin,
@@ -71,11 +74,15 @@ static int start_with_retries(struct file_stream *file, struct folder_kind *fold
     }
 }
 
-static bool read_file(const char *name, struct folder_kind *folder, struct buffer *block,
-                      struct source_visitor *visitor, struct error *error)
+static bool read_file(const struct source_file *source, struct folder_kind *folder,
+                      struct buffer *block, struct source_visitor *visitor, struct error *error)
 {
+    const char *name = source->name;
     const bool is_stdin = strcmp(name, "-") == 0;
-    struct file_stream file = {.name = name, .descriptor = STDIN_FILENO, .block = block};
+    struct file_stream file = {.name = name,
+                               .descriptor = STDIN_FILENO,
+                               .block = block,
+                               .picker = {source, .selection = visitor->selection}};
     if (is_stdin && !file_stream_feed(&file, error))
         return false;
     const int cause = is_stdin ? 0 : start_with_retries(&file, folder, error);
@@ -84,22 +91,23 @@ static bool read_file(const char *name, struct folder_kind *folder, struct buffe
     visitor->found++;
     const bool done = read_sketches(&file, visitor, error);
     stream_free(&file.stream);
+    key_picker_free(&file.picker);
     if (!is_stdin)
         close(file.descriptor);
     return done;
 }
 
-bool file_list_read(const char *const *names, size_t count, struct source_visitor *visitor,
+bool file_list_read(const struct source_file *files, size_t count, struct source_visitor *visitor,
                     struct error *error)
 {
     struct buffer block = {0};
     bool done = true;
     struct folder_kind folder = {0};
     for (size_t i = 0; done && i < count; i++) {
-        if (i > 0 &&
-            !text_equal(path_folder_spelling(names[i - 1]), path_folder_spelling(names[i])))
+        if (i > 0 && !text_equal(path_folder_spelling(files[i - 1].name),
+                                 path_folder_spelling(files[i].name)))
             folder.is_known = false;
-        done = read_file(names[i], &folder, &block, visitor, error);
+        done = read_file(&files[i], &folder, &block, visitor, error);
     }
     buffer_free(&block);
     return done;

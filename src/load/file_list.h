@@ -4,8 +4,8 @@
 
 #include "load/source.h"
 
-/* As source_read(), but never divides the list among threads. */
-bool file_list_read(const char *const *names, size_t count, struct source_visitor *visitor,
+/* As source_read_files(), but never divides the list among threads. */
+bool file_list_read(const struct source_file *files, size_t count, struct source_visitor *visitor,
                     struct error *error);
 
 #endif

@@ -53,10 +53,31 @@ bool source_check_memory(const struct source_visitor *visitor, const struct sket
            error_set(error, "the exact union needs more than %zu bytes; raise --max-memory", limit);
 }
 
-static bool take_sketch(struct file_stream *file, struct stream_item *found,
-                        const struct source_visitor *visitor, struct error *error)
+/* A sketch that is left out must still be valid. If it is empty and has no key, it is what a job
+   with no input leaves, and need not suit the selection. */
+static bool pass_over(struct file_stream *file, struct stream_item *found, enum pick pick,
+                      struct error *error)
 {
-    const bool apart = found->key_columns && visitor->keyed_sketch;
+    struct sketch unused = {0};
+    const bool is_valid = stream_merge(&file->stream, found, &unused, error);
+    const bool is_blank = !found->key_columns && sketch_is_empty(&unused);
+    sketch_free(&unused);
+    return (is_valid && (pick == PICK_DROPPED || is_blank)) ||
+           error_file(error, file->name, "%s", error->message);
+}
+
+static bool take_sketch(struct file_stream *file, struct stream_item *found,
+                        struct source_visitor *visitor, struct error *error)
+{
+    struct text key = found->key;
+    size_t key_columns = found->key_columns;
+    const enum pick pick = key_picker_pick(&file->picker, &key, &key_columns, error);
+    if (pick != PICK_KEPT) {
+        visitor->dropped++;
+        return pass_over(file, found, pick, error);
+    }
+    visitor->has_kept = true;
+    const bool apart = key_columns && visitor->keyed_sketch;
     struct sketch *sketch = apart ? visitor->keyed_sketch : visitor->sketch;
     if (!stream_merge(&file->stream, found, sketch, error) ||
         !source_check_memory(visitor, sketch, error))
@@ -67,8 +88,10 @@ static bool take_sketch(struct file_stream *file, struct stream_item *found,
     }
     const struct source_item item = {
         .name = file->name,
-        .key = found->key,
-        .key_columns = found->key_columns,
+        .key = key,
+        .key_columns = key_columns,
+        .has_own_key = found->key_columns > 0,
+        .sketch = sketch,
         .format = found->format,
         .encoding = found->encoding,
         .precision = found->precision,
@@ -78,7 +101,7 @@ static bool take_sketch(struct file_stream *file, struct stream_item *found,
     return !visitor->visit || visitor->visit(visitor->context, &item, error);
 }
 
-bool file_stream_visit_all(struct file_stream *file, const struct source_visitor *visitor,
+bool file_stream_visit_all(struct file_stream *file, struct source_visitor *visitor,
                            struct error *error)
 {
     file->stream.memory_limit = memory_limit_of(visitor);

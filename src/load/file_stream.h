@@ -3,6 +3,7 @@
 #define PFCLI_LOAD_FILE_STREAM_H
 
 #include "codec/stream.h"
+#include "load/key_picker.h"
 #include "load/source.h"
 
 struct file_stream {
@@ -10,6 +11,7 @@ struct file_stream {
     int descriptor;
     struct buffer *block;
     struct stream stream;
+    struct key_picker picker;
     const struct origin *noted; /* the last that was given to origin_note_file() */
 
     /* If not 0, only the part from the stream's offset to this one is read, and the file's position
@@ -25,7 +27,7 @@ bool source_check_memory(const struct source_visitor *visitor, const struct sket
                          struct error *error);
 
 /* Merges and visits each sketch. It is an error if there is none. */
-bool file_stream_visit_all(struct file_stream *file, const struct source_visitor *visitor,
+bool file_stream_visit_all(struct file_stream *file, struct source_visitor *visitor,
                            struct error *error);
 
 #endif

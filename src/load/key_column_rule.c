@@ -2,12 +2,11 @@
 
 #include "load/key_column_rule.h"
 
-bool key_rule_check(struct key_rule *rule, const struct source_item *item,
-                    const struct sketch *sketch, struct error *error)
+bool key_rule_check(struct key_rule *rule, const struct source_item *item, struct error *error)
 {
     if (rule->settled && item->key_columns == rule->columns)
         return true;
-    if (item->key_columns == 0 && sketch_is_empty(sketch))
+    if (!item->has_own_key && sketch_is_empty(item->sketch))
         return true;
     if (!rule->settled) {
         *rule = (struct key_rule){true, item->key_columns};

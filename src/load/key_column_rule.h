@@ -10,9 +10,8 @@ struct key_rule {
     size_t columns;
 };
 
-/* Holds an item, and the sketch that it was merged into, to the rule. An empty sketch with no key
-   fits any rule and settles none: it is what a mapper with no input leaves. */
-bool key_rule_check(struct key_rule *rule, const struct source_item *item,
-                    const struct sketch *sketch, struct error *error);
+/* An empty sketch with no key of its own fits any rule and settles none: it is what a mapper with
+   no input leaves. A rule that is settled is only read. */
+bool key_rule_check(struct key_rule *rule, const struct source_item *item, struct error *error);
 
 #endif

@@ -47,7 +47,7 @@ static void *unite_part(void *argument)
         .stream.cursor.offset = part->start,
         .end = part->end,
     };
-    const struct source_visitor visitor = {
+    struct source_visitor visitor = {
         .sketch = &sketch,
         .visit = part->visitor->keyed_sketch ? has_no_key : NULL,
         .memory_limit = part->visitor->memory_limit,

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
+#include "calendar/row_order.h"
 #include "files/io.h"
 #include "load/file_list.h"
 #include "load/file_stream.h"
@@ -16,7 +17,7 @@
 
 /* The files that one thread unites. */
 struct sublist {
-    const char *const *names;
+    const struct source_file *files;
     size_t count;
     struct source_visitor visitor;
     struct sketch sketch;
@@ -28,19 +29,22 @@ static void *unite_sublist(void *argument)
 {
     struct sublist *sublist = argument;
     sublist->done =
-        file_list_read(sublist->names, sublist->count, &sublist->visitor, &sublist->error);
+        file_list_read(sublist->files, sublist->count, &sublist->visitor, &sublist->error);
     return NULL;
 }
 
-static bool unite_in_sublists(const char *const *names, size_t count, size_t threads,
+static bool unite_in_sublists(const struct source_file *files, size_t count, size_t threads,
                               struct source_visitor *visitor, struct error *error)
 {
     struct sublist *sublists = memory_zeroed(threads, sizeof *sublists);
     for (size_t i = 0, start = 0; i < threads; start += sublists[i++].count) {
-        sublists[i].names = names + start;
+        sublists[i].files = files + start;
         sublists[i].count = (count - start) / (threads - i);
         sublists[i].visitor = (struct source_visitor){
             .sketch = &sublists[i].sketch,
+            .visit = visitor->visit,
+            .context = visitor->context,
+            .selection = visitor->selection,
             .threads = 1,
             .memory_limit = visitor->memory_limit,
             .ignore_missing = visitor->ignore_missing,
@@ -58,28 +62,53 @@ static bool unite_in_sublists(const char *const *names, size_t count, size_t thr
             sketch_merge(visitor->sketch, &sublist->sketch);
         done = done && source_check_memory(visitor, visitor->sketch, error);
         visitor->found += sublist->visitor.found;
+        visitor->dropped += sublist->visitor.dropped;
+        visitor->has_kept |= sublist->visitor.has_kept;
         sketch_free(&sublist->sketch);
     }
     free(sublists);
     return done;
 }
 
-static size_t threads_for_list(const char *const *names, size_t count,
+static size_t threads_for_list(const struct source_file *files, size_t count,
                                const struct source_visitor *visitor)
 {
-    if (visitor->visit || count < 2 * SUBLIST_FILES_MIN)
+    if ((visitor->visit && !visitor->visits_at_once) || count < 2 * SUBLIST_FILES_MIN)
         return 1;
     for (size_t i = 0; i < count; i++)
-        if (strcmp(names[i], "-") == 0)
+        if (strcmp(files[i].name, "-") == 0)
             return 1;
     return threads_count(visitor->threads,
                          min_size(count / SUBLIST_FILES_MIN, io_spare_descriptors()));
 }
 
+bool source_read_files(const struct source_file *files, size_t count,
+                       struct source_visitor *visitor, struct error *error)
+{
+    const size_t threads = threads_for_list(files, count, visitor);
+    return threads > 1 ? unite_in_sublists(files, count, threads, visitor, error)
+                       : file_list_read(files, count, visitor, error);
+}
+
+bool source_find(const char *const *names, size_t count, const struct source_visitor *visitor,
+                 struct source_list *list, struct error *error)
+{
+    struct text *periods =
+        selection_is_active(visitor->selection) ? series_date_files(names, count) : NULL;
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++)
+        done = source_list_add(list, names[i], periods ? periods[i] : (struct text){0},
+                               visitor->ignore_missing, error);
+    free(periods);
+    return done;
+}
+
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
                  struct error *error)
 {
-    const size_t threads = threads_for_list(names, count, visitor);
-    return threads > 1 ? unite_in_sublists(names, count, threads, visitor, error)
-                       : file_list_read(names, count, visitor, error);
+    struct source_list list = {0};
+    const bool done = source_find(names, count, visitor, &list, error) &&
+                      source_read_files(list.files, list.count, visitor, error);
+    source_list_free(&list);
+    return done;
 }

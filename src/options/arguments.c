@@ -331,6 +331,7 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     if (wants_text_only(arguments))
         return STATUS_DONE;
     apply_switches(arguments->given, options);
+    options->each |= command->id == COMMAND_COUNT && options->request.by;
     if (!check_combinations(arguments, error) || !settle_report(options, command, error) ||
         !check_operands(arguments, command, error))
         return STATUS_USAGE;

@@ -54,14 +54,10 @@ static bool parse_filter(struct filter *filter, struct query *query, const char 
         !parse_one(&filter->terms, query, "--where", field, error))
         return false;
     const struct term *term = filter->terms.items;
-    struct bound *bound = &filter->condition->bound;
-    if (gives_period(term) || is_time_field(query, term))
-        bound_prefer_year(bound);
-    return !filter->condition->is_bound || bound->is_time || !gives_period(term) ||
-           error_set(error,
-                     "--where: a period is compared with a date such as 2026-11-03, not "
-                     "with a number as in '%s'",
-                     escape_shown(text_of(spelling)).string);
+    if (is_time_field(query, term))
+        bound_prefer_year(&filter->condition->bound);
+    return !gives_period(term) ||
+           condition_expect_period(filter->condition, text_of(spelling), error);
 }
 
 /* --in is read first, since it cannot name a group. */

@@ -63,6 +63,16 @@ bool condition_read(struct condition *condition, struct text spelling, struct te
     return true;
 }
 
+bool condition_expect_period(struct condition *condition, struct text spelling, struct error *error)
+{
+    bound_prefer_year(&condition->bound);
+    return !condition->is_bound || condition->bound.is_time ||
+           error_set(error,
+                     "--where: a period is compared with a date such as 2026-11-03, not with a "
+                     "number as in '%s'",
+                     escape_shown(spelling).string);
+}
+
 void condition_free(struct condition *condition)
 {
     if (!condition)

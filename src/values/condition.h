@@ -21,6 +21,10 @@ struct condition {
 bool condition_read(struct condition *condition, struct text spelling, struct text *field,
                     struct error *error);
 
+/* For a field that is known to hold periods: four digits are a year, and other numbers an error. */
+bool condition_expect_period(struct condition *condition, struct text spelling,
+                             struct error *error);
+
 /* Takes a condition from the heap, read or not, or NULL. */
 void condition_free(struct condition *condition);
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import inputs
+import rows_asking
 import rows_headline
 import rows_input
 import rows_patterns
@@ -191,6 +192,7 @@ def main() -> int:
     every_row += rows_sketch.rows(sizes)
     every_row += rows_text_logs.rows()
     every_row += rows_patterns.rows()
+    every_row += rows_asking.rows()
     rows = [row for row in every_row if wanted.search(row.name)]
     accuracy = (
         f"accuracy {sizes.largest_count}" if wanted.search(ACCURACY) and not options.prepare else ""

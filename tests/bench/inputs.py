@@ -44,6 +44,14 @@ def into_files(keyed_stream: str) -> str:
     return f"mkdir $new; {keyed_stream} | awk -v folder=$new {split}"
 
 
+def daily_pages() -> str:
+    """A file for each day, with a key for each page. Page N has 5,000 / N readers a day."""
+    visits = f"""BEGIN {{ for (day = 0; day < {DAYS}; day++) for (page = 1; page <= 1000; page++)
+        for (n = 0; n < int(5000 / page); n++)
+            print 1767225600 + day * 86400, "/posts/" page, day "." page "." n }}"""
+    return f"""awk '{visits}' | pfcli add -f 3 --by 1:day,2 "$new/{{}}.hyll" """
+
+
 def from_access_log(line: str, header: str = "") -> str:
     """The requests of in/log in another format. `line` is an awk expression."""
     times = 'date = "2026-11-" substr($4, 2, 2); clock = substr($4, 14)'
@@ -94,6 +102,7 @@ def recipes(sizes: Sizes) -> dict[str, str]:
         "groups.tenth": f"generate members {sizes.groups // 10} 5 >$new",
         "members": f"generate members {sizes.files} 50 >$new",
         "members.files": into_files("pfcli add -f 2 --by 1 - in/members"),
+        "pages.year": daily_pages(),
         "days": into_files(keyed_sketches(DAYS, sizes.day_elements)),
     }
     for shape in [*LINE_SHAPES, "ipv4.few", "ipv4.many", "csv", "csv.wide", "json"]:

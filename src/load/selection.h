@@ -1,0 +1,41 @@
+/* --by and --where on stored sketches: which of them count, and under which keys.
+
+   A term is a key column's number or a range, a period's word, or both, as in 2:month. A word alone
+   stands for the column that holds periods, and failing that for the period in the file's name. */
+#ifndef PFCLI_LOAD_SELECTION_H
+#define PFCLI_LOAD_SELECTION_H
+
+#include "calendar/period.h"
+#include "record/field_list.h"
+#include "record/request.h"
+#include "values/condition.h"
+
+struct key_term {
+    struct range columns;        /* all zero for a word alone */
+    enum period period;          /* or PERIOD_NONE */
+    struct condition *condition; /* NULL for a term of --by */
+};
+
+struct selection {
+    struct key_term *terms; /* those of --where come first */
+    size_t term_count;
+    size_t key_columns; /* that --by makes; 0 without it, or if it has an open range */
+};
+
+/* An error is one of usage. After a failure there is nothing to free. */
+bool selection_parse(struct selection *selection, const struct record_request *request,
+                     struct error *error);
+void selection_free(struct selection *selection);
+
+/* NULL selects everything as it is, and so does a selection without terms. */
+static inline bool selection_is_active(const struct selection *selection)
+{
+    return selection && selection->term_count > 0;
+}
+
+/* Whether it has no conditions, and takes the first columns in order and as they are. */
+bool selection_is_plain(const struct selection *selection);
+
+const char *selection_period_word(enum period period);
+
+#endif

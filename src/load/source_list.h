@@ -1,0 +1,31 @@
+/* The files that operands stand for. A name with {} that does not exist stands for the files that
+   `add` would have written there. */
+#ifndef PFCLI_LOAD_SOURCE_LIST_H
+#define PFCLI_LOAD_SOURCE_LIST_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+struct source_file {
+    const char *name;
+    struct text key; /* what stood for each {}, as hll/groups.h spells keys; empty without {} */
+    size_t key_columns;
+    struct text period; /* in the operand's own spelling, if it was looked for and there is one */
+};
+
+/* All zero is an empty list. */
+struct source_list {
+    struct source_file *files;
+    size_t count;
+    size_t capacity;
+    struct arena texts;
+};
+
+/* Appends the operand's files, in byte order of their names. Fails if a {} matches nothing, unless
+   that is to be ignored. */
+bool source_list_add(struct source_list *list, const char *operand, struct text period,
+                     bool ignore_missing, struct error *error);
+
+void source_list_free(struct source_list *list);
+
+#endif
