@@ -43,3 +43,11 @@ largest() {
     fails 2 '--top needs rows*--each' pfcli compare --top 3 missing missing
     fails 2 '--top takes a whole number' pfcli count --each --top 0 missing
 }
+
+@test "shares stay with their rows" {
+    users 1 4 | pfcli add --exact first
+    users 4 9 | pfcli add --exact few
+    users 2 9 | pfcli add --exact many
+    same "$(pfcli compare --each --top 1 --report=csv first few many)" \
+        $'file,estimate,both_low,both_high,share\nmany,3,3,3,0.750000'
+}
