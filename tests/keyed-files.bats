@@ -113,6 +113,17 @@ is_refused() {
         cmp - f.hyll
 }
 
+@test "merge lowers the precision of every key as the refusal says, and replaces all keys" {
+    printf '%s\n' 'a 1' 'b 2' >input
+    add_to f.hyll --exact <input
+    local remedy=(merge --replace --precision=14 --by 1-1 -o)
+    is_refused "*${remedy[*]} FILE FILE" -f 2 --by 1 --precision=14
+    pfcli "${remedy[@]}" f.hyll f.hyll
+    add_to - <input | cmp - f.hyll
+    printf 'c\td\t%s\n' $A | pfcli merge --replace --by 1,2 -o f.hyll
+    same "$(rows f.hyll)" c=d=1
+}
+
 @test "the redis format holds no keys" {
     fails 2 'tagged or the ascii format' pfcli add --by 1,2 --format=redis '{}.hyll' missing
     pfcli add --format=redis f.hyll </dev/null

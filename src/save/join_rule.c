@@ -19,11 +19,14 @@ static bool refuse_coarser(const struct old_content *old, const char *name, unsi
     char option[sizeof "--precision=4294967295"] = "--exact";
     if (old->precision != PRECISION_EXACT)
         snprintf(option, sizeof option, "--precision=%u", old->precision);
+    char by[sizeof " --by 1-18446744073709551615"] = "";
+    if (old->key_columns)
+        snprintf(by, sizeof by, " --by 1-%zu", old->key_columns);
     return error_file(error, name,
                       "it was made with %s, and would fall to precision %u; keep it tagged and add "
                       "only what was made with %s, or first lower it with `pfcli merge --replace "
-                      "--precision=%u -o FILE FILE`",
-                      option, precision, option, precision);
+                      "--precision=%u%s -o FILE FILE`",
+                      option, precision, option, precision, by);
 }
 
 static bool check_origins(const struct join_rule *rule, const struct origin *held, const char *name,
