@@ -17,6 +17,7 @@ include src/modifiers/local.mk
 include src/options/local.mk
 include src/record/local.mk
 include src/report/local.mk
+include src/resume/local.mk
 include src/save/local.mk
 include src/simd/local.mk
 include src/terminal/local.mk

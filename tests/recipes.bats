@@ -37,7 +37,7 @@ as_cron() {
     as_cron "$SAMPLES/daily-readers" nightly log.2.gz log.1
     as_cron "$SAMPLES/daily-readers" nightly log.1 log
     as_cron "$SAMPLES/daily-readers" single "$SAMPLES/access.log"
-    diff -r single nightly
+    diff -r -x .resume single nightly
 }
 
 @test "parallel-readers gives the sketches of a single run" {
@@ -46,7 +46,7 @@ as_cron() {
     touch empty
     HOME=$PWD "$SAMPLES/parallel-readers" "$AWKWARD-days" "$AWKWARD"{,.1,.2.gz} empty
     pfcli add --log --by day 'single/{}.hyll' "$SAMPLES/access.log"
-    diff -r single "./$AWKWARD-days"
+    diff -r -x .resume single "./$AWKWARD-days"
     [[ ! -e ran ]]
 }
 
@@ -58,9 +58,9 @@ as_cron() {
     tail -n 100 "$SAMPLES/access.log" >log
     HOME=$PWD "$SAMPLES/parallel-readers" days start end.gz whole log
     pfcli add --log --by day 'single/{}.hyll' whole log
-    diff -r single days
+    diff -r -x .resume single days
     HOME=$PWD "$SAMPLES/parallel-readers" days start
-    diff -r single days
+    diff -r -x .resume single days
 
     users 1 3 >other
     HOME=$PWD fails 1 'pfcli: other' "$SAMPLES/parallel-readers" none log other

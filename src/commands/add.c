@@ -1,6 +1,7 @@
 #include <config.h>
 
 #include "commands/add_every.h"
+#include "commands/add_resume.h"
 #include "commands/add_save.h"
 #include "commands/commands.h"
 #include "commands/destination.h"
@@ -17,7 +18,11 @@ static bool add_once(struct input_session *session, struct destination *destinat
         signals_abandon(destination->name);
         destination->before_commit = signals_hold;
     }
-    return input_session_run(session, error) && add_save(session, destination, error);
+    if (!session->options->resume_file)
+        return input_session_run(session, error) && add_save(session, destination, error);
+    return add_resume_load(session, error) && input_session_run(session, error) &&
+           add_resume_revoke(session, error) && add_save(session, destination, error) &&
+           add_resume_save(session, error);
 }
 
 static bool describe_groups(struct input_session *session, struct destination *destination,

@@ -35,6 +35,7 @@ void input_session_free(struct input_session *session)
 {
     if (session->ingest)
         ingest_free(session->ingest);
+    ledger_free(&session->ledger);
     query_free(&session->query);
 }
 
@@ -59,6 +60,7 @@ bool input_session_start(struct input_session *session, const atomic_bool *stop,
         .query = &session->query,
         .salt = options->salt_file ? &session->salt : NULL,
         .groups = session->groups,
+        .ledger = options->resume_file ? &session->ledger : NULL,
         .threads = options->threads,
         .is_stored = session->is_stored,
         .stop = stop,
@@ -91,7 +93,7 @@ static void give_warnings(struct input_session *session, bool is_final)
         message_warn(skips.message);
         session->reported_skips = tally->skipped;
     }
-    if (is_final || tally->records >= TALLY_TELLING)
+    if (!totals->is_vouched_for && (is_final || tally->records >= TALLY_TELLING))
         verdict_warn(&session->query, tally, message_warn_once);
 }
 
@@ -99,8 +101,8 @@ static bool collect(struct input_session *session, bool is_final, struct error *
 {
     const struct ingest_totals *totals = ingest_totals(session->ingest);
     if (!ingest_collect(session->ingest, error) ||
-        !verdict_on_run(&session->query, &totals->tally, totals->first_skipped_name, is_final,
-                        error))
+        (!totals->is_vouched_for && !verdict_on_run(&session->query, &totals->tally,
+                                                    totals->first_skipped_name, is_final, error)))
         return false;
     if (!session->options->quiet)
         give_warnings(session, is_final);

@@ -11,6 +11,7 @@ struct input_session {
     struct query query;
     struct groups *groups;
     struct salt salt;
+    struct ledger ledger; /* of --resume */
     struct ingest *ingest;
     double started;
     bool is_stored; /* set before the start if the sketches will be kept */

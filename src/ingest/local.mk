@@ -1,6 +1,7 @@
 libpfcli_a_SOURCES += \
 	src/ingest/hash_batches.c src/ingest/hash_batches.h \
 	src/ingest/operands.c src/ingest/operands.h \
+	src/ingest/resuming.c src/ingest/resuming.h \
 	src/ingest/scheduler.c src/ingest/scheduler.h \
 	src/ingest/settings.h \
 	src/ingest/skip_binary_lines.c src/ingest/skip_binary_lines.h

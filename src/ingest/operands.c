@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "ingest/resuming.h"
 #include "record/verdict.h"
 
 /* The result of a chunk that was retired before an earlier one. */
@@ -44,6 +45,14 @@ static bool check_can_end(const struct ingest_settings *settings, size_t index,
                       "one `tail -q -n +1 -F` can follow many logs");
 }
 
+static bool check_can_resume(const struct ingest_settings *settings, const struct pin *pin,
+                             struct error *error)
+{
+    return !settings->ledger || (pin->is_regular && strcmp(pin->name, "-") != 0) ||
+           error_file(error, pin->name,
+                      "--resume needs regular files, given by name, and no pipes");
+}
+
 struct operands *operands_new(const struct ingest_settings *settings, struct error *error)
 {
     struct pin *pins = pins_new(settings->names, settings->name_count, error);
@@ -56,7 +65,8 @@ struct operands *operands_new(const struct ingest_settings *settings, struct err
     operands->first_skipped_index = operands->failed_index = SIZE_MAX;
     bool all_have_sizes = true;
     for (size_t i = 0; i < settings->name_count; i++) {
-        if (!check_can_end(settings, i, &pins[i], error)) {
+        if (!check_can_end(settings, i, &pins[i], error) ||
+            !check_can_resume(settings, &pins[i], error)) {
             operands_free(operands);
             return NULL;
         }
@@ -112,6 +122,33 @@ static bool is_being_read(const struct operands *operands, size_t index)
     return false;
 }
 
+/* Gives the operand a new state of its format. */
+static struct input_settings prepare_input(const struct ingest_settings *settings,
+                                           struct operand *operand)
+{
+    const struct format *format = settings->query->format;
+    operand->format_state = format_state_new(format->input);
+    struct input_settings input = {.rule = settings->query->request.line_rule,
+                                   .skipped_lines = settings->query->request.skipped_lines,
+                                   .keeps_trail = settings->ledger != NULL,
+                                   .is_stored = settings->is_stored,
+                                   .stop = settings->stop};
+    if (format->open_input)
+        input.boundaries = format->open_input(operand->format_state, settings->query);
+    return input;
+}
+
+static void resume(struct operands *operands, struct operand *operand)
+{
+    const struct ingest_settings *settings = operands->settings;
+    if (!resuming_begin(settings->ledger, operand)) {
+        format_state_free(settings->query->format->input, operand->format_state);
+        input_rewind(operand->input, prepare_input(settings, operand));
+    }
+    operands->totals.bytes += operand->entry ? operand->entry->place.offset : 0;
+    operands->totals.is_vouched_for |= resuming_vouches_for(operand);
+}
+
 static struct operand *open_next(struct operands *operands)
 {
     const struct ingest_settings *settings = operands->settings;
@@ -122,18 +159,11 @@ static struct operand *open_next(struct operands *operands)
 
     const struct format *format = settings->query->format;
     struct operand *operand = memory_zeroed(1, sizeof *operand);
-    *operand = (struct operand){.format_state = format_state_new(format->input),
-                                .index = index,
+    *operand = (struct operand){.index = index,
                                 .tally.lines = settings->query->request.skipped_lines,
                                 .next = operands->open};
-    struct input_settings input = {.rule = settings->query->request.line_rule,
-                                   .skipped_lines = settings->query->request.skipped_lines,
-                                   .is_stored = settings->is_stored,
-                                   .stop = settings->stop};
-    if (format->open_input)
-        input.boundaries = format->open_input(operand->format_state, settings->query);
     struct error error;
-    operand->input = input_open(&operands->pins[index], input, &error);
+    operand->input = input_open(&operands->pins[index], prepare_input(settings, operand), &error);
     if (!operand->input) {
         /* If descriptors have run out, the input is tried again once an open one has ended. */
         if (errno != EMFILE || !operands->open)
@@ -142,6 +172,8 @@ static struct operand *open_next(struct operands *operands)
         free(operand);
         return NULL;
     }
+    if (settings->ledger)
+        resume(operands, operand);
     operands->opened++;
     return operands->open = operand;
 }
@@ -162,7 +194,7 @@ struct operand *operands_claim(struct operands *operands, struct chunk *chunk)
 static void check_malformed(struct operands *operands, const struct operand *operand)
 {
     struct error error;
-    if (verdict_on_input(&operand->tally, &error))
+    if (resuming_vouches_for(operand) || verdict_on_input(&operand->tally, &error))
         return;
     operands->is_unsuited = true;
     fail(operands, operand->index, 0, error.message);
@@ -219,6 +251,8 @@ void operands_retire(struct operands *operands, struct operand *operand, const s
     if (operand->has_ended && operand->retired == operand->claimed) {
         operands->totals.leftovers[operand->index] = input_leftover(operand->input);
         check_malformed(operands, operand);
+        if (operands->settings->ledger && operands->failed_index == SIZE_MAX)
+            resuming_end(operands->settings->ledger, operand);
         close_operand(operands, operand);
     }
 }

@@ -13,6 +13,7 @@
 struct operand {
     struct input *input;
     void *format_state;
+    const struct ledger_entry *entry; /* that the reading went on from, or NULL */
 
     size_t index;
     uint64_t claimed;

@@ -9,6 +9,7 @@
 #include "input/input.h"
 #include "record/query.h"
 #include "record/tally.h"
+#include "resume/ledger.h"
 
 /* What these point to must outlast the reading. */
 struct ingest_settings {
@@ -17,8 +18,9 @@ struct ingest_settings {
     const struct query *query;
     const struct salt *salt; /* or NULL */
     struct groups *groups;
-    unsigned threads; /* 0 for the default */
-    bool is_stored;   /* so a half-written line would count for good */
+    struct ledger *ledger; /* or NULL, to read everything */
+    unsigned threads;      /* 0 for the default */
+    bool is_stored;        /* so a half-written line would count for good */
     /* NULL, or the inputs are live, and once this is set they end with what has arrived. */
     const atomic_bool *stop;
 };
@@ -28,6 +30,7 @@ struct ingest_totals {
     uint64_t expected_bytes; /* 0 if an input's size is unknown */
     struct tally tally;      /* its first skip since they were last renewed is in this input: */
     const char *first_skipped_name;
+    bool is_vouched_for;      /* records that an earlier run has read suited the options */
     enum leftover *leftovers; /* one for each input */
 };
 

@@ -25,6 +25,7 @@ static struct text join(struct cutter *cutter, struct chunk *chunk, struct text 
     const uint8_t terminator = line_terminator(cutter->rule);
     if (chunk->ending == CHUNK_ENDS &&
         (size ? start[size - 1] != terminator : cutter->cuts_anywhere)) {
+        cutter->unended_size = size - size_of_whole_lines((struct text){start, size}, cutter->rule);
         start[size++] = terminator;
         fresh->size++;
     }
@@ -125,8 +126,10 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
                                        !find_whole(cutter, text, seen, hurry, &whole, error)))
         return false;
     /* A record that is still open is the extractor's to report, with its line. */
-    if (chunk->ending == CHUNK_ENDS)
+    if (chunk->ending == CHUNK_ENDS && whole < text.size) {
+        cutter->unended_size = text.size - whole;
         whole = text.size;
+    }
 
     if (text.data == cutter->carry.data) {
         if (whole == 0)

@@ -16,6 +16,7 @@ struct cutter {
     bool is_live; /* more input may be long in coming, and binary lines are skipped */
 
     struct buffer carry; /* the unfinished record */
+    size_t unended_size; /* of a last record that was given out although the input did not end it */
     struct nul_filter nuls;
     bool after_return; /* the last text ended with a CR, whose LF may be to come */
     bool has_started;

@@ -100,6 +100,13 @@ bool file_read_at(const struct file *file, uint64_t offset, struct room room, st
     return (size_t)got == room.size || fail_shrunk(error);
 }
 
+void file_seek(struct file *file, uint64_t offset)
+{
+    assert(file->is_regular && offset <= file->size);
+    lseek(file->descriptor, (off_t)offset, SEEK_SET);
+    file->offset = offset;
+}
+
 void file_skip_to_size(struct file *file)
 {
     if (file->is_standard_input)

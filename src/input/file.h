@@ -62,6 +62,9 @@ enum flow file_read(struct file *file, struct room *room, double deadline, struc
 /* Fills the room from a regular file, on any thread. */
 bool file_read_at(const struct file *file, uint64_t offset, struct room room, struct error *error);
 
+/* Sets where the next file_read() of a regular file starts, which is within its size. */
+void file_seek(struct file *file, uint64_t offset);
+
 /* Moves standard input to where reading all of it in order would have left it. */
 void file_skip_to_size(struct file *file);
 

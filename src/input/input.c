@@ -26,6 +26,7 @@ struct input {
     struct unwrapper unwrapper;
     const atomic_bool *stop;
     bool is_stored;
+    bool keeps_trail;
     enum leftover leftover;   /* set with the last block */
     struct error *late_error; /* of a live read, held back until the text before it is out */
 
@@ -37,6 +38,8 @@ struct input {
 
     /* For the chunk whose turn it is. */
     struct cutter cutter;
+    struct trail trail;
+    uint64_t block_end; /* in the file, if a trail is kept */
     bool has_failed;
 
     pthread_mutex_t turn_lock;
@@ -45,6 +48,17 @@ struct input {
     _Atomic uint64_t turn;     /* the number of the next chunk to cut */
     atomic_size_t large_bytes; /* in the `large` buffers of all chunks */
 };
+
+static void start_reading(struct input *input, struct input_settings settings)
+{
+    input->unwrapper = (struct unwrapper){.file = &input->file,
+                                          .rule = settings.rule,
+                                          .skipper.lines_left = settings.skipped_lines,
+                                          .refuse_compression = settings.stop != NULL};
+    input->cutter = cutter_start(settings.rule, settings.boundaries, settings.stop != NULL);
+    input->trail = (struct trail){0};
+    input->has_failed = false;
+}
 
 struct input *input_open(struct pin *pin, struct input_settings settings, struct error *error)
 {
@@ -55,11 +69,8 @@ struct input *input_open(struct pin *pin, struct input_settings settings, struct
     input->file = file;
     input->stop = settings.stop;
     input->is_stored = settings.is_stored;
-    input->unwrapper = (struct unwrapper){.file = &input->file,
-                                          .rule = settings.rule,
-                                          .skipper.lines_left = settings.skipped_lines,
-                                          .refuse_compression = settings.stop != NULL};
-    input->cutter = cutter_start(settings.rule, settings.boundaries, settings.stop != NULL);
+    input->keeps_trail = settings.keeps_trail;
+    start_reading(input, settings);
     pthread_mutex_init(&input->turn_lock, NULL);
     pthread_cond_init(&input->turn_passed, NULL);
     return input;
@@ -226,6 +237,18 @@ static void pass_turn(struct input *input, const struct chunk *chunk)
     pthread_mutex_unlock(&input->turn_lock);
 }
 
+static bool cut(struct input *input, struct chunk *chunk, struct error *error)
+{
+    if (!input->keeps_trail)
+        return cutter_cut(&input->cutter, chunk, error);
+    input->block_end = chunk->is_positioned ? chunk->offset + chunk->filled : input->file.offset;
+    trail_note_block(&input->trail, chunk);
+    if (!cutter_cut(&input->cutter, chunk, error))
+        return false;
+    trail_note_text(&input->trail, &input->cutter, chunk, input->block_end);
+    return true;
+}
+
 bool input_read(struct input *input, struct chunk *chunk, double deadline, struct error *error)
 {
     bool succeeded = read_block(input, chunk, deadline, error);
@@ -235,7 +258,7 @@ bool input_read(struct input *input, struct chunk *chunk, double deadline, struc
         succeeded = check_ending(input, chunk, error);
     /* After an earlier chunk's failure, this one stays empty. */
     if (succeeded && !input->has_failed)
-        succeeded = cutter_cut(&input->cutter, chunk, error);
+        succeeded = cut(input, chunk, error);
     input->has_failed |= !succeeded;
     pass_turn(input, chunk);
     return succeeded;
@@ -252,4 +275,59 @@ void input_discard(struct input *input, struct chunk *chunk)
     input->large_bytes -= size;
     pthread_cond_broadcast(&input->turn_passed);
     pthread_mutex_unlock(&input->turn_lock);
+}
+
+const struct file *input_file(const struct input *input)
+{
+    return &input->file;
+}
+
+void input_pass_over(struct input *input)
+{
+    unwrapper_skip_start(&input->unwrapper, true);
+    input->cutter.boundaries = (struct boundaries){0};
+}
+
+/* Lets the format find a header, just as it would if the whole input were read. */
+static bool read_first_records(struct input *input)
+{
+    struct chunk *chunk = chunk_new();
+    struct error error;
+    bool goes_on = true;
+    while (goes_on && !input->cutter.has_started) {
+        buffer_free(&chunk->layout);
+        *chunk = (struct chunk){.block = chunk->block};
+        goes_on = input_read(input, chunk, 0, &error) && chunk->ending == CHUNK_GOES_ON;
+        input_discard(input, chunk);
+        input->turn = 0;
+    }
+    chunk_free(chunk);
+    return input->cutter.has_started;
+}
+
+bool input_go_to(struct input *input, const struct place *place)
+{
+    if ((input->cutter.boundaries.find && !read_first_records(input)) ||
+        !trail_return(&input->trail, &input->cutter, &input->file, place))
+        return false;
+    unwrapper_skip_start(&input->unwrapper, false);
+    file_seek(&input->file, place->offset);
+    return true;
+}
+
+void input_rewind(struct input *input, struct input_settings settings)
+{
+    cutter_free(&input->cutter);
+    unwrapper_free(&input->unwrapper);
+    file_seek(&input->file, 0);
+    start_reading(input, settings);
+}
+
+struct input_end input_end(const struct input *input)
+{
+    if (unwrapper_is_plain(&input->unwrapper) && trail_is_exact(&input->trail, &input->cutter))
+        return (struct input_end){true, input->trail.place,
+                                  .precedes_last_line = input->cutter.unended_size > 0};
+    return (struct input_end){.place.offset = input->block_end,
+                              .is_compressed = input->unwrapper.compression.wrapping != NULL};
 }

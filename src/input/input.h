@@ -9,6 +9,7 @@
 
 #include "input/cutter.h"
 #include "input/open_ahead.h"
+#include "input/trail.h"
 
 /* Why a last record that has no end was left out. */
 enum leftover {
@@ -23,7 +24,8 @@ struct input_settings {
     enum line_rule rule;
     struct boundaries boundaries;
     size_t skipped_lines;
-    bool is_stored; /* so a half-written line would count for good */
+    bool keeps_trail; /* for input_go_to() and input_end() */
+    bool is_stored;   /* so a half-written line would count for good */
     /* NULL, or the input is live, and once this is set it ends with what has arrived. */
     const atomic_bool *stop;
 };
@@ -39,6 +41,29 @@ enum leftover input_leftover(const struct input *input);
 
 /* A regular file's modification time, or else the present. Any thread may ask. */
 int64_t input_written(const struct input *input);
+
+const struct file *input_file(const struct input *input);
+
+/* These three are for a regular file of which no chunk has been claimed. */
+
+/* Leaves nothing to be read. */
+void input_pass_over(struct input *input);
+
+/* Goes on from an earlier run's place. After a failure the input must be rewound. */
+bool input_go_to(struct input *input, const struct place *place);
+
+/* Starts again, with boundaries that have seen nothing. */
+void input_rewind(struct input *input, struct input_settings settings);
+
+struct input_end {
+    bool can_go_on; /* if not, the place is merely the end of the file */
+    struct place place;
+    bool precedes_last_line; /* which was given out, but has no line end and so may yet grow */
+    bool is_compressed;
+};
+
+/* Call it once the last chunk has been read. */
+struct input_end input_end(const struct input *input);
 
 /* A chunk takes four steps. The caller holds one lock around every claim and release. */
 

@@ -250,3 +250,13 @@ void unwrapper_free(struct unwrapper *unwrapper)
     free_layer(&unwrapper->charset);
     non_text_watch_free(&unwrapper->watch);
 }
+
+void unwrapper_skip_start(struct unwrapper *unwrapper, bool has_ended)
+{
+    unwrapper_free(unwrapper);
+    *unwrapper = (struct unwrapper){.file = unwrapper->file,
+                                    .rule = unwrapper->rule,
+                                    .compression = {.recognised = true, .below_ended = has_ended},
+                                    .charset.recognised = true,
+                                    .watch.is_over = true};
+}

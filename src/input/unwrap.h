@@ -44,6 +44,10 @@ enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double 
 /* Whether the rest of the text is simply the rest of the file. */
 bool unwrapper_is_plain(const struct unwrapper *unwrapper);
 
+/* Takes the file for plain text whose start has been dealt with. If it `has_ended`, nothing more
+   is read. */
+void unwrapper_skip_start(struct unwrapper *unwrapper, bool has_ended);
+
 void unwrapper_free(struct unwrapper *unwrapper);
 
 #endif

@@ -284,6 +284,8 @@ static bool take_destination(struct options *options, struct error *error)
             options->operand_count * sizeof *options->operands);
     if (options->every > 0 && strcmp(options->destination, "-") == 0)
         return error_set(error, "--every needs a file as DEST, not standard output");
+    if (options->resume_file && strcmp(options->destination, "-") == 0)
+        return error_set(error, "--resume needs a file as DEST, not standard output");
     return true;
 }
 

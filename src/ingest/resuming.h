@@ -1,0 +1,17 @@
+/* What the ledger of --resume means for one input, when it is opened and when it has been read. */
+#ifndef PFCLI_INGEST_RESUMING_H
+#define PFCLI_INGEST_RESUMING_H
+
+#include "ingest/operands.h"
+
+/* Moves a newly opened input past what an earlier run has read, and sets the operand's entry.
+   Returns false if the input was disturbed in vain, and must be rewound. */
+bool resuming_begin(const struct ledger *ledger, struct operand *operand);
+
+/* Whether an earlier run has shown that the options suit the input. */
+bool resuming_vouches_for(const struct operand *operand);
+
+/* Notes how far the input was read. */
+void resuming_end(struct ledger *ledger, const struct operand *operand);
+
+#endif

@@ -1,0 +1,59 @@
+#include <config.h>
+
+#include "resume/sketch_site.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "files/key_names.h"
+#include "files/path.h"
+
+static bool append_absolute(struct buffer *site, const char *name)
+{
+    char *absolute = realpath(name, NULL);
+    if (!absolute)
+        return false;
+    buffer_append(site, text_of(absolute));
+    free(absolute);
+    return true;
+}
+
+/* Looks no deeper than the first {}, since there may be a great many files. */
+static bool has_match(const char *template, const char *slot)
+{
+    struct buffer pattern = {0};
+    for (const char *at = template; *at && (at < slot || *at != '/');) {
+        const bool is_slot = strncmp(at, TEMPLATE_SLOT, strlen(TEMPLATE_SLOT)) == 0;
+        if (strchr("*?[\\", *at))
+            buffer_push(&pattern, '\\');
+        buffer_push(&pattern, is_slot ? '*' : (uint8_t)*at);
+        at += is_slot ? strlen(TEMPLATE_SLOT) : 1;
+    }
+    glob_t matches = {0};
+    const bool is_found = glob(buffer_string(&pattern), GLOB_NOSORT, NULL, &matches) == 0;
+    globfree(&matches);
+    buffer_free(&pattern);
+    return is_found;
+}
+
+bool sketch_site_find(const char *destination, struct buffer *site)
+{
+    const char *slot = strstr(destination, TEMPLATE_SLOT);
+    struct stat status;
+    if (!slot)
+        return stat(destination, &status) == 0 && status.st_size > 0 &&
+               append_absolute(site, destination);
+
+    struct buffer start = {0};
+    buffer_append(&start,
+                  (struct text){(const uint8_t *)destination, (size_t)(slot - destination)});
+    const char *fixed = buffer_string(&start);
+    char *folder = path_folder(fixed);
+    const bool is_found = append_absolute(site, folder) && has_match(destination, slot);
+    buffer_push(site, '/');
+    buffer_append(site, text_of(destination + path_folder_spelling(fixed).size));
+    free(folder);
+    buffer_free(&start);
+    return is_found;
+}
