@@ -97,8 +97,6 @@ def main(kind: str, rotation: str, seed: str, steps: str) -> None:
             with subprocess.Popen(resuming, stderr=subprocess.DEVNULL) as victim:
                 time.sleep(chance.random() * 0.01)
                 victim.kill()
-            # A killed writer's claim would hold up the next run until it has expired.
-            Path("resumed/.pfcli-lock").unlink(missing_ok=True)
         spared += records_read(command(kind, "full")) - records_read(resuming)
         assert sketches("resumed") == sketches("full"), f"the sketches differ at step {step}"
     assert spared > 0, "everything was read each time"

@@ -18,6 +18,7 @@ import rows_headline
 import rows_input
 import rows_patterns
 import rows_precision
+import rows_resume
 import rows_sketch
 import rows_text_logs
 from figures import Figure, table
@@ -191,6 +192,7 @@ def main() -> int:
     every_row = [*rows_headline.rows(), *rows_input.rows(), *rows_precision.rows()]
     every_row += rows_sketch.rows(sizes)
     every_row += rows_text_logs.rows()
+    every_row += rows_resume.rows()
     every_row += rows_patterns.rows()
     every_row += rows_asking.rows()
     rows = [row for row in every_row if wanted.search(row.name)]

@@ -22,7 +22,9 @@ LOGS = " ".join(["rotated/log", *(f"rotated/log.{n}.gz" for n in range(1, 15))])
 
 
 def rows() -> Iterator[Row]:
-    ours = Contender("pfcli", f"pfcli add --log --resume=rotated.state resumed.hyll {LOGS}", PREPARE)
+    ours = Contender(
+        "pfcli", f"pfcli add --log --resume=rotated.state resumed.hyll {LOGS}", PREPARE
+    )
     full = Contender("a full run", f"pfcli add --log full.hyll {LOGS}", speedup_at_least=100)
     exact = exact_field("log", " ", "1")
     yield Row("resume/rotated", ours, exact, [full], "pfcli count resumed.hyll")
