@@ -30,13 +30,13 @@ row() {
     printf '%s\t%s\t%s\n' a/b .x 1 '%41 é' - 2 'a~b' 'c\d' 3 'a~b' 'c\d' 4 >in
     local name
     for name in 'out/{}/{}.hyll' 'o*[t/{}~{}' 'dot/{}/.{}'; do
-        pfcli add -f 3 --by 1,2 "$name" in
+        pfcli add -d $'\t' -f 3 --by 1,2 "$name" in
         touch out/{.pfcli-lock,README,a%2Fb/{.~0.x.hyll.pfcli-new,x.hyll~,%41.hyll}}
         mkdir -p out/a%2Fb/folder.hyll dot/a%2Fb
         touch dot/a%2Fb/.x.pfcli-new
-        same "$(pfcli count --each "$name")" "$(pfcli distinct -f 3 --by 1,2 in)"
+        same "$(pfcli count --each "$name")" "$(pfcli distinct -d $'\t' -f 3 --by 1,2 in)"
         same "$(pfcli count "$name")" 4
-        same "$(pfcli merge "$name")" "$(pfcli add -f 3 --by 1,2 - in)"
+        same "$(pfcli merge "$name")" "$(pfcli add -d $'\t' -f 3 --by 1,2 - in)"
     done
     pfcli inspect --report=json 'out/{}/{}.hyll' | grep -F '%41 é'
     same "$(pfcli compare 'out/{}/{}.hyll' 'dot/{}/.{}' | grep -cw 4)" \
