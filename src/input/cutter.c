@@ -90,6 +90,14 @@ static bool check_length(const struct cutter *cutter, struct text text, size_t s
                          : advice);
 }
 
+/* A record that is still open at the input's end is the extractor's to report, with its line. */
+static size_t give_rest(struct cutter *cutter, struct text text, size_t whole)
+{
+    if (whole < text.size)
+        cutter->unended_size = text.size - whole;
+    return text.size;
+}
+
 bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
 {
     if (cutter->nuls.has_met_noise)
@@ -125,11 +133,8 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
     if (!cutter->boundaries.choose && (!check_length(cutter, text, seen, offset, error) ||
                                        !find_whole(cutter, text, seen, hurry, &whole, error)))
         return false;
-    /* A record that is still open is the extractor's to report, with its line. */
-    if (chunk->ending == CHUNK_ENDS && whole < text.size) {
-        cutter->unended_size = text.size - whole;
-        whole = text.size;
-    }
+    if (chunk->ending == CHUNK_ENDS)
+        whole = give_rest(cutter, text, whole);
 
     if (text.data == cutter->carry.data) {
         if (whole == 0)
