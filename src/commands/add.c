@@ -63,6 +63,6 @@ const struct command add_command = {
     .examples = "  seq 1000 | pfcli add numbers.hyll\n"
                 "  pfcli add --log -f ip,agent readers.hyll access.log\n"
                 "  pfcli add --log --by day 'days/{}.hyll' access.log\n",
-    .notes = "DEST is a file, - for standard output, or a name with a {} for each --by "
-             "field.\n" INPUT_NOTES,
+    .notes = "DEST is a file, - for standard output, or a name with {} for --by "
+             "fields.\n" INPUT_NOTES,
 };
