@@ -7,7 +7,7 @@ import csv
 import json
 import random
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import TextIO, TypeVar
@@ -98,19 +98,19 @@ def write_json(out: TextIO, dice: Dice) -> None:
         out.write(json.dumps(event, separators=(",", ":")) + "\n")
 
 
-def main(folder: Path) -> None:
-    writers = {
-        "access.log": write_log,
-        "export.csv": write_csv,
-        "events.jsonl": write_json,
-        "signups.csv": write_signups,
-    }
-    for seed, (name, write) in enumerate(writers.items()):
-        with open(folder / name, "w", encoding="utf-8", newline="") as out:
+def write_samples(*samples: tuple[str, Callable[[TextIO, Dice], None], int]) -> None:
+    """Writes each (file name, writer, seed) into the folder that the command line names."""
+    if len(sys.argv) != 2:
+        sys.exit(f"usage: python3 {Path(sys.argv[0]).name} FOLDER")
+    for name, write, seed in samples:
+        with open(Path(sys.argv[1]) / name, "w", encoding="utf-8", newline="") as out:
             write(out, Dice(seed))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit("usage: python3 generate.py FOLDER")
-    main(Path(sys.argv[1]))
+    write_samples(
+        ("access.log", write_log, 0),
+        ("export.csv", write_csv, 1),
+        ("events.jsonl", write_json, 2),
+        ("signups.csv", write_signups, 3),
+    )

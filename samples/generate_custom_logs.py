@@ -3,11 +3,9 @@
 Everything is invented, as in generate.py.
 """
 
-import sys
-from pathlib import Path
 from typing import TextIO
 
-from generate import BROWSERS, MONDAY, PATHS, Dice, address
+from generate import BROWSERS, MONDAY, PATHS, Dice, address, write_samples
 
 HOSTS = ["www.example.com", "shop.example.com", "docs.example.org"]
 
@@ -39,8 +37,4 @@ def write_alb(out: TextIO, dice: Dice) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit("usage: python3 generate_custom_logs.py FOLDER")
-    for name, write in {"custom.log": write_custom, "alb.log": write_alb}.items():
-        with open(Path(sys.argv[1]) / name, "w", encoding="utf-8", newline="") as file:
-            write(file, Dice(len(name)))
+    write_samples(("custom.log", write_custom, 10), ("alb.log", write_alb, 7))

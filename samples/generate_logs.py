@@ -3,12 +3,10 @@
 Everything is invented, as in generate.py.
 """
 
-import sys
 from datetime import timedelta
-from pathlib import Path
 from typing import TextIO
 
-from generate import BROWSERS, MONDAY, NETWORKS, PATHS, REFERERS, Dice, address
+from generate import BROWSERS, MONDAY, NETWORKS, PATHS, REFERERS, Dice, address, write_samples
 
 GUESSED_USERS = ["root", "invalid user admin", "invalid user test", "invalid user oracle"]
 IIS_FIELDS = (
@@ -58,14 +56,9 @@ def write_iis(out: TextIO, dice: Dice) -> None:
         )
 
 
-def main(folder: Path) -> None:
-    writers = {"auth.log": write_auth, "kern.log": write_kern, "u_ex261103.log": write_iis}
-    for seed, (name, write) in enumerate(writers.items()):
-        with open(folder / name, "w", encoding="utf-8", newline="") as out:
-            write(out, Dice(seed))
-
-
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit("usage: python3 generate_logs.py FOLDER")
-    main(Path(sys.argv[1]))
+    write_samples(
+        ("auth.log", write_auth, 0),
+        ("kern.log", write_kern, 1),
+        ("u_ex261103.log", write_iis, 2),
+    )
