@@ -154,6 +154,17 @@ rotates() {
     done
 }
 
+@test "a deleted sketch is made again, in a folder of its own too" {
+    printf 'a x 1\nb x 2\n' >log
+    for gone in out/a/x.hyll 'out/*/*'; do
+        pfcli add --by 1,2 -f 3 --resume=state 'out/{}/{}.hyll' log
+        # shellcheck disable=SC2086 # the name is meant as a glob
+        rm $gone
+        pfcli add --by 1,2 -f 3 --resume=state 'out/{}/{}.hyll' log
+        same "$(pfcli count out/*/*)" 2
+    done
+}
+
 @test "a save that fails leaves the new lines to the next run" {
     echo 'a 1' >log
     pfcli add --by 1 -f 2 --resume=state 'out/{}.hyll' log

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/endian.h"
 #include "files/key_names.h"
 #include "files/path.h"
+#include "hash/murmur.h"
 
 static bool append_absolute(struct buffer *site, const char *name)
 {
@@ -19,11 +21,11 @@ static bool append_absolute(struct buffer *site, const char *name)
     return true;
 }
 
-/* Looks no deeper than the first {}, since there may be a great many files. */
-static bool has_match(const char *template, const char *slot)
+/* Sums up the names that fit, without the folder they share, so that the loss of one file shows. */
+static bool append_names(struct buffer *site, const char *template, size_t folder_size)
 {
     struct buffer pattern = {0};
-    for (const char *at = template; *at && (at < slot || *at != '/');) {
+    for (const char *at = template; *at;) {
         const bool is_slot = strncmp(at, TEMPLATE_SLOT, strlen(TEMPLATE_SLOT)) == 0;
         if (strchr("*?[\\", *at))
             buffer_push(&pattern, '\\');
@@ -32,6 +34,11 @@ static bool has_match(const char *template, const char *slot)
     }
     glob_t matches = {0};
     const bool is_found = glob(buffer_string(&pattern), GLOB_NOSORT, NULL, &matches) == 0;
+    uint64_t sum = 0;
+    for (size_t i = 0; is_found && i < matches.gl_pathc; i++)
+        sum += murmur_hash(text_after(text_of(matches.gl_pathv[i]), folder_size));
+    store_le64(buffer_reserve(site, sizeof sum), sum);
+    site->size += sizeof sum;
     globfree(&matches);
     buffer_free(&pattern);
     return is_found;
@@ -50,9 +57,11 @@ bool sketch_site_find(const char *destination, struct buffer *site)
                   (struct text){(const uint8_t *)destination, (size_t)(slot - destination)});
     const char *fixed = buffer_string(&start);
     char *folder = path_folder(fixed);
-    const bool is_found = append_absolute(site, folder) && has_match(destination, slot);
+    const size_t folder_size = path_folder_spelling(fixed).size;
+    const bool is_found =
+        append_absolute(site, folder) && append_names(site, destination, folder_size);
     buffer_push(site, '/');
-    buffer_append(site, text_of(destination + path_folder_spelling(fixed).size));
+    buffer_append(site, text_of(destination + folder_size));
     free(folder);
     buffer_free(&start);
     return is_found;

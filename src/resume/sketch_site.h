@@ -4,8 +4,8 @@
 
 #include "base/buffer.h"
 
-/* Appends the absolute name. Returns false if DEST is missing or empty, or has a {} and nothing of
-   such a name is in the folder before it. */
+/* Appends the absolute name and, if it has a {}, a digest of the names that fit it. Returns false
+   if DEST is missing or empty, or no name fits. */
 bool sketch_site_find(const char *destination, struct buffer *site);
 
 #endif
