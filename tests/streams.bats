@@ -156,6 +156,9 @@ repeated() {
     # Escapes make this one grow on its way through.
     { repeated 300000 '\1' && echo "$T$A"; } >growing
     fails 1 'a key in a stream may have 1048576 bytes' pfcli merge growing
+    cp growing before
+    fails 1 'over 1048576 bytes once it is escaped' pfcli merge --by 1 -o growing longest
+    cmp before growing
 }
 
 @test "--max-memory bounds the keys of a merge" {

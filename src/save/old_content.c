@@ -64,6 +64,10 @@ static bool decode_item(struct old_content *old, struct stream *stream, struct s
     if (old->format && item->key_columns != old->key_columns)
         return error_set(error, "a stream of sketches whose keys have %zu and %zu columns",
                          old->key_columns, item->key_columns);
+    /* Another program may have escaped less of the key than a save would. */
+    if (!stream_takes_key(item->key))
+        return error_set(error, "a key would have over %d bytes once it is escaped",
+                         STREAM_KEY_MAX);
     if (!stream_merge(stream, item, &old->sketch, error))
         return false;
     old->key_columns = item->key_columns;
