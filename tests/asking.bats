@@ -104,6 +104,8 @@ row() {
     pfcli merge --replace --by 1 -o pages.hyll pages.hyll
     cmp before pages.hyll
     fails 1 'among the sources' pfcli merge --replace --where 2=/ -o 'copy/{}.hyll' 'copy/{}.hyll'
+    local own=(copy/*)
+    fails 1 'among the sources' pfcli merge --replace --by 1 -o "${own[0]}" 'copy/{}.hyll' "${own[0]}"
     pfcli merge --replace -o 'copy/{}.hyll' 'copy/{}.hyll'
     diff -r days copy
 }

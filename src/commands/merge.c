@@ -73,7 +73,7 @@ static bool leave_out_destination(struct merger *merger, struct source_list *sou
         char *path = own && strcmp(file.name, "-") != 0 ? realpath(file.name, NULL) : NULL;
         if (path && strcmp(path, own) == 0) {
             destination->rule.is_own_source = true;
-            changes_keys = file.key_columns && merger->options->request.by;
+            changes_keys |= file.key_columns && merger->options->request.by;
         } else {
             sources->files[count++] = file;
         }
