@@ -24,7 +24,7 @@ struct text path_folder_spelling(const char *path)
 
 char *path_folder(const char *path)
 {
-    struct text folder = {(const uint8_t *)path, (size_t)(path_base(path) - path)};
+    struct text folder = path_folder_spelling(path);
     while (folder.size > 1 && folder.data[folder.size - 1] == '/')
         folder.size--;
     struct buffer copy = {0};
