@@ -1,4 +1,4 @@
-/* count --each, --window and --cumulative: a row for each file, or for each key in the files. */
+/* count --each and the options that imply it: a row for each file, or for each key in them. */
 #ifndef PFCLI_COMMANDS_COUNT_EACH_H
 #define PFCLI_COMMANDS_COUNT_EACH_H
 

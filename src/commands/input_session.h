@@ -1,5 +1,4 @@
-/* Reads the inputs of `add` or `distinct` into groups, and shows progress and warnings meanwhile.
- */
+/* Reads the records of a command's inputs into groups, and shows progress and warnings. */
 #ifndef PFCLI_COMMANDS_INPUT_SESSION_H
 #define PFCLI_COMMANDS_INPUT_SESSION_H
 
@@ -14,7 +13,7 @@ struct input_session {
     struct ledger ledger; /* of --resume */
     struct ingest *ingest;
     double started;
-    bool is_stored; /* set before the start if the sketches will be kept */
+    bool is_stored; /* set before the start if inputs that end will be saved */
     uint64_t reported_skips;
 };
 

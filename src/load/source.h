@@ -50,13 +50,14 @@ struct source_visitor {
     unsigned threads;    /* for a union of many files or a long one; 0 is the default */
     size_t memory_limit; /* for the hashes of an exact sketch; 0 is MEMORY_LIMIT_DEFAULT */
     bool ignore_missing;
-    size_t found; /* counts the files that existed */
+    size_t found;   /* counts the files that existed */
     size_t dropped; /* counts the sketches that --where has left out */
-    bool has_kept; /* any sketch */
+    bool has_kept;  /* any sketch */
 };
 
-/* Reads the named files; "-" is stdin, and load/source_list.h tells of {}. A file that holds no sketch is an error. With any number of
-   threads, visits come in order on the caller's, and the error is the first. */
+/* Reads the named files; "-" is stdin, and load/source_list.h tells of {}. A file that holds no
+   sketch is an error. With any number of threads, the error is the first, and visits come in order
+   on the caller's unless visits_at_once is set. */
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
                  struct error *error);
 

@@ -10,9 +10,8 @@ struct save_item {
     const char *name;
     const struct group *const *groups;
     size_t group_count;
-    size_t
-        key_start; /* the bytes of each key that the name stands for; the rest stay in the file */
-    bool is_saved; /* set by save_files() */
+    size_t key_start; /* bytes of each key that the name stands for; the rest stay in the file */
+    bool is_saved;    /* set by save_files() */
 };
 
 struct save {
