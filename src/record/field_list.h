@@ -1,5 +1,5 @@
 /* The spelling of fields on the command line: NAME[:MODIFIER...], with commas between them.
-   A backslash makes a comma, colon, equals sign or backslash part of the name. */
+   A backslash makes a comma, a colon, =, <, > or a backslash part of the name. */
 #ifndef PFCLI_RECORD_FIELD_LIST_H
 #define PFCLI_RECORD_FIELD_LIST_H
 

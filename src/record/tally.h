@@ -9,11 +9,11 @@ enum {
     TALLY_TELLING = 10
 };
 
-/* Why a record was skipped. */
 struct format_advice {
     char string[64];
 };
 
+/* Why a record was skipped. */
 struct flaw {
     uint64_t line; /* from 1, within the stretch */
     char cause[448];

@@ -18,8 +18,8 @@ struct batch {
     const struct layout *layout;
     size_t count;
     uint32_t places[RECORDS_MAX];
-    struct span
-        values[RECORDS_MAX]; /* of the latest variable; they start at LINE_ENDED if absent */
+    /* The latest variable's values. An absent one starts at LINE_ENDED. */
+    struct span values[RECORDS_MAX];
 };
 
 static void reject(struct batch *batch, size_t line, const char *cause)
@@ -28,8 +28,7 @@ static void reject(struct batch *batch, size_t line, const char *cause)
     batch->places[line] = LINE_REJECTED;
 }
 
-/* Spelled when it is first needed, and then kept for the batch's other lines.
- */
+/* Spelled when it is first needed, and then kept for the batch's other lines. */
 struct cause {
     char text[96];
 };
