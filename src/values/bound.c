@@ -56,8 +56,9 @@ static bool find_start(struct text name, uint8_t second[SECOND_SIZE])
         if (calendar_read_bucket(name, &week) != PERIOD_WEEK || week * 7 < epoch_day)
             return false;
         name = (struct text){
-            monday, calendar_name_bucket(calendar_from_epoch((week * 7 - epoch_day) * 86400),
-                                         PERIOD_DAY, monday)};
+            monday,
+            calendar_name_bucket(calendar_from_epoch((week * 7 - epoch_day) * SECONDS_IN_DAY),
+                                 PERIOD_DAY, monday)};
     }
     if (name.size < 4 || name.size > SECOND_SIZE || is_digit((uint8_t)first[name.size]))
         return false;

@@ -7,10 +7,7 @@
 
 static uint32_t count_byte(const struct buffer *buffer, uint8_t byte)
 {
-    uint32_t count = 0;
-    for (size_t i = 0; i < buffer->size; i++)
-        count += buffer->data[i] == byte;
-    return count;
+    return (uint32_t)text_count(buffer_text(buffer), byte);
 }
 
 static bool is_one_of(struct text text, const char *bytes)
