@@ -2,35 +2,30 @@
 
 #include "formats/csv/sample.h"
 
+#include "base/prefix.h"
 #include "formats/csv/rows.h"
 
 enum {
     SENTENCE_BLANKS = 2
 };
 
-static bool starts_with(struct text text, const char *prefix)
-{
-    text.size = min_size(text.size, strlen(prefix));
-    return text_equal_caseless(text, text_of(prefix));
-}
-
 uint8_t csv_declared_separator(struct text line)
 {
     const size_t size = strlen("sep=X");
     if (line.size == size + 2 && line.data[0] == '"' && line.data[size + 1] == '"')
         line = (struct text){line.data + 1, size};
-    return line.size == size && starts_with(line, "sep=") && line.data[size - 1] != '"'
+    return line.size == size && text_starts_caseless(line, "sep=") && line.data[size - 1] != '"'
                ? line.data[size - 1]
                : 0;
 }
 
 uint32_t csv_fields_label_size(struct text line)
 {
-    if (!starts_with(line, "#fields:") && !starts_with(line, "#fields\t"))
+    if (!text_starts_caseless(line, "#fields:") && !text_starts_caseless(line, "#fields\t"))
         return 0;
     const struct text names = text_trim_start(text_after(line, strlen("#fields:")));
     /* A quote here was split as plain text, and must not come to open a cell. */
-    return starts_with(names, "\"") ? 0 : (uint32_t)(line.size - names.size);
+    return text_starts(names, "\"") ? 0 : (uint32_t)(line.size - names.size);
 }
 
 static bool is_number(struct text cell)
@@ -62,7 +57,7 @@ static struct csv_shape measure(const struct csv_cursor *cursor, struct csv_name
     const struct text text = span_text(cursor->text.data, row);
     const uint32_t label = query->is_numbered ? 0 : csv_fields_label_size(text);
     struct csv_shape shape = {.row = {row.start + label, row.end},
-                              .is_remark = starts_with(text, "#"),
+                              .is_remark = text_starts(text, "#"),
                               .lists_fields = label > 0};
     bool has_first_name = query->field_count == 0;
     struct csv_cells cells = csv_cells_of(cursor, shape.row);
@@ -99,7 +94,7 @@ void csv_sample_take(struct csv_sample *sample, struct csv_cursor *cursor, struc
         if (KERNEL(csv_split_rows)(cursor, 1, rows)) {
             struct csv_shape shape = measure(cursor, names, csv_without_bom(text.data, rows[0]));
             const size_t line_end_size =
-                starts_with(text_after(text, previous_end), "\r\n") ? 2 : 1;
+                text_starts(text_after(text, previous_end), "\r\n") ? 2 : 1;
             shape.follows_gap = follows_gap || rows[0].start > previous_end + line_end_size;
             follows_gap = shape.filled == 0;
             has_names |= shape.has_names;

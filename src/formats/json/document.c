@@ -3,6 +3,8 @@
 
 #include "formats/json/document.h"
 
+#include "base/prefix.h"
+
 static size_t skip_space(struct text text, size_t at)
 {
     while (at < text.size && json_is_space(text.data[at]))
@@ -53,7 +55,7 @@ static bool may_start_array(struct text text, size_t at)
     while (at < text.size && is_blank(text.data[at]))
         at++;
     return at == text.size || is_line_end(text.data[at]) || text.data[at] == '{' ||
-           text.data[at] == ']' || (text.size - at >= 4 && memcmp(text.data + at, "null", 4) == 0);
+           text.data[at] == ']' || text_starts(text_after(text, at), "null");
 }
 
 static enum cutting judge_first_line(struct text text, size_t start, bool is_final)

@@ -4,9 +4,9 @@
 #include "formats/log_format/layout.h"
 
 #include "base/escape.h"
+#include "base/prefix.h"
 
-/* The first row that matches counts. Without an argument, a row takes any and adds it to the name.
- */
+/* The first row that matches counts. A NULL argument takes any, and adds it to the name. */
 static const struct {
     const char *letters;
     const char *argument;
@@ -66,15 +66,6 @@ struct directive {
     bool is_final; /* it has a > */
 };
 
-static bool take_prefix(struct text *text, const char *prefix)
-{
-    const size_t size = strlen(prefix);
-    const bool has_it = text->size >= size && memcmp(text->data, prefix, size) == 0;
-    if (has_it)
-        *text = text_after(*text, size);
-    return has_it;
-}
-
 /* Returns NULL for a conversion of strftime() whose width varies. */
 static const char *picture_of(uint8_t conversion)
 {
@@ -120,8 +111,8 @@ static void add_time(struct layout *layout, struct text pattern)
         {"sec", "%s"},        {"msec", "%s"},          {"usec", "%s"},
         {"msec_frac", "___"}, {"usec_frac", "______"},
     };
-    if (!take_prefix(&pattern, "begin:"))
-        take_prefix(&pattern, "end:");
+    if (!text_take_prefix(&pattern, "begin:"))
+        text_take_prefix(&pattern, "end:");
     if (pattern.size == 0 || text_equal(pattern, text_of("begin")) ||
         text_equal(pattern, text_of("end"))) {
         buffer_push(layout_tail(layout), '[');
@@ -196,7 +187,7 @@ bool layout_read_apache(struct layout *layout, struct text format, struct error 
             return true;
         const struct text place = format;
         struct directive directive = {0};
-        if (take_prefix(&format, "U%q"))
+        if (text_take_prefix(&format, "U%q"))
             layout_add(layout, "uri_with_args", text_of(""));
         else if (!take_directive(&format, &directive) || !add_directive(layout, directive))
             return error_set(error, "Apache has no directive like the one at '%%%s'",

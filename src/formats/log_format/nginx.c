@@ -4,6 +4,7 @@
 #include "formats/log_format/layout.h"
 
 #include "base/escape.h"
+#include "base/prefix.h"
 
 static bool is_name_byte(uint8_t byte)
 {
@@ -14,14 +15,11 @@ static bool is_name_byte(uint8_t byte)
 static bool take_url(struct layout *layout, struct text *rest)
 {
     static const char *const spellings[] = {"uri$is_args$args", "uri$is_args$query_string"};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        const struct text url = text_of(spellings[i]);
-        if (text_equal((struct text){rest->data, min_size(rest->size, url.size)}, url)) {
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (text_take_prefix(rest, spellings[i])) {
             layout_add(layout, "uri_with_args", text_of(""));
-            *rest = text_after(*rest, url.size);
             return true;
         }
-    }
     return false;
 }
 

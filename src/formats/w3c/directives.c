@@ -2,25 +2,25 @@
 
 #include "formats/w3c/directives.h"
 
+#include "base/prefix.h"
 #include "lines/rules.h"
 
-static bool take_prefix(struct text *line, const char *prefix)
+static bool take_label(struct text *line, const char *prefix)
 {
-    const struct text wanted = text_of(prefix);
-    if (!text_equal_caseless((struct text){line->data, min_size(line->size, wanted.size)}, wanted))
+    if (!text_starts_caseless(*line, prefix))
         return false;
-    *line = text_trim(text_after(*line, wanted.size));
+    *line = text_trim(text_after(*line, strlen(prefix)));
     return true;
 }
 
 static bool read_directive(struct w3c_directives *directives, struct text line)
 {
-    if (take_prefix(&line, "#Fields:")) {
+    if (take_label(&line, "#Fields:")) {
         line.size = min_size(line.size, W3C_NAMES_SIZE_MAX + 1);
         directives->names.size = 0;
         buffer_append(&directives->names, line);
-    } else if (take_prefix(&line, "#Time Format:")) {
-        directives->is_local_time = take_prefix(&line, "Local");
+    } else if (take_label(&line, "#Time Format:")) {
+        directives->is_local_time = take_label(&line, "Local");
     } else {
         return false;
     }

@@ -3,6 +3,7 @@
 
 #include "formats/w3c/binding.h"
 
+#include "base/prefix.h"
 #include "formats/table.h"
 
 static bool prepare(void *plan, const struct query *query, struct error *error)
@@ -17,7 +18,7 @@ static bool fits(struct text line)
 {
     static const char *const starts[] = {"#Fields: ", "#Software: ", "#Version: 1."};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (line.size >= strlen(starts[i]) && memcmp(line.data, starts[i], strlen(starts[i])) == 0)
+        if (text_starts(line, starts[i]))
             return true;
     return false;
 }
