@@ -163,3 +163,10 @@ row() {
     same "$(pfcli count -j 3 --by 2 'many/{}')" "$(pfcli distinct --precision 14 -f 3 --by 2 in)"
     same "$(pfcli merge -j 3 --by 2 'many/{}')" "$(pfcli add -f 3 --by 2 - in)"
 }
+
+@test "a period of another kind after = is refused, since it could never match" {
+    fails 2 "'2026-11' is another kind of period" pfcli count --where day=2026-11 missing
+    fails 2 "'2026-11-03' is another kind" pfcli distinct --log --where 'month!=2026-10|2026-11-03' missing
+    echo a | pfcli add 2026-11-03.hyll
+    same "$(pfcli count --where month=2026-11 --where 'day=2026-11*' 2026-11-03.hyll)" 1
+}

@@ -202,3 +202,22 @@ rotates() {
     cmp log precious
     [[ ! -s empty && ! -e out.hyll && ! -e state ]]
 }
+
+@test "a sketch that was restored or made anew is filled again, and another writer costs nothing" {
+    local name
+    seq 5 >log
+    for name in a.hyll 'keys/{}.hyll'; do
+        local add=(pfcli add -f 1 "$name")
+        [[ $name == a.hyll ]] || add+=(--by 2)
+        echo z | "${add[@]}"
+        cp -R "${name%/*}" backup
+        "${add[@]}" --resume state log
+        echo y | "${add[@]}"
+        run -0 "${add[@]}" -v --resume state log
+        [[ $output == *' 0 records read'* ]]
+        rm -r "${name%/*}"
+        mv backup "${name%/*}"
+        "${add[@]}" --resume state log
+        same "$(pfcli count "$name")" 6
+    done
+}

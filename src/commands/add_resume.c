@@ -6,6 +6,8 @@
 
 #include "base/endian.h"
 #include "files/path.h"
+#include "hll/estimate.h"
+#include "load/source.h"
 #include "resume/fingerprint.h"
 #include "resume/sketch_site.h"
 #include "resume/state_file.h"
@@ -61,6 +63,36 @@ static bool find_identity(const struct input_session *session, uint64_t *identit
     return has_sketches;
 }
 
+struct weighing {
+    struct sketch sketch;
+    uint64_t weight;
+};
+
+static bool add_weight(void *context, const struct source_item *item, struct error *error)
+{
+    (void)item;
+    (void)error;
+    struct weighing *weighing = context;
+    weighing->weight += estimate_sketch(&weighing->sketch).count;
+    sketch_free(&weighing->sketch);
+    return true;
+}
+
+/* The sum of DEST's counts. Other writers can only raise it, so if it falls, a sketch was restored
+   or made anew. */
+static uint64_t weigh_destination(const struct options *options)
+{
+    struct weighing weighing = {.weight = 0};
+    struct source_visitor visitor = {.sketch = &weighing.sketch,
+                                     .visit = add_weight,
+                                     .context = &weighing,
+                                     .memory_limit = options->max_memory};
+    struct error ignored;
+    source_read(&options->destination, 1, &visitor, &ignored);
+    sketch_free(&weighing.sketch);
+    return weighing.weight;
+}
+
 static bool is_same_file(const char *name, const struct stat *file)
 {
     struct stat status;
@@ -107,9 +139,11 @@ bool add_resume_load(struct input_session *session, struct error *error)
         check_apart(options, error) && state_file_read(options->resume_file, &content, error);
     session->ledger.salt = session->salt;
     uint64_t identity = 0;
-    if (content.size >= sizeof identity && find_identity(session, &identity) &&
-        identity == load_le64(content.data))
-        ledger_decode(&session->ledger, text_after(buffer_text(&content), sizeof identity));
+    const size_t head_size = 2 * sizeof identity;
+    if (content.size >= head_size && find_identity(session, &identity) &&
+        identity == load_le64(content.data) &&
+        weigh_destination(options) >= load_le64(content.data + sizeof identity))
+        ledger_decode(&session->ledger, text_after(buffer_text(&content), head_size));
     buffer_free(&content);
     return is_usable;
 }
@@ -131,6 +165,7 @@ bool add_resume_save(struct input_session *session, struct error *error)
     uint64_t identity = 0;
     const bool has_sketches = find_identity(session, &identity);
     append_number(&content, identity);
+    append_number(&content, weigh_destination(session->options));
     if (has_sketches)
         ledger_encode(&session->ledger, &content);
     const bool is_saved =

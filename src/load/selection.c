@@ -57,7 +57,7 @@ static bool parse_condition(struct key_term *term, struct text spelling, struct 
         return false;
     if (term->columns.first != term->columns.last)
         return error_set(error, "--where takes one column, not '%s'", escape_shown(field).string);
-    return !term->period || condition_expect_period(condition, spelling, error);
+    return !term->period || condition_expect_period(condition, term->period, spelling, error);
 }
 
 static bool parse_keys(struct selection *selection, struct text list, struct error *error)

@@ -57,7 +57,9 @@ static bool parse_filter(struct filter *filter, struct query *query, const char 
     if (is_time_field(query, term))
         bound_prefer_year(&filter->condition->bound);
     return !gives_period(term) ||
-           condition_expect_period(filter->condition, text_of(spelling), error);
+           condition_expect_period(filter->condition,
+                                   (enum period)term->chain[term->chain_size - 1]->variant,
+                                   text_of(spelling), error);
 }
 
 /* --in is read first, since it cannot name a group. */

@@ -63,10 +63,33 @@ bool condition_read(struct condition *condition, struct text spelling, struct te
     return true;
 }
 
-bool condition_expect_period(struct condition *condition, struct text spelling, struct error *error)
+/* Such an alternative could never match, and with != it would silently keep everything. */
+static bool check_period_kinds(struct text pattern, enum period period, struct error *error)
 {
+    for (bool has_more = true; has_more;) {
+        struct text name;
+        int64_t ordinal;
+        has_more = text_split(&pattern, '|', &name);
+        const enum period named = calendar_read_bucket(text_trim(name), &ordinal);
+        if (named != PERIOD_NONE && named != period)
+            return error_set(error,
+                             "--where: '%s' is another kind of period than its field; name that "
+                             "kind, as in month=2026-11, or use < or >",
+                             escape_shown(name).string);
+    }
+    return true;
+}
+
+bool condition_expect_period(struct condition *condition, enum period period, struct text spelling,
+                             struct error *error)
+{
+    if (!condition->is_bound) {
+        const struct text signs = find_operator(spelling);
+        return check_period_kinds(
+            text_after(spelling, (size_t)(signs.data - spelling.data) + signs.size), period, error);
+    }
     bound_prefer_year(&condition->bound);
-    return !condition->is_bound || condition->bound.is_time ||
+    return condition->bound.is_time ||
            error_set(error,
                      "--where: a period is compared with a date such as 2026-11-03, not with a "
                      "number as in '%s'",

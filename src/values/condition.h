@@ -2,6 +2,7 @@
 #ifndef PFCLI_VALUES_CONDITION_H
 #define PFCLI_VALUES_CONDITION_H
 
+#include "calendar/period.h"
 #include "simd/dispatch.h"
 #include "values/bound.h"
 #include "values/glob.h"
@@ -22,7 +23,7 @@ bool condition_read(struct condition *condition, struct text spelling, struct te
                     struct error *error);
 
 /* For a field that is known to hold periods: four digits are a year, and other numbers an error. */
-bool condition_expect_period(struct condition *condition, struct text spelling,
+bool condition_expect_period(struct condition *condition, enum period period, struct text spelling,
                              struct error *error);
 
 /* Takes a condition from the heap, read or not, or NULL. */
