@@ -70,3 +70,11 @@ setup() {
     given '\xff\n'
     refuses 'line 1: --regex: UTF-8 error' --regex '(*UTF).' input
 }
+
+@test "a pattern sees a JSON object without the blanks around it" {
+    local text
+    for text in '{"a":1}  {"a":2}\n' '[ {"a":1}, {"a":2} ]\n' '  {"a":1}\n{"a":2} \n'; do
+        given "$text"
+        finds --json --regex '^\{"a":(\d)\}$' -- 1 2
+    done
+}

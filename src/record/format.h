@@ -21,6 +21,7 @@ enum format_trait {
     FORMAT_HAS_HEADER = 1 << 3,      /* --no-header makes it numbered */
     FORMAT_HAS_OWN_LINES = 1 << 4,   /* --raw and -z do not apply */
     FORMAT_MAY_LACK_FIELDS = 1 << 5, /* only the records tell which names exist */
+    FORMAT_SHARES_LINES = 1 << 6,    /* blanks around a record are no part of it */
 };
 
 struct format_state {

@@ -65,8 +65,11 @@ static size_t filter(struct extractor *extractor, const struct query_step *step)
 }
 
 /* A pattern sees the blanks at a line's ends, as it would in grep. */
-static struct text untrimmed(struct text text, struct span line)
+static struct text whole_record(const struct records *records, struct span line)
 {
+    const struct text text = records->text;
+    if (records->query->format->traits & FORMAT_SHARES_LINES)
+        return span_text(text.data, line);
     while (line.start && is_blank(text.data[line.start - 1]))
         line.start--;
     while (is_blank(text.data[line.end]))
@@ -82,7 +85,7 @@ static size_t match(struct extractor *extractor, const struct query_step *step)
         const uint16_t record = extractor->live[i];
         struct text *values = values_of(records, record);
         struct text subject = step->slot == SLOT_OF_RECORD
-                                  ? untrimmed(records->text, records->spans[record])
+                                  ? whole_record(records, records->spans[record])
                                   : values[step->slot];
         const bool has_several = subject.data == value_of_several;
         subject.data = subject.data ? subject.data : records->text.data;

@@ -78,7 +78,7 @@ static bool scan(struct records *records)
 const struct format format_json = {
     .option = "json",
     .help = "read JSON objects; fields are dotted paths",
-    .traits = FORMAT_CASE_MATTERS | FORMAT_MAY_LACK_FIELDS,
+    .traits = FORMAT_CASE_MATTERS | FORMAT_MAY_LACK_FIELDS | FORMAT_SHARES_LINES,
     .filler = "\r",
     .plan.size = sizeof(struct json_plan),
     .input = {sizeof(struct json_document), release_input},
