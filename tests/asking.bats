@@ -170,3 +170,18 @@ row() {
     echo a | pfcli add 2026-11-03.hyll
     same "$(pfcli count --where month=2026-11 --where 'day=2026-11*' 2026-11-03.hyll)" 1
 }
+
+@test "--replace knows its own name with {} under any spelling" {
+    printf 'a x\nb y\n' | pfcli add -f 2 --by 1 'keys/{}.hyll'
+    ln -s keys link
+    local source
+    for source in './keys/{}.hyll' "$PWD/link/{}.hyll"; do
+        fails 1 'cannot filter' pfcli merge --replace --where 1=a -o 'keys/{}.hyll' "$source"
+    done
+}
+
+@test "every command that advises --max-memory takes it" {
+    seq 100000 | pfcli add --exact big.hyll
+    fails 1 'raise --max-memory' pfcli inspect --max-memory=1K big.hyll
+    fails 1 'raise --max-memory' pfcli compare --max-memory=1K big.hyll big.hyll
+}

@@ -14,7 +14,8 @@
 static bool read_operand(const struct options *options, const char *name, struct sketch *sketch,
                          struct error *error)
 {
-    struct source_visitor visitor = {.sketch = sketch, .threads = options->threads};
+    struct source_visitor visitor = {
+        .sketch = sketch, .threads = options->threads, .memory_limit = options->max_memory};
     if (!source_read(&name, 1, &visitor, error))
         return false;
     return (answer_settle(options, sketch, error) &&

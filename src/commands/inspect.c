@@ -79,6 +79,7 @@ static enum status run(const struct options *options, struct error *error)
         .sketch = &inspection.sketch,
         .visit = options->registers ? NULL : describe,
         .context = &inspection,
+        .memory_limit = options->max_memory,
         .threads = options->threads,
     };
     const bool valid = source_read(options->operands, options->operand_count, &visitor, error) &&

@@ -57,6 +57,20 @@ static bool explain_first_operand(const struct options *options, struct error *e
     return false;
 }
 
+static bool has_template(const struct options *options, const char *template)
+{
+    char *own = template_absolute(template);
+    bool is_found = false;
+    for (size_t i = 0; own && !is_found && i < options->operand_count; i++) {
+        const char *operand = options->operands[i];
+        char *other = template_slots(operand) ? template_absolute(operand) : NULL;
+        is_found = other && strcmp(other, own) == 0;
+        free(other);
+    }
+    free(own);
+    return is_found;
+}
+
 /* DEST is read under its lock, so as a source it is left to the save: an element that another
    writer adds meanwhile would otherwise be lost to --replace. */
 static bool leave_out_destination(struct merger *merger, struct source_list *sources,
@@ -83,10 +97,8 @@ static bool leave_out_destination(struct merger *merger, struct source_list *sou
     sources->count = count;
 
     /* The files of a name with {} stay among the sources, since their keys say which to save. */
-    for (size_t i = 0; i < merger->options->operand_count; i++)
-        destination->rule.is_own_source |=
-            destination->rule.replaces && merger->slots &&
-            strcmp(merger->options->operands[i], destination->name) == 0;
+    destination->rule.is_own_source |= destination->rule.replaces && merger->slots &&
+                                       has_template(merger->options, destination->name);
     return !destination->rule.is_own_source ||
            (!changes_keys && selection_is_plain(&merger->selection)) ||
            error_file(error, destination->name,

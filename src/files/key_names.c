@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/escape.h"
 #include "files/path.h"
@@ -162,4 +163,32 @@ bool template_match(struct text pattern, struct text name, struct buffer *key)
             return true;
     }
     return false;
+}
+
+size_t template_folder_size(const char *template)
+{
+    size_t size = (size_t)(strstr(template, TEMPLATE_SLOT) - template);
+    while (size && template[size - 1] != '/')
+        size--;
+    return size;
+}
+
+char *template_absolute(const char *template)
+{
+    const size_t folder_size = template_folder_size(template);
+    struct buffer name = {0};
+    buffer_append(&name, (struct text){(const uint8_t *)template, folder_size});
+    buffer_push(&name, '.');
+    char *folder = realpath(buffer_string(&name), NULL);
+    if (!folder) {
+        buffer_free(&name);
+        return NULL;
+    }
+    name.size = 0;
+    buffer_append(&name, text_of(folder));
+    free(folder);
+    buffer_push(&name, '/');
+    buffer_append(&name, text_of(template + folder_size));
+    buffer_push(&name, '\0');
+    return (char *)name.data;
 }

@@ -12,6 +12,13 @@ size_t template_slots(const char *template);
 /* Fails if different keys could spell the same name, or if it names no file. */
 bool template_check(const char *template, struct error *error);
 
+/* The size of what precedes the first part with a {}. */
+size_t template_folder_size(const char *template);
+
+/* Returns one spelling for all that lead to the same folder, for free(); NULL if that is missing.
+ */
+char *template_absolute(const char *template);
+
 /* Returns the name, for free(). The key is as hll/groups.h spells it, with a column for each slot.
    Whatever it holds, it adds no `/` and no `..` to the name. */
 char *template_expand(const char *template, struct text key);

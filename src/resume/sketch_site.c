@@ -8,22 +8,12 @@
 
 #include "base/endian.h"
 #include "files/key_names.h"
-#include "files/path.h"
 #include "hash/murmur.h"
 
-static bool append_absolute(struct buffer *site, const char *name)
-{
-    char *absolute = realpath(name, NULL);
-    if (!absolute)
-        return false;
-    buffer_append(site, text_of(absolute));
-    free(absolute);
-    return true;
-}
-
 /* Sums up the names that fit, without the folder they share, so that the loss of one file shows. */
-static bool append_names(struct buffer *site, const char *template, size_t folder_size)
+static bool append_names(struct buffer *site, const char *template)
 {
+    const size_t folder_size = template_folder_size(template);
     struct buffer pattern = {0};
     for (const char *at = template; *at;) {
         const bool is_slot = strncmp(at, TEMPLATE_SLOT, strlen(TEMPLATE_SLOT)) == 0;
@@ -46,23 +36,13 @@ static bool append_names(struct buffer *site, const char *template, size_t folde
 
 bool sketch_site_find(const char *destination, struct buffer *site)
 {
-    const char *slot = strstr(destination, TEMPLATE_SLOT);
+    const bool is_template = template_slots(destination) > 0;
+    char *absolute = is_template ? template_absolute(destination) : realpath(destination, NULL);
+    if (!absolute)
+        return false;
+    buffer_append(site, text_of(absolute));
+    free(absolute);
     struct stat status;
-    if (!slot)
-        return stat(destination, &status) == 0 && status.st_size > 0 &&
-               append_absolute(site, destination);
-
-    struct buffer start = {0};
-    buffer_append(&start,
-                  (struct text){(const uint8_t *)destination, (size_t)(slot - destination)});
-    const char *fixed = buffer_string(&start);
-    char *folder = path_folder(fixed);
-    const size_t folder_size = path_folder_spelling(fixed).size;
-    const bool is_found =
-        append_absolute(site, folder) && append_names(site, destination, folder_size);
-    buffer_push(site, '/');
-    buffer_append(site, text_of(destination + folder_size));
-    free(folder);
-    buffer_free(&start);
-    return is_found;
+    return is_template ? append_names(site, destination)
+                       : stat(destination, &status) == 0 && status.st_size > 0;
 }
