@@ -95,13 +95,18 @@ is_refused() {
 @test "a new key must agree with the file's other keys, and a mixture is allowed once for all" {
     add_to f.hyll <<<'a 1'
     is_refused '*differ in what is counted' -f 3 --by 1
-    users 1 9 >salt
-    is_refused '*differ in salt' -f 2 --by 1 --salt-file salt
     fails 1 'f.hyll: *differ' pfcli add -f 3 --by 1,2 '{}.hyll' <<<'f new 1'
     pfcli add -f 3 --by 1 --allow-mixed f.hyll <<<'b x 1'
     pfcli add -f 3 --by 1 f.hyll <<<'c x 1'
     same "$(rows f.hyll)" 'a=1 b=1 c=1'
     is_refused '*differ in what is counted' -f 4 --by 1
+}
+
+@test "a new key must have the salt of the file's other keys" {
+    need_library libsodium
+    add_to f.hyll <<<'a 1'
+    users 1 9 >salt
+    is_refused '*differ in salt' -f 2 --by 1 --salt-file salt
 }
 
 @test "a new key gets the file's precision, and cannot lower it" {

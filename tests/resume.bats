@@ -118,7 +118,7 @@ rotates() {
     reads 2 log
 }
 
-@test "other options, another salt, another or a missing DEST, or damage have everything read" {
+@test "other options, another or a missing DEST, or damage have everything read" {
     seq -f '%.0f x' 20 >log
     reads 20 -f 1 --where '1<5' log
     reads 20 -f 1 --where '1<9' log
@@ -134,7 +134,11 @@ rotates() {
     cp resumed.hyll full.hyll other
     ln -s ../state other/state
     (cd other && reads 20 -f 1 --where '1<9' ../log)
+}
 
+@test "another salt has everything read" {
+    need_library libsodium
+    seq 20 >log
     for salt in 1 2; do
         printf '%032d' "$salt" >salt
         chmod 600 salt

@@ -12,6 +12,8 @@ enum {
 
 uint64_t fingerprint_text(const struct salt *salt, struct text text)
 {
+    if (!salt->fingerprint[0])
+        return murmur_hash(text);
     uint8_t digits[SALTED_SIZE];
     salt_apply(salt, text, digits);
     return murmur_hash((struct text){digits, sizeof digits});
