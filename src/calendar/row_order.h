@@ -8,9 +8,9 @@
 #include "base/text.h"
 
 struct place {
-    size_t index;     /* among the names or keys given */
-    size_t series;    /* the index of the first of its series; a window stays within a series */
-    int64_t position; /* consecutive periods differ by 1 */
+    size_t index;       /* among the names or keys given */
+    size_t series;      /* the index of the first of its series; a window stays within a series */
+    int64_t position;   /* consecutive periods differ by 1 */
     struct text period; /* the part of a file's name that dates it, if the names agree on one */
 };
 
