@@ -46,6 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *condition = options[2];
     const struct format *format = formats[data[0] % 128 % FORMAT_COUNT];
     const struct record_request request = {.format = format,
+                                           .format_argument = format->argument ? "alb" : NULL,
                                            .fields = options[0],
                                            .by = options[1],
                                            .conditions = &condition,
