@@ -9,6 +9,7 @@ libpfcli_a_SOURCES += \
 	src/hll/key_order.c src/hll/key_order.h \
 	src/hll/origin.c src/hll/origin.h \
 	src/hll/overlap.c src/hll/overlap.h \
+	src/hll/overlap_fit.c src/hll/overlap_fit.h \
 	src/hll/rank.h \
 	src/hll/registers.h \
 	src/hll/sketch.c src/hll/sketch.h \

@@ -1,0 +1,369 @@
+/* The sets fall into three parts: only A, only B, and both. If a part has a Poisson number of
+   elements with mean n, it leaves a register at rank k or below with probability exp(-n above(k)),
+   and failing a higher rank it reaches k with probability hit = 1 - exp(-n exactly(k)). So a pair
+   of registers has the probability that nothing went higher, times for each of its ranks
+
+       hit(A)                           if A holds it, and B is lower
+       hit(A) or hit(both)              if A holds it, and B is higher
+       hit(both) or hit(A) and hit(B)   if the two are equal
+
+   and likewise for B. Each factor is linear in each hit, which makes the log-likelihood concave in
+   any one size. For a given overlap the other two sizes are fitted in turn; the overlap and the
+   ends of its interval are then found by bisection along that profile. */
+#include <config.h>
+
+#include "hll/overlap_fit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum part {
+    ONLY_A,
+    ONLY_B,
+    BOTH,
+    PART_COUNT
+};
+
+/* A fit of real sketches takes under ten steps. The limit bounds the work on forged ones. */
+enum {
+    MOST_STEPS = 100
+};
+
+/* Half the 95th percentile of chi-squared with one degree of freedom. */
+#define LIKELIHOOD_DROP 1.920729
+
+#define FIT_TOLERANCE 1e-10
+#define SEARCH_TOLERANCE 1e-7
+
+/* All that the likelihood needs from the registers. */
+struct pairs {
+    unsigned precision;
+    uint32_t higher[2][RANK_COUNT]; /* by side and rank: registers above their partner */
+    uint32_t lower[2][RANK_COUNT];
+    uint32_t equal[RANK_COUNT];
+    double exposure[PART_COUNT]; /* log-likelihood lost, per element, by nothing going higher */
+    double totals[2];            /* the plain estimates, as starting points */
+};
+
+/* The factors, seen from one part: each is (base + weight * hit) ^ count. */
+struct factors {
+    struct factor {
+        double count;
+        double at;
+        double base;
+        double weight;
+    } items[3 * RANK_COUNT];
+    size_t count;
+};
+
+struct fit {
+    double sizes[PART_COUNT];
+};
+
+/* The chance that an element gives a given register a rank above this one. */
+static double above(const struct pairs *pairs, int rank)
+{
+    if (rank >= rank_max(pairs->precision))
+        return 0;
+    return 1 / (double)(UINT64_C(1) << rank) / register_count(pairs->precision);
+}
+
+static double exactly(const struct pairs *pairs, int rank)
+{
+    return above(pairs, rank - 1) - above(pairs, rank);
+}
+
+static double hit(double size, double at)
+{
+    return -expm1(-size * at);
+}
+
+static void add_factor(struct factors *factors, uint32_t count, double at, double base,
+                       double weight)
+{
+    if (count && weight > 0)
+        factors->items[factors->count++] = (struct factor){count, at, base, weight};
+}
+
+static void list_factors(const struct pairs *pairs, const struct fit *fit, enum part part,
+                         struct factors *factors)
+{
+    factors->count = 0;
+    for (int rank = 1; rank < RANK_COUNT; rank++) {
+        if (!(pairs->higher[ONLY_A][rank] | pairs->higher[ONLY_B][rank] | pairs->equal[rank] |
+              pairs->lower[ONLY_A][rank] | pairs->lower[ONLY_B][rank]))
+            continue;
+        const double at = exactly(pairs, rank);
+        if (part == BOTH) {
+            const double a = hit(fit->sizes[ONLY_A], at);
+            const double b = hit(fit->sizes[ONLY_B], at);
+            add_factor(factors, pairs->lower[ONLY_A][rank], at, a, 1 - a);
+            add_factor(factors, pairs->lower[ONLY_B][rank], at, b, 1 - b);
+            add_factor(factors, pairs->equal[rank], at, a * b, 1 - a * b);
+        } else {
+            const double both = hit(fit->sizes[BOTH], at);
+            const double other = hit(fit->sizes[part == ONLY_A ? ONLY_B : ONLY_A], at);
+            add_factor(factors, pairs->higher[part][rank], at, 0, 1);
+            add_factor(factors, pairs->lower[part][rank], at, both, 1 - both);
+            add_factor(factors, pairs->equal[rank], at, both, (1 - both) * other);
+        }
+    }
+}
+
+static double log_likelihood(const struct pairs *pairs, const struct fit *fit)
+{
+    struct factors factors;
+    list_factors(pairs, fit, BOTH, &factors);
+    double sum = 0;
+    for (size_t i = 0; i < factors.count; i++) {
+        const struct factor *factor = &factors.items[i];
+        const double chance = hit(fit->sizes[BOTH], factor->at);
+        sum += factor->count * log(factor->base + factor->weight * chance);
+    }
+    /* The factors of BOTH leave out the registers that the overlap has no part in. */
+    for (enum part side = ONLY_A; side <= ONLY_B; side++)
+        for (int rank = 1; rank < RANK_COUNT; rank++)
+            if (pairs->higher[side][rank])
+                sum += pairs->higher[side][rank] * log(hit(fit->sizes[side], exactly(pairs, rank)));
+    for (enum part part = 0; part < PART_COUNT; part++)
+        sum -= fit->sizes[part] * pairs->exposure[part];
+    return sum;
+}
+
+/* The derivative of the factors' logarithm by the part's size, and how fast that falls. */
+struct gain {
+    double value;
+    double decline;
+};
+
+static struct gain gain_at(const struct factors *factors, double size)
+{
+    struct gain gain = {0, 0};
+    for (size_t i = 0; i < factors->count; i++) {
+        const struct factor *factor = &factors->items[i];
+        const double chance = hit(size, factor->at);
+        const double probability = factor->base + factor->weight * chance;
+        if (probability == 0)
+            return (struct gain){INFINITY, INFINITY};
+        const double slope = factor->weight * factor->at * (1 - chance) / probability;
+        gain.value += factor->count * slope;
+        gain.decline += factor->count * slope * (factor->at + slope);
+    }
+    return gain;
+}
+
+/* The size at which the gain equals the exposure. Newton's method works on the reciprocal of the
+   gain, which is nearly straight; a step that leaves the bracket gives way to bisection. */
+static double best_size(const struct factors *factors, double exposure, double start)
+{
+    if (gain_at(factors, 0).value <= exposure)
+        return 0;
+    double low = 0;
+    double high = INFINITY;
+    double size = fmax(start, 1);
+    for (int step = 0; step < MOST_STEPS; step++) {
+        const struct gain gain = gain_at(factors, size);
+        if (fabs(gain.value - exposure) <= FIT_TOLERANCE * exposure)
+            break;
+        *(gain.value > exposure ? &low : &high) = size;
+        size += gain.value * (gain.value - exposure) / (exposure * gain.decline);
+        if (!(size > low && size < high))
+            size = isinf(high) ? 2 * low : (low + high) / 2;
+    }
+    return size;
+}
+
+/* The likeliest sizes for a given overlap. */
+static struct fit fit_profile(const struct pairs *pairs, double both)
+{
+    struct fit fit = {
+        {fmax(pairs->totals[ONLY_A] - both, 1), fmax(pairs->totals[ONLY_B] - both, 1), both}};
+    bool moved = true;
+    for (int step = 0; moved && step < MOST_STEPS; step++) {
+        moved = false;
+        for (enum part side = ONLY_A; side <= ONLY_B; side++) {
+            struct factors factors;
+            list_factors(pairs, &fit, side, &factors);
+            const double size = best_size(&factors, pairs->exposure[side], fit.sizes[side]);
+            moved |= fabs(size - fit.sizes[side]) > SEARCH_TOLERANCE * (size + both);
+            fit.sizes[side] = size;
+        }
+    }
+    return fit;
+}
+
+struct profile {
+    const struct pairs *pairs;
+    double best;             /* the likeliest overlap */
+    double least_likelihood; /* within the interval */
+};
+
+typedef bool condition(const struct profile *profile, double both);
+
+/* Where, on the way from `inside` to `outside`, the condition stops holding. */
+static double bisect(condition *holds, const struct profile *profile, double inside, double outside)
+{
+    if (holds(profile, outside))
+        return outside;
+    const double tolerance = fmax(0.01, SEARCH_TOLERANCE * fmax(inside, outside));
+    while (fabs(outside - inside) > tolerance) {
+        const double middle = (inside + outside) / 2;
+        *(holds(profile, middle) ? &inside : &outside) = middle;
+    }
+    return inside;
+}
+
+/* A set that hides wholly behind the other makes the profile level. That counts as rising, which
+   puts the set inside the other, as their union does. */
+static bool profile_rises(const struct profile *profile, double both)
+{
+    const struct fit fit = fit_profile(profile->pairs, both);
+    struct factors factors;
+    list_factors(profile->pairs, &fit, BOTH, &factors);
+    return gain_at(&factors, both).value >= profile->pairs->exposure[BOTH] * (1 - SEARCH_TOLERANCE);
+}
+
+static bool sketches_allow(const struct profile *profile, double both)
+{
+    const struct fit fit = fit_profile(profile->pairs, both);
+    return log_likelihood(profile->pairs, &fit) >= profile->least_likelihood;
+}
+
+/* Whether the mean would be in the interval if the overlap had been counted exactly. */
+static bool exact_count_allows(const struct profile *profile, double mean)
+{
+    const double count = profile->best;
+    const double surplus = mean - count;
+    return surplus - (count > 0 ? count * log1p(surplus / count) : 0) <= LIKELIHOOD_DROP;
+}
+
+/* The end of the interval on the side of `limit`. The profile bounds the Poisson mean, but the
+   question is about these very sets, so the spread that even an exact count would leave is taken
+   out, as variances are. Without that, small sets would get intervals many times too wide. */
+static double interval_end(const struct profile *profile, double limit)
+{
+    const double end = bisect(sketches_allow, profile, profile->best, limit);
+    if (end == limit)
+        return limit;
+    const double whole = end - profile->best;
+    const double poisson = bisect(exact_count_allows, profile, profile->best, end) - profile->best;
+    return profile->best + copysign(sqrt(fmax(whole * whole - poisson * poisson, 0)), whole);
+}
+
+/* An empty sketch may have another precision, and then gives zeros. The caller frees the ranks. */
+static uint8_t *ranks_at(const struct sketch *sketch, unsigned precision)
+{
+    uint8_t *ranks = memory_zeroed(register_count(precision), 1);
+    struct sketch folded = {0};
+    sketch_merge(&folded, sketch);
+    sketch_fold(&folded, precision);
+    if (sketch_precision(&folded) == precision)
+        sketch_copy_ranks(&folded, ranks);
+    sketch_free(&folded);
+    return ranks;
+}
+
+static void count_pairs(const struct sketch *a, const struct sketch *b, unsigned precision,
+                        struct pairs *pairs)
+{
+    uint32_t counts[RANK_COUNT][RANK_COUNT] = {{0}};
+    uint8_t *a_ranks = ranks_at(a, precision);
+    uint8_t *b_ranks = ranks_at(b, precision);
+    for (size_t i = 0; i < register_count(precision); i++)
+        counts[a_ranks[i]][b_ranks[i]]++;
+    free(a_ranks);
+    free(b_ranks);
+
+    *pairs = (struct pairs){.precision = precision};
+    for (int i = 0; i < RANK_COUNT; i++) {
+        pairs->equal[i] = counts[i][i];
+        for (int j = 0; j < i; j++) {
+            pairs->higher[ONLY_A][i] += counts[i][j];
+            pairs->lower[ONLY_B][j] += counts[i][j];
+            pairs->higher[ONLY_B][i] += counts[j][i];
+            pairs->lower[ONLY_A][j] += counts[j][i];
+        }
+    }
+}
+
+/* Sums the pairs up into the exposures and the three plain estimates. */
+static struct overlap sum_pairs(struct pairs *pairs)
+{
+    uint32_t sides[2][RANK_COUNT];
+    uint32_t either[RANK_COUNT];
+    for (int rank = 0; rank < RANK_COUNT; rank++) {
+        const uint32_t equal = pairs->equal[rank];
+        for (enum part side = ONLY_A; side <= ONLY_B; side++) {
+            sides[side][rank] = equal + pairs->higher[side][rank] + pairs->lower[side][rank];
+            pairs->exposure[side] += above(pairs, rank) * sides[side][rank];
+        }
+        either[rank] = equal + pairs->higher[ONLY_A][rank] + pairs->higher[ONLY_B][rank];
+        pairs->exposure[BOTH] +=
+            above(pairs, rank) * (equal + pairs->lower[ONLY_A][rank] + pairs->lower[ONLY_B][rank]);
+    }
+    const struct overlap overlap = {.a = estimate_ranks(sides[ONLY_A], pairs->precision),
+                                    .b = estimate_ranks(sides[ONLY_B], pairs->precision),
+                                    .either = estimate_ranks(either, pairs->precision)};
+    pairs->totals[ONLY_A] = (double)overlap.a.count;
+    pairs->totals[ONLY_B] = (double)overlap.b.count;
+    return overlap;
+}
+
+/* Whether none of the side's registers is above its partner. */
+static bool hides(const struct pairs *pairs, enum part side)
+{
+    uint32_t higher = 0;
+    for (int rank = 1; rank < RANK_COUNT; rank++)
+        higher += pairs->higher[side][rank];
+    return higher == 0;
+}
+
+static uint64_t size_alone(const struct pairs *pairs, const struct fit *fit, enum part side,
+                           uint64_t total, uint64_t both)
+{
+    if (hides(pairs, side))
+        return 0;
+    return both ? at_most(round(fit->sizes[side]), total) : total;
+}
+
+/* A set that is small enough to stay one at this precision has a size that is known. */
+static void keep_exact(struct estimate *size, const struct sketch *sketch, unsigned precision)
+{
+    if (sketch_holds_hashes(sketch) && sketch_hashes(sketch).count <= hash_limit(precision))
+        *size = estimate_sketch(sketch);
+}
+
+struct overlap overlap_fit(const struct sketch *a, const struct sketch *b, unsigned precision,
+                           bool wants_interval)
+{
+    struct pairs pairs;
+    count_pairs(a, b, precision, &pairs);
+    struct overlap overlap = sum_pairs(&pairs);
+    if (overlap.either.is_saturated)
+        return overlap;
+    keep_exact(&overlap.a, a, precision);
+    keep_exact(&overlap.b, b, precision);
+
+    const uint64_t smaller = overlap.a.count < overlap.b.count ? overlap.a.count : overlap.b.count;
+    struct profile profile = {.pairs = &pairs};
+    profile.best = bisect(profile_rises, &profile, 0, (double)smaller);
+    const struct fit fit = fit_profile(&pairs, profile.best);
+
+    /* The two estimators differ a little. Where a part is a whole set, it gets that set's size. */
+    const bool nested = hides(&pairs, ONLY_A) || hides(&pairs, ONLY_B);
+    overlap.both.count = nested ? smaller : at_most(round(profile.best), smaller);
+    overlap.only_a = size_alone(&pairs, &fit, ONLY_A, overlap.a.count, overlap.both.count);
+    overlap.only_b = size_alone(&pairs, &fit, ONLY_B, overlap.b.count, overlap.both.count);
+    if (!wants_interval)
+        return overlap;
+
+    profile.least_likelihood = log_likelihood(&pairs, &fit) - LIKELIHOOD_DROP;
+    overlap.both.low = at_most(floor(interval_end(&profile, 0)), overlap.both.count);
+    /* The mean's end may lie past the smaller set, and still be narrowed to well within it. */
+    const double out_of_reach = 2 * (double)smaller + 10;
+    overlap.both.high =
+        nested ? smaller : at_most(ceil(interval_end(&profile, out_of_reach)), smaller);
+    return overlap;
+}
