@@ -55,14 +55,12 @@ static void take_path(struct search *search, bool was_listed)
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static bool descend(struct search *search, const char *rest, struct error *error)
 {
-    const char *part = strstr(rest, TEMPLATE_SLOT);
-    if (!part) {
+    if (template_slots(rest) == 0) {
         buffer_append(&search->path, text_of(rest));
         take_path(search, !*rest);
         return true;
     }
-    while (part > rest && part[-1] != '/')
-        part--;
+    const char *part = rest + template_folder_size(rest);
     const struct text pattern = {(const uint8_t *)part, strcspn(part, "/")};
     buffer_append(&search->path, (struct text){(const uint8_t *)rest, (size_t)(part - rest)});
     const size_t path_size = search->path.size;
@@ -94,21 +92,27 @@ static int by_name(const void *left, const void *right)
                   ((const struct source_file *)right)->name);
 }
 
+bool source_list_search(struct source_list *list, const char *template, struct text period,
+                        struct error *error)
+{
+    struct search search = {list,
+                            .model = {.key_columns = template_slots(template), .period = period}};
+    const bool done = template_check(template, error) && descend(&search, template, error);
+    buffer_free(&search.path);
+    buffer_free(&search.key);
+    return done;
+}
+
 bool source_list_add(struct source_list *list, const char *operand, struct text period,
                      bool ignore_missing, struct error *error)
 {
-    const size_t slots = template_slots(operand);
     struct stat status;
-    if (slots == 0 || lstat(operand, &status) == 0) {
+    if (template_slots(operand) == 0 || lstat(operand, &status) == 0) {
         append_file(list, (struct source_file){operand, .period = period});
         return true;
     }
     const size_t first = list->count;
-    struct search search = {list, .model = {.key_columns = slots, .period = period}};
-    const bool done = template_check(operand, error) && descend(&search, operand, error);
-    buffer_free(&search.path);
-    buffer_free(&search.key);
-    if (!done)
+    if (!source_list_search(list, operand, period, error))
         return false;
     if (list->count == first)
         return ignore_missing || error_file(error, operand, "no file has such a name");

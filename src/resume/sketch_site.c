@@ -2,35 +2,27 @@
 
 #include "resume/sketch_site.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/endian.h"
 #include "files/key_names.h"
 #include "hash/murmur.h"
+#include "load/source_list.h"
 
-/* Sums up the names that fit, without the folder they share, so that the loss of one file shows. */
+/* Sums up the keys that have a file, so that the loss of one shows. */
 static bool append_names(struct buffer *site, const char *template)
 {
-    const size_t folder_size = template_folder_size(template);
-    struct buffer pattern = {0};
-    for (const char *at = template; *at;) {
-        const bool is_slot = strncmp(at, TEMPLATE_SLOT, strlen(TEMPLATE_SLOT)) == 0;
-        if (strchr("*?[\\", *at))
-            buffer_push(&pattern, '\\');
-        buffer_push(&pattern, is_slot ? '*' : (uint8_t)*at);
-        at += is_slot ? strlen(TEMPLATE_SLOT) : 1;
-    }
-    glob_t matches = {0};
-    const bool is_found = glob(buffer_string(&pattern), GLOB_NOSORT, NULL, &matches) == 0;
+    struct source_list list = {0};
+    struct error ignored;
+    const bool is_found =
+        source_list_search(&list, template, (struct text){0}, &ignored) && list.count > 0;
     uint64_t sum = 0;
-    for (size_t i = 0; is_found && i < matches.gl_pathc; i++)
-        sum += murmur_hash(text_after(text_of(matches.gl_pathv[i]), folder_size));
+    for (size_t i = 0; i < list.count; i++)
+        sum += murmur_hash(list.files[i].key);
     store_le64(buffer_reserve(site, sizeof sum), sum);
     site->size += sizeof sum;
-    globfree(&matches);
-    buffer_free(&pattern);
+    source_list_free(&list);
     return is_found;
 }
 
