@@ -12,18 +12,6 @@
 #include "record/field_list.h"
 #include "report/report.h"
 
-/* Adds a name to a list that is spelled as -f takes it. */
-static void append_field(struct buffer *fields, struct text name)
-{
-    if (fields->size)
-        buffer_push(fields, ',');
-    for (size_t i = 0; i < name.size; i++) {
-        if (strchr(",:=\\", name.data[i]))
-            buffer_push(fields, '\\');
-        buffer_push(fields, name.data[i]);
-    }
-}
-
 static bool is_listed(struct text fields, struct text name)
 {
     for (struct text field; fields.size;) {
@@ -41,7 +29,7 @@ static bool append_format_fields(struct buffer *fields, const struct record_requ
     const bool listed = request->format->list_fields(request, &names, error);
     struct text rest = buffer_text(&names);
     for (struct text name; text_split(&rest, '\0', &name);)
-        append_field(fields, name);
+        field_list_append(fields, name);
     buffer_free(&names);
     return listed;
 }
@@ -58,7 +46,7 @@ static bool append_groups(struct buffer *fields, const struct record_request *re
         snprintf(digits, sizeof digits, "%" PRIu32, group);
         const char *name = request->format->option ? regex_group_name(regex, group) : digits;
         if (name && !is_listed(buffer_text(fields), text_of(name)))
-            append_field(fields, text_of(name));
+            field_list_append(fields, text_of(name));
     }
     regex_free(regex);
     return true;

@@ -4,10 +4,12 @@
 
 #include "calendar/period.h"
 
+static const char special_bytes[] = ",:=<>\\";
+
 static bool starts_escape(struct text text, size_t at)
 {
     return text.data[at] == '\\' && at + 1 < text.size && text.data[at + 1] &&
-           strchr(",:=<>\\", text.data[at + 1]);
+           strchr(special_bytes, text.data[at + 1]);
 }
 
 bool field_list_split(struct text *rest, uint8_t separator, struct text *head)
@@ -61,4 +63,15 @@ bool field_list_range(struct text name, struct range *range)
     *range = (struct range){1, RANGE_OPEN};
     return first.size + last.size > 0 && (first.size == 0 || read_number(first, &range->first)) &&
            (last.size == 0 || read_number(last, &range->last)) && range->first <= range->last;
+}
+
+void field_list_append(struct buffer *list, struct text name)
+{
+    if (list->size)
+        buffer_push(list, ',');
+    for (size_t i = 0; i < name.size; i++) {
+        if (strchr(special_bytes, name.data[i]))
+            buffer_push(list, '\\');
+        buffer_push(list, name.data[i]);
+    }
 }

@@ -24,4 +24,7 @@ struct range {
 /* Reads N, N-M, -M or N-. */
 bool field_list_range(struct text name, struct range *range);
 
+/* Adds a name to a list, spelled as -f takes it. */
+void field_list_append(struct buffer *list, struct text name);
+
 #endif
