@@ -30,7 +30,7 @@ static bool file_by_key(void *context, const struct source_item *item, struct er
 {
     struct merger *merger = context;
     struct destination *destination = &merger->destination;
-    const bool is_blank = !item->has_own_key && sketch_is_empty(item->sketch);
+    const bool is_blank = source_item_is_blank(item);
     const bool was_settled = merger->rule.settled;
     if (!is_blank && item->key_columns < merger->slots)
         return error_file(error, item->name, "a sketch has %zu key column%s, but DEST has %zu {}",

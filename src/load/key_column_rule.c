@@ -6,7 +6,7 @@ bool key_rule_check(struct key_rule *rule, const struct source_item *item, struc
 {
     if (rule->settled && item->key_columns == rule->columns)
         return true;
-    if (!item->has_own_key && sketch_is_empty(item->sketch))
+    if (source_item_is_blank(item))
         return true;
     if (!rule->settled) {
         *rule = (struct key_rule){true, item->key_columns};

@@ -28,6 +28,12 @@ struct source_item {
     size_t size; /* of the encoded sketch and its tag, without a line end */
 };
 
+/* Such a sketch is what a run with no input leaves. */
+static inline bool source_item_is_blank(const struct source_item *item)
+{
+    return !item->has_own_key && sketch_is_empty(item->sketch);
+}
+
 struct source_visitor {
     /* Each sketch is merged into this one, which is unusable after a failure. A union leaves it
        alone; whoever wants sketches apart empties it in visit. */
