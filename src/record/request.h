@@ -12,6 +12,7 @@ struct record_request {
     const char *fields;          /* -f, or NULL */
     const char *by;              /* --by, or NULL */
     const char *delimiter;       /* -d, or NULL */
+    const char *nulls;           /* --null, or NULL */
     const char *regex;           /* --regex, or NULL */
     const char *regex_field;     /* --in, or NULL */
     const char *time_format;     /* or NULL */
