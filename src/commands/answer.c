@@ -21,10 +21,6 @@ bool answer_check_sketch(const struct options *options, const struct sketch *uni
                          struct error *error)
 {
     const bool is_empty = sketch_is_empty(united);
-    if (sketch_holds_hashes(united) && sketch_memory(united) > options->max_memory)
-        return error_set(
-            error, "the union needs more than %zu bytes; raise --max-memory, or give a --precision",
-            options->max_memory);
     return answer_check(options, is_empty ? NULL : sketch_description(united).origin,
                         is_empty || sketch_holds_hashes(united), error);
 }

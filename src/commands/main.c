@@ -21,9 +21,10 @@ static const struct command *const commands[] = {
 };
 
 /* This runs on any thread while the others go on, so it must not run exit handlers. */
-static void end_for_lack_of_memory(void)
+static void end_for_lack_of_memory(bool is_over_limit)
 {
-    message_print("out of memory");
+    message_print(is_over_limit ? "this needs more memory than is allowed; raise --max-memory"
+                                : "out of memory");
     _exit(STATUS_FAILED);
 }
 
@@ -44,8 +45,10 @@ static enum status run_command(const struct command *command, int argc, char **a
         help_print_command(command);
     else if (arguments.given[OPTION_VERSION])
         help_print_version();
-    else if (status == STATUS_DONE)
+    else if (status == STATUS_DONE) {
+        memory_set_limit(arguments.options.max_memory);
         status = command->run(&arguments.options, error);
+    }
     arguments_free(&arguments);
     return status;
 }

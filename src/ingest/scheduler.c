@@ -280,6 +280,9 @@ static void *run_worker(void *argument)
 
 bool ingest_run(struct ingest *ingest, double deadline, struct error *error)
 {
+    /* Long records and the windows of decoders are outside the limit. The groups keep to it by
+       themselves, with an error that lets --every save what it has. */
+    memory_waive_limit(true);
     pthread_mutex_lock(&ingest->lock);
     ingest->deadline = deadline;
     wake_other_workers(ingest);
@@ -293,6 +296,7 @@ bool ingest_run(struct ingest *ingest, double deadline, struct error *error)
     assert(ingest->backlog_size == 0 && ingest->backlog_scanners == 0);
     ingest->deadline = 0;
     pthread_mutex_unlock(&ingest->lock);
+    memory_waive_limit(false);
     return operands_check(ingest->operands, error);
 }
 
