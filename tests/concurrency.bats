@@ -31,7 +31,7 @@ has_open() {
 # start_blocked_writer SKETCH: returns once it is waiting for the lock. Sets `writer`.
 start_blocked_writer() {
     [[ -d /proc/self/fd ]] || skip 'there is no /proc'
-    pfcli merge -o dest.hyll <<<"$1" {held}<&- 3>&- &
+    env pfcli merge -o dest.hyll <<<"$1" {held}<&- 3>&- &
     writer=$!
     eventually grep -qx pfcli "/proc/$writer/comm"
     eventually has_open "$writer" "$(pwd -P)"

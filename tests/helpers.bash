@@ -10,6 +10,36 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
+# flunk MESSAGE: the test will fail, even if this is a substitution, a pipeline or a background job.
+flunk() {
+    echo "$1" >>"$BATS_TEST_TMPDIR.flunked"
+    return 1
+}
+
+exit_if_flunked() {
+    [[ -e $BATS_TEST_TMPDIR.flunked ]] || return 0
+    cat "$BATS_TEST_TMPDIR.flunked" >&2
+    exit 1
+}
+# Not in teardown, which a test file may replace.
+trap '[[ ${FUNCNAME-} != "${BATS_TEST_NAME:-none}" ]] || exit_if_flunked' RETURN
+
+# checked COMMAND...: a failure fails the test even in a subshell, whose status is easily dropped.
+# It is left to the caller under `fails`, `run` and `eventually`, and when a reader left early.
+checked() {
+    local status=0
+    "$@" || status=$?
+    if ((status != 0 && status != 128 + 13 && BASHPID != $$)); then
+        [[ " ${FUNCNAME[*]} " =~ \ (fails|run|eventually)\  ]] || flunk "status $status from: $*"
+    fi
+    return "$status"
+}
+
+# Write `env pfcli` to look at the status yourself in a subshell, or for $! to be pfcli's own PID.
+pfcli() {
+    checked command pfcli "$@"
+}
+
 # need COMMAND...: skips the test unless each is installed.
 need() {
     local name
@@ -23,9 +53,14 @@ need_tracing() {
     strace -o /dev/null true || skip 'processes cannot be traced here'
 }
 
-# need_library NAME: skips the test unless `pfcli --version` lists NAME.
+# has_library NAME: whether configure found the library that `pfcli --version` calls NAME.
+has_library() {
+    local -A macros=([zstd]=ZSTD [xz]=LZMA [bzip2]=BZ2 [pcre2]=PCRE2 [libsodium]=SODIUM)
+    grep -qx "#define HAVE_${macros[$1]:?no such library} 1" "$BUILD/config.h"
+}
+
 need_library() {
-    pfcli --version | grep -qw "$1" || skip "built without $1"
+    has_library "$1" || skip "built without $1"
 }
 
 # users FIRST LAST: prints user:FIRST to user:LAST.
@@ -55,8 +90,8 @@ fails() {
 
 # eventually COMMAND...: retries COMMAND until it succeeds; gives up rather than hang.
 eventually() {
-    local _
-    for _ in {1..1200}; do
+    local tries=$((${PFCLI_PATIENCE_SECONDS:-60} * 20))
+    while ((tries-- > 0)); do
         "$@" && return
         sleep 0.05
     done
@@ -64,7 +99,12 @@ eventually() {
     return 1
 }
 
+# some: copies its input, and fails the test if there is none. For the rows of a loop.
+some() {
+    grep -a '' || flunk "no rows in ${FUNCNAME[1]}"
+}
+
 # Prints the name of each command.
 commands() {
-    pfcli --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
+    pfcli --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' | some
 }

@@ -43,6 +43,7 @@ run_example() {
 
 # An example's Redis is the test's own, and its endless log ends.
 enter_samples() {
+    redis_start
     mkdir work wrappers
     wrap redis-cli "-s ${REDIS_SOCKET@Q} \"\$@\""
     wrap tail "\"\${@/#-[Ff]/-q}\""

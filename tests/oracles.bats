@@ -8,7 +8,7 @@ export LC_ALL=C
 
 # expect [-z]: makes `expected` from the elements on stdin, which must be many.
 expect() {
-    pfcli add --format=ascii "${1---raw}" - >expected
+    sketch_of "$@" >expected
     (($(pfcli count expected) > 50))
 }
 

@@ -20,7 +20,7 @@ load sketches
     fails 1 'raise --max-memory' pfcli distinct --exact --max-memory=1000000 input
 }
 
-@test "the bytes depend on the set alone, and fold into Redis's" {
+@test "the bytes depend on the set alone" {
     local precision count kernel threads
     for precision in {14..22}; do
         for count in $((1 << (precision - 3))) $(((1 << (precision - 3)) + 1)); do
@@ -35,7 +35,18 @@ load sketches
             tail -n +$((count / 3)) input | pfcli add --exact - >second
             pfcli merge first second | cmp - whole
             pfcli merge second first | cmp - whole
+            same "$(pfcli inspect whole | awk '$1 == "precision" { print $2 }')" "$precision"
+        done
+    done
+}
 
+@test "sketches of every precision fold into Redis's" {
+    local precision count
+    redis_start
+    for precision in {14..22}; do
+        for count in $((1 << (precision - 3))) $(((1 << (precision - 3)) + 1)); do
+            users 1 "$count" >input
+            pfcli add --precision="$precision" - input >whole
             xargs redis-cli -e -s "$REDIS_SOCKET" PFADD users <input >/dev/null
             pfcli merge --format=ascii whole >folded
             same "$(pfcli count folded)" "$(redis PFCOUNT users)"

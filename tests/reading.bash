@@ -4,9 +4,8 @@
 kernels() {
     local name
     for name in scalar avx2 avx512 neon; do
-        PFCLI_KERNEL=$name pfcli distinct /dev/null &>/dev/null && echo "$name"
-    done
-    return 0
+        PFCLI_KERNEL=$name env pfcli distinct /dev/null &>/dev/null && echo "$name"
+    done | some
 }
 
 # generate NAME ARGUMENT...: runs tests/records/NAME.py.
@@ -15,10 +14,16 @@ generate() {
     python3 -B "$SOURCE/tests/records/$1.py" "${@:2}"
 }
 
+# sketch_of [-z]: the ascii sketch of the input's lines, untrimmed, made without pfcli.
+sketch_of() {
+    generate sketch_of "$@"
+}
+
 # gives EXPECTED ARGUMENT...: with every kernel, `add -` prints, as ascii, what the file
 # EXPECTED holds.
 gives() {
     local kernel
+    grep -q HYLL "$1" || flunk "$1 holds no sketch"
     for kernel in ${KERNELS:=$(kernels)}; do
         PFCLI_KERNEL=$kernel pfcli add -q --format=ascii - "${@:2}" >.actual &&
             cmp .actual "$1" && continue
@@ -26,7 +31,6 @@ gives() {
         diff -a "$1" .actual | head -n 6 | cut -c 1-200 >&2
         return 1
     done
-    [[ $KERNELS ]]
 }
 
 # given FORMAT [ARGUMENT...]: printf to the file `input`.
@@ -43,7 +47,7 @@ finds() {
         shift
     done
     shift
-    { (($# == 0)) || printf '%s\0' "$@"; } | pfcli add -z --format=ascii - >.expected
+    sketch_of -z < <([[ $# == 0 ]] || printf '%s\0' "$@") >.expected
     gives .expected "${options[@]}" input
 }
 
@@ -61,7 +65,7 @@ refuses() {
 
 # said COMMAND...: what a command that succeeds prints on stderr.
 said() {
-    { "$@" >/dev/null || echo "status $?"; } 2>&1
+    { checked "$@" >/dev/null; } 2>&1
 }
 
 # repeat COUNT CHARACTER: the character may be an escape of tr.

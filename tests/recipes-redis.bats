@@ -4,6 +4,11 @@
 load helpers
 load redis
 
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    redis_start
+}
+
 backup() {
     "$SOURCE/samples/redis-backup" "$@" -s "$REDIS_SOCKET"
 }
@@ -59,7 +64,7 @@ pfadd() {
 @test "redis-load leaves the live key alone when pfcli fails" {
     pfadd live 1 50
     redis GET live >before
-    pfcli add - missing.log | fails 1 'pfcli: standard input' load_into live
+    env pfcli add - missing.log | fails 1 'pfcli: standard input' load_into live
     echo HYLLd123 | fails 1 'pfcli: standard input' load_into live
     redis GET live | cmp before -
     same "$(redis DBSIZE)" 1

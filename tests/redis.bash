@@ -1,4 +1,4 @@
-# Gives each test a Redis server of its own, on a Unix socket in the test's folder.
+# A Redis server of the test's own, on a Unix socket in its folder.
 
 redis() {
     redis-cli -s "$REDIS_SOCKET" "$@"
@@ -8,9 +8,8 @@ redis_answers() {
     [[ $(redis PING 2>&1) == PONG ]]
 }
 
-setup() {
+redis_start() {
     need redis-server redis-cli
-    cd "$BATS_TEST_TMPDIR" || return
     REDIS_SOCKET=$BATS_TEST_TMPDIR/.redis
     redis-server --port 0 --unixsocket "$REDIS_SOCKET" --save '' >/dev/null 3>&- &
     redis_pid=$!

@@ -5,6 +5,11 @@ load helpers
 load redis
 load sketches
 
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    redis_start
+}
+
 # elements SEED COUNT: words of 1 to 40 letters and digits.
 elements() {
     awk -v state="$1" -v count="$2" 'BEGIN {
