@@ -50,6 +50,10 @@ stage_tests() {
     tests/run
 }
 
+stage_stub() {
+    .ci/stub
+}
+
 stage_format() {
     sources '*.[ch]' | xargs clang-format --dry-run -Werror
 }
@@ -124,7 +128,7 @@ stage_address() {
 
 stage_threads() {
     build threads --enable-assertions CC=clang CFLAGS='-O1 -g -fsanitize=thread'
-    without_reports check threads tests/{threads,every,streams}.bats
+    without_reports check_all_but_plain threads
 }
 
 # check_installation BUILD-FOLDER
