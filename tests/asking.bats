@@ -162,6 +162,7 @@ row() {
     pfcli add -f 3 --by 1,2 - in | awk '{ print $2 "\t" $3 >"many/" $1 }' FS='\t'
     same "$(pfcli count -j 3 --by 2 'many/{}')" "$(pfcli distinct --precision 14 -f 3 --by 2 in)"
     same "$(pfcli merge -j 3 --by 2 'many/{}')" "$(pfcli add -f 3 --by 2 - in)"
+    same "$(pfcli count -j 3 --by 2 'many/{}' | cut -f 1 | xargs)" '0 1 2 3 4 5 6'
 }
 
 @test "a period of another kind after = is refused, since it could never match" {

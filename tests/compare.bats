@@ -37,6 +37,7 @@ near() {
     local forward="$a $b $union $both $both_low $both_high $only_a $only_b"
     compare_ranges 48001 53000 1 50000
     same "$b $a $union $both $both_low $both_high $only_b $only_a" "$forward"
+    near "$union" 53000 1500
 }
 
 @test "empty sets share nothing" {
@@ -69,6 +70,7 @@ near() {
 @test "standard input and streams are taken as their unions" {
     compare_ranges 1 20 11 40
     seq 1 20 | sed 's/.*/& user:&/' | pfcli add -f 2 --by 1 - | pfcli compare - b.hyll | diff rows -
+    same "$a $b $union" '20 30 40'
 }
 
 @test "json and chart show the same figures" {

@@ -13,7 +13,7 @@ use() {
 check_sound() {
     use "$1"
     users 1 100000 >plain
-    pfcli add --format=ascii - plain >expected
+    sketch_of <plain >expected
     "$1" -1 <plain >input.txt
     gives expected input.txt
     pfcli add --format=ascii - < <(cat input.txt) | cmp - expected
@@ -118,7 +118,7 @@ check_damaged() {
 @test "BGZF is read to its end" {
     need bgzip
     users 1 100000 >plain
-    pfcli add --format=ascii - plain >expected
+    sketch_of <plain >expected
     { head -n 50000 plain | bgzip && tail -n 50000 plain | bgzip; } >input
     gives expected input
 }
@@ -167,7 +167,7 @@ check_damaged() {
     for program in zstd xz bzip2; do
         need "$program"
         echo a | "$program" >input
-        if pfcli --version | grep -qw "$program"; then
+        if has_library "$program"; then
             finds -- a
         else
             refuses "this is $program*built without*$program -dc" input

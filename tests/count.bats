@@ -193,6 +193,7 @@ windows() {
             seq -f '2026-11-%02.0f.hyll' $((day - length + 1)) "$day" |
                 xargs pfcli count --ignore-missing
         done >expected
+        same "$(wc -l <expected)" ${#files[@]}
         pfcli count --window "$length" "${files[@]}" | cut -f 2 | diff expected -
     done
 }

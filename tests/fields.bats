@@ -31,8 +31,9 @@ lines() {
 }
 
 @test "the same values make the same element in every format" {
+    sketch_of <<<$'192.0.2.1\tcurl' >expected
     given '192.0.2.1 curl\n'
-    pfcli add --format=ascii - -f 1,2 input >expected
+    gives expected -f 1,2 input
     given '192.0.2.1 - - [03/Nov/2026:14:05:09 +0000] "GET / HTTP/1.1" 200 1 "-" " curl"\n'
     gives expected --log -f ip,agent input
     given 'a,b\n" curl ",192.0.2.1\n'
@@ -74,7 +75,7 @@ lines() {
 @test "a salt is never ignored, even without libsodium" {
     echo secret >salt
     given a
-    if pfcli --version | grep -qw libsodium; then
+    if has_library libsodium; then
         [[ $(pfcli add - --salt-file salt input) != "$(pfcli add - input)" ]]
     else
         refuses 'built without libsodium' --salt-file salt input
@@ -169,7 +170,7 @@ lines() {
 
 @test "a glob with many stars does not take exponential time" {
     repeat 100000 a >input
-    same "$(timeout 60 pfcli distinct --where "1=$(lines 40 '*a' | tr -d '\n')*b" input)" 0
+    same "$(checked timeout 60 pfcli distinct --where "1=$(lines 40 '*a' | tr -d '\n')*b" input)" 0
 }
 
 @test "records that --where leaves out are not skipped ones" {

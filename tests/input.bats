@@ -115,7 +115,7 @@ utf16() {
 @test "UTF-16 that grows as UTF-8 loses nothing at the edges of chunks" {
     seq -f '語😀語é%.0f' 100000 >narrow
     utf16 LE <narrow >input
-    pfcli add --format=ascii - narrow >expected
+    sketch_of <narrow >expected
     gives expected input
 }
 
@@ -175,7 +175,8 @@ utf16() {
     local name
     [[ -r /proc/filesystems && -r /sys/devices/system/cpu/online ]] || skip 'no /proc or /sys'
     for name in /proc/filesystems /sys/devices/system/cpu/online; do
-        pfcli add - "$name" | cmp - <(pfcli add - < <(cat "$name"))
+        sketch_of <"$name" >expected
+        gives expected --raw "$name"
     done
 }
 

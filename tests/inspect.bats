@@ -66,6 +66,7 @@ END
 @test "--registers and the chart agree with the bytes of a dense sketch" {
     users 1 30000 | pfcli add --format=ascii a.hyll
     tail -c +6 a.hyll | od -An -v -tu1 -w1 | awk '$1 > 48 { print NR - 1 "\t" $1 - 48 }' >expected
+    (($(wc -l <expected) > 13000))
     pfcli inspect --registers a.hyll | diff expected -
     cut -f 2 expected | sort -n | uniq -c | awk '{ print $2, $1 }' |
         diff - <(pfcli inspect a.hyll | awk '/^rank/ && $3 { print $2, $3 }')

@@ -54,7 +54,7 @@ load reading
     need jq
     local layout threads
     seq 30000 | jq -c '{s: "]}\"\\", o: {k: [{k: 0}]}, k: (. * 7), t: [., {u: "u\(.)"}], z: .}' >lines
-    jq -r '"\(.k)\t\(.t[0])\t\(.t[1].u)\t\(.z)"' lines | pfcli add --format=ascii - >expected
+    jq -r '"\(.k)\t\(.t[0])\t\(.t[1].u)\t\(.z)"' lines | sketch_of >expected
     for layout in cat 'jq .' 'jq -s .' 'jq -cs .' 'jq -cj .' 'jq --tab [.]' 'jq -c [.]'; do
         $layout <lines >input
         for threads in 1 3; do

@@ -32,6 +32,7 @@ make_days() {
         { users 1 20000 && users "${day}00001" "${day}10000"; } | pfcli add "2026-11-0$day.hyll"
     done
     pfcli count --new ./*.hyll >rows
+    same "$(wc -l <rows)" 9
     pfcli count --each ./*.hyll | diff - <(cut -f 1,2 rows)
     same "$(awk '$2 != $3 + $4 || (NR == 1 ? $4 != 0 : $3 < 9000 || $3 > 11000)' rows)" ''
 }

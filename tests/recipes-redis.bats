@@ -2,6 +2,7 @@
 # The Redis recipes in samples/, against a real server.
 
 load helpers
+load reading
 load redis
 
 setup() {
@@ -27,9 +28,8 @@ pfadd() {
     for last in 100 20000; do
         pfadd "$key" 1 "$last"
         backup "$key" "my backup.hyll"
-        users 1 "$last" | pfcli add expected.hyll
-        cmp <(pfcli merge --format ascii expected.hyll) \
-            <(pfcli merge --format ascii "my backup.hyll")
+        users 1 "$last" | sketch_of >expected
+        pfcli merge --format ascii "my backup.hyll" | cmp expected -
     done
 }
 
@@ -72,7 +72,8 @@ pfadd() {
 
 @test "redis-load fails and clears up when the live key is no sketch" {
     redis SET live hello
-    users 1 10 | pfcli add - | fails 1 WRONGTYPE load_into live
+    users 1 10 | pfcli add sound.hyll
+    fails 1 WRONGTYPE load_into live <sound.hyll
     same "$(redis GET live)" hello
     same "$(redis DBSIZE)" 1
 }

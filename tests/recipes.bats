@@ -2,6 +2,7 @@
 # The recipes in samples/, used as their comments describe.
 
 load helpers
+load reading
 
 SAMPLES=$SOURCE/samples
 AWKWARD="-it's a \$(touch ran) *;"
@@ -14,7 +15,7 @@ rotate() {
 }
 
 as_cron() {
-    env -i PATH="$BUILD:/usr/bin:/bin" "$@" <&-
+    checked env -i PATH="$BUILD:/usr/bin:/bin" "$@" <&-
 }
 
 @test "daily-readers under cron is silent, and keeps each day's readers without the bots" {
@@ -24,10 +25,8 @@ as_cron() {
     local day
     for day in 02 03 04 05 06 07 08; do
         grep -F "[$day/Nov/2026" "$SAMPLES/access.log" | grep -v -e Bot -e spider -e '" 404 ' |
-            awk -F '"' '{ split($1, word, " "); print word[1] "\t" $6 }' |
-            pfcli add "expected-$day.hyll"
-        cmp <(pfcli merge --format=ascii "expected-$day.hyll") \
-            <(pfcli merge --format=ascii "./$AWKWARD-days/2026-11-$day.hyll")
+            awk -F '"' '{ split($1, word, " "); print word[1] "\t" $6 }' | sketch_of >expected
+        pfcli merge --format=ascii "./$AWKWARD-days/2026-11-$day.hyll" | cmp expected -
     done
     [[ ! -e ran ]]
 }
@@ -38,6 +37,7 @@ as_cron() {
     as_cron "$SAMPLES/daily-readers" nightly log.1 log
     as_cron "$SAMPLES/daily-readers" single "$SAMPLES/access.log"
     diff -r -x .resume single nightly
+    same "$(echo nightly/*.hyll)" "$(echo nightly/2026-11-0{2..8}.hyll)"
 }
 
 @test "parallel-readers gives the sketches of a single run" {

@@ -16,8 +16,7 @@ setup() {
     generate random_text ' ' $'\t' '   ' >input
     grep -P x /dev/null || (($? == 1)) || skip 'grep has no -P'
     for pattern in '[a-z]\w*' '(?i)(?<=\s)[^a\s]{2,}' '^\s*\K\S+' '\S+(?=\s*$)'; do
-        grep -anoP "$pattern" input | awk -F : '!seen[$1]++' | cut -d : -f 2- |
-            pfcli add --format=ascii - >expected
+        grep -anoP "$pattern" input | awk -F : '!seen[$1]++' | cut -d : -f 2- | sketch_of >expected
         (($(pfcli count expected) > 20))
         gives expected --regex "$pattern" input
     done

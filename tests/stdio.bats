@@ -67,7 +67,7 @@ redirected() {
 }
 
 @test "in an empty environment, success is silent and the results are the same" {
-    local bare=(env -i "$BUILD/pfcli")
+    local bare=(checked env -i "$BUILD/pfcli")
     same "$("${bare[@]}" add cron.hyll input 2>&1 </dev/null)" ''
     same "$("${bare[@]}" merge -o copy.hyll cron.hyll 2>&1 </dev/null)" ''
     cmp a.hyll copy.hyll

@@ -91,6 +91,8 @@ pfcli_as_user() {
     pfcli merge -o folder/dest.hyll <<<$A
     pfcli merge -o folder/dest.hyll --replace <<<$BOTH
     same "$(snapshot folder) $(stat -c %Y folder)" "$before 0"
+    pfcli merge -o folder/dest.hyll --replace <<<$A
+    [[ $(snapshot folder) != "$before" ]]
 }
 
 @test "the mode survives, whatever the umask" {

@@ -42,7 +42,7 @@ repeated() {
     tr -d '\n' <lines >joined
     sed 's/$/\r/' lines >crlf
     sed "s/^/key$T/" lines >keyed
-    registers filler own >expected
+    { seq -f $'%.0f\t1' 0 699 && seq -f $'%.0f\t9' 1000 3999; } >expected
     local layout
     for layout in lines joined crlf keyed; do
         registers -j 1 $layout | diff expected -

@@ -2,6 +2,7 @@
 # Reading tagged sketches: damage, spellings that no writer makes, and long lines.
 
 load helpers
+load reading
 load sketches
 
 # rising COUNT: that many hashes.
@@ -41,11 +42,13 @@ END
 
 @test "long lines unite alike from files, pipes and threads" {
     local option part threads
+    users 100000 500000 | sketch_of >folded
     for option in --precision={18,22} --exact; do
         for part in 1 2 3; do
             users "${part}00000" "$((part + 2))00000" | pfcli add "$option" -
         done >stream
         users 100000 500000 | pfcli add "$option" - >expected
+        pfcli merge --format=ascii expected | cmp - folded
         for threads in 1 2 7; do
             pfcli merge -j $threads stream | cmp - expected
         done

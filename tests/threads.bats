@@ -144,7 +144,7 @@ check_format() {
     for number in 1 2 3 4; do
         users "${number}0000" "${number}0500" && repeat 2500000 "$number" && echo " $number"
     done >input
-    pfcli add --format=ascii - -j 1 input >expected
+    sketch_of <input >expected
     every_way expected
     { head -n 502 input | sed 's/^user:/user /' && cat input; } >faulty
     refuses "faulty: line 503: it has no field '2'" --strict -j 5 -f 2 faulty
@@ -176,5 +176,5 @@ check_format() {
     pfcli add - -j 3 -f 2 --by 1 runs >together
     rev runs | LC_ALL=C sort | rev | pfcli add - -j 1 -f 2 --by 1 | cmp - together
     grep $'^21\t' together | cut -f 2 | pfcli merge --format=ascii |
-        cmp - <(pfcli add --format=ascii - -f 2 --where 1=21 runs)
+        cmp - <(awk '$1 == 21 { print $2 }' runs | sketch_of)
 }

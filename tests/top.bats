@@ -10,7 +10,7 @@ largest() {
 
 @test "the top keys are those that a stable sort finds, on any number of threads" {
     awk 'BEGIN { for (i = 0; i < 60000; i++) print (i * i) % 39989 % (i + 1), i }' >input
-    pfcli distinct -f 2 --by 1 input >all
+    cut -d ' ' -f 1 input | LC_ALL=C sort | uniq -c | awk '{ print $2 "\t" $1 }' >all
     pfcli add --exact -f 2 --by 1 - input >stream
     local top threads
     for top in 1 10 9000 2147483647; do

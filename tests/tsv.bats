@@ -11,7 +11,7 @@ load reading
 
 @test "TSV agrees with cut, whatever quotes stand where the input is cut" {
     seq 100000 | awk 'BEGIN { print "a\tb\tc" } { print "\"" $1 "\t\t\"" $1 % 999 "\"\"" }' >input
-    tail -n +2 input | cut -f 3 | pfcli add --format=ascii - >expected
+    tail -n +2 input | cut -f 3 | sketch_of >expected
     gives expected --tsv -j 3 -f c input
     gives expected --tsv --no-header --skip-lines=1 -f 3 input
 }

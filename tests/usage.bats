@@ -83,7 +83,9 @@ load helpers
     for arguments in 'add - input' 'distinct input' 'count stream' 'merge stream' \
         'inspect --registers stream' 'compare stream stream'; do
         xargs pfcli <<<"$arguments -j 1" >one
-        xargs pfcli <<<"$arguments -j 3" | cmp one -
+        [[ -s one ]]
+        xargs pfcli <<<"$arguments -j 3" >three
+        cmp one three
     done
 }
 

@@ -70,7 +70,7 @@ load reading
     same "$(generate each_split input pfcli distinct --skip-lines=1)" 4
     refuses "line 5: it has no field '2'" --skip-lines=3 --strict -f 2 input
     seq 300000 >input
-    seq 100001 300000 | pfcli add --format=ascii - >expected
+    seq 100001 300000 | sketch_of >expected
     gives expected --skip-lines=100000 input
 }
 

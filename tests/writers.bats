@@ -53,7 +53,7 @@ need_leases() {
     done
     exec {feed}>&-
     wait $!
-    cmp <(pfcli merge dest.hyll) <(pfcli add - input)
+    pfcli merge --format=ascii dest.hyll | cmp - <(sketch_of <input)
 }
 
 @test "another user's fresh file loses its unended line to add, with a warning" {

@@ -1,5 +1,5 @@
-"""Writes small tables that invite a wrong header or separator, as table-N.csv, and what Python's
-csv module finds in the column `user` of each as table-N.users, with a NUL after each value.
+"""Writes small tables that invite a wrong header or separator, as table-N.csv, and the sketch
+of what Python's csv module finds in the column `user` of each as table-N.hyll.
 
 random_tables.py COUNT
 """
@@ -10,6 +10,8 @@ import random
 import sys
 from collections.abc import Callable
 from pathlib import Path
+
+from model import murmur, sketch
 
 SEPARATORS = ",;\t|"
 WORDS = ["user", "admin", "dev", "ops", "guest"]
@@ -61,7 +63,8 @@ def main(count: int) -> None:
         preamble, table = make_table(separator)
         rows = csv.DictReader(io.StringIO(table, newline=""), delimiter=separator)
         Path(f"table-{number}.csv").write_bytes((preamble + table).encode())
-        Path(f"table-{number}.users").write_text("".join(row["user"] + "\0" for row in rows))
+        users = sketch(murmur(row["user"].encode()) for row in rows)
+        Path(f"table-{number}.hyll").write_bytes(users + b"\n")
 
 
 main(int(sys.argv[1]))
