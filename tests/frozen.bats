@@ -5,6 +5,7 @@ load helpers
 load sketches
 
 OLD=$SOURCE/tests/frozen/1.0
+TWO=$SOURCE/tests/frozen/2.0
 TAGGED=$SOURCE/tests/frozen/tagged
 
 # precision_option FILE: what makes a sketch like this file of frozen/tagged.
@@ -66,5 +67,115 @@ precision_option() {
         cat "$file" >old.hyll
         users 1 5000 | pfcli add old.hyll
         users 1 5000 | pfcli add "$(precision_option "$file")" - | cmp - old.hyll
+    done
+}
+
+# counts EXPECTED ARGUMENT...: count prints this, with = for TAB and | between lines.
+counts() {
+    pfcli count "${@:2}" >.counted
+    same "$(tr '\t' = <.counted | paste -s -d '|')" "$1"
+}
+
+# copy_two: fills the test's folder with a copy of frozen/2.0 that can be changed.
+copy_two() {
+    cp -R "$TWO/." .
+    chmod -R u+w .
+}
+
+# add_visits KEY DEST [OPTION...]: users 51 to 70 come on the last day of frozen/2.0, of whom ten
+# are new, and five users on the day after it.
+add_visits() {
+    {
+        echo time,path,user
+        users 51 70 | sed 's|^|2026-11-03T10:00:00Z,/,|'
+        users 1 5 | sed 's|^|2026-11-04T10:00:00Z,/,|'
+    } | pfcli add -q --csv -f user --by "$@"
+}
+
+@test "single sketches of 2.0 open whole" {
+    local name
+    counts 0 "$TWO/plain-0.hyll"
+    counts 60 "$TWO/field.hyll"
+    for name in {plain,fine,exact,salted}-100 mixed; do
+        counts 100 "$TWO/$name.hyll"
+    done
+    for name in {plain,fine,exact}-100.hyll mixed.hyll; do
+        pfcli merge --format=redis -o "$name" "$TWO/$name"
+        cmp "$name" "$OLD/redis-100.hyll"
+    done
+    for name in {plain,fine}-10000.hyll unkeyed.stream; do
+        pfcli merge --format=redis -o "$name" "$TWO/$name"
+        cmp "$name" "$OLD/redis-10000.hyll"
+    done
+}
+
+@test "single sketches of 2.0 take additions and keep their precision" {
+    local name
+    copy_two
+    users 1 100 | pfcli add plain-0.hyll
+    counts 100 plain-0.hyll
+    for name in plain-100 fine-100 exact-100 mixed; do
+        users 51 10000 | pfcli add "$name.hyll"
+    done
+    counts 10089 plain-100.hyll
+    counts 10089 mixed.hyll
+    counts 10000 fine-100.hyll
+    counts 10000 exact-100.hyll
+    users 51 10000 | pfcli add -q --salt-file=salt salted-100.hyll
+    counts 10000 salted-100.hyll
+    { echo user && users 51 100; } | pfcli add --csv -f user:lower field.hyll
+    counts 100 field.hyll
+}
+
+@test "sketches of 2.0 still refuse other salts and fields" {
+    copy_two
+    users 1 5 >input
+    fails 1 '*salt*' pfcli add salted-100.hyll input
+    fails 1 '*salt*' add_visits time:day days-salted.hyll
+    fails 1 '*--allow-mixed*' pfcli add field.hyll input
+    printf 'time,path\n2026-11-03T10:00:00Z,/\n' >input
+    fails 1 '*--allow-mixed*' pfcli add --csv -f path --by time:day days.hyll input
+    rm input
+    diff -r -x '.*' . "$TWO"
+}
+
+@test "days of 2.0 open whole, from files, folders and streams" {
+    local name
+    for name in days{,-fine,-exact,-salted,-ascii}.hyll days.stream 'days/{}.hyll'; do
+        counts '2026-11-02=30|2026-11-03=40' --each "$TWO/$name"
+        counts 60 "$TWO/$name"
+    done
+}
+
+@test "keys of 2.0 with two columns open whole, wherever the columns are" {
+    local name
+    for name in pages.{hyll,stream} 'pages-by-day/{}.hyll' 'pages/{}/{}.hyll'; do
+        counts '2026-11-02=/=10|2026-11-02=/a b=20|2026-11-03=/=40' --each "$TWO/$name"
+        counts 60 "$TWO/$name"
+    done
+}
+
+@test "odd keys of 2.0 open and take additions" {
+    copy_two
+    counts '-=1|HYLLs#1=1|\xff=1|a\\b=1|a\tb=1' --each odd-keys.hyll
+    printf '%b,user:2\n' 'a\tb' '' | pfcli add -d , --by 1 -f 2 odd-keys.hyll
+    counts '-=2|HYLLs#1=1|\xff=1|a\\b=1|a\tb=2' --each odd-keys.hyll
+}
+
+@test "keyed files and folders of 2.0 take additions" {
+    local name days='2026-11-02=30|2026-11-03=50|2026-11-04=5'
+    copy_two
+    for name in days{,-fine,-exact,-ascii}.hyll 'days/{}.hyll'; do
+        add_visits time:day "$name"
+        counts "$days" --each "$name"
+    done
+    add_visits time:day days-salted.hyll --salt-file=salt
+    counts "$days" --each days-salted.hyll
+    add_visits time:day - >new.stream
+    cat days.stream new.stream | pfcli merge >joined.stream
+    counts "$days" --each joined.stream
+    for name in pages.hyll 'pages-by-day/{}.hyll' 'pages/{}/{}.hyll'; do
+        add_visits time:day,path "$name"
+        counts '2026-11-02=/=10|2026-11-02=/a b=20|2026-11-03=/=50|2026-11-04=/=5' --each "$name"
     done
 }
