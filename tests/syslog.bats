@@ -29,6 +29,71 @@ Nov 13 14:05:09 2001:db8:: su: x|Nov 13 14:05:09=2001:db8::=su=-=x
 EOF_CASES
 }
 
+# splits: each line of standard input has a line of a log, a bar, and its host, program and message.
+splits() {
+    local line expected kernel found
+    while IFS='|' read -r line expected; do
+        given 'Nov  3 14:05:09 %b\n' "$line"
+        for kernel in $(kernels); do
+            found=$(PFCLI_KERNEL=$kernel pfcli distinct --strict --syslog -f time \
+                --by host,program,message input)
+            same "${found//$'\t'/=}" "$expected=1"
+        done
+    done
+}
+
+@test "--syslog takes no priority, year, zone or remark for the host or the program" {
+    splits <<'EOF_CASES'
+box auth.info sshd[1]: x|box=sshd=x
+(none) local7.warn kernel: x|(none)=kernel=x
+box syslog.info -- MARK --|box=-=-- MARK --
+box <190> su: x|box=su=x
+aix auth\x7csecurity:info sshd[1]: x|aix=sshd=x
+aix daemon:err\x7cerror ftpd: x|aix=ftpd=x
+<auth.info> bsd sshd[1]: x|bsd=sshd=x
+<4.6> bsd sshd[1]: x|bsd=sshd=x
+2019 wlan authmgr[1]: x|wlan=authmgr=x
+2019 192.0.2.1 <stm 5> x|192.0.2.1=-=<stm 5> x
+2019 2026 su: x|2026=su=x
+UTC 2019 gate su: x|gate=su=x
+CEST 2019 gate su: x|gate=su=x
+GMT gate su: x|gate=su=x
+-05:00 gate su: x|gate=su=x
+--- last message repeated 1 time ---|-=-=--- last message repeated 1 time ---
+last message repeated 2 times|-=-=last message repeated 2 times
+-- MARK --|-=-=-- MARK --
+app[7] x y|-=app=x y
+EOF_CASES
+}
+
+@test "--syslog keeps hosts and programs that only look like something else" {
+    splits <<'EOF_CASES'
+user.info sshd[1]: x|user.info=sshd=x
+mail.info mail.info postfix[1]: x|mail.info=postfix=x
+gate user.info: x|gate=user.info=x
+gate user.info[3]: x|gate=user.info=x
+gate mail:info is x|gate=mail=info is x
+gate example.info is up|gate=-=example.info is up
+gate su: auth.info x: y|gate=su=auth.info x: y
+2026 sshd[1]: error: x|2026=sshd=error: x
+2026 auth.info sshd[1]: x|2026=sshd=x
+2026 -- MARK --|2026=-=-- MARK --
+2026 last message repeated 2 times|2026=-=last message repeated 2 times
+4711 no tag here|4711=-=no tag here
+UTC su: x|UTC=su=x
+TEST no tag here|TEST=-=no tag here
+last su: x|last=su=x
+[::1] su: x|[::1]=su=x
+gate[192.0.2.1] su: x|gate[192.0.2.1]=su=x
+EOF_CASES
+}
+
+@test "--syslog takes the year and the offset that follow the clock" {
+    given 'Nov  3 23:05:09 2019 a su: x\nNov  3 23:05:09 -0500 2018 b su: x\n'
+    pfcli distinct --strict --syslog -f host --by day --time-zone UTC input >days
+    same "$(<days)" $'2018-11-04\t1\n2019-11-03\t1'
+}
+
 @test "--syslog reads what logger writes" {
     need logger
     local style

@@ -43,6 +43,13 @@ static bool list_fields(const struct record_request *request, struct buffer *lis
     return true;
 }
 
+static bool starts_with_tag(struct text rest)
+{
+    struct text word;
+    text_split(&rest, ' ', &word);
+    return word.size > 1 && word.data[word.size - 1] == ':';
+}
+
 /* Many other logs start with a time too, so a host and a tag must follow it. */
 static bool fits(struct text line)
 {
@@ -51,9 +58,18 @@ static bool fits(struct text line)
         return stamp.last_word;
     struct text rest = text_after(line, stamp.last_word);
     struct text word;
-    for (size_t i = 0; i < 3; i++)
-        text_split(&rest, ' ', &word);
-    return word.size > 1 && word.data[word.size - 1] == ':';
+    text_split(&rest, ' ', &word);
+    /* A year or a priority may stand beside the host. */
+    for (bool has_host = false; text_split(&rest, ' ', &word);) {
+        const bool is_extra = syslog_is_year(word) || syslog_is_bracketed_priority(word) ||
+                              syslog_names_priority(word, '.');
+        if (has_host && !is_extra)
+            return false;
+        has_host |= !is_extra;
+        if (starts_with_tag(rest))
+            return true;
+    }
+    return false;
 }
 
 static bool scan(struct records *records)

@@ -1,4 +1,5 @@
-/* Recognizing the time that starts a line of a system log. Its value is the modifiers' concern. */
+/* Recognizing the time and the priority that stamp a line of a system log. The time's value is the
+   modifiers' concern. */
 #ifndef PFCLI_FORMATS_SYSLOG_STAMP_H
 #define PFCLI_FORMATS_SYSLOG_STAMP_H
 
@@ -50,6 +51,44 @@ static ALWAYS_INLINE struct syslog_stamp syslog_find_stamp(struct text line)
     }
     stamp.last_word = syslog_has_clock(line, clock) ? clock : 0;
     return stamp;
+}
+
+static ALWAYS_INLINE bool syslog_is_year(struct text word)
+{
+    return word.size == 4 && (memcmp(word.data, "20", 2) == 0 || memcmp(word.data, "19", 2) == 0) &&
+           is_digit(word.data[2]) && is_digit(word.data[3]);
+}
+
+static inline bool syslog_is_among(struct text word, const char *const *names)
+{
+    while (*names && !text_equal_caseless(word, text_of(*names)))
+        names++;
+    return *names != NULL;
+}
+
+/* Whether the word is a facility and a level with `joint` between them, as in auth.info. */
+static inline bool syslog_names_priority(struct text word, uint8_t joint)
+{
+    static const char *const facilities[] = {
+        "auth",     "auth|security", "authpriv", "console", "cron",   "daemon", "ftp",
+        "kern",     "local0",        "local1",   "local2",  "local3", "local4", "local5",
+        "local6",   "local7",        "lpr",      "mail",    "mark",   "news",   "ntp",
+        "security", "syslog",        "user",     "uucp",    NULL};
+    static const char *const levels[] = {
+        "alert", "crit",   "debug", "emerg", "emerg|panic", "err",          "error", "err|error",
+        "info",  "notice", "panic", "warn",  "warning",     "warn|warning", NULL};
+    struct text facility;
+    return text_split(&word, joint, &facility) && syslog_is_among(word, levels) &&
+           syslog_is_among(facility, facilities);
+}
+
+/* BSD's syslogd -v writes <4.6> or <auth.info>, and BusyBox <38> if it knows no name. */
+static ALWAYS_INLINE bool syslog_is_bracketed_priority(struct text word)
+{
+    if (word.size < strlen("<0>") || word.data[0] != '<' || word.data[word.size - 1] != '>')
+        return false;
+    return (is_digit(word.data[1]) && is_digit(word.data[word.size - 2])) ||
+           syslog_names_priority((struct text){word.data + 1, word.size - 2}, '.');
 }
 
 #endif
