@@ -26,6 +26,40 @@ SRC=a id=1 [SRC=b id=2 ]|1
 EOF_CASES
 }
 
+@test "--logfmt takes auditd's single quotes off, and leaves other apostrophes" {
+    local line expected
+    while IFS='|' read -r line expected; do
+        given '%b\n' "$line"
+        finds --strict --logfmt -f id -- "$expected"
+    done <<'EOF_CASES'
+pid=1 msg='id=1 res=ok'|1
+pid=1 msg='op=x id=1'|1
+pid=1 msg='id=1' x=2|1
+msg='op=x acct="a' b" id=1'\x1dUID="root"|1
+msg='op=x why='a b' who=O'Brien id=1'|1
+msg='op=x id="1"'|1
+msg='op=x id='1' res=ok'|'1'
+msg='op=x res=ok'\x1did=1|1
+id=1\x1dARCH=x86_64|1
+id=1\x1d|1
+id=James'|James'
+id='1'|'1'
+msg='a b' id=James'|James'
+msg=can't id=James'|James'
+note="msg='a" id=James'|James'
+sql='id=0' xmsg='id=0' id=1|1
+EOF_CASES
+    given "msg='word' id=01\03521A\n"
+    finds --logfmt -f msg -- "'word'"
+    finds --logfmt -f id -- $'01\03521A'
+}
+
+@test "columns lists the keys within and after auditd's single quotes" {
+    printf "pid=1 msg='op=a res=ok'%b\n" '' '\035UID="root"' >input
+    pfcli columns --logfmt input >listed
+    same "$(tr '\t' = <listed | paste -s -d ' ')" 'UID=1=1 msg=1=2 op=1=2 pid=1=2 res=1=2'
+}
+
 @test "--logfmt finds keys and strings at any distance" {
     local size
     for size in {1..200}; do

@@ -1,5 +1,11 @@
 /* Finding the values of keys. A key starts a word and stands outside strings. The first one counts,
-   because a firewall repeats SRC= and others for the packet that an ICMP error quotes. */
+   because a firewall repeats SRC= and others for the packet that an ICMP error quotes.
+
+   auditd wraps some pairs in single quotes, and may add more after a group separator (GS):
+
+       pid=1 msg='op=login res=failed'<GS>UID="root"
+
+   Any other apostrophe is plain text. */
 #include <config.h>
 
 #include "formats/logfmt/scan.h"
@@ -9,6 +15,79 @@
 #include "simd/find_template.h"
 
 #define OPEN_VALUE UINT32_MAX
+#define WRAP_OPENING "msg='"
+
+enum {
+    GROUP_SEPARATOR = 0x1d,
+    AUDIT_LINE_MAX = 16 * 1024, /* auditd's records are under 9 kB; this bounds closes_wrap() */
+};
+
+static ALWAYS_INLINE bool starts_word(const uint8_t *text, struct span line, uint32_t at)
+{
+    return at == line.start || is_blank(text[at - 1]) || text[at - 1] == GROUP_SEPARATOR;
+}
+
+static bool follows_wrap_opening(const uint8_t *text, struct span line, uint32_t at)
+{
+    const uint32_t size = (uint32_t)strlen(WRAP_OPENING);
+    return at - line.start >= size && memcmp(text + at - size, WRAP_OPENING, size) == 0 &&
+           starts_word(text, line, at - size);
+}
+
+static ALWAYS_INLINE bool starts_key(const uint8_t *text, struct span line, uint32_t at)
+{
+    return starts_word(text, line, at) ||
+           (text[at - 1] == '\'' && follows_wrap_opening(text, line, at));
+}
+
+/* Whether the apostrophe at `last`, which ends a value, closes msg='. In the line
+   `msg='a b='c' d=e' f=James'`, only the one after e does. */
+static bool closes_wrap(const uint8_t *text, struct span line, uint32_t last)
+{
+    if (last - line.start > AUDIT_LINE_MAX)
+        return false;
+    size_t depth = 0;
+    for (uint32_t at = line.start; (at = find_either(text, at, last, '\'', '"')) < last; at++) {
+        const bool follows_equals = at > line.start && text[at - 1] == '=';
+        if (text[at] == '"')
+            at = follows_equals ? find_unescaped_quote(text, at + 1, last) : at;
+        else if (depth == 0)
+            depth = follows_wrap_opening(text, line, at + 1);
+        else if (follows_equals)
+            depth++;
+        else if (starts_word(text, line, at + 2))
+            depth--;
+        if (at == last)
+            break;
+    }
+    return depth == 1;
+}
+
+/* Barcodes hold group separators too, but after auditd's comes a key in capitals, or nothing. */
+static bool starts_added_pairs(const uint8_t *text, uint32_t at, uint32_t end)
+{
+    while (at < end && ((text[at] >= 'A' && text[at] <= 'Z') || text[at] == '_'))
+        at++;
+    return at == end ? text[at - 1] == GROUP_SEPARATOR : text[at] == '=';
+}
+
+static ALWAYS_INLINE uint32_t find_word_end(const uint8_t *text, uint32_t from, uint32_t end)
+{
+    while (from < end) {
+        const block loaded = block_load(text + from);
+        const uint64_t found = block_between(loaded, '\t', ' ');
+        from += mask_first(found);
+        if (!found)
+            continue;
+        if (from >= end)
+            break;
+        if (is_blank(text[from]) ||
+            (text[from] == GROUP_SEPARATOR && starts_added_pairs(text, from + 1, end)))
+            return from;
+        from++;
+    }
+    return end;
+}
 
 /* Returns where the search goes on after a quote, or OPEN_VALUE. A quote opens a string after an
    equals sign, or at the start of a word if another closes it. */
@@ -31,7 +110,7 @@ static ALWAYS_INLINE bool key_ends_at(const uint8_t *text, struct span line, uin
     if (last + 1 - line.start < key.size)
         return false;
     const uint32_t start = last + 1 - (uint32_t)key.size;
-    if (start > line.start && !is_blank(text[start - 1]))
+    if (!starts_key(text, line, start))
         return false;
     for (size_t i = 0; i + 1 < key.size; i++)
         if (text[start + i] != key.data[i])
@@ -88,11 +167,16 @@ static struct text unescaped(struct arena *arena, struct text string)
 }
 
 /* Returns false if the value's quote is not closed. */
-static ALWAYS_INLINE bool take_value(struct records *records, struct span rest, struct text *value)
+static ALWAYS_INLINE bool take_value(struct records *records, struct span line, uint32_t start,
+                                     struct text *value)
 {
     const uint8_t *text = records->text.data;
+    struct span rest = {start, line.end};
     if (text[rest.start] != '"' || rest.start == rest.end) {
-        rest.end = find_either(text, rest.start, rest.end, ' ', '\t');
+        rest.end = find_word_end(text, rest.start, rest.end);
+        /* In msg='word', the value holds both quotes, and keeps them. */
+        if (UNLIKELY(text[rest.end - 1] == '\'') && !follows_wrap_opening(text, line, start + 1))
+            rest.end -= closes_wrap(text, line, rest.end - 1);
         *value = span_text(text, rest);
         return true;
     }
@@ -121,8 +205,8 @@ static ALWAYS_INLINE void take_field(struct records *records, size_t field, size
         *value = (struct text){0};
         if (!starts[i])
             continue;
-        is_open[i] |= starts[i] == OPEN_VALUE ||
-                      !take_value(records, (struct span){starts[i], records->spans[i].end}, value);
+        is_open[i] |=
+            starts[i] == OPEN_VALUE || !take_value(records, records->spans[i], starts[i], value);
         is_seen |= !is_open[i];
     }
     records->tally->fields_seen |= (uint64_t)is_seen << field;
@@ -144,10 +228,11 @@ static bool give_pairs(struct records *records, size_t record)
         at++;
         while (key.start > line.start && logfmt_is_key_byte(text[key.start - 1]))
             key.start--;
-        if (key.start == key.end || (key.start > line.start && !is_blank(text[key.start - 1])))
+        key.start += text[key.start] == '\'' && follows_wrap_opening(text, line, key.start + 1);
+        if (key.start == key.end || !starts_key(text, line, key.start))
             continue;
         struct text value;
-        if (!take_value(records, (struct span){at, line.end}, &value))
+        if (!take_value(records, line, at, &value))
             return false;
         const uint32_t column = records_named_column(records, span_text(text, key));
         const struct found_column *found = &records->found->items[column];
