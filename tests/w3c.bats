@@ -35,6 +35,44 @@ ALL=vhost,ip,user,time,method,url,path,status,referer,agent,forwarded
     finds --w3c -f time -- 2026-11-03T01:05:09
 }
 
+@test "--w3c local time ends where another log's header starts" {
+    local firewall='#Version: 1.5\n#Time Format: Local\n#Software: Firewall\n#Fields: date time\n'
+    local start
+    for start in '#Version: 1.0' '#Software: IIS'; do
+        given "$firewall%s\n#Fields: time date\n%s\n$start\n#Fields: date time\n%s\n" \
+            '2026-11-03 01:00:00' '02:00:00 2026-11-03' '2026-11-03 03:00:00'
+        finds --w3c -f time -- 2026-11-03T0{1:00:00,2:00:00,3:00:00Z}
+        given "$firewall$start\n#Fields: date time\n%s\n$firewall%s\n" '2026-11-03 0'{1,2}:00:00
+        finds --w3c -f time -- 2026-11-03T0{1:00:00Z,2:00:00}
+    done
+}
+
+@test "--w3c local time ends with its log across threads and resumed runs" {
+    local lines=('#Version: 1.5' '#Time Format: Local' '#Software: Firewall' '#Fields: date time id'
+        local '#Software: IIS' '#Version: 1.0' '#Fields: date time id' utc)
+    local line options=(--w3c -f id --by hour --time-zone Europe/Paris --exact)
+    for line in "${lines[@]}"; do
+        if [[ $line == '#'* ]]; then
+            echo "$line"
+        else
+            seq -f "2026-11-03 10:00:00 $line%.0f" 100000
+        fi >>input
+        pfcli add -q "${options[@]}" --resume state resumed.hyll input
+    done
+    pfcli add -j 4 "${options[@]}" whole.hyll input
+    pfcli count --each whole.hyll >hours
+    same "$(<hours)" $'2026-11-03T10\t100000\n2026-11-03T11\t100000'
+    cmp resumed.hyll whole.hyll
+}
+
+@test "--w3c reads a list of addresses with + or %20 for its spaces" {
+    printf '%s\n' '#Fields: X-Forwarded-For' unknown,+192.0.2.1:4000 192.0.2.2+,+10.0.0.1 \
+        unknown,+unknown,++2001:db8::1 unknown,%20192.0.2.3 unknown,+unknown >input
+    finds --w3c -f X-Forwarded-For:ip -- 192.0.2.{1,2,3} 2001:db8::1
+    printf '%s\n' unknown,+proxy.example +aGFzaA+ fe80::1%20 >>input
+    finds --w3c -f forwarded -- 192.0.2.{1,2,3} 2001:db8::1 proxy.example +aGFzaA+ fe80::1%20
+}
+
 @test "--w3c follows #Fields through a file, with any number of threads" {
     awk 'BEGIN {
         for (i = 1; i <= 300000; i++) {

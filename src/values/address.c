@@ -2,6 +2,8 @@
 
 #include "values/address.h"
 
+#include "base/prefix.h"
+
 static bool holds(struct text text, uint8_t byte)
 {
     return text.size && memchr(text.data, byte, text.size);
@@ -118,12 +120,27 @@ static struct address read_member(struct text member, uint8_t room[ADDRESS_ROOM]
     return (struct address){is_name(text) ? ADDRESS_NAME : ADDRESS_MALFORMED, text};
 }
 
+/* IIS writes + for a space, and CloudFront %20. At the end, %20 would be an IPv6 zone. */
+static struct text without_encoded_spaces(struct text text)
+{
+    while (text_starts(text, "+") || text_starts(text, "%20"))
+        text = text_after(text, text.data[0] == '+' ? 1 : strlen("%20"));
+    while (text.size && text.data[text.size - 1] == '+')
+        text.size--;
+    return text;
+}
+
 struct address address_of_list(struct text list, uint8_t room[ADDRESS_ROOM])
 {
-    for (;;) {
+    for (bool is_first = true;; is_first = false) {
         struct text member;
         const bool has_more = text_split(&list, ',', &member);
-        const struct address address = read_member(text_trim(member), room);
+        member = text_trim(member);
+        const struct text bare = without_encoded_spaces(member);
+        const struct address address = read_member(bare, room);
+        /* A hashed address in base64 may start or end with a + of its own. */
+        if (is_first && address.kind == ADDRESS_NAME && bare.size < member.size)
+            return read_member(member, room);
         if (address.kind != ADDRESS_NONE || !has_more)
             return address;
     }

@@ -5,6 +5,12 @@
 #include "base/prefix.h"
 #include "lines/rules.h"
 
+/* The first byte of a layout. The names follow it. */
+enum {
+    LAYOUT_LOCAL_TIME = 1,
+    LAYOUT_AWAITS_FIELDS = 2,
+};
+
 static bool take_label(struct text *line, const char *prefix)
 {
     if (!text_starts_caseless(*line, prefix))
@@ -19,6 +25,12 @@ static bool read_directive(struct w3c_directives *directives, struct text line)
         line.size = min_size(line.size, W3C_NAMES_SIZE_MAX + 1);
         directives->names.size = 0;
         buffer_append(&directives->names, line);
+        directives->awaits_fields = false;
+    } else if (take_label(&line, "#Version:") || take_label(&line, "#Software:")) {
+        /* After a #Fields: line, either starts another log, which is in UTC until it says not. */
+        if (directives->names.size && !directives->awaits_fields)
+            directives->is_local_time = false;
+        directives->awaits_fields = true;
     } else if (take_label(&line, "#Time Format:")) {
         directives->is_local_time = take_label(&line, "Local");
     } else {
@@ -54,13 +66,15 @@ bool w3c_directives_read(struct w3c_directives *directives, struct text lines)
 
 void w3c_directives_save(const struct w3c_directives *directives, struct buffer *layout)
 {
-    buffer_push(layout, directives->is_local_time);
+    buffer_push(layout, (directives->is_local_time ? LAYOUT_LOCAL_TIME : 0) |
+                            (directives->awaits_fields ? LAYOUT_AWAITS_FIELDS : 0));
     buffer_append(layout, buffer_text(&directives->names));
 }
 
 void w3c_directives_load(struct w3c_directives *directives, struct text layout)
 {
-    directives->is_local_time = layout.data[0];
+    directives->is_local_time = layout.data[0] & LAYOUT_LOCAL_TIME;
+    directives->awaits_fields = layout.data[0] & LAYOUT_AWAITS_FIELDS;
     directives->names.size = 0;
     buffer_append(&directives->names, text_after(layout, 1));
 }

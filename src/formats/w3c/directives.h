@@ -12,6 +12,7 @@ enum {
 struct w3c_directives {
     struct buffer names; /* of the last #Fields:, cut a byte past the limit */
     bool is_local_time;  /* as in Windows Firewall's logs; the specification has only UTC */
+    bool awaits_fields;  /* a log's header has begun, and its #Fields: is still to come */
 };
 
 /* Takes note of the directives among whole lines. Returns whether it found any that matter. */
