@@ -180,6 +180,13 @@ for row in list(csv.reader(sys.stdin, strict=True))[1:]:
     grep 42 shown.csv
 }
 
+@test "csv guards cells that start with a full-width sign, and no other wide text" {
+    printf '%s\t1\n' {＝,＋,－}'6*7' ＠A1 "'＝1" Ａ＝1 ，1 >input
+    pfcli distinct -d '\t' -f 2 --by 1 --report=csv input >report.csv
+    same "$(tail -n +2 report.csv | cut -d , -f 1 | paste -s -d ' ')" \
+        "''＝1 '＋6*7 ，1 '－6*7 '＝6*7 '＠A1 Ａ＝1"
+}
+
 # Debian's modules belong to its own Python, which may not be the first on PATH.
 need_prometheus() {
     /usr/bin/python3 -c 'import prometheus_client' || skip 'prometheus_client is not installed'

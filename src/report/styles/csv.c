@@ -1,10 +1,21 @@
 /* --report=csv: a header, then a record for each row, quoted as in RFC 4180. */
 #include <config.h>
 
+#include "base/prefix.h"
 #include "report/headings.h"
 #include "report/numbers.h"
 #include "report/style.h"
 #include "terminal/output.h"
+
+/* Spreadsheets in East Asia take the full-width =, +, - and @ for the plain ones. */
+static bool starts_with_wide_sign(struct text cell)
+{
+    static const char *const signs[] = {u8"\uff1d", u8"\uff0b", u8"\uff0d", u8"\uff20"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (text_starts(cell, signs[i]))
+            return true;
+    return false;
+}
 
 /* Apostrophes are passed over, so that '=1 and =1 remain different cells. A lone minus sign, which
    logs are full of, and a negative number are no formulas. */
@@ -15,7 +26,8 @@ static bool looks_like_formula(struct text cell)
     if (cell.size == 0)
         return false;
     if (cell.data[0] != '-')
-        return cell.data[0] == '=' || cell.data[0] == '+' || cell.data[0] == '@';
+        return cell.data[0] == '=' || cell.data[0] == '+' || cell.data[0] == '@' ||
+               starts_with_wide_sign(cell);
     for (size_t i = 1; i < cell.size; i++)
         if (!is_digit(cell.data[i]) && cell.data[i] != '.')
             return true;
