@@ -202,8 +202,12 @@ static void set_time_settings(struct extractor *extractor, int64_t written)
     const struct date limit = calendar_from_epoch(written + SECONDS_IN_DAY);
     for (size_t i = 0; i < query->step_count; i++) {
         struct time_settings *time = &extractor->uses[i].time;
-        *time = (struct time_settings){query->request.time_format, query->request.time_zone != NULL,
-                                       limit};
+        *time = (struct time_settings){.format = query->request.time_format,
+                                       .has_zone = query->request.time_zone != NULL,
+                                       .limit = limit};
+        const uint32_t field = query_field_of(query, query->steps[i].slot);
+        if (query->format->describe_time && field < query->field_count)
+            query->format->describe_time(query->plan, field, time);
         for (const struct query_step *step = query->steps; step < query->steps + i; step++)
             if (step->modifier && step->modifier->is_period && step->target == query->steps[i].slot)
                 time->format = NULL;

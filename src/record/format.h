@@ -13,6 +13,7 @@
 struct query;
 struct record_request;
 struct records;
+struct time_settings;
 
 enum format_trait {
     FORMAT_NUMBERED = 1 << 0,        /* fields are numbers and ranges */
@@ -48,6 +49,9 @@ struct format {
     /* If the names are known without any input, appends each with a NUL, in the format's order. */
     bool (*list_fields)(const struct record_request *request, struct buffer *names,
                         struct error *error);
+
+    /* Says how a field spells its times, where the plan knows that. May be NULL. */
+    void (*describe_time)(const void *plan, size_t field, struct time_settings *settings);
 
     /* Whether a line is plainly of this format, for advice when another has failed. May be NULL. */
     bool (*fits)(struct text line);
