@@ -37,6 +37,10 @@ enum {
     STARTING_SIZE = 6 * MIB,
     /* A thread reports its requests once they come to this. */
     REPORT_SIZE = 64 * 1024,
+    /* While the limit is waived, free pages still go back to the system: once the process is this
+       near the ceiling, and then after each period of requests. */
+    TRIM_MARGIN = 2 * MIB,
+    TRIM_PERIOD = MIB,
     MALLOC_OVERHEAD = 32,
     SMALLEST_PAGE = 4096,
     /* Up to this limit, it matters that realloc() may copy a block of up to 32 MiB. */
@@ -89,6 +93,11 @@ void memory_set_limit(size_t limit)
         memory_map_large_blocks();
 }
 
+size_t memory_limit(void)
+{
+    return ceiling - ALLOWANCE;
+}
+
 void memory_waive_limit(bool is_waived)
 {
     is_limit_waived = is_waived;
@@ -130,12 +139,14 @@ static void report_request(size_t size)
     size_t left = room;
     while (!atomic_compare_exchange_weak(&room, &left, left > size ? left - size : 0))
         continue;
-    if (left >= size || is_limit_waived || measure_room(size))
+    if (left >= size || measure_room(size + (is_limit_waived ? TRIM_MARGIN : 0)))
         return;
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif
-    if (!measure_room(size))
+    if (is_limit_waived)
+        room = TRIM_PERIOD;
+    else if (!measure_room(size))
         give_up(true);
 }
 

@@ -21,6 +21,7 @@ void memory_set_cleanup(void (*cleanup)(void *context), void *context);
 /* From now on, an allocation ends the process if it would take the resident size over `limit` and
    16 MiB. Linux and macOS tell that size. Call it before there are threads. */
 void memory_set_limit(size_t limit);
+size_t memory_limit(void);
 
 /* While the limit is waived, the caller must bound what is allocated. */
 void memory_waive_limit(bool is_waived);

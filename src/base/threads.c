@@ -40,7 +40,8 @@ static void find_default_count(void)
 
 size_t threads_count_max(unsigned asked)
 {
-    return asked ? asked : DEFAULT_COUNT_MAX;
+    const size_t affordable = DEFAULT_COUNT_MAX + memory_limit() / THREADS_MEMORY_EACH;
+    return asked ? min_size(asked, affordable) : DEFAULT_COUNT_MAX;
 }
 
 size_t threads_count(unsigned asked, size_t useful)

@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* The 16 MiB beside memory_limit() cover the buffers of the default threads. Each further one, and
+   each that decodes sketches, wants this much of the limit. */
+#define THREADS_MEMORY_EACH ((size_t)64 * 1024 * 1024)
+
 /* The number asked for, or for 0 the CPUs that this process's affinity and quota allow, at most 8;
    but no more than are `useful`. A job too small for two threads does not pay for looking. */
 size_t threads_count(unsigned asked, size_t useful);

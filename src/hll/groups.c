@@ -25,11 +25,15 @@ enum {
     /* A batch holds a lock for less time than it takes to sleep and wake. Without spinning, two
        threads take about a tenth longer when there are many keys. */
     SPIN_LIMIT = 4000,
-    /* What malloc adds to a block, such as a group's list. */
-    ALLOCATOR_OVERHEAD = 16,
     /* The most that a group takes beside its key and its sketch's data, with its four slots. */
     GROUP_OVERHEAD = 128,
     FINE_MEMORY_MAX = 256 * 1024 * 1024,
+    /* The 16 MiB beside the limit cover this much of tables that outgrow their registers, and this
+       much that is borrowed. */
+    FREE_PEAK = 4 * 1024 * 1024,
+    FREE_LOAN = 512 * 1024,
+    /* A smaller table may grow before the limit is checked. */
+    WATCHED_TABLE_MIN = 4096,
 };
 
 struct slot {
@@ -44,15 +48,11 @@ struct overflow {
     struct overflow *next;
 };
 
-/* An item and its node in the tree. */
-#define OVERFLOW_MEMORY (sizeof(struct overflow) + (size_t)4 * ALLOCATOR_OVERHEAD)
-
-/* What a change under a shard's lock has added. The first depends a little on the order of the
-   keys, so the others decide on falling back. */
+/* What a change under a shard's lock has added. The sums depend on the sets alone, and never fall
+   as these grow, so the order of the elements has no say in falling back or failing. */
 struct growth {
-    size_t table;
     size_t keys; /* with GROUP_OVERHEAD for each */
-    size_t sketches;
+    struct sketch_growth sketches;
 };
 
 /* Threads share the groups, and lock only the shard that a key's hash picks. */
@@ -71,9 +71,11 @@ struct groups {
     struct shard shards[SHARD_COUNT];
     struct sketch_description description;
     size_t memory_limit;
-    atomic_size_t table_memory;
     atomic_size_t key_memory;
     atomic_size_t sketch_memory;
+    atomic_size_t peak_memory;
+    atomic_size_t borrowed;
+    pthread_mutex_t growing; /* near the limit, one table grows at a time */
     bool may_fall_back;
     atomic_bool fell_back; /* changes only while all shards are locked */
 };
@@ -112,7 +114,6 @@ static void place(struct shard *shard, struct slot placed)
     struct overflow *overflow = memory_zeroed(1, sizeof *overflow);
     *overflow = (struct overflow){group_key(placed.group), placed, shard->overflows};
     shard->overflows = overflow;
-    shard->growth.table += OVERFLOW_MEMORY;
     if (!tsearch(overflow, &shard->tree, compare_overflows))
         memory_exhausted();
 }
@@ -147,10 +148,8 @@ static void double_slots(struct shard *shard)
     shard->slot_count = old_count ? old_count * 2 : FEWEST_SLOTS;
     shard->slots = memory_dense(shard->slot_count, sizeof *old);
     memset(shard->slots, 0, shard->slot_count * sizeof *old);
-    shard->growth.table += (shard->slot_count - old_count) * sizeof *old;
     for (struct overflow *item = empty_tree(shard), *next; item; item = next) {
         next = item->next;
-        shard->growth.table -= OVERFLOW_MEMORY;
         place(shard, item->slot);
         free(item);
     }
@@ -173,9 +172,7 @@ static struct group *find_or_create(struct shard *shard, struct text key, uint64
         return group;
     if (shard->group_count++ >= shard->slot_count / 2)
         double_slots(shard);
-    shard->growth.table -= shard->pool.spent;
     group = group_pool_take(&shard->pool, key);
-    shard->growth.table += shard->pool.spent + ALLOCATOR_OVERHEAD;
     shard->growth.keys += key.size + GROUP_OVERHEAD;
     group->sketch = sketch_empty(groups_description(groups));
     place(shard, (struct slot){key_hash, group});
@@ -191,9 +188,32 @@ static void lock_shard(struct shard *shard)
         pthread_mutex_lock(&shard->lock);
 }
 
-static size_t memory_of(const struct groups *groups)
+/* What the groups will take once their peaks have risen by `coming`. */
+static uint64_t memory_of(const struct groups *groups, size_t coming)
 {
-    return groups->table_memory + groups->sketch_memory;
+    const uint64_t sketches = groups->sketch_memory;
+    const uint64_t peak = (uint64_t)groups->peak_memory + coming;
+    return groups->key_memory + (peak > sketches + FREE_PEAK ? peak - FREE_PEAK : sketches);
+}
+
+/* A table that doubles takes three times its size for a moment. */
+static bool could_double(const struct groups *groups, size_t borrowed)
+{
+    return memory_of(groups, 0) + borrowed <= groups->memory_limit / 3;
+}
+
+static bool can_fall_back(const struct groups *groups)
+{
+    return groups->may_fall_back && !groups->fell_back;
+}
+
+/* While falling back is an option, room is left to sort the keys and to make rows of them. */
+static bool fits(const struct groups *groups, size_t coming)
+{
+    if (!can_fall_back(groups))
+        return memory_of(groups, coming) <= groups->memory_limit;
+    return groups->sketch_memory <= FINE_MEMORY_MAX &&
+           memory_of(groups, coming) + groups->key_memory <= groups->memory_limit;
 }
 
 static void fall_back(struct groups *groups)
@@ -211,22 +231,15 @@ static void fall_back(struct groups *groups)
         }
         free(list);
         groups->sketch_memory = memory;
+        groups->peak_memory = memory;
         groups->fell_back = true;
     }
     for (size_t i = 0; i < SHARD_COUNT; i++)
         pthread_mutex_unlock(&groups->shards[i].lock);
 }
 
-static bool check_memory(struct groups *groups, struct error *error)
+static bool refuse(const struct groups *groups, struct error *error)
 {
-    if (groups->may_fall_back && !groups->fell_back) {
-        const size_t sketches = groups->sketch_memory;
-        if (sketches <= FINE_MEMORY_MAX && sketches + groups->key_memory <= groups->memory_limit)
-            return true;
-        fall_back(groups);
-    }
-    if (memory_of(groups) <= groups->memory_limit)
-        return true;
     const unsigned precision = groups_description(groups).precision;
     if (precision == PRECISION_EXACT)
         return error_set(error,
@@ -244,18 +257,32 @@ static bool check_memory(struct groups *groups, struct error *error)
                      groups->memory_limit);
 }
 
-static bool unlock_shard(struct groups *groups, struct shard *shard, struct error *error)
+/* Adds what has grown under the shard's lock to the sums. Returns false if nothing has. */
+static bool count_growth(struct groups *groups, struct shard *shard)
 {
     const struct growth growth = shard->growth;
     shard->growth = (struct growth){0};
-    if (growth.keys) {
-        groups->table_memory += growth.table;
+    if (growth.keys)
         groups->key_memory += growth.keys;
-    }
-    if (growth.sketches)
-        groups->sketch_memory += growth.sketches;
+    if (growth.sketches.memory)
+        groups->sketch_memory += growth.sketches.memory;
+    if (growth.sketches.peak)
+        groups->peak_memory += growth.sketches.peak;
+    return growth.keys || growth.sketches.memory || growth.sketches.peak;
+}
+
+/* Falls back or fails if the groups do not fit, or if a table has had no room to grow. */
+static bool unlock_shard(struct groups *groups, struct shard *shard, bool is_full,
+                         struct error *error)
+{
+    const bool has_way_out = can_fall_back(groups);
+    is_full |= count_growth(groups, shard) && !fits(groups, 0);
     pthread_mutex_unlock(&shard->lock);
-    return !(growth.keys || growth.sketches) || check_memory(groups, error);
+    if (is_full && has_way_out) {
+        fall_back(groups);
+        is_full = !fits(groups, 0);
+    }
+    return !is_full || refuse(groups, error);
 }
 
 bool groups_merge(struct groups *groups, struct text key, const struct sketch *source,
@@ -265,12 +292,13 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
     struct shard *shard = &groups->shards[shard_of(key_hash)];
     lock_shard(shard);
     struct sketch *sketch = &find_or_create(shard, key, key_hash, groups)->sketch;
-    shard->growth.sketches -= sketch_memory(sketch);
+    const struct sketch_growth before = {sketch_memory(sketch), sketch_peak_memory(sketch)};
     sketch_merge(sketch, source);
     if (groups->fell_back)
         sketch_fold(sketch, PRECISION_MIN);
-    shard->growth.sketches += sketch_memory(sketch);
-    return unlock_shard(groups, shard, error);
+    shard->growth.sketches = (struct sketch_growth){sketch_memory(sketch) - before.memory,
+                                                    sketch_peak_memory(sketch) - before.peak};
+    return unlock_shard(groups, shard, false, error);
 }
 
 /* With many groups each step of a look-up misses the cache, so the misses are started together.
@@ -295,7 +323,39 @@ static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
     }
 }
 
-static void add_to_shard(struct shard *shard, const struct groups *groups,
+static void add_runs(struct shard *shard, const struct sketch_run *runs, size_t count)
+{
+    const struct sketch_growth growth = sketch_add_runs(runs, count);
+    shard->growth.sketches.memory += growth.memory;
+    shard->growth.sketches.peak += growth.peak;
+}
+
+/* Stops, and returns false, where the sketch's table must double and has no room for that. */
+static bool add_run_near_limit(struct groups *groups, struct shard *shard, struct sketch_run run)
+{
+    struct sketch *sketch = run.sketch;
+    while (sketch_holds_hashes(sketch) && sketch_memory(sketch) >= WATCHED_TABLE_MIN) {
+        const size_t added = sketch_add_in_place(sketch, run.hashes, run.count);
+        if (added == run.count)
+            return true;
+        const struct hash_set set = sketch_hashes(sketch);
+        const bool doubles = set.count < hash_limit(sketch_precision(sketch));
+        pthread_mutex_lock(&groups->growing);
+        const bool has_room = fits(groups, doubles ? sketch_peak_memory(sketch) : 0);
+        if (has_room)
+            add_runs(shard, &(struct sketch_run){sketch, run.hashes + added, 1}, 1);
+        count_growth(groups, shard);
+        pthread_mutex_unlock(&groups->growing);
+        if (!has_room || !fits(groups, 0))
+            return false;
+        run = (struct sketch_run){sketch, run.hashes + added, run.count - added};
+    }
+    add_runs(shard, &run, 1);
+    return true;
+}
+
+/* Returns false if it has stopped for lack of room. */
+static bool add_to_shard(struct shard *shard, struct groups *groups,
                          const struct keyed_run *const *items, size_t count)
 {
     struct sketch_run runs[BATCH_MAX];
@@ -307,7 +367,14 @@ static void add_to_shard(struct shard *shard, const struct groups *groups,
         runs[i] = (struct sketch_run){&group->sketch, items[i]->hashes, items[i]->count};
         sketch_prefetch(&group->sketch, items[i]->hashes[0]);
     }
-    shard->growth.sketches += sketch_add_runs(runs, count);
+    if (groups_description(groups).precision == PRECISION_MIN || could_double(groups, 0)) {
+        add_runs(shard, runs, count);
+        return true;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!add_run_near_limit(groups, shard, runs[i]))
+            return false;
+    return true;
 }
 
 bool groups_add(struct groups *groups, const struct keyed_run *items, size_t count,
@@ -326,12 +393,31 @@ bool groups_add(struct groups *groups, const struct keyed_run *items, size_t cou
         struct shard *shard = &groups->shards[index];
         if (counts[index] == 0)
             continue;
-        lock_shard(shard);
-        add_to_shard(shard, groups, by_shard[index], counts[index]);
-        if (!unlock_shard(groups, shard, error))
-            return false;
+        /* After falling back, the runs are added again, which does no harm. */
+        for (bool is_added = false; !is_added;) {
+            lock_shard(shard);
+            is_added = add_to_shard(shard, groups, by_shard[index], counts[index]);
+            if (!unlock_shard(groups, shard, !is_added, error))
+                return false;
+        }
     }
     return true;
+}
+
+void groups_borrow(struct groups *groups, size_t size)
+{
+    groups->borrowed += size;
+}
+
+void groups_repay(struct groups *groups, size_t size)
+{
+    groups->borrowed -= size;
+}
+
+bool groups_can_lend(const struct groups *groups)
+{
+    const size_t borrowed = groups->borrowed;
+    return borrowed <= FREE_LOAN || could_double(groups, borrowed);
 }
 
 size_t groups_count(const struct groups *groups)
@@ -387,7 +473,7 @@ void groups_clear(struct groups *groups)
         shard->slots = NULL;
         shard->slot_count = shard->group_count = 0;
     }
-    groups->table_memory = 0;
+    groups->peak_memory = 0;
     groups->key_memory = 0;
     groups->sketch_memory = 0;
 }
@@ -412,6 +498,7 @@ struct groups *groups_new(size_t memory_limit)
     struct groups *groups = memset(memory_aligned(sizeof *groups), 0, sizeof *groups);
     groups->description = (struct sketch_description){.precision = PRECISION_MIN};
     groups->memory_limit = memory_limit;
+    pthread_mutex_init(&groups->growing, NULL);
     for (size_t i = 0; i < SHARD_COUNT; i++)
         pthread_mutex_init(&groups->shards[i].lock, NULL);
     return groups;
@@ -447,5 +534,6 @@ void groups_free(struct groups *groups)
     groups_clear(groups);
     for (size_t i = 0; i < SHARD_COUNT; i++)
         pthread_mutex_destroy(&groups->shards[i].lock);
+    pthread_mutex_destroy(&groups->growing);
     free(groups);
 }

@@ -21,6 +21,12 @@ struct sketch_description groups_description(const struct groups *groups);
 void groups_allow_fallback(struct groups *groups);
 bool groups_fell_back(const struct groups *groups);
 
+/* Counts the bytes of sketches that threads keep apart for a while. They have no part in the limit
+   or in falling back, but are to be merged and repaid soon after groups_can_lend() says no. */
+void groups_borrow(struct groups *groups, size_t size);
+void groups_repay(struct groups *groups, size_t size);
+bool groups_can_lend(const struct groups *groups);
+
 /* Forgets every group and releases its memory. */
 void groups_clear(struct groups *groups);
 

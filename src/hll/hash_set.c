@@ -41,37 +41,73 @@ static bool is_table(const struct hash_set *set)
     return set->slot_bits > BUCKET_BITS;
 }
 
-/* How many hashes the set can hold before it must grow. */
-static size_t room_of(const struct hash_set *set)
+size_t hash_set_room(const struct hash_set *set)
 {
     const size_t slots = hash_set_slots(set);
     return is_table(set) ? slots / 4 * 3 : slots;
 }
 
-static uint64_t *allocate_slots(unsigned slot_bits)
+static size_t size_of(const struct hash_set *set)
+{
+    return hash_set_slots(set) * sizeof *set->slots;
+}
+
+static bool is_mapped(size_t size)
+{
+    return size >= 2 * HUGE_PAGE;
+}
+
+/* The slots are free. They take the place of `replaced` bytes. */
+static uint64_t *allocate_slots(unsigned slot_bits, size_t replaced)
 {
     if (slot_bits > 32 || slot_bits + 4 >= 8 * sizeof(size_t))
         memory_exhausted();
     const size_t size = sizeof(uint64_t) << slot_bits;
-    return size >= FEWEST_ALIGNED_BYTES && size < HUGE_PAGE ? memory_aligned(size)
-                                                            : memory_dense(1, size);
+    if (is_mapped(size))
+        return memory_map(size, replaced);
+    const bool is_aligned = size >= FEWEST_ALIGNED_BYTES && size < HUGE_PAGE;
+    return memset(is_aligned ? memory_aligned(size) : memory_dense(1, size), 0, size);
+}
+
+void hash_set_free(const struct hash_set *set)
+{
+    if (is_mapped(size_of(set)))
+        memory_unmap(set->slots, size_of(set));
+    else
+        free(set->slots);
+}
+
+/* Both tables have the same order, so the new one's pages are written as the old one's are given
+   back, and growing takes hardly more memory than the new table. */
+static void move_to_table(const struct hash_set *set, const struct hash_set *old)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, draw_multiplier);
+    uint8_t *fills = memory_zeroed(hash_set_slots(set) / BUCKET_SLOTS, 1);
+    if (is_mapped(size_of(old))) {
+        const size_t step = HUGE_PAGE / sizeof *old->slots;
+        for (size_t at = 0; at < hash_set_slots(old); at += step) {
+            KERNEL(table_refill)(set, fills, old->slots + at, step);
+            memory_unmap(old->slots + at, HUGE_PAGE);
+        }
+    } else {
+        KERNEL(table_refill)(set, fills, old->slots, hash_set_slots(old));
+        hash_set_free(old);
+    }
+    free(fills);
 }
 
 static void grow(struct hash_set *set)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    uint64_t *old = set->slots;
-    const size_t old_count = hash_set_slots(set);
-    set->slot_bits = old ? (uint8_t)(set->slot_bits + 1) : FEWEST_SLOT_BITS;
-    set->slots = allocate_slots(set->slot_bits);
-    memset(set->slots, 0, hash_set_slots(set) * sizeof *old);
+    const struct hash_set old = *set;
+    set->slot_bits = old.slots ? (uint8_t)(old.slot_bits + 1) : FEWEST_SLOT_BITS;
+    set->slots = allocate_slots(set->slot_bits, size_of(&old));
     if (is_table(set)) {
-        pthread_once(&once, draw_multiplier);
-        KERNEL(table_refill)(set, old, old_count);
-    } else if (old) {
-        memcpy(set->slots, old, old_count * sizeof *old);
+        move_to_table(set, &old);
+    } else if (old.slots) {
+        memcpy(set->slots, old.slots, size_of(&old));
+        hash_set_free(&old);
     }
-    free(old);
 }
 
 bool hash_set_has(const struct hash_set *set, uint64_t hash)
@@ -106,7 +142,7 @@ static size_t bucket_add(struct hash_set *set, const uint64_t *hashes, size_t co
 size_t hash_set_add(struct hash_set *set, const uint64_t *hashes, size_t count, size_t limit)
 {
     for (size_t done = 0;; grow(set)) {
-        const size_t room = min_size(room_of(set), limit);
+        const size_t room = min_size(hash_set_room(set), limit);
         done += is_table(set) ? KERNEL(table_add)(set, hashes + done, count - done, room)
                               : bucket_add(set, hashes + done, count - done, room);
         if (done == count || room == limit)
@@ -118,8 +154,7 @@ struct hash_set hash_set_copy(const struct hash_set *set)
 {
     struct hash_set copy = *set;
     if (set->slots)
-        copy.slots = memcpy(allocate_slots(set->slot_bits), set->slots,
-                            hash_set_slots(set) * sizeof *set->slots);
+        copy.slots = memcpy(allocate_slots(set->slot_bits, 0), set->slots, size_of(set));
     return copy;
 }
 

@@ -43,6 +43,10 @@ size_t hash_set_add(struct hash_set *set, const uint64_t *hashes, size_t count, 
 
 bool hash_set_has(const struct hash_set *set, uint64_t hash);
 struct hash_set hash_set_copy(const struct hash_set *set);
+void hash_set_free(const struct hash_set *set);
+
+/* How many hashes the set can hold before it must grow. */
+size_t hash_set_room(const struct hash_set *set);
 
 /* Gives the hashes a batch at a time, in an order that fills another table evenly. */
 struct hash_walk {
@@ -64,8 +68,9 @@ uint64_t *hash_set_list(const struct hash_set *set);
 size_t table_add(struct hash_set *set, const uint64_t *hashes, size_t count, size_t room);
 KERNEL_VARIANTS(table_add);
 
-/* Puts the old slots' hashes, which all differ, into an empty table. It reorders the old slots. */
-void table_refill(const struct hash_set *set, uint64_t *old, size_t old_count);
+/* Puts the hashes of some old slots, which it reorders, into a table that lacks them. `fills` has
+   the number of hashes in each bucket of the table. */
+void table_refill(const struct hash_set *set, uint8_t *fills, uint64_t *old, size_t old_count);
 KERNEL_VARIANTS(table_refill);
 
 #endif

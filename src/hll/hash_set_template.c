@@ -2,9 +2,6 @@
 
 #include "hll/hash_set.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
 #include "simd/primitives_template.h"
 
 enum {
@@ -108,7 +105,8 @@ size_t KERNEL(table_add)(struct hash_set *set, const uint64_t *hashes, size_t co
     return count;
 }
 
-void KERNEL(table_refill)(const struct hash_set *set, uint64_t *old, size_t old_count)
+void KERNEL(table_refill)(const struct hash_set *set, uint8_t *fills, uint64_t *old,
+                          size_t old_count)
 {
     /* Gathering the taken slots first spares a branch that is a toss-up. */
     size_t taken = 0;
@@ -119,12 +117,10 @@ void KERNEL(table_refill)(const struct hash_set *set, uint64_t *old, size_t old_
     }
     /* Neighbours go to one bucket, so counting its hashes apart spares waiting for its stores. */
     const size_t bucket_count = hash_set_slots(set) / BUCKET_SLOTS;
-    uint8_t *fills = memory_zeroed(bucket_count, 1);
     for (size_t i = 0; i < taken; i++) {
         size_t bucket = hash_set_home(old[i], hash_set_multiplier, set->slot_bits) / BUCKET_SLOTS;
         while (fills[bucket] == BUCKET_SLOTS)
             bucket = (bucket + 1) & (bucket_count - 1);
         set->slots[bucket * BUCKET_SLOTS + fills[bucket]++] = old[i];
     }
-    free(fills);
 }

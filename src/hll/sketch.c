@@ -21,8 +21,12 @@ struct sketch sketch_empty(struct sketch_description description)
 
 static void free_data(struct sketch *sketch)
 {
-    if (sketch->form != SKETCH_LIST || sketch->entry_capacity)
+    if (sketch_holds_hashes(sketch)) {
+        const struct hash_set set = sketch_hashes(sketch);
+        hash_set_free(&set);
+    } else if (has_registers(sketch) || sketch->entry_capacity) {
         free(sketch->data);
+    }
 }
 
 void sketch_free(struct sketch *sketch)
@@ -40,6 +44,14 @@ size_t sketch_memory(const struct sketch *sketch)
     }
     return has_registers(sketch) ? sketch_register_count(sketch)
                                  : sketch->entry_capacity * sizeof(uint32_t);
+}
+
+size_t sketch_peak_memory(const struct sketch *sketch)
+{
+    if (!sketch_holds_hashes(sketch))
+        return sketch_memory(sketch) * (sketch->extra_precision ? 2 : 1);
+    const struct hash_set set = sketch_hashes(sketch);
+    return hash_set_slots(&set) * sizeof(uint64_t);
 }
 
 uint8_t *sketch_switch_to_registers(struct sketch *sketch)
@@ -63,17 +75,25 @@ void sketch_take_registers(struct sketch *sketch, uint8_t *registers)
 }
 
 /* Returns how many of the hashes the set has dealt with before it was full. */
-static size_t add_to_set(struct sketch *sketch, const uint64_t *hashes, size_t count)
+static size_t add_to_set(struct sketch *sketch, const uint64_t *hashes, size_t count, size_t room)
 {
     struct hash_set set = sketch_hashes(sketch);
-    const size_t added = hash_set_add(&set, hashes, count, hash_limit(sketch_precision(sketch)));
+    const size_t added =
+        hash_set_add(&set, hashes, count, min_size(room, hash_limit(sketch_precision(sketch))));
     store_hashes(sketch, set);
     return added;
 }
 
+size_t sketch_add_in_place(struct sketch *sketch, const uint64_t *hashes, size_t count)
+{
+    const struct hash_set set = sketch_hashes(sketch);
+    return add_to_set(sketch, hashes, count, hash_set_room(&set));
+}
+
 void sketch_add_hashes(struct sketch *sketch, const uint64_t *hashes, size_t count)
 {
-    const size_t added = sketch_holds_hashes(sketch) ? add_to_set(sketch, hashes, count) : 0;
+    const size_t added =
+        sketch_holds_hashes(sketch) ? add_to_set(sketch, hashes, count, SIZE_MAX) : 0;
     if (added < count)
         KERNEL(add_hashes)(sketch_switch_to_registers(sketch), sketch_precision(sketch),
                            hashes + added, count - added);
@@ -84,25 +104,27 @@ static ALWAYS_INLINE void add_hash(struct sketch *sketch, unsigned precision, ui
     raise_one(sketch, hash_index(hash, precision), hash_rank(hash, precision));
 }
 
-static size_t add_run(struct sketch_run run)
+static void add_run(struct sketch_run run, struct sketch_growth *growth)
 {
     const size_t before = sketch_memory(run.sketch);
+    const size_t peak_before = sketch_peak_memory(run.sketch);
     size_t added = 0;
     while (added < run.count && run.sketch->form == SKETCH_LIST)
         add_hash(run.sketch, sketch_precision(run.sketch), run.hashes[added++]);
     if (added < run.count)
         sketch_add_hashes(run.sketch, run.hashes + added, run.count - added);
-    return sketch_memory(run.sketch) - before;
+    growth->memory += sketch_memory(run.sketch) - before;
+    growth->peak += sketch_peak_memory(run.sketch) - peak_before;
 }
 
-size_t sketch_add_runs(const struct sketch_run *runs, size_t count)
+struct sketch_growth sketch_add_runs(const struct sketch_run *runs, size_t count)
 {
-    size_t growth = 0;
+    struct sketch_growth growth = {0};
     for (const struct sketch_run *run = runs; run < runs + count; run++) {
         if (run->count == 1 && has_registers(run->sketch))
             add_hash(run->sketch, sketch_precision(run->sketch), run->hashes[0]);
         else
-            growth += add_run(*run);
+            add_run(*run, &growth);
     }
     return growth;
 }

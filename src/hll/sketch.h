@@ -83,7 +83,21 @@ static inline struct hash_set sketch_hashes(const struct sketch *sketch)
    will become, so that adding never lowers the number. */
 size_t sketch_memory(const struct sketch *sketch);
 
+/* The most that the sketch has allocated on its way: the last table of hashes is twice the size of
+   the registers. */
+size_t sketch_peak_memory(const struct sketch *sketch);
+
+/* What those two have risen by. */
+struct sketch_growth {
+    size_t memory;
+    size_t peak;
+};
+
 /* Adding elements */
+
+/* Adds to a sketch that holds hashes, and stops at one for which it must allocate. Returns how many
+   it has dealt with. */
+size_t sketch_add_in_place(struct sketch *sketch, const uint64_t *hashes, size_t count);
 
 /* For a sketch that will be given many. */
 void sketch_add_hashes(struct sketch *sketch, const uint64_t *hashes, size_t count);
@@ -95,8 +109,8 @@ struct sketch_run {
     size_t count;
 };
 
-/* For sketches that may stay small. Returns how many more bytes they have allocated. */
-size_t sketch_add_runs(const struct sketch_run *runs, size_t count);
+/* For sketches that may stay small. */
+struct sketch_growth sketch_add_runs(const struct sketch_run *runs, size_t count);
 
 enum {
     SKETCH_NEARBY = 32

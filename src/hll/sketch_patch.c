@@ -87,7 +87,7 @@ void sketch_apply_patch(struct sketch *sketch, const struct sketch_patch *patch)
     if (patch->hashes.count) {
         const struct hash_set before = sketch_hashes(sketch);
         store_hashes(sketch, difference(before, &patch->hashes));
-        free(before.slots);
+        hash_set_free(&before);
     } else if (patch->entry_count) {
         for (size_t i = 0; i < patch->entry_count; i++)
             registers_of(sketch)[entry_index(patch->entries[i])] = entry_rank(patch->entries[i]);
@@ -104,6 +104,6 @@ size_t sketch_patch_memory(const struct sketch_patch *patch)
 void sketch_patch_free(struct sketch_patch *patch)
 {
     free(patch->entries);
-    free(patch->hashes.slots);
+    hash_set_free(&patch->hashes);
     *patch = (struct sketch_patch){0};
 }

@@ -24,7 +24,8 @@ struct fold {
     bool has_keys;
 
     struct own_sketch own[OWN_SKETCHES_MAX]; /* by column; elements with no key are column 0 */
-    size_t own_count;
+    size_t borrowed;  /* from the groups, for own sketches above PRECISION_MIN */
+    bool shares_fine; /* above PRECISION_MIN it has no sketches of its own */
 
     uint64_t hashes[BATCH_ROOM];
     uint64_t key_hashes[BATCH_ROOM];
@@ -42,8 +43,7 @@ struct fold *fold_new(struct groups *groups, const struct query *query, const st
     fold->has_keys = query_key_columns(query) > 0;
     fold->salt = salt;
     /* A set that may grow without end is shared. */
-    fold->own_count =
-        groups_description(groups).precision == PRECISION_EXACT ? 0 : OWN_SKETCHES_MAX;
+    fold->shares_fine = groups_description(groups).precision == PRECISION_EXACT;
     for (uint32_t i = 0; salt && i < BATCH_MAX; i++)
         fold->salted_spans[i] = (struct span){i * SALTED_SIZE, (i + 1) * SALTED_SIZE};
     return fold;
@@ -57,7 +57,7 @@ static void free_own(struct own_sketch *own)
 
 void fold_free(struct fold *fold)
 {
-    for (size_t i = 0; i < fold->own_count; i++)
+    for (size_t i = 0; i < OWN_SKETCHES_MAX; i++)
         free_own(&fold->own[i]);
     free(fold);
 }
@@ -105,8 +105,14 @@ static void add_to_own(struct fold *fold, const struct element_batch *batch, str
                                          sketch_needed_zeros(&own->sketch), fold->hashes);
     const bool has_few =
         sketch_holds_hashes(&own->sketch) && sketch_hashes(&own->sketch).count <= BUCKET_SLOTS;
+    const size_t before = sketch_peak_memory(&own->sketch);
     sketch_add_hashes(&own->sketch, fold->hashes,
                       has_few ? drop_repeats(fold->hashes, kept) : kept);
+    const size_t growth = sketch_peak_memory(&own->sketch) - before;
+    if (growth && sketch_precision(&own->sketch) > PRECISION_MIN) {
+        groups_borrow(fold->groups, growth);
+        fold->borrowed += growth;
+    }
 }
 
 static bool add_to_shared(struct fold *fold, const struct element_batch *batch, struct error *error)
@@ -123,10 +129,14 @@ static bool add_to_shared(struct fold *fold, const struct element_batch *batch, 
 static bool take_column(void *context, const struct element_batch *batch, struct error *error)
 {
     struct fold *fold = context;
-    if (batch->column >= fold->own_count)
+    if (batch->column >= OWN_SKETCHES_MAX ||
+        (fold->shares_fine && groups_description(fold->groups).precision > PRECISION_MIN))
         return add_to_shared(fold, batch, error);
     add_to_own(fold, batch, &fold->own[batch->column]);
-    return true;
+    if (!fold->borrowed || groups_can_lend(fold->groups))
+        return true;
+    fold->shares_fine = true;
+    return fold_collect(fold, error);
 }
 
 /* Neighbours with one span of key make a run. Returns the number of runs. */
@@ -168,11 +178,13 @@ struct sink fold_sink(struct fold *fold)
 bool fold_collect(struct fold *fold, struct error *error)
 {
     bool merged = true;
-    for (struct own_sketch *own = fold->own; own < fold->own + fold->own_count; own++) {
+    for (struct own_sketch *own = fold->own; own < fold->own + OWN_SKETCHES_MAX; own++) {
         merged =
             merged && (sketch_is_empty(&own->sketch) ||
                        groups_merge(fold->groups, buffer_text(&own->key), &own->sketch, error));
         free_own(own);
     }
+    groups_repay(fold->groups, fold->borrowed);
+    fold->borrowed = 0;
     return merged;
 }

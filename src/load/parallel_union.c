@@ -21,6 +21,7 @@ enum {
 struct part {
     const struct file_stream *whole;
     const struct source_visitor *visitor;
+    size_t memory_limit;
     uint64_t start;
     uint64_t end;
     bool united;
@@ -50,7 +51,7 @@ static void *unite_part(void *argument)
     struct source_visitor visitor = {
         .sketch = &sketch,
         .visit = part->visitor->keyed_sketch ? has_no_key : NULL,
-        .memory_limit = part->visitor->memory_limit,
+        .memory_limit = part->memory_limit,
     };
     struct error ignored;
     part->united = file_stream_visit_all(&file, &visitor, &ignored);
@@ -103,13 +104,14 @@ bool parallel_union_merge(const struct file_stream *file, const struct source_vi
         !S_ISREG(status.st_mode))
         return false;
     const uint64_t size = (uint64_t)status.st_size;
-    size_t count = threads_count(visitor->threads, (size_t)(size / PART_SIZE_MIN));
+    size_t count = source_count_threads(visitor, (size_t)(size / PART_SIZE_MIN));
     if (count < 2)
         return false;
 
     struct part *parts = memory_resize(NULL, count, sizeof *parts);
     for (size_t i = 0; i < count; i++)
-        parts[i] = (struct part){.whole = file, .visitor = visitor};
+        parts[i] = (struct part){
+            .whole = file, .visitor = visitor, .memory_limit = source_share_memory(count)};
     count = divide(parts, count, file->descriptor, size);
     bool united = count > 1;
     if (united)

@@ -3,6 +3,7 @@
 #include "load/source.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "base/threads.h"
@@ -25,6 +26,17 @@ struct sublist {
     struct error error;
 };
 
+size_t source_count_threads(const struct source_visitor *visitor, size_t useful)
+{
+    return threads_count(visitor->threads, min_size(useful, memory_limit() / THREADS_MEMORY_EACH));
+}
+
+/* Reading an exact sketch takes up to five times its table, with its text and its hashes. */
+size_t source_share_memory(size_t threads)
+{
+    return memory_limit() / threads / 8;
+}
+
 static void *unite_sublist(void *argument)
 {
     struct sublist *sublist = argument;
@@ -46,7 +58,7 @@ static bool unite_in_sublists(const struct source_file *files, size_t count, siz
             .context = visitor->context,
             .selection = visitor->selection,
             .threads = 1,
-            .memory_limit = visitor->memory_limit,
+            .memory_limit = source_share_memory(threads),
             .ignore_missing = visitor->ignore_missing,
         };
     }
@@ -78,16 +90,33 @@ static size_t threads_for_list(const struct source_file *files, size_t count,
     for (size_t i = 0; i < count; i++)
         if (strcmp(files[i].name, "-") == 0)
             return 1;
-    return threads_count(visitor->threads,
-                         min_size(count / SUBLIST_FILES_MIN, io_spare_descriptors()));
+    return source_count_threads(visitor,
+                                min_size(count / SUBLIST_FILES_MIN, io_spare_descriptors()));
+}
+
+static bool can_read_again(const struct source_file *files, size_t count)
+{
+    struct stat status;
+    for (size_t i = 0; i < count; i++)
+        if (stat(files[i].name, &status) == 0 && !S_ISREG(status.st_mode))
+            return false;
+    return true;
 }
 
 bool source_read_files(const struct source_file *files, size_t count,
                        struct source_visitor *visitor, struct error *error)
 {
     const size_t threads = threads_for_list(files, count, visitor);
-    return threads > 1 ? unite_in_sublists(files, count, threads, visitor, error)
-                       : file_list_read(files, count, visitor, error);
+    if (threads > 1) {
+        const struct source_visitor before = *visitor;
+        if (unite_in_sublists(files, count, threads, visitor, error))
+            return true;
+        if (!can_read_again(files, count))
+            return false;
+        /* One thread has all the memory. What is merged twice counts once. */
+        *visitor = before;
+    }
+    return file_list_read(files, count, visitor, error);
 }
 
 bool source_find(const char *const *names, size_t count, const struct source_visitor *visitor,

@@ -73,4 +73,9 @@ bool source_find(const char *const *names, size_t count, const struct source_vis
 bool source_read_files(const struct source_file *files, size_t count,
                        struct source_visitor *visitor, struct error *error);
 
+/* How many threads may read sketches at once, which may be 0, and the memory_limit for the visitor
+   of each. What fails under that limit is to be read again by one thread. */
+size_t source_count_threads(const struct source_visitor *visitor, size_t useful);
+size_t source_share_memory(size_t threads);
+
 #endif

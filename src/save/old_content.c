@@ -35,10 +35,27 @@ bool old_content_is_empty(const struct old_content *old)
     return !old->keyed && sketch_is_empty(&old->sketch);
 }
 
+/* The sketch of a new file is not copied, since an exact one may take most of the memory. */
+static void gain_unkeyed(struct old_content *old, const struct sketch *sketch)
+{
+    if (old->is_borrowed) {
+        const struct sketch borrowed = old->sketch;
+        old->sketch = (struct sketch){0};
+        sketch_merge(&old->sketch, &borrowed);
+    }
+    old->is_borrowed = sketch_is_empty(&old->sketch) && !sketch_is_empty(sketch);
+    if (old->is_borrowed) {
+        sketch_free(&old->sketch);
+        old->sketch = *sketch;
+    } else {
+        sketch_merge(&old->sketch, sketch);
+    }
+}
+
 void old_content_gain(struct old_content *old, struct text key, const struct sketch *sketch)
 {
     if (key.size == 0) {
-        sketch_merge(&old->sketch, sketch);
+        gain_unkeyed(old, sketch);
         return;
     }
     if (!old->keyed)
@@ -49,6 +66,9 @@ void old_content_gain(struct old_content *old, struct text key, const struct ske
 
 void old_content_forget(struct old_content *old)
 {
+    if (old->is_borrowed)
+        old->sketch = (struct sketch){0};
+    old->is_borrowed = false;
     sketch_free(&old->sketch);
     if (old->keyed)
         groups_free(old->keyed);

@@ -19,6 +19,7 @@ struct old_content {
     bool holds_estimate;         /* some elements are held as registers */
     size_t key_columns;
     struct sketch sketch; /* of a file without keys */
+    bool is_borrowed;     /* `sketch` shares the data of the one that it has gained */
     struct groups *keyed; /* NULL if there are no keys */
 };
 
@@ -36,7 +37,8 @@ bool old_content_check(struct old_content *old, const char *path, const char *na
 /* Whether it has neither elements nor keys. */
 bool old_content_is_empty(const struct old_content *old);
 
-/* These two change the sketches alone, and not what is known of the file. The key may be empty. */
+/* These two change the sketches alone, and not what is known of the file. The key may be empty.
+   A sketch that is gained must stay as it is while the content is in use. */
 void old_content_gain(struct old_content *old, struct text key, const struct sketch *sketch);
 void old_content_forget(struct old_content *old);
 
