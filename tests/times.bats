@@ -179,3 +179,95 @@ agrees_with_date() {
         LC_ALL=C sort >expected
     pfcli distinct -q -d , -f 1 --by 2:day input | diff expected -
 }
+
+# gives_minutes OPTION...: each line of standard input is FORMAT|TIME|MINUTE. An empty FORMAT is none.
+gives_minutes() {
+    local format time minute
+    while IFS='|' read -r format time minute; do
+        same "$time $(minute_of "$time" ${format:+--time-format "$format"} "$@")" "$time $minute" ||
+            return
+    done
+}
+
+@test "--time-format reads back each conversion that date writes" {
+    date -d @0 &>/dev/null || skip "date is not GNU's"
+    awk 'BEGIN { for (i = 0; i < 4000; i++) printf "@%d\n", 1577000000 + int(i / 4) * 262807 + i % 4 * 1013 }' >epochs
+    local format period
+    for format in %c '%x %X' '%D %r' '%A %e %B %C%y %l:%M:%S %P' '%Y-%j %k.%M.%S' \
+        '%G-W%V-%u %T' '%g %V %a %T.%N' '%Y %W %w %T' '%U %a %Y %T%:z' '%Y%m%d%H%M%S%3N' \
+        '%-d/%-m/%y %-H:%-M:%-S %Z' '%S %M %H%%%t%Od %h %EY' %s %s%3N '%s.%6N %z'; do
+        LC_ALL=C TZ=UTC0 date -f epochs "+%s|$format" >input
+        for period in minute=%FT%R hour=%FT%H day=%F; do
+            TZ=UTC0 date -f epochs "+${period#*=}" | sort | uniq -c | awk '{ print $2 "\t" $1 }' >expected
+            pfcli distinct --strict -d '|' -f 1 --by "2:${period%=*}" --time-format "$format" input >actual
+            cmp expected actual
+        done
+    done
+}
+
+@test "a week without a day stands for its first, and a day that the year lacks is malformed" {
+    gives_minutes <<'END'
+%Y-%W|2026-44|2026-11-02T00:00
+%Y-%U|2026-44|2026-11-01T00:00
+%Y-%W|2026-00|2026-01-01T00:00
+%G-W%V|2026-W01|2025-12-29T00:00
+%G-W%V|2026-W53|2026-12-28T00:00
+%Y-%m-01|2026-11-01|2026-11-01T00:00
+END
+    local case
+    for case in %G-W%V=2025-W53 %Y-%W=2024-00 %Y-%W=2026-53 %Y-%j=2026-366 %Y%m%d=2026113 \
+        '%F %T %Z=2026-11-03 02:05:09 PM' '%F %T=2026-11-03 02:05:09 PM'; do
+        given '%s\n' "${case#*=}"
+        refuses 'as --time-format describes it' -d '|' -f 1:day --time-format "${case%=*}" input
+    done
+}
+
+@test "a --time-format that leaves the time in doubt is a usage error that names the remedy" {
+    local case
+    for case in '%D %T %p=hours are %I' '%F %R%P=hours are %I' '%F %l=%I with %p' %Y-W%V=%G \
+        %G-%m-%d=%Y '%j %T=need the year' '%W=need the year' '%F %H:%m=twice' '%Y %d=its month' \
+        '%Y %a=its week' '%F %H %S=need minutes'; do
+        fails 2 "${case#*=}" pfcli distinct --by 1:day --time-format "${case%=*}" /dev/null
+    done
+}
+
+@test "an offset counts wherever it stands" {
+    gives_minutes --time-zone UTC <<'END'
+%a %b %d %T %Z %Y|Tue Nov 03 01:05:09 GMT+08:00 2026|2026-11-02T17:05
+%F %T %Z|2026-11-03 14:05:09 +03|2026-11-03T11:05
+%F %T %Z|2026-11-03 14:05:09 UTC-3|2026-11-03T17:05
+%F %T %Z|2026-11-03 14:05:09 CET +0100|2026-11-03T13:05
+%F %T %Z|2026-11-03 14:05:09 America/Port-au-Prince|2026-11-03T14:05
+%F %T %Z%z|2026-11-03 14:05:09 GMT+0100|2026-11-03T13:05
+%F %T %z %Z|2026-11-03 14:05:09 +0100 CET|2026-11-03T13:05
+%F %T %z|2026-11-03 14:05:09.25 +0100 (UTC)|2026-11-03T13:05
+%F %T UTC|2026-11-03 14:05:09 UTC+2|2026-11-03T12:05
+%F %T +0100|2026-11-03 14:05:09 +0100|2026-11-03T13:05
+%FT%T-05:00|2026-11-03T14:05:09-05:00|2026-11-03T19:05
+%F %T|2026-11-03 14:05:09 (GMT+1)|2026-11-03T13:05
+%s %z|1793714709 +0900|2026-11-03T14:05
+%s|1793714709 -0330|2026-11-03T14:05
+|November 3, 2026 11:25 PM (GMT+1)|2026-11-03T22:25
+|2026-11-03 14:05 IST (India, UTC+05:30)|2026-11-03T08:35
+|2026-11-03 14:05 (GMT−5)|2026-11-03T19:05
+|2026-11-03 14:05 CET +01:00|2026-11-03T13:05
+|2026-07-03 14:05 +0200 (UTC+01:00)|2026-07-03T12:05
+|Tue Nov 3 14:05:09 2026 +0100|2026-11-03T13:05
+END
+    gives_minutes --time-zone Asia/Tokyo <<'END'
+|2026-11-03 14:05 (UTC)|2026-11-03T23:05
+|2026-07-03 14:05 (GMT Daylight Time)|2026-07-03T14:05
+%FT%TZ|2026-11-03T14:05:09Z|2026-11-03T23:05
+%F-%H-30|2026-11-03-14-30|2026-11-03T14:00
+END
+    gives_minutes <<<'%s %z|1793714709 +0900|2026-11-03T23:05'
+}
+
+@test "an offset that is in doubt is malformed" {
+    local zone
+    for zone in +100 '(UTC+5.5)' '(Etc/GMT+1)' CET-1 '+0100 +0200' '(GMT+25)'; do
+        given '2026-11-03 14:05 %s\n' "$zone"
+        refuses 'cannot read the time' -d '|' -f 1:day input
+        refuses 'cannot read the time' -d '|' -f 1:day --time-format '%F %R' input
+    done
+}

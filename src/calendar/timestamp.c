@@ -8,6 +8,17 @@ struct reader {
     const uint8_t *end;
 };
 
+const char *const timestamp_months[12] = {"january",   "february", "march",    "april",
+                                          "may",       "june",     "july",     "august",
+                                          "september", "october",  "november", "december"};
+const char *const timestamp_weekdays[7] = {"monday", "tuesday",  "wednesday", "thursday",
+                                           "friday", "saturday", "sunday"};
+
+static inline struct reader reader_of(struct text text)
+{
+    return (struct reader){text.data, text.data, text.data + text.size};
+}
+
 static inline bool take(struct reader *reader, uint8_t byte)
 {
     const bool found = reader->at < reader->end && *reader->at == byte;
@@ -93,20 +104,41 @@ static inline bool take_year(struct reader *reader, struct timestamp *stamp)
     return true;
 }
 
-/* Returns false for an offset that cannot be. */
+/* Returns 0 if there is none. Typeset times have U+2212 for a minus. */
+static inline int take_sign(struct reader *reader)
+{
+    if (take(reader, '+'))
+        return 1;
+    if (reader->end - reader->at >= 3 && memcmp(reader->at, "\xe2\x88\x92", 3) == 0) {
+        reader->at += 3;
+        return -1;
+    }
+    return take(reader, '-') ? -1 : 0;
+}
+
+/* Takes an offset if one follows. Returns false if it cannot be, or contradicts an earlier one. */
 static inline bool take_offset(struct reader *reader, struct timestamp *stamp)
 {
-    const int sign = take(reader, '-') ? -1 : 1;
-    if (sign > 0 && !take(reader, '+'))
+    const int sign = take_sign(reader);
+    if (!sign)
         return true;
+    skip_spaces(reader);
     const int hours = take_small_number(reader);
-    take(reader, ':');
-    const int minutes = take_small_number(reader);
-    stamp->has_offset = true;
-    stamp->offset = sign * (hours * 60 + (minutes < 0 ? 0 : minutes));
-    /* PostgreSQL gives the seconds of old offsets. */
-    skip_between(reader, '0', ':');
-    return hours >= 0 && hours <= 23 && minutes <= 59;
+    int minutes = 0;
+    if (count_digits(*reader) || take(reader, ':')) {
+        if (count_digits(*reader) < 2)
+            return false;
+        minutes = take_small_number(reader);
+        /* PostgreSQL gives the seconds of old offsets. */
+        skip_between(reader, '0', ':');
+    }
+    const int offset = sign * (hours * 60 + minutes);
+    if (hours < 0 || hours > 23 || minutes > 59 ||
+        (stamp->has_numeric_offset && offset != stamp->offset))
+        return false;
+    stamp->has_offset = stamp->has_numeric_offset = true;
+    stamp->offset = offset;
+    return true;
 }
 
 static inline bool take_utc(struct reader *reader)
@@ -115,30 +147,104 @@ static inline bool take_utc(struct reader *reader)
            take_word(reader, "ut");
 }
 
-/* Other names than UTC's give no offset, since many stand for several zones. */
-static bool read_zone_and_year(struct reader *reader, struct timestamp *stamp)
+static bool starts_offset(struct reader reader)
 {
-    skip_spaces(reader);
-    stamp->has_offset |= take_utc(reader);
-    if (!take_offset(reader, stamp))
+    if (!take_sign(&reader))
         return false;
-    if (is_done(reader))
-        return true;
-    skip_spaces(reader);
-    if (take(reader, '('))
-        return reader->end[-1] == ')';
-    const size_t name_size = take_utc(reader) ? 0 : skip_between(reader, 'A', 'Z');
-    skip_spaces(reader);
-    if (stamp->lacks_year && take_year(reader, stamp))
-        stamp->lacks_year = false;
-    return (name_size == 0 || name_size >= 3) && is_done(reader);
+    skip_spaces(&reader);
+    return count_digits(reader) > 0;
 }
 
-bool timestamp_read_ending(struct text text, bool has_seconds, struct timestamp *stamp)
+/* Takes a name such as CET or Europe/Paris, which gives no offset. In CET-1 and Etc/GMT+1 the sign
+   is reversed, so only a full offset may follow at once. AM and PM are too short to be names. */
+static bool take_zone_name(struct reader *reader, struct timestamp *stamp)
 {
-    struct reader reader = {text.data, text.data, text.data + text.size};
-    if (has_seconds)
-        skip_fraction(&reader);
+    const uint8_t *name = reader->at;
+    bool is_place = false;
+    while (!is_done(reader) &&
+           (is_letter(*reader->at) || *reader->at == '/' ||
+            (is_place && (*reader->at == '_' || *reader->at == '-') && !starts_offset(*reader))))
+        is_place |= *reader->at++ == '/';
+    const uint8_t *end = reader->at;
+    return end - name >= 3 &&
+           (!starts_offset(*reader) || (take_offset(reader, stamp) && reader->at - end >= 5));
+}
+
+static inline bool take_utc_and_offset(struct reader *reader, struct timestamp *stamp)
+{
+    stamp->has_offset |= take_utc(reader);
+    return take_offset(reader, stamp);
+}
+
+bool timestamp_take_zone(struct text *rest, bool may_be_named, struct timestamp *stamp)
+{
+    struct reader reader = reader_of(*rest);
+    if (!take_utc_and_offset(&reader, stamp) ||
+        (place_of(reader) == 0 && !(may_be_named && take_zone_name(&reader, stamp))))
+        return false;
+    *rest = text_after(*rest, place_of(reader));
+    return true;
+}
+
+bool timestamp_read_remark(struct text text, struct timestamp *stamp)
+{
+    struct reader reader = reader_of(text);
+    while (!is_done(&reader)) {
+        const struct text word = next_word(reader);
+        if (starts_offset(reader)) {
+            /* Not the 5 of UTC+5.5. */
+            if (!take_offset(&reader, stamp) ||
+                ((take(&reader, '.') || take(&reader, ',')) && count_digits(reader)))
+                return false;
+        } else if (word.size && word.data[0] <= 'Z' && take_utc(&reader)) {
+            /* GMT Standard Time is London's, also in summer. */
+            skip_spaces(&reader);
+            stamp->has_offset |= next_word(reader).size == 0;
+        } else if (word.size < 3) {
+            reader.at += word.size ? word.size : 1;
+        } else if (!take_zone_name(&reader, stamp)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_in_capitals(struct text word)
+{
+    struct reader reader = reader_of(word);
+    return word.size && skip_between(&reader, 'A', 'Z') == word.size;
+}
+
+/* After an offset, a remark in brackets only names the zone, and may give its winter offset. */
+static bool read_zone_and_year(struct reader *reader, struct timestamp *stamp)
+{
+    for (bool has_name = false;;) {
+        skip_spaces(reader);
+        const uint8_t *start = reader->at;
+        if (!take_utc_and_offset(reader, stamp))
+            return false;
+        if (is_done(reader))
+            return true;
+        if (reader->at > start)
+            continue;
+        if (take(reader, '('))
+            return reader->end[-1] == ')' &&
+                   (stamp->has_numeric_offset ||
+                    timestamp_read_remark(
+                        (struct text){reader->at, (size_t)(reader->end - reader->at)}, stamp));
+        if (stamp->lacks_year && take_year(reader, stamp)) {
+            stamp->lacks_year = false;
+            continue;
+        }
+        if (has_name || !is_in_capitals(next_word(*reader)) || !take_zone_name(reader, stamp))
+            return false;
+        has_name = true;
+    }
+}
+
+bool timestamp_read_ending(struct text text, struct timestamp *stamp)
+{
+    struct reader reader = reader_of(text);
     return read_zone_and_year(&reader, stamp);
 }
 
@@ -211,15 +317,12 @@ static inline bool abbreviates(struct text word, const char *name)
 
 static inline bool take_month(struct reader *reader, struct timestamp *stamp)
 {
-    static const char *const names[] = {"",        "january",  "february", "march",  "april",
-                                        "may",     "june",     "july",     "august", "september",
-                                        "october", "november", "december"};
     /* The sum of a name's second and third letters tells it from the others. */
     static const uint8_t months[32] = {[15] = 1, [7] = 2,  [19] = 3, [2] = 4,   [26] = 5, [3] = 6,
                                        [1] = 7,  [28] = 8, [21] = 9, [23] = 10, [5] = 11, [8] = 12};
     const struct text word = next_word(*reader);
     stamp->date.month = word.size >= 3 ? months[(word.data[1] + word.data[2]) % 32] : 0;
-    if (!abbreviates(word, names[stamp->date.month]))
+    if (!stamp->date.month || !abbreviates(word, timestamp_months[stamp->date.month - 1]))
         return false;
     reader->at += word.size;
     return true;
@@ -236,11 +339,9 @@ static inline void skip_separator(struct reader *reader)
 
 static bool take_weekday(struct reader *reader)
 {
-    static const char *const names[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                        "friday", "saturday", "sunday"};
     const struct text word = next_word(*reader);
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (abbreviates(word, names[i])) {
+    for (size_t i = 0; i < COUNT_OF(timestamp_weekdays); i++) {
+        if (abbreviates(word, timestamp_weekdays[i])) {
             reader->at += word.size;
             skip_separator(reader);
             return true;
@@ -364,7 +465,7 @@ static bool read_from_word(struct reader *reader, struct timestamp *stamp)
 
 bool timestamp_read(struct text text, struct timestamp *stamp)
 {
-    struct reader reader = {text.data, text.data, text.data + text.size};
+    struct reader reader = reader_of(text);
     *stamp = (struct timestamp){0};
     /* Splitting an access log on blanks leaves the time with one bracket. */
     if (take(&reader, '[') && reader.end[-1] == ']')

@@ -25,6 +25,7 @@ struct timestamp {
     bool lacks_year;
     bool is_epoch;
     bool has_offset;
+    bool has_numeric_offset; /* which counts over a UTC or GMT beside it */
     bool is_ambiguous; /* it was not read, because either the day or the month may come first */
     int offset;        /* minutes east of UTC */
     enum ten_digits ten_digits;
@@ -38,7 +39,21 @@ struct timestamp {
 /* Checks the spelling alone; calendar_is_valid() says whether there is such a date. */
 bool timestamp_read(struct text text, struct timestamp *stamp);
 
-/* Reads what may follow a time of day: a fraction of its seconds, and a zone. */
-bool timestamp_read_ending(struct text text, bool has_seconds, struct timestamp *stamp);
+/* The rest serves calendar/time_format.h. Each function adds what it finds to the stamp, and fails
+   on an offset that cannot be or that contradicts an earlier one. */
+
+/* In lower case, from January and from Monday. */
+extern const char *const timestamp_months[12];
+extern const char *const timestamp_weekdays[7];
+
+/* Takes Z, +01:00, GMT+1 or the like. Other names than UTC's give no offset, since many stand for
+   several zones. */
+bool timestamp_take_zone(struct text *rest, bool may_be_named, struct timestamp *stamp);
+
+/* Looks for UTC or an offset in free text, such as "(Paris, GMT+1)". */
+bool timestamp_read_remark(struct text text, struct timestamp *stamp);
+
+/* Reads all that follows a time of day: a zone, and the year if it is lacking. */
+bool timestamp_read_ending(struct text text, struct timestamp *stamp);
 
 #endif

@@ -63,14 +63,14 @@ static struct text apply(struct modifier_use *use, struct text time)
 }
 
 /* The second time must get the same name after the first as it gets alone. */
-static void check_cache(const struct modifier *modifier, bool has_zone, struct text first,
-                        struct text second)
+static void check_cache(const struct modifier *modifier, struct time_settings settings,
+                        struct text first, struct text second)
 {
     struct arena arena = {0};
     struct modifier_use use = {.modifier = modifier,
                                .arena = &arena,
                                .cache = calloc(1, modifier->cache_size),
-                               .time = {.has_zone = has_zone, .limit = {2026, 11, 3, 14, 5, 9}}};
+                               .time = settings};
     CHECK(use.cache);
     first = arena_copy(&arena, first);
     second = arena_copy(&arena, second);
@@ -82,7 +82,7 @@ static void check_cache(const struct modifier *modifier, bool has_zone, struct t
     arena_free(&arena);
 }
 
-/* The input is a time, then | and a neighbour of that time. */
+/* The input is a time, then | and a neighbour of that time, then perhaps | and their format. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static bool has_zone;
@@ -90,18 +90,27 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     has_zone = has_zone || zone_choose("America/St_Johns", &error);
     CHECK(has_zone);
 
-    struct text second = {data, size};
+    struct text rest = {data, size};
     struct text first;
-    text_split(&second, '|', &first);
+    struct text second;
+    text_split(&rest, '|', &first);
+    text_split(&rest, '|', &second);
     check_time(first);
-    struct timestamp stamp;
-    time_format_read("%d/%b/%Y:%T", first, &stamp);
     if (first.size == 0 || second.size == 0)
         return 0;
+
+    struct buffer format = {0};
+    buffer_append(&format, rest);
+    time_format_check(buffer_string(&format), &error);
+    struct time_settings settings = {.format = rest.size ? buffer_string(&format) : NULL,
+                                     .limit = {2026, 11, 3, 14, 5, 9}};
     for (int is_moved = 0; is_moved <= 1; is_moved++) {
-        check_cache(&modifier_instant, is_moved, first, second);
-        check_cache(modifier_find(text_of("minute")), is_moved, first, second);
-        check_cache(modifier_find(text_of("hour")), is_moved, first, second);
+        settings.has_zone = is_moved;
+        check_cache(&modifier_instant, settings, first, second);
+        check_cache(modifier_find(text_of("minute")), settings, first, second);
+        check_cache(modifier_find(text_of("hour")), settings, first, second);
+        check_cache(modifier_find(text_of("day")), settings, first, second);
     }
+    buffer_free(&format);
     return 0;
 }
