@@ -150,14 +150,6 @@ endless() {
     done
 }
 
-@test "a long pipe is read whole where splice is forbidden" {
-    need_tracing
-    same "$(users 0 999999 | strace -f -o trace -e inject=splice:error=EPERM:when=3 \
-        pfcli distinct --precision=14)" \
-        999674
-    grep -q INJECTED trace
-}
-
 @test "memory does not grow with the number of chunks" {
     users 0 999999 >input
     truncate -s 2G input

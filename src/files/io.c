@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -69,6 +70,24 @@ bool io_fill_from(int descriptor, struct buffer *buffer, size_t size, uint64_t o
     if (got < 0)
         return false;
     buffer->size += (size_t)got;
+    return true;
+}
+
+bool io_fill_at_least(int descriptor, struct buffer *buffer, size_t size)
+{
+    while (buffer->size < size) {
+        const size_t missing = size - buffer->size;
+        const size_t room = missing > IO_PIPE_READ_MIN ? missing : IO_PIPE_READ_MIN;
+        const ssize_t got = read(descriptor, buffer_reserve(buffer, room), room);
+        if (got == 0)
+            break;
+        if (got > 0)
+            buffer->size += (size_t)got;
+        else if (errno == EAGAIN) /* Another program has made the pipe non-blocking. */
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
     return true;
 }
 

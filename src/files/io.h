@@ -29,6 +29,14 @@ bool io_fill(int descriptor, struct buffer *buffer, size_t size);
 /* The same for a buffer whose first byte is at `offset` in the file. Keeps the file's position. */
 bool io_fill_from(int descriptor, struct buffer *buffer, size_t size, uint64_t offset);
 
+/* A pipe of packets drops what a read has no room for. A packet is at most a page, and this is the
+   largest page in common use. */
+#define IO_PIPE_READ_MIN ((size_t)64 * 1024)
+
+/* As io_fill(), for what may be a pipe. No read is small, so the buffer may get more than `size`.
+ */
+bool io_fill_at_least(int descriptor, struct buffer *buffer, size_t size);
+
 bool io_write(int descriptor, struct text text);
 bool io_sync(int descriptor);
 

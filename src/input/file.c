@@ -8,13 +8,19 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/threads.h"
 #include "files/io.h"
 #include "hash/murmur.h"
 
 enum {
     /* The tail holds several lines of a log, so that another text is unlikely to match. */
     TAIL_SIZE = 1024,
+    SPIN_BURST_MIN = 16 * 1024,
+    SPIN_PENALTY_MAX = 64,
 };
+
+/* A writer or a reader of a pipe is fast if it handles this many bytes a second. */
+#define FAST_RATE 1e9
 
 bool file_fail(struct error *error, const char *action)
 {
@@ -53,15 +59,13 @@ void file_start(struct file *file, const struct stat *status)
     file->size = (uint64_t)status->st_size;
     if (file->is_regular && file->is_standard_input)
         file->offset = (uint64_t)lseek(file->descriptor, 0, SEEK_CUR);
-    if (S_ISFIFO(status->st_mode))
-        pipe_relay_prepare(&file->relay, file->descriptor);
 }
 
 void file_close(struct file *file)
 {
     if (!file->is_standard_input)
         close(file->descriptor);
-    pipe_relay_close(&file->relay);
+    buffer_free(&file->surplus);
 }
 
 static int poll_until(int descriptor, double deadline)
@@ -71,14 +75,78 @@ static int poll_until(int descriptor, double deadline)
     return poll(&wanted, 1, left > 0 ? (int)(left * 1000) + 1 : 0);
 }
 
+static double time_for(size_t bytes)
+{
+    return (double)bytes / FAST_RATE;
+}
+
+/* A fast writer refills a pipe in less time than it takes to sleep and be woken, so the reader
+   spins for as long as such a writer needs for what was last read. After each spin in vain, it goes
+   without for twice as many waits. Returns as poll() does. */
+static int spin_for_data(struct file *file)
+{
+    if (file->burst_size < SPIN_BURST_MIN || threads_count(0, 2) < 2)
+        return 0;
+    if (file->spins_to_skip) {
+        file->spins_to_skip--;
+        return 0;
+    }
+    const double end = clock_seconds() + time_for(min_size(file->burst_size, IO_PIPE_READ_MIN));
+    int ready;
+    do
+        ready = poll_until(file->descriptor, 0);
+    while (ready == 0 && clock_seconds() < end);
+    if (ready)
+        file->spin_penalty /= 2;
+    else if (file->spin_penalty < SPIN_PENALTY_MAX)
+        file->spin_penalty = 2 * file->spin_penalty + 1;
+    file->spins_to_skip = ready ? 0 : file->spin_penalty;
+    return ready;
+}
+
+/* As read(), but fails with EAGAIN at the deadline. The pipe is neither enlarged nor spliced from:
+   a writer that uses vmsplice() reuses its pages once they must have left a pipe of that size. */
+static ssize_t read_in_time(struct file *file, struct room room, double deadline)
+{
+    if (deadline > 0)
+        file->is_kept_up_with = clock_seconds() < file->last_read_time + time_for(file->burst_size);
+    int ready = poll_until(file->descriptor, 0);
+    if (ready == 0 && (ready = spin_for_data(file)) == 0)
+        ready = poll_until(file->descriptor, deadline);
+    if (ready == 0)
+        errno = EAGAIN;
+    const ssize_t got = ready > 0 ? read(file->descriptor, room.data, room.size) : -1;
+    if (got > 0) {
+        file->last_read_time = clock_seconds();
+        file->burst_size = (deadline > 0 ? 0 : file->burst_size) + (size_t)got;
+    }
+    return got;
+}
+
+/* As read_in_time(), for a room of any size. */
+static ssize_t read_stream(struct file *file, struct room room, double deadline)
+{
+    struct buffer *surplus = &file->surplus;
+    if (file->surplus_used == surplus->size) {
+        if (room.size >= IO_PIPE_READ_MIN)
+            return read_in_time(file, room, deadline);
+        surplus->size = file->surplus_used = 0;
+        const struct room larger = {buffer_reserve(surplus, IO_PIPE_READ_MIN), IO_PIPE_READ_MIN};
+        const ssize_t got = read_in_time(file, larger, deadline);
+        if (got <= 0)
+            return got;
+        surplus->size = (size_t)got;
+    }
+    const size_t size = min_size(room.size, surplus->size - file->surplus_used);
+    memcpy(room.data, surplus->data + file->surplus_used, size);
+    file->surplus_used += size;
+    return (ssize_t)size;
+}
+
 enum flow file_read(struct file *file, struct room *room, double deadline, struct error *error)
 {
-    const int ready = file->is_regular ? 1 : poll_until(file->descriptor, deadline);
-    if (ready == 0)
-        return FLOW_IDLE;
-    const ssize_t got = ready < 0 ? -1
-                                  : pipe_relay_read(&file->relay, file->descriptor, file->offset,
-                                                    room->data, room->size);
+    const ssize_t got = file->is_regular ? read(file->descriptor, room->data, room->size)
+                                         : read_stream(file, *room, deadline);
     if (got < 0 && (errno == EINTR || errno == EAGAIN))
         return FLOW_IDLE;
     if (got < 0) {

@@ -5,9 +5,9 @@
 
 #include <sys/stat.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "input/pipe_relay.h"
 
 enum flow {
     FLOW_DATA,
@@ -42,7 +42,17 @@ struct file {
     struct mark mark; /* from the start of the run, if regular */
     uint64_t size;    /* when its reading began, if regular */
     uint64_t offset;  /* of the next file_read() */
-    struct pipe_relay relay;
+
+    /* The rest is for a file that is not regular. */
+    struct buffer surplus; /* read, but more than there was room for */
+    size_t surplus_used;
+    size_t burst_size; /* of the last read that had time to wait, and those since */
+    double last_read_time;
+    /* The reader came back fast. It then does best to scan each read at once, while the writer
+       refills the pipe, and not to gather a block for another thread. */
+    bool is_kept_up_with;
+    unsigned spins_to_skip;
+    unsigned spin_penalty; /* how many were skipped after the last spin in vain */
 };
 
 /* Sets the error to "cannot ACTION" and errno's text. Keeps errno, and returns false. */

@@ -14,7 +14,7 @@ enum {
 static bool fill(const struct file_stream *file, size_t size)
 {
     if (!file->end)
-        return io_fill(file->descriptor, file->block, size);
+        return io_fill_at_least(file->descriptor, file->block, size);
     const uint64_t start = file->stream.cursor.offset;
     const uint64_t left = file->end - start;
     return io_fill_from(file->descriptor, file->block, left < size ? (size_t)left : size, start);

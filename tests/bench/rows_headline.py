@@ -20,8 +20,8 @@ TARGETS = {
     "groups/path": (2.2, 2.2),
     "groups/ip": (12, 12),
     "salt/ipv4": (6, 6),
-    "pipe/ipv4": (1.1, 1.1),
-    "pipe/log": (1.1, 1.1),
+    "pipe/ipv4": (0.75, 0.75),
+    "pipe/log": (0.75, 0.75),
     "gzip/ipv4": (0.9, 0.9),
     "gzip/log": (0.9, 0.9),
 }

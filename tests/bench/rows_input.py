@@ -89,8 +89,7 @@ def line_rows() -> Iterator[Row]:
         peers = [wc(shape), duckdb_lines(shape, 5), polars_lines(shape)]
         yield adding(f"lines/{shape}", add, exact, peers)
         yield adding(f"lines/{shape}/j1", f"{add} -j 1", exact, [wc(shape, 1.6)])
-        cats = Contender("cat | cat", f"!cat in/{shape} | cat")
-        yield adding(f"pipe/{shape}", f"!cat in/{shape} | {ADD}", exact, [cats])
+        yield adding(f"pipe/{shape}", f"!cat in/{shape} | {ADD}", exact, [piped_wc(shape)])
 
     tenth = Contender("a tenth of it", "pfcli add tenth.hyll in/ipv4.tenth", "rm -f tenth.hyll")
     yield adding(
