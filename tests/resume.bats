@@ -13,6 +13,13 @@ reads() {
     cmp resumed.hyll full.hyll
 }
 
+# counts COUNT SKETCH...
+counts() {
+    local count
+    count=$(pfcli count "${@:2}")
+    same "$count" "$1"
+}
+
 rotates() {
     need logrotate python3
     local rotation steps=10
@@ -71,7 +78,7 @@ rotates() {
     printf 'e\n' >&7
     exec 7>&-
     reads 1 log
-    same "$(pfcli count resumed.hyll)" 4
+    counts 4 resumed.hyll
 }
 
 @test "holes do not shift the place, and NULs at the end may yet be written over" {
@@ -154,7 +161,7 @@ rotates() {
         # shellcheck disable=SC2086 # the name is meant as a glob
         rm -r $gone
         pfcli add --by 1 -f 2 --resume=state 'out/{}.hyll' log
-        same "$(pfcli count out/*)" 2
+        counts 2 out/*
     done
 }
 
@@ -165,7 +172,7 @@ rotates() {
         # shellcheck disable=SC2086 # the name is meant as a glob
         rm $gone
         pfcli add --by 1,2 -f 3 --resume=state 'out/{}/{}.hyll' log
-        same "$(pfcli count out/*/*)" 2
+        counts 2 out/*/*
     done
 }
 
@@ -177,7 +184,7 @@ rotates() {
     fails 1 'b.hyll' pfcli add --by 1 -f 2 --resume=state 'out/{}.hyll' log
     rm out/b.hyll
     pfcli add --by 1 -f 2 --resume=state 'out/{}.hyll' log
-    same "$(pfcli count out/b.hyll)" 1
+    counts 1 out/b.hyll
 }
 
 @test "a quiet hour is no error, but a new log of the wrong format is" {
@@ -185,7 +192,8 @@ rotates() {
     local add=(pfcli add --log --where status=200 --resume=state out.hyll)
     "${add[@]}" log
     grep -m 1 '" 404 ' "$SOURCE/samples/access.log" >>log
-    same "$("${add[@]}" log 2>&1)" ''
+    run -0 "${add[@]}" log
+    same "$output" ''
     users 1 20 | tee other >>log
     "${add[@]}" log
     fails 1 'other: 20 of 20 records are malformed' "${add[@]}" log other
@@ -207,21 +215,134 @@ rotates() {
     [[ ! -s empty && ! -e out.hyll && ! -e state ]]
 }
 
-@test "a sketch that was restored or made anew is filled again, and another writer costs nothing" {
+@test "a sketch that was restored, or has another writer, is filled again, and -v says why" {
     local name
-    seq 5 >log
+    seq -f '%.0f k' 5 >log
     for name in a.hyll 'keys/{}.hyll'; do
         local add=(pfcli add -f 1 "$name")
         [[ $name == a.hyll ]] || add+=(--by 2)
-        echo z | "${add[@]}"
+        echo z k | "${add[@]}"
         cp -R "${name%/*}" backup
         "${add[@]}" --resume state log
-        echo y | "${add[@]}"
+        echo y k | "${add[@]}"
         run -0 "${add[@]}" -v --resume state log
-        [[ $output == *' 0 records read'* ]]
+        [[ $output == *'not as the last run left it, so everything is read'*' 5 records read'* ]]
         rm -r "${name%/*}"
         mv backup "${name%/*}"
         "${add[@]}" --resume state log
-        same "$(pfcli count "$name")" 6
+        counts 6 "$name"
     done
+}
+
+@test "a backup that counts more than the lost sketch's heir does not pass for it" {
+    job() { pfcli add -q --exact --resume=state out.hyll log; }
+    seq 100 >log && job
+    cp out.hyll backup
+    seq 101 130 >log && job
+    rm out.hyll && job
+    cp backup out.hyll && job
+    counts 130 out.hyll
+}
+
+@test "files of DEST that the job never saved to cost nothing" {
+    echo 'a 1' >log
+    pfcli add --by 1 -f 2 --resume=state 'out/{}.hyll' log
+    echo 'b 2' | pfcli add --by 1 -f 2 'out/{}.hyll'
+    run -0 pfcli add -v --by 1 -f 2 --resume=state './out/{}.hyll' log
+    [[ $output == *' 0 records read'* ]]
+}
+
+@test "a sketch that is restored while the run waits to save is filled by that run" {
+    need flock
+    mkdir out
+    echo 0 | pfcli add --exact out/a.hyll
+    cp out/a.hyll backup
+    seq 50 >log
+    pfcli add --resume=state out/a.hyll log
+    seq 51 60 >>log
+    exec 7<out
+    flock 7
+    pfcli add -v --resume=state out/a.hyll log 2>said 7<&- &
+    eventually grep -q ' 10 records read' said
+    cp backup out/a.hyll
+    exec 7<&-
+    wait $!
+    grep -q 'changed during the run' said
+    counts 61 out/a.hyll
+}
+
+@test "an export with one value changed is read again, whether it is as long or longer" {
+    seq -f 'u%07.0f' 400000 >export
+    reads 400000 export
+    printf v | dd of=export bs=1 seek=$((70000 * 9)) conv=notrunc status=none
+    reads 400000 export
+    printf v | dd of=export bs=1 seek=$((70001 * 9)) conv=notrunc status=none
+    echo w >>export
+    reads 400001 export
+    echo x >>export
+    reads 1 export
+    counts 400004 resumed.hyll
+}
+
+@test "an export that had rested is read again, though it keeps its size and time" {
+    { echo id && seq -f 'u%07.0f' 400000; } >export
+    touch -r export before
+    # Only a file that has rested for two seconds is trusted by its times.
+    sleep 2
+    reads 400000 --csv -f id export
+    reads 0 --csv -f id export
+    printf v | dd of=export bs=1 seek=$((3 + 70000 * 9)) conv=notrunc status=none
+    touch -r before export
+    reads 400000 --csv -f id export
+}
+
+@test "many files of one size and header are each found, also as copies" {
+    local n header
+    header=$(seq -s , -f 'column%.0f' 600)
+    mkdir in
+    for n in {100..139}; do printf '%s\n%s\n' "$header" "$(seq -s , -f "$n-%03.0f" 600)" >"in/$n"; done
+    reads 40 --csv -f column1 in/*
+    cp -R in copy
+    reads 0 --csv -f column1 copy/*
+    counts 40 resumed.hyll
+}
+
+@test "a log that changes its format fails when it would without --resume" {
+    head -n 20 "$SOURCE/samples/access.log" >log
+    pfcli add --log --resume=state out.hyll log
+    users 1 15 >>log
+    pfcli add --log --resume=state out.hyll log
+    users 16 30 >>log
+    fails 1 'log: 30 of 50 records are malformed' pfcli add --log out.hyll log
+    fails 1 'log: 30 of 50 records are malformed' pfcli add --log --resume=state out.hyll log
+}
+
+@test "a live log that is gone gets a warning, but not one that was rotated or has aged away" {
+    local add=(pfcli add --exact --resume=state out.hyll)
+    users 1 100 >log.1
+    users 101 200 >log
+    "${add[@]}" log log.1
+    users 201 210 >>log
+    rm log.1
+    gzip <log >log.1.gz
+    users 301 400 >log
+    run -0 "${add[@]}" log log.1.gz
+    same "$output" ''
+
+    users 501 600 >log
+    run -0 "${add[@]}" log log.1.gz
+    [[ $output == *'warning: log: the log that the last run read here is gone'* ]]
+    users 701 800 >other
+    run -0 "${add[@]}" other
+    [[ $output == *'warning: state: a log that the last run read is gone'* ]]
+    counts 510 out.hyll
+}
+
+@test "a table that is exported anew gets no warning" {
+    { echo id && users 1 5; } >export
+    pfcli add --csv -f id --resume=state out.hyll export
+    { echo id && users 6 9; } >export
+    run -0 pfcli add --csv -f id --resume=state out.hyll export
+    same "$output" ''
+    counts 9 out.hyll
 }

@@ -9,33 +9,24 @@
 #include "commands/input_session.h"
 #include "terminal/signals.h"
 
-static bool add_once(struct input_session *session, struct destination *destination,
-                     struct error *error)
+static bool add(struct input_session *session, struct destination *destination, struct error *error)
 {
+    const struct origin *origin;
+    if (!input_session_find_origin(session, &origin, error))
+        return false;
+    if (session->options->every > 0)
+        return add_save_prepare(session, destination, origin, 0, error) &&
+               add_every(session, destination, error);
     session->is_stored = true;
     if (!destination_is_stdout(destination)) {
         signals_outlive_readers();
         signals_abandon(destination->name);
         destination->before_commit = signals_hold;
     }
-    if (!session->options->resume_file)
-        return input_session_run(session, error) && add_save(session, destination, error);
-    return add_resume_load(session, error) && input_session_run(session, error) &&
-           add_resume_revoke(session, error) && add_save(session, destination, error) &&
-           add_resume_save(session, error);
-}
-
-static bool describe_groups(struct input_session *session, struct destination *destination,
-                            struct error *error)
-{
-    struct sketch_description description;
-    if (!input_session_find_origin(session, &description.origin, error) ||
-        !destination_check(destination, description.origin, &description.precision, error))
-        return false;
-    /* A file that is moved away during the run is made anew as fine as it was. */
-    destination->rule.usual_precision = description.precision;
-    groups_describe(session->groups, description);
-    return true;
+    if (session->options->resume_file)
+        return add_resume(session, destination, origin, error);
+    return add_save_prepare(session, destination, origin, 0, error) &&
+           input_session_run(session, error) && add_save(session, destination, error);
 }
 
 static enum status run(const struct options *options, struct error *error)
@@ -46,9 +37,7 @@ static enum status run(const struct options *options, struct error *error)
     if (!input_session_prepare(&session, options, error) ||
         !destination_accepts(&destination, query_key_columns(&session.query), error))
         status = STATUS_USAGE;
-    else if (describe_groups(&session, &destination, error) &&
-             (options->every > 0 ? add_every(&session, &destination, error)
-                                 : add_once(&session, &destination, error)))
+    else if (add(&session, &destination, error))
         status = STATUS_DONE;
     input_session_free(&session);
     return status;

@@ -4,23 +4,25 @@
 
 #include <stdlib.h>
 
-#include "base/endian.h"
+#include "commands/add_save.h"
+#include "files/key_names.h"
 #include "files/path.h"
-#include "hll/estimate.h"
-#include "load/source.h"
-#include "resume/fingerprint.h"
-#include "resume/sketch_site.h"
+#include "resume/holdings.h"
 #include "resume/state_file.h"
+#include "terminal/message.h"
 
-static void append_number(struct buffer *out, uint64_t number)
-{
-    store_le64(buffer_reserve(out, sizeof number), number);
-    out->size += sizeof number;
-}
+struct resumption {
+    struct input_session *session;
+    struct destination *destination;
+    const struct origin *origin;
+    struct holdings holdings;
+    bool goes_on;       /* from the last run, so DEST must stay as that left it */
+    unsigned precision; /* that suits DEST while it is so, or 0 if that is not known */
+};
 
 static void append_word(struct buffer *out, const char *word)
 {
-    append_number(out, word ? strlen(word) + 1 : 0);
+    state_file_append_number(out, word ? strlen(word) + 1 : 0);
     buffer_append(out, text_of(word ? word : ""));
 }
 
@@ -31,7 +33,7 @@ static void append_request(struct buffer *out, const struct record_request *requ
         request->fields,         request->by,
         request->delimiter,      request->regex,
         request->regex_field,    request->time_format,
-        request->time_zone,
+        request->time_zone, request->nulls,
     };
     for (size_t i = 0; i < COUNT_OF(words); i++)
         append_word(out, words[i]);
@@ -40,57 +42,36 @@ static void append_request(struct buffer *out, const struct record_request *requ
         request->strict,        request->condition_count,
     };
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        append_number(out, numbers[i]);
+        state_file_append_number(out, numbers[i]);
     for (size_t i = 0; i < request->condition_count; i++)
         append_word(out, request->conditions[i]);
 }
 
-/* Sums up everything that decides what the sketches get. Returns false if there are none. */
-static bool find_identity(const struct input_session *session, uint64_t *identity)
+/* Sums up the options that decide what the sketches get. */
+static uint64_t find_identity(const struct input_session *session)
 {
     const struct options *options = session->options;
     struct buffer all = {0};
     append_word(&all, PACKAGE_VERSION);
-    append_number(&all, sizeof(struct ledger_entry));
+    state_file_append_number(&all, sizeof(struct ledger_entry));
     append_request(&all, &options->request);
     append_word(&all, session->salt.fingerprint);
-    append_number(&all, options->format);
-    append_number(&all, options->precision);
-    append_number(&all, groups_description(session->groups).precision);
-    const bool has_sketches = sketch_site_find(options->destination, &all);
-    *identity = fingerprint_text(&session->salt, buffer_text(&all));
+    state_file_append_number(&all, options->format);
+    state_file_append_number(&all, options->precision);
+    state_file_append_number(&all, options->allows_mixed);
+    const uint64_t identity = fingerprint_text(&session->salt, buffer_text(&all));
     buffer_free(&all);
-    return has_sketches;
+    return identity;
 }
 
-struct weighing {
-    struct sketch sketch;
-    uint64_t weight;
-};
-
-static bool add_weight(void *context, const struct source_item *item, struct error *error)
+/* Where DEST is, however it is spelled and wherever the run was started. 0 if it is missing. */
+static uint64_t find_site(const struct input_session *session)
 {
-    (void)item;
-    (void)error;
-    struct weighing *weighing = context;
-    weighing->weight += estimate_sketch(&weighing->sketch).count;
-    sketch_free(&weighing->sketch);
-    return true;
-}
-
-/* The sum of DEST's counts. Other writers can only raise it, so if it falls, a sketch was restored
-   or made anew. */
-static uint64_t weigh_destination(const struct options *options)
-{
-    struct weighing weighing = {.weight = 0};
-    struct source_visitor visitor = {.sketch = &weighing.sketch,
-                                     .visit = add_weight,
-                                     .context = &weighing,
-                                     .memory_limit = options->max_memory};
-    struct error ignored;
-    source_read(&options->destination, 1, &visitor, &ignored);
-    sketch_free(&weighing.sketch);
-    return weighing.weight;
+    const char *name = session->options->destination;
+    char *absolute = template_slots(name) ? template_absolute(name) : realpath(name, NULL);
+    const uint64_t site = absolute ? fingerprint_text(&session->salt, text_of(absolute)) : 0;
+    free(absolute);
+    return site;
 }
 
 static bool is_same_file(const char *name, const struct stat *file)
@@ -131,45 +112,135 @@ static bool check_apart(const struct options *options, struct error *error)
     return true;
 }
 
-bool add_resume_load(struct input_session *session, struct error *error)
+static void tell_why(const struct options *options, const char *name, const char *reason)
 {
+    struct error line;
+    error_file(&line, name, "%s, so everything is read", reason);
+    if (options->verbose)
+        message_print("%s", line.message);
+}
+
+static void recall(struct resumption *run, struct text content)
+{
+    struct input_session *session = run->session;
     const struct options *options = session->options;
+    if (content.size == 0) {
+        tell_why(options, options->resume_file, "it is new or damaged");
+        return;
+    }
+    if (state_file_take_number(&content) != find_identity(session)) {
+        tell_why(options, options->resume_file, "it is for other options or another version");
+        return;
+    }
+    const bool is_same_site = state_file_take_number(&content) == find_site(session);
+    const unsigned precision = (unsigned)state_file_take_number(&content);
+    pairs_decode(&session->ledger.live_logs.old, &content);
+    pairs_decode(&run->holdings.left, &content);
+    run->goes_on = is_same_site && holdings_are_intact(&run->holdings);
+    if (run->goes_on) {
+        run->precision = precision;
+        ledger_decode(&session->ledger, content);
+    } else {
+        tell_why(options, options->destination, "not as the last run left it");
+        holdings_forget(&run->holdings);
+    }
+}
+
+static bool load(struct resumption *run, struct error *error)
+{
+    const struct options *options = run->session->options;
     struct buffer content = {0};
     const bool is_usable =
         check_apart(options, error) && state_file_read(options->resume_file, &content, error);
-    session->ledger.salt = session->salt;
-    uint64_t identity = 0;
-    const size_t head_size = 2 * sizeof identity;
-    if (content.size >= head_size && find_identity(session, &identity) &&
-        identity == load_le64(content.data) &&
-        weigh_destination(options) >= load_le64(content.data + sizeof identity))
-        ledger_decode(&session->ledger, text_after(buffer_text(&content), head_size));
+    if (is_usable)
+        recall(run, buffer_text(&content));
     buffer_free(&content);
     return is_usable;
 }
 
-bool add_resume_revoke(struct input_session *session, struct error *error)
+static bool read_inputs(struct resumption *run, struct error *error)
 {
-    uint64_t identity = 0;
-    if (find_identity(session, &identity))
-        return true;
-    /* If DEST went away during this run, it took along what was not read. */
-    if (session->ledger.old_count)
-        session->ledger.new_count = 0;
-    return state_file_write(session->options->resume_file, text_of(""), error);
+    return add_save_prepare(run->session, run->destination, run->origin, run->precision, error) &&
+           input_session_run(run->session, error);
 }
 
-bool add_resume_save(struct input_session *session, struct error *error)
+/* By the next run the logs may have been rotated away, so this one makes up for the loss. */
+static bool start_over(struct resumption *run, struct error *error)
 {
+    struct input_session *session = run->session;
+    tell_why(session->options, session->options->destination, "it changed during the run");
+    ingest_free(session->ingest);
+    session->ingest = NULL;
+    session->reported_skips = 0;
+    groups_clear(session->groups);
+    ledger_free(&session->ledger);
+    holdings_forget(&run->holdings);
+    run->goes_on = false;
+    run->precision = 0;
+    return read_inputs(run, error) && add_save(session, run->destination, error);
+}
+
+static bool save(struct resumption *run, struct error *error)
+{
+    const struct input_session *session = run->session;
+    if (run->goes_on && !holdings_are_intact(&run->holdings))
+        return start_over(run, error);
+    const struct tally *tally = &ingest_totals(session->ingest)->tally;
+    const bool is_idle = run->goes_on && tally->records == tally->skipped + tally->filtered;
+    if (is_idle && !session->options->verbose)
+        return true;
+    return add_save(session, run->destination, error) &&
+           (!run->holdings.was_disturbed || start_over(run, error));
+}
+
+static void note_saved(void *holdings, const char *name, struct text before, struct text after)
+{
+    holdings_note(holdings, name, before, after);
+}
+
+static void warn_of_lost_log(void *context, const char *name)
+{
+    const struct options *options = ((const struct input_session *)context)->options;
+    struct error line;
+    error_file(&line, name ? name : options->resume_file,
+               "%s is gone, and its end may be unread; give its rotated copy as an input too",
+               name ? "the log that the last run read here" : "a log that the last run read");
+    message_warn_once(line.message);
+}
+
+/* To be called once the sketches are durable. Until then the old state stays true, since it speaks
+   only of sketches with the old content. */
+static bool remember(struct resumption *run, struct error *error)
+{
+    struct input_session *session = run->session;
+    /* A save of no elements does not show that their precision would have suited DEST. */
+    if (groups_count(session->groups))
+        run->precision = groups_description(session->groups).precision;
     struct buffer content = {0};
-    uint64_t identity = 0;
-    const bool has_sketches = find_identity(session, &identity);
-    append_number(&content, identity);
-    append_number(&content, weigh_destination(session->options));
-    if (has_sketches)
-        ledger_encode(&session->ledger, &content);
+    state_file_append_number(&content, find_identity(session));
+    state_file_append_number(&content, find_site(session));
+    state_file_append_number(&content, run->precision);
+    live_logs_encode(&session->ledger.live_logs, &content);
+    holdings_encode(&run->holdings, &content);
+    ledger_encode(&session->ledger, &content);
     const bool is_saved =
         state_file_write(session->options->resume_file, buffer_text(&content), error);
     buffer_free(&content);
     return is_saved || error_set(error, "%s; the sketches were saved", error->message);
+}
+
+bool add_resume(struct input_session *session, struct destination *destination,
+                const struct origin *origin, struct error *error)
+{
+    struct resumption run = {session, destination, origin,
+                             .holdings = {destination->name, .salt = &session->salt}};
+    session->ledger.salt = session->salt;
+    destination->witness = (struct save_witness){note_saved, &run.holdings};
+    bool is_done = load(&run, error) && read_inputs(&run, error);
+    if (is_done && !session->options->quiet)
+        live_logs_find_lost(&session->ledger.live_logs, warn_of_lost_log, session);
+    is_done = is_done && save(&run, error) && remember(&run, error);
+    destination->witness = (struct save_witness){0};
+    holdings_forget(&run.holdings);
+    return is_done;
 }

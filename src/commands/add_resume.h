@@ -2,17 +2,12 @@
 #ifndef PFCLI_COMMANDS_ADD_RESUME_H
 #define PFCLI_COMMANDS_ADD_RESUME_H
 
+#include "commands/destination.h"
 #include "commands/input_session.h"
 
-/* Fills the session's ledger, unless the last run made other sketches or they are gone. Fails if
-   the FILE of --resume may not be replaced. */
-bool add_resume_load(struct input_session *session, struct error *error);
-
-/* To be called just before the sketches are saved. If DEST is gone, this empties FILE, which would
-   otherwise vouch for whatever an interrupted save leaves there. */
-bool add_resume_revoke(struct input_session *session, struct error *error);
-
-/* To be called once the sketches are durable. */
-bool add_resume_save(struct input_session *session, struct error *error);
+/* Reads what is new and saves it, or everything if DEST is not as the last run left it. Fails
+   before it reads if the FILE of --resume may not be replaced. */
+bool add_resume(struct input_session *session, struct destination *destination,
+                const struct origin *origin, struct error *error);
 
 #endif

@@ -10,7 +10,6 @@
 #include "codec/stream.h"
 #include "files/key_names.h"
 #include "hll/estimate.h"
-#include "save/save.h"
 #include "terminal/message.h"
 #include "terminal/output.h"
 
@@ -177,6 +176,7 @@ bool destination_save(const struct destination *destination, struct groups *grou
         .rule = destination->rule,
         .keep_going = destination->is_live,
         .before_commit = destination->before_commit,
+        .witness = destination->witness,
         .total = summary ? &total : NULL,
     };
     const struct group **sorted = groups_sorted(groups);

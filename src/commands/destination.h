@@ -6,7 +6,7 @@
 #include "hll/estimate.h"
 #include "hll/groups.h"
 #include "options/options.h"
-#include "save/join_rule.h"
+#include "save/save.h"
 
 struct destination {
     const char *name;
@@ -15,6 +15,8 @@ struct destination {
 
     /* Called, if set, when the waiting is over and a folder is about to change. */
     void (*before_commit)(void);
+
+    struct save_witness witness; /* or all zero */
 
     bool is_live; /* a file that cannot be saved does not hold back the others */
 };

@@ -141,7 +141,7 @@ static struct input_settings prepare_input(const struct ingest_settings *setting
 static void resume(struct operands *operands, struct operand *operand)
 {
     const struct ingest_settings *settings = operands->settings;
-    if (!resuming_begin(settings->ledger, operand)) {
+    if (!resuming_begin(settings, operand)) {
         format_state_free(settings->query->format->input, operand->format_state);
         input_rewind(operand->input, prepare_input(settings, operand));
     }
@@ -194,7 +194,8 @@ struct operand *operands_claim(struct operands *operands, struct chunk *chunk)
 static void check_malformed(struct operands *operands, const struct operand *operand)
 {
     struct error error;
-    if (resuming_vouches_for(operand) || verdict_on_input(&operand->tally, &error))
+    const struct tally tally = resuming_tally(operand);
+    if (verdict_on_input(&tally, &error))
         return;
     operands->is_unsuited = true;
     fail(operands, operand->index, 0, error.message);
@@ -252,7 +253,7 @@ void operands_retire(struct operands *operands, struct operand *operand, const s
         operands->totals.leftovers[operand->index] = input_leftover(operand->input);
         check_malformed(operands, operand);
         if (operands->settings->ledger && operands->failed_index == SIZE_MAX)
-            resuming_end(operands->settings->ledger, operand);
+            resuming_end(operands->settings, operand);
         close_operand(operands, operand);
     }
 }

@@ -14,6 +14,7 @@ struct operand {
     struct input *input;
     void *format_state;
     const struct ledger_entry *entry; /* that the reading went on from, or NULL */
+    struct ledger_sighting sighting;
 
     size_t index;
     uint64_t claimed;

@@ -2,9 +2,18 @@
 
 #include "ingest/resuming.h"
 
-bool resuming_begin(const struct ledger *ledger, struct operand *operand)
+#include "input/unwrap.h"
+
+/* Only formats of logs give every record a time. Lines, CSV and JSON may as well be an export. */
+static bool reads_logs(const struct ingest_settings *settings)
 {
-    const struct ledger_entry *entry = ledger_find(ledger, input_file(operand->input));
+    return settings->query->format->time_field != NULL;
+}
+
+bool resuming_begin(const struct ingest_settings *settings, struct operand *operand)
+{
+    const struct ledger_entry *entry = ledger_find(settings->ledger, input_file(operand->input),
+                                                   reads_logs(settings), &operand->sighting);
     if (!entry)
         return true;
     if (entry->flags & ENTRY_IS_WHOLE)
@@ -21,24 +30,64 @@ bool resuming_vouches_for(const struct operand *operand)
     return operand->entry && operand->entry->flags & ENTRY_WAS_USED;
 }
 
-void resuming_end(struct ledger *ledger, const struct operand *operand)
+struct tally resuming_tally(const struct operand *operand)
+{
+    struct tally tally = operand->tally;
+    if (operand->entry) {
+        tally.records += operand->entry->records;
+        tally.malformed += operand->entry->malformed;
+    }
+    if (resuming_vouches_for(operand))
+        tally.times = (struct time_tally){0};
+    return tally;
+}
+
+static struct ledger_entry make_entry(const struct ingest_settings *settings,
+                                      const struct operand *operand, const struct input_end *end)
+{
+    const struct tally *own = &operand->tally;
+    struct ledger_entry entry = {.place = end->place};
+    if (resuming_vouches_for(operand) || own->records > own->skipped + own->filtered)
+        entry.flags |= ENTRY_WAS_USED;
+    if (operand->entry)
+        entry.flags |= ENTRY_HAS_GROWN;
+    if (reads_logs(settings) && (end->can_go_on || end->is_compressed))
+        entry.flags |= ENTRY_IS_SAMPLED;
+    if (!end->can_go_on) {
+        entry.flags |= ENTRY_IS_WHOLE;
+        return entry;
+    }
+    /* A last line without an end will be read again, and may be why a record was malformed. */
+    const struct tally all = resuming_tally(operand);
+    entry.lines = all.lines - (end->precedes_last_line && own->lines);
+    entry.records = all.records - (end->precedes_last_line && own->records);
+    entry.malformed = all.malformed - (end->precedes_last_line && own->malformed);
+    return entry;
+}
+
+/* A table that is replaced was most likely exported anew, unless it has been seen to grow. */
+static void note_start(const struct ingest_settings *settings, const struct operand *operand,
+uint64_t flags)
+{
+    const bool is_table = settings->query->format->traits & FORMAT_HAS_HEADER;
+    uint8_t start[FINGERPRINT_HEAD_SIZE + UNWRAP_ROOM_MIN];
+    const size_t size = input_read_start(operand->input, (struct room){start, sizeof start});
+    live_logs_note(&settings->ledger->live_logs, &settings->ledger->salt,
+                   settings->names[operand->index], input_file(operand->input)->mark.modified,
+                   (struct text){start, size},
+                   !(flags & ENTRY_IS_WHOLE) && (!is_table || flags & ENTRY_HAS_GROWN));
+}
+
+void resuming_end(const struct ingest_settings *settings, struct operand *operand)
 {
     const struct ledger_entry *old = operand->entry;
     const struct input_end end = input_end(operand->input);
-    if (old &&
-        (old->flags & ENTRY_IS_WHOLE || !end.can_go_on || end.place.offset == old->place.offset)) {
-        ledger_keep(ledger, old);
-        return;
-    }
-
-    const struct tally *tally = &operand->tally;
-    struct ledger_entry entry = {.place = end.place};
-    if (resuming_vouches_for(operand) || tally->records > tally->skipped + tally->filtered)
-        entry.flags |= ENTRY_WAS_USED;
-    if (end.can_go_on)
-        entry.lines = tally->lines - (end.precedes_last_line && tally->lines);
-    else
-        entry.flags |= ENTRY_IS_WHOLE | (end.is_compressed ? ENTRY_IS_COMPRESSED : 0);
-    if (end.can_go_on || input_leftover(operand->input) == LEFTOVER_NONE)
-        ledger_note(ledger, input_file(operand->input), entry);
+    const bool is_kept = old && (old->flags & ENTRY_IS_WHOLE || !end.can_go_on ||
+                                 end.place.offset == old->place.offset);
+    const struct ledger_entry entry = is_kept ? *old : make_entry(settings, operand, &end);
+    if (is_kept)
+        ledger_keep(settings->ledger, &operand->sighting, entry);
+    else if (end.can_go_on || input_leftover(operand->input) == LEFTOVER_NONE)
+        ledger_note(settings->ledger, input_file(operand->input), &operand->sighting, entry);
+    note_start(settings, operand, entry.flags);
 }

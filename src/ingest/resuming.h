@@ -5,13 +5,16 @@
 #include "ingest/operands.h"
 
 /* Moves a newly opened input past what an earlier run has read, and sets the operand's entry.
-   Returns false if the input was disturbed in vain, and must be rewound. */
-bool resuming_begin(const struct ledger *ledger, struct operand *operand);
+   Returns false if the input cannot go on from there after all, and must be rewound. */
+bool resuming_begin(const struct ingest_settings *settings, struct operand *operand);
 
 /* Whether an earlier run has shown that the options suit the input. */
 bool resuming_vouches_for(const struct operand *operand);
 
+/* The tally to judge the input by, which counts what earlier runs read of it too. */
+struct tally resuming_tally(const struct operand *operand);
+
 /* Notes how far the input was read. */
-void resuming_end(struct ledger *ledger, const struct operand *operand);
+void resuming_end(const struct ingest_settings *settings, struct operand *operand);
 
 #endif

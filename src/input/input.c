@@ -331,3 +331,16 @@ struct input_end input_end(const struct input *input)
     return (struct input_end){.place.offset = input->block_end,
                               .is_compressed = input->unwrapper.compression.wrapping != NULL};
 }
+
+size_t input_read_start(struct input *input, struct room room)
+{
+    const size_t size = room.size;
+    struct unwrapper unwrapper = {.file = &input->file, .rule = input->unwrapper.rule};
+    struct error error;
+    file_seek(&input->file, 0);
+    enum flow flow = FLOW_DATA;
+    while (flow == FLOW_DATA && room.size >= UNWRAP_ROOM_MIN)
+        flow = unwrapper_read(&unwrapper, &room, 0, &error);
+    unwrapper_free(&unwrapper);
+    return size - room.size;
+}

@@ -65,6 +65,10 @@ struct input_end {
 /* Call it once the last chunk has been read. */
 struct input_end input_end(const struct input *input);
 
+/* Once a regular file has been read, puts the start of its text in the room, skipped lines too.
+   Returns the size, which falls short by less than a character unless the text ends. */
+size_t input_read_start(struct input *input, struct room room);
+
 /* A chunk takes four steps. The caller holds one lock around every claim and release. */
 
 /* Returns false if the input has no block to give, for now or for good. */

@@ -7,97 +7,164 @@
 #include "base/endian.h"
 #include "base/memory.h"
 #include "files/io.h"
-#include "resume/fingerprint.h"
+#include "files/mount.h"
+#include "hash/murmur.h"
 
-struct head {
-    uint8_t bytes[FINGERPRINT_HEAD_SIZE];
-    size_t size;
+enum {
+    /* A file's times are coarse, so a change soon after another may leave them as they are. */
+    SETTLING_SECONDS = 2,
+    /* Among entries with one head, no more places are tried. Reading the file is then cheaper. */
+    PLACES_TRIED_MAX = 4,
 };
 
-static struct head read_head(const struct file *file)
+/* Only a local file system is trusted to note each change, and by this machine's clock. */
+static struct ledger_sighting sight(const struct file *file)
 {
-    struct head head;
-    const ssize_t got = io_read(file->descriptor, head.bytes, sizeof head.bytes, 0);
-    head.size = got < 0 ? 0 : (size_t)got;
-    return head;
+    const time_t now = time(NULL);
+    struct stat status;
+    if (fstat(file->descriptor, &status) != 0)
+        return (struct ledger_sighting){0};
+    const uint64_t facts[] = {(uint64_t)status.st_dev, (uint64_t)status.st_size,
+                              (uint64_t)status.st_mtime, (uint64_t)status.st_ctime};
+    const bool is_settled =
+        difftime(now, status.st_ctime) >= SETTLING_SECONDS && !mount_is_cached(file->descriptor);
+    return (struct ledger_sighting){
+        .inode = status.st_ino,
+        .stamp = is_settled ? murmur_hash((struct text){(const uint8_t *)facts, sizeof facts}) : 0};
 }
 
-static uint64_t fingerprint_head(const struct ledger *ledger, const struct head *head,
-                                 uint64_t limit)
+static size_t read_heads(const struct ledger *ledger, const struct file *file, uint64_t size,
+                         uint64_t heads[FINGERPRINT_HEADS_MAX])
 {
-    const struct text text = {head->bytes, limit < head->size ? (size_t)limit : head->size};
-    return fingerprint_text(&ledger->salt, text);
-}
-
-/* A document is no log: it may be written anew with one value changed. */
-static bool fingerprint_body(const struct ledger *ledger, const struct file *file,
-                             const struct ledger_entry *entry, uint64_t *fingerprint)
-{
-    const bool is_document = entry->flags & ENTRY_IS_WHOLE && !(entry->flags & ENTRY_IS_COMPRESSED);
-    return fingerprint_file(&ledger->salt, file->descriptor, entry->place.offset,
-                            is_document ? COVER_ALL : COVER_SAMPLES, fingerprint);
-}
-
-static size_t count_beyond(const struct ledger *ledger, uint64_t size)
-{
-    size_t low = 0;
-    for (size_t high = ledger->old_count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (ledger->old[middle].place.offset > size)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct file *file)
-{
-    struct head head = read_head(file);
-    uint64_t head_fingerprint = fingerprint_head(ledger, &head, file->size);
-    for (size_t i = count_beyond(ledger, file->size); i < ledger->old_count; i++) {
-        const struct ledger_entry *entry = &ledger->old[i];
-        const uint64_t offset = entry->place.offset;
-        if (entry->flags & ENTRY_IS_WHOLE && offset != file->size)
-            continue;
-        if (offset < head.size) {
-            head.size = (size_t)offset;
-            head_fingerprint = fingerprint_head(ledger, &head, offset);
-        }
-        uint64_t fingerprint = 0;
-        if (head_fingerprint == entry->head_fingerprint &&
-            fingerprint_body(ledger, file, entry, &fingerprint) &&
-            fingerprint == entry->fingerprint)
-            return entry;
-    }
-    return NULL;
-}
-
-void ledger_note(struct ledger *ledger, const struct file *file, struct ledger_entry entry)
-{
-    const struct head head = read_head(file);
-    entry.head_fingerprint = fingerprint_head(ledger, &head, entry.place.offset);
-    bool grew = false;
-    struct error error;
-    if (entry.place.offset && fingerprint_body(ledger, file, &entry, &entry.fingerprint) &&
-        file_check(file, &grew, &error))
-        ledger_keep(ledger, &entry);
-}
-
-void ledger_keep(struct ledger *ledger, const struct ledger_entry *entry)
-{
-    ledger->new =
-        memory_grow(ledger->new, &ledger->new_capacity, ledger->new_count + 1, sizeof *entry);
-    ledger->new[ledger->new_count++] = *entry;
+    uint8_t bytes[FINGERPRINT_HEAD_SIZE];
+    const ssize_t got =
+        io_read(file->descriptor, bytes, size < sizeof bytes ? (size_t)size : sizeof bytes, 0);
+    return fingerprint_heads(&ledger->salt, (struct text){bytes, got < 0 ? 0 : (size_t)got}, heads);
 }
 
 static int compare_entries(const void *left, const void *right)
 {
     const struct ledger_entry *a = left;
     const struct ledger_entry *b = right;
+    if (a->head != b->head)
+        return a->head < b->head ? -1 : 1;
     if (a->place.offset != b->place.offset)
         return a->place.offset > b->place.offset ? -1 : 1;
+    if (a->samples != b->samples)
+        return a->samples < b->samples ? -1 : 1;
+    if (a->whole != b->whole)
+        return a->whole < b->whole ? -1 : 1;
     return memcmp(a, b, sizeof *a);
+}
+
+/* Returns the first old entry that is not before `wanted`, if it has the same head. */
+static const struct ledger_entry *seek(const struct ledger *ledger,
+                                       const struct ledger_entry *wanted)
+{
+    size_t low = 0;
+    for (size_t high = ledger->old_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (compare_entries(&ledger->old[middle], wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < ledger->old_count && ledger->old[low].head == wanted->head ? &ledger->old[low]
+                                                                            : NULL;
+}
+
+static bool has_samples_of(const struct ledger_entry *entry, const struct ledger_entry *wanted)
+{
+    return entry && entry->place.offset == wanted->place.offset &&
+           entry->samples == wanted->samples;
+}
+
+/* Looks among the entries that have the model's head and place. */
+static const struct ledger_entry *find_like(const struct ledger *ledger, const struct file *file,
+                                            const struct ledger_entry *model,
+                                            struct ledger_sighting *sighting)
+{
+    const uint64_t offset = model->place.offset;
+    struct ledger_entry wanted = {.head = model->head, .place.offset = offset};
+    if (!fingerprint_samples(&ledger->salt, file->descriptor, offset, &wanted.samples))
+        return NULL;
+    const struct ledger_entry *entry = seek(ledger, &wanted);
+    if (has_samples_of(entry, &wanted) && !(entry->flags & ENTRY_IS_SAMPLED) &&
+        fingerprint_whole(&ledger->salt, file->descriptor, offset, &sighting->progress,
+                          &wanted.whole))
+        entry = seek(ledger, &wanted);
+    return has_samples_of(entry, &wanted) && entry->whole == wanted.whole &&
+                   (!(entry->flags & ENTRY_IS_WHOLE) || offset == file->size)
+               ? entry
+               : NULL;
+}
+
+/* Finds a file that was copied, or made anew with the old start. */
+static const struct ledger_entry *search(const struct ledger *ledger, const struct file *file,
+                                         struct ledger_sighting *sighting)
+{
+    uint64_t heads[FINGERPRINT_HEADS_MAX];
+    for (size_t i = read_heads(ledger, file, file->size, heads); i-- > 0;) {
+        struct ledger_entry wanted = {.head = heads[i], .place.offset = file->size};
+        const struct ledger_entry *model;
+        for (int tried = 0; tried < PLACES_TRIED_MAX && (model = seek(ledger, &wanted)); tried++) {
+            const struct ledger_entry *entry = find_like(ledger, file, model, sighting);
+            if (entry)
+                return entry;
+            wanted.place.offset = model->place.offset - 1;
+        }
+    }
+    return NULL;
+}
+
+const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct file *file,
+                                       bool is_log, struct ledger_sighting *sighting)
+{
+    *sighting = sight(file);
+    const struct pair *known = pairs_find(&ledger->inodes, sighting->inode);
+    const struct ledger_entry *entry = known ? &ledger->old[known->value] : NULL;
+    if (entry && entry->place.offset > file->size)
+        entry = NULL;
+    if (entry && sighting->stamp && entry->stamp == sighting->stamp)
+        return entry;
+    if (entry)
+        entry = find_like(ledger, file, entry, sighting);
+    if (!entry && ledger->old_count)
+        entry = search(ledger, file, sighting);
+
+    /* If it were hashed after it is read, a change in between would pass for read. */
+    uint64_t whole;
+    if (!is_log)
+        fingerprint_whole(&ledger->salt, file->descriptor, file->size, &sighting->progress, &whole);
+    return entry;
+}
+
+void ledger_note(struct ledger *ledger, const struct file *file, struct ledger_sighting *sighting,
+                 struct ledger_entry entry)
+{
+    const uint64_t size = entry.place.offset;
+    uint64_t heads[FINGERPRINT_HEADS_MAX];
+    const size_t head_count = read_heads(ledger, file, size, heads);
+    if (head_count == 0)
+        return;
+    entry.head = heads[head_count - 1];
+    bool grew = false;
+    struct error error;
+    if (fingerprint_samples(&ledger->salt, file->descriptor, size, &entry.samples) &&
+        (entry.flags & ENTRY_IS_SAMPLED || fingerprint_whole(&ledger->salt, file->descriptor, size,
+                                                             &sighting->progress, &entry.whole)) &&
+        file_check(file, &grew, &error))
+        ledger_keep(ledger, sighting, entry);
+}
+
+void ledger_keep(struct ledger *ledger, const struct ledger_sighting *sighting,
+                 struct ledger_entry entry)
+{
+    entry.inode = sighting->inode;
+    entry.stamp = sighting->stamp;
+    ledger->new =
+        memory_grow(ledger->new, &ledger->new_capacity, ledger->new_count + 1, sizeof entry);
+    ledger->new[ledger->new_count++] = entry;
 }
 
 /* Copies words from the machine's byte order to little-endian, or back. */
@@ -124,10 +191,16 @@ void ledger_decode(struct ledger *ledger, struct text text)
     ledger->old_count = text.size / sizeof *ledger->old;
     ledger->old = memory_zeroed(ledger->old_count, sizeof *ledger->old);
     copy_words((uint8_t *)ledger->old, text.data, ledger->old_count * sizeof *ledger->old);
+    for (size_t i = 0; i < ledger->old_count; i++)
+        pairs_append(&ledger->inodes, ledger->old[i].inode, i);
+    pairs_sort(&ledger->inodes);
 }
 
 void ledger_free(struct ledger *ledger)
 {
     free(ledger->old);
     free(ledger->new);
+    pairs_free(&ledger->inodes);
+    live_logs_free(&ledger->live_logs);
+    *ledger = (struct ledger){.salt = ledger->salt};
 }

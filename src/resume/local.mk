@@ -1,5 +1,7 @@
 libpfcli_a_SOURCES += \
 	src/resume/fingerprint.c src/resume/fingerprint.h \
+	src/resume/holdings.c src/resume/holdings.h \
 	src/resume/ledger.c src/resume/ledger.h \
-	src/resume/sketch_site.c src/resume/sketch_site.h \
+	src/resume/live_logs.c src/resume/live_logs.h \
+	src/resume/pairs.c src/resume/pairs.h \
 	src/resume/state_file.c src/resume/state_file.h

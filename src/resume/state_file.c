@@ -34,6 +34,19 @@ static void old_state_free(struct old_state *old)
     buffer_free(&old->bytes);
 }
 
+void state_file_append_number(struct buffer *content, uint64_t number)
+{
+    store_le64(buffer_reserve(content, sizeof number), number);
+    content->size += sizeof number;
+}
+
+uint64_t state_file_take_number(struct text *content)
+{
+    const uint64_t number = content->size < sizeof number ? 0 : load_le64(content->data);
+    *content = text_after(*content, min_size(content->size, sizeof number));
+    return number;
+}
+
 static bool refuse_other(const char *name, struct error *error)
 {
     return error_file(error, name, "not a file that --resume wrote; it is left as it is");
@@ -98,8 +111,7 @@ static bool replace(int folder, const char *path, struct text content, const str
     struct buffer bytes = {0};
     buffer_append(&bytes, text_of(MAGIC));
     buffer_append(&bytes, content);
-    store_le64(buffer_reserve(&bytes, CHECKSUM_SIZE), murmur_hash(content));
-    bytes.size += CHECKSUM_SIZE;
+    state_file_append_number(&bytes, murmur_hash(content));
     const struct draft draft = {folder, path_base(path), 0};
     const bool is_replaced =
         draft_discard(draft) &&

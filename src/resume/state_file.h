@@ -12,4 +12,8 @@ bool state_file_read(const char *name, struct buffer *content, struct error *err
 /* Makes the same checks, and then replaces the file atomically. */
 bool state_file_write(const char *name, struct text content, struct error *error);
 
+/* The content is a series of numbers. Past its end, each is 0. */
+void state_file_append_number(struct buffer *content, uint64_t number);
+uint64_t state_file_take_number(struct text *content);
+
 #endif

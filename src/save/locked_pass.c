@@ -134,6 +134,9 @@ static bool merge_content(struct pass *pass, const struct target *first, const s
         gain_item(old, target->item);
     pass->content.size = 0;
     join_append(&pass->content, &pass->joined, old, save->total);
+    for (const struct target *target = first; save->witness.see && target < end; target++)
+        save->witness.see(save->witness.context, target->item->name, buffer_text(&old->bytes),
+                          buffer_text(&pass->content));
     return true;
 }
 

@@ -14,6 +14,13 @@ struct save_item {
     bool is_saved;    /* set by save_files() */
 };
 
+/* Is shown, under the lock, the bytes that a file has and those that it is to have. If the save
+   succeeds, the last call for each name has come true. */
+struct save_witness {
+    void (*see)(void *context, const char *name, struct text before, struct text after);
+    void *context;
+};
+
 struct save {
     struct join_rule rule;
     bool make_folders;
@@ -21,6 +28,8 @@ struct save {
 
     /* Called once, if set, when the first folder is about to change. */
     void (*before_commit)(void);
+
+    struct save_witness witness; /* or all zero */
 
     struct sketch *total; /* if set, gains what the files hold afterwards */
     size_t changed;       /* counts the files that were replaced */

@@ -1,0 +1,88 @@
+#include <config.h>
+
+#include "resume/holdings.h"
+
+#include <fcntl.h>
+
+#include "files/io.h"
+#include "files/key_names.h"
+#include "files/mount.h"
+#include "resume/fingerprint.h"
+
+/* The folder is left out, since each run may spell it in its own way. */
+static uint64_t fingerprint_name(const struct holdings *holdings, const char *name)
+{
+    const char *destination = holdings->destination;
+    return fingerprint_text(
+        holdings->salt,
+        text_of(template_slots(destination) ? name + template_folder_size(destination) : ""));
+}
+
+static bool is_as_left(const struct holdings *holdings, const char *name)
+{
+    const struct pair *left = pairs_find(&holdings->left, fingerprint_name(holdings, name));
+    const int file = left ? io_open(AT_FDCWD, name, O_RDONLY | O_NONBLOCK, 0) : -1;
+    if (file < 0)
+        return false;
+    struct stat status;
+    uint64_t content = 0;
+    const bool is_read =
+        (mount_is_cached(file) ? mount_refresh_file(file, &status) : fstat(file, &status) == 0) &&
+        S_ISREG(status.st_mode) &&
+        fingerprint_whole(holdings->salt, file, (uint64_t)status.st_size,
+                          &(struct fingerprint_progress){0}, &content);
+    return io_close_after(file, is_read && content == left->value);
+}
+
+bool holdings_are_intact(struct holdings *holdings)
+{
+    if (template_slots(holdings->destination) == 0)
+        return is_as_left(holdings, holdings->destination);
+    struct source_list *files = &holdings->files;
+    struct error ignored;
+    if (files->count == 0 &&
+        !source_list_search(files, holdings->destination, (struct text){0}, &ignored))
+        return false;
+    size_t intact = 0;
+    for (size_t i = 0; i < files->count; i++)
+        intact += is_as_left(holdings, files->files[i].name);
+    return intact == holdings->left.count;
+}
+
+void holdings_note(struct holdings *holdings, const char *name, struct text before,
+                   struct text after)
+{
+    const uint64_t key = fingerprint_name(holdings, name);
+    const struct pair *left = pairs_find(&holdings->left, key);
+    holdings->was_disturbed |= left && left->value != fingerprint_content(holdings->salt, before);
+    pairs_append(&holdings->saved, key, fingerprint_content(holdings->salt, after));
+}
+
+void holdings_encode(const struct holdings *holdings, struct buffer *out)
+{
+    const struct pairs *saved = &holdings->saved;
+    struct pairs turns = {0}; /* from each name to its places in `saved` */
+    for (size_t i = 0; i < saved->count; i++)
+        pairs_append(&turns, saved->items[i].key, i);
+    pairs_sort(&turns);
+
+    struct pairs now = {0};
+    for (size_t i = 0; i < turns.count; i++)
+        if (i + 1 == turns.count || turns.items[i + 1].key != turns.items[i].key)
+            pairs_append(&now, turns.items[i].key, saved->items[turns.items[i].value].value);
+    for (size_t i = 0; i < holdings->left.count; i++)
+        if (!pairs_find(&turns, holdings->left.items[i].key))
+            pairs_append(&now, holdings->left.items[i].key, holdings->left.items[i].value);
+    pairs_sort(&now);
+    pairs_encode(&now, out);
+    pairs_free(&now);
+    pairs_free(&turns);
+}
+
+void holdings_forget(struct holdings *holdings)
+{
+    pairs_free(&holdings->left);
+    pairs_free(&holdings->saved);
+    source_list_free(&holdings->files);
+    *holdings = (struct holdings){.destination = holdings->destination, .salt = holdings->salt};
+}
