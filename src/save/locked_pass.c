@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "files/io.h"
 #include "files/mount.h"
 #include "save/claim.h"
@@ -330,6 +331,16 @@ static bool release_folders(const struct pass *pass, bool saved, struct folder_s
     return saved;
 }
 
+/* Leaves no draft or claim behind when the process ends for lack of memory. */
+static void abandon_pass(void *context)
+{
+    const struct pass *pass = context;
+    discard_drafts(pass);
+    for (const struct target *target = pass->targets; target < pass->end; target++)
+        if (is_first_in_folder(pass, target))
+            claim_release(&pass->claimant, target->folder);
+}
+
 static bool run_pass(struct pass *pass, const struct target *limit, struct folder_syncer *syncer,
                      struct error *error)
 {
@@ -349,12 +360,15 @@ static bool run_pass(struct pass *pass, const struct target *limit, struct folde
     if (!claim_take(&pass->claimant, folder, first->item->name, error))
         return io_close_after(folder, false);
 
+    memory_set_cleanup(abandon_pass, pass);
     const bool may_share_sync = folder_prefers_bulk((size_t)(limit - pass->targets)) &&
                                 mount_can_sync(pass->targets->folder);
     if (may_share_sync)
         take_free_folders(pass, limit);
     pass->in_bulk = may_share_sync && folder_prefers_bulk((size_t)(pass->end - pass->targets));
-    return release_folders(pass, save_locked(pass, error), syncer, error);
+    const bool saved = save_locked(pass, error);
+    memory_set_cleanup(NULL, NULL);
+    return release_folders(pass, saved, syncer, error);
 }
 
 /* Leaves each target of the pass done or failed. */
