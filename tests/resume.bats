@@ -272,28 +272,28 @@ rotates() {
 }
 
 @test "an export with one value changed is read again, whether it is as long or longer" {
-    seq -f 'u%07.0f' 400000 >export
-    reads 400000 export
-    printf v | dd of=export bs=1 seek=$((70000 * 9)) conv=notrunc status=none
-    reads 400000 export
-    printf v | dd of=export bs=1 seek=$((70001 * 9)) conv=notrunc status=none
-    echo w >>export
-    reads 400001 export
-    echo x >>export
-    reads 1 export
+    seq -f 'u%07.0f' 400000 >dump
+    reads 400000 dump
+    printf v | dd of=dump bs=1 seek=$((70000 * 9)) conv=notrunc status=none
+    reads 400000 dump
+    printf v | dd of=dump bs=1 seek=$((70001 * 9)) conv=notrunc status=none
+    echo w >>dump
+    reads 400001 dump
+    echo x >>dump
+    reads 1 dump
     counts 400004 resumed.hyll
 }
 
 @test "an export that had rested is read again, though it keeps its size and time" {
-    { echo id && seq -f 'u%07.0f' 400000; } >export
-    touch -r export before
+    { echo id && seq -f 'u%07.0f' 400000; } >dump
+    touch -r dump before
     # Only a file that has rested for two seconds is trusted by its times.
     sleep 2
-    reads 400000 --csv -f id export
-    reads 0 --csv -f id export
-    printf v | dd of=export bs=1 seek=$((3 + 70000 * 9)) conv=notrunc status=none
-    touch -r before export
-    reads 400000 --csv -f id export
+    reads 400000 --csv -f id dump
+    reads 0 --csv -f id dump
+    printf v | dd of=dump bs=1 seek=$((3 + 70000 * 9)) conv=notrunc status=none
+    touch -r before dump
+    reads 400000 --csv -f id dump
 }
 
 @test "many files of one size and header are each found, also as copies" {
@@ -339,10 +339,10 @@ rotates() {
 }
 
 @test "a table that is exported anew gets no warning" {
-    { echo id && users 1 5; } >export
-    pfcli add --csv -f id --resume=state out.hyll export
-    { echo id && users 6 9; } >export
-    run -0 pfcli add --csv -f id --resume=state out.hyll export
+    { echo id && users 1 5; } >dump
+    pfcli add --csv -f id --resume=state out.hyll dump
+    { echo id && users 6 9; } >dump
+    run -0 pfcli add --csv -f id --resume=state out.hyll dump
     same "$output" ''
     counts 9 out.hyll
 }

@@ -33,7 +33,7 @@ static void append_request(struct buffer *out, const struct record_request *requ
         request->fields,         request->by,
         request->delimiter,      request->regex,
         request->regex_field,    request->time_format,
-        request->time_zone, request->nulls,
+        request->time_zone,      request->nulls,
     };
     for (size_t i = 0; i < COUNT_OF(words); i++)
         append_word(out, words[i]);
@@ -185,8 +185,9 @@ static bool save(struct resumption *run, struct error *error)
     const struct input_session *session = run->session;
     if (run->goes_on && !holdings_are_intact(&run->holdings))
         return start_over(run, error);
-    const struct tally *tally = &ingest_totals(session->ingest)->tally;
-    const bool is_idle = run->goes_on && tally->records == tally->skipped + tally->filtered;
+    const bool is_idle = run->goes_on && (ingest_totals(session->ingest)->tally.records == 0 ||
+                                          groups_count(session->groups) == 0);
+    /* The summary of --verbose needs the sketches decoded. */
     if (is_idle && !session->options->verbose)
         return true;
     return add_save(session, run->destination, error) &&

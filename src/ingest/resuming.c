@@ -67,7 +67,7 @@ static struct ledger_entry make_entry(const struct ingest_settings *settings,
 
 /* A table that is replaced was most likely exported anew, unless it has been seen to grow. */
 static void note_start(const struct ingest_settings *settings, const struct operand *operand,
-uint64_t flags)
+                       uint64_t flags)
 {
     const bool is_table = settings->query->format->traits & FORMAT_HAS_HEADER;
     uint8_t start[FINGERPRINT_HEAD_SIZE + UNWRAP_ROOM_MIN];
