@@ -94,7 +94,8 @@ check_damaged() {
     echo a | generate gzip_member 0x20 >flag
     for name in checksum method flag; do
         generate each_split "$name" pfcli distinct >results
-        same "$name: $(grep -c 'bad gzip data' results)" "$name: $(wc -l <results)"
+        same "$name: $(sed 's/^status 1: .*bad gzip data.*/refused/' results | uniq)" \
+            "$name: refused"
     done
 }
 

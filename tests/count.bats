@@ -167,6 +167,7 @@ windows() {
     for number in {1..220}; do
         pfcli count "${files[@]:number > 70 ? number - 70 : 0:number > 70 ? 70 : number}"
     done >expected
+    same "$(wc -l <expected)" 220
     pfcli count --window 70 "${files[@]}" | cut -f 2 | diff expected -
 }
 

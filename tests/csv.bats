@@ -82,10 +82,10 @@ each_has_ann_and_bob() {
 
 @test "the CSV header and separator do not depend on how the bytes arrive" {
     given '"a\nb";c\n'
-    [[ $(checked generate each_split input pfcli distinct --csv --no-header -f 1) == \
-        "pfcli: standard input: the separator seems to be ';'; say which it is with -d" ]]
+    [[ $(generate each_split input pfcli distinct --csv --no-header -f 1) == \
+        "status 1: pfcli: standard input: the separator seems to be ';'; say which it is with -d" ]]
     { printf 'id,x\r\n1,"\n' && repeat 100 '\n' | sed s/^/./ && printf 'x,y,id\n"\n2,y\n'; } >input
-    same "$(checked generate each_split input pfcli distinct --csv -f id)" 2
+    same "$(generate each_split input pfcli distinct --csv -f id)" 2
 }
 
 @test "titles and preambles are passed over, even if they hold the name" {
@@ -238,9 +238,9 @@ EOF_CASES
 @test "under --every the header does not depend on how the bytes arrive" {
     local add='rm -f live.hyll; pfcli add --csv -f user --every 9 live.hyll && pfcli count live.hyll'
     given 'User;7\nBank;X\n\nn;user;m\n1;ann;1,5\n2;bob;2\n'
-    same "$(checked generate each_split input sh -c "$add")" 2
+    same "$(generate each_split input sh -c "$add")" 2
     given 'user\nid,user\r\n1,ann\r\n2,bob\r\n'
-    same "$(checked generate each_split input sh -c "$add")" 2
+    same "$(generate each_split input sh -c "$add")" 2
 }
 
 @test "random tables with titles, lists and names among the data agree with Python" {

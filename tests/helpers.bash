@@ -88,11 +88,17 @@ fails() {
     return 1
 }
 
+# Under .ci/stub: whether this test has run the pfcli that does nothing.
+has_run_the_stub() {
+    [[ ${PFCLI_STUB_CALLERS-} ]] && grep -qxF "$BATS_TEST_TMPDIR" "$PFCLI_STUB_CALLERS"
+}
+
 # eventually COMMAND...: retries COMMAND until it succeeds; gives up rather than hang.
 eventually() {
-    local tries=$((${PFCLI_PATIENCE_SECONDS:-60} * 20))
-    while ((tries-- > 0)); do
+    local try
+    for try in {1..1200}; do
         "$@" && return
+        ((try >= 10)) && has_run_the_stub && break
         sleep 0.05
     done
     echo "never true: $*" >&2

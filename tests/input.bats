@@ -143,7 +143,7 @@ utf16() {
     same "$(generate each_split input pfcli distinct)" 5
     given 'a x\r\nb x\r\r\nshort\r\n'
     [[ $(generate each_split input pfcli distinct --strict -f 2) == \
-        "pfcli: standard input: line 4: it has no field '2'" ]]
+        "status 1: pfcli: standard input: line 4: it has no field '2'" ]]
 }
 
 @test "a record may have 64 MiB and no more" {

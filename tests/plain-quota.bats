@@ -18,8 +18,9 @@ teardown() {
 # threads_after SCRIPT [OPTION...]: how many threads count `input`, once the script has run in the
 # same process. Two stands for any number over one, since that depends on the machine.
 threads_after() {
-    "${launcher[@]}" sh -ec "$1"'; exec "$@"' sh \
+    checked "${launcher[@]}" sh -ec "$1"'; exec "$@"' sh \
         strace -f -o trace -e trace=clone,clone3 pfcli distinct input "${@:2}" >count || return
+    (($(<count) > 990000 && $(<count) < 1010000)) || flunk "counted '$(<count)'" || return
     if grep -q CLONE_THREAD trace; then echo 2; else echo 1; fi
 }
 
@@ -66,8 +67,9 @@ threads_as_described() {
 
 @test "a real group's quota limits the threads of a group inside it, unless -j is given" {
     make_real_groups
-    local join="echo \$\$ >'$outer/inner/cgroup.procs'"
-    [[ $(threads_after "$join") == 2 ]] || skip 'the tests themselves have a quota of one CPU'
+    local threads join="echo \$\$ >'$outer/inner/cgroup.procs'"
+    threads=$(threads_after "$join")
+    ((threads == 2)) || skip 'the tests themselves have a quota of one CPU'
     set_real_quota 100000
     same "$(threads_after "$join")" 1
     same "$(threads_after "$join" -j 2)" 2

@@ -1,5 +1,5 @@
 """Pipes a file to a command in two pieces, once for each place to split it, and then a byte at a
-time. Prints each different result.
+time. Prints each different result, after the exit status unless that is 0.
 
 each_split.py FILE COMMAND...
 """
@@ -27,7 +27,8 @@ def feed(command: list[str], pieces: list[bytes]) -> bytes:
                 os.sched_yield()
         os.close(sink)
         os.close(source)
-        return process.communicate()[0]
+        output = process.communicate()[0]
+        return b"status %d: %s" % (process.returncode, output) if process.returncode else output
 
 
 data = Path(sys.argv[1]).read_bytes()
