@@ -44,7 +44,7 @@ endless() {
         endless '{"a":' | head -c 5000000
     } >input
     ulimit -s 256
-    same "$(within 100 pfcli distinct -f id --by a.a.a --json input 2>warning)" $'-\t2'
+    same "$(checked within 100 pfcli distinct -f id --by a.a.a --json input 2>warning)" $'-\t2'
     grep -q 'line 3: .*1 of 3 records skipped' warning
 }
 
@@ -54,7 +54,8 @@ endless() {
         endless "$piece" | head -c 3000000 >run
         { cat run && echo ' [03/Nov/2026:14:05:09 +0000] "' && printf '1 - - [1] "' && cat run &&
             printf '\n2 - - [2] "" 200 1 "" "x"\n'; } >input
-        within 100 pfcli distinct -q --log -f ip,agent input
+        # The last line is sound; the two before it may be.
+        [[ $(checked within 100 pfcli distinct -q --log -f ip,agent input) == [123] ]]
         { printf '{"b":"' && cat run && printf '\n{' && cat run && printf '\n{"a":1}\n'; } >input
         within 100 pfcli distinct -q --json -f a,a.b --by c input || (($? == 1))
         { echo a,b && cat run && printf '\nx' && cat run; } >input
@@ -76,7 +77,8 @@ endless() {
 @test "keys that collide under MurmurHash stay apart" {
     generate colliding_keys 15 >keys
     awk '{ print $0, "a"; print $0, "b" }' keys >input
-    within 200 pfcli distinct -j 3 -f 2 --by 1 input | cmp - <(LC_ALL=C sort keys | sed 's/$/\t2/')
+    checked within 200 pfcli distinct -j 3 -f 2 --by 1 input |
+        cmp - <(LC_ALL=C sort keys | sed 's/$/\t2/')
 }
 
 @test "wherever memory runs out, add says so and leaves DEST alone" {
@@ -107,7 +109,8 @@ endless() {
     need_tracing
     users 0 999999 >input
     for from in 1 2; do
-        same "$(strace -o trace -e trace='/^clone' -e inject="/^clone:error=EAGAIN:when=$from+" \
+        same "$(checked strace -o trace -e trace='/^clone' \
+            -e inject="/^clone:error=EAGAIN:when=$from+" \
             pfcli distinct --precision=14 -j 4 input)" 999674
         grep -q INJECTED trace
     done
@@ -116,7 +119,7 @@ endless() {
 @test "small inputs start no threads" {
     need_tracing
     users 1 50000 >input
-    strace -o trace -e trace='/^clone' pfcli distinct -j 8 input
+    same "$(checked strace -o trace -e trace='/^clone' pfcli distinct -j 8 input)" 50000
     run -1 grep clone trace
 }
 
@@ -136,9 +139,13 @@ endless() {
         head -n 1000000 >input
     gzip -1 <input >input.gz
     peak_is_under 16 distinct --precision=14 -j 8 < <(seq 10000000)
+    (($(<result) > 9700000 && $(<result) < 10300000))
     peak_is_under 16 add -j 8 dest.hyll input input.gz
+    same "$(pfcli count dest.hyll)" 1
     peak_is_under 16 distinct -j 8 --log -f ip,agent --by day input.gz input.gz input
+    same "$(<result)" $'2026-11-03\t1'
     peak_is_under 16 distinct -j 8 --csv --no-header -d , -f 1 input
+    same "$(<result)" 1
 }
 
 @test "long records cost about the size of one, at any thread count" {
@@ -147,6 +154,7 @@ endless() {
     cat part part part part part >input
     for threads in 1 8; do
         peak_is_under $((16 + 20)) distinct -j "$threads" input
+        same "$(<result)" 30000
     done
 }
 
@@ -160,6 +168,7 @@ endless() {
 @test "a long window of small sketches takes no more memory than they do" {
     seq 50000 | awk '{ printf "%d %05d\n", $1, $1 }' | pfcli add -f 1 --by 2 - >stream
     peak_is_under 24 count --window 45000 --max-memory 16M stream
+    same "$(wc -l <result)" 50000
     same "$(tail -n 1 result | cut -f 2)" "$(seq 5001 50000 | pfcli distinct --precision=14)"
 }
 
