@@ -148,6 +148,8 @@ static bool read_next_block(struct input *input, struct chunk *chunk, double dea
     while (flow == FLOW_DATA && room.size >= UNWRAP_ROOM_MIN) {
         const bool may_wait = room.size == CHUNK_BLOCK_SIZE && !was_stopped;
         flow = unwrapper_read(&input->unwrapper, &room, may_wait ? deadline : 0, error);
+        if (input->file.is_kept_up_with && unwrapper_is_plain(&input->unwrapper))
+            break;
     }
     chunk->filled = CHUNK_BLOCK_SIZE - room.size;
     chunk->file_bytes = (size_t)(input->file.offset - offset_before);
