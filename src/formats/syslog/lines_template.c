@@ -151,15 +151,13 @@ static bool continues_time(struct syslog_line line, struct span time, struct spa
            text_equal(name, text_of("GMT"));
 }
 
-/* Returns the first word after the time and a priority, and extends the time up to them. */
-static struct span pass_stamp(struct syslog_line line, struct span *time)
+/* The time, with any zone and year that follow its clock. */
+static struct span whole_time(struct syslog_line line, struct span time)
 {
-    struct span word = syslog_word_after(line, time->end);
-    for (; continues_time(line, *time, word); word = syslog_word_after(line, word.end))
-        time->end = word.end;
-    return syslog_is_bracketed_priority(span_text(line.text, word))
-               ? syslog_word_after(line, word.end)
-               : word;
+    struct span word = syslog_word_after(line, time.end);
+    for (; continues_time(line, time, word); word = syslog_word_after(line, word.end))
+        time.end = word.end;
+    return time;
 }
 
 /* Finds where three words end, if one block holds them with single spaces between. */
@@ -196,7 +194,10 @@ static ALWAYS_INLINE const char *split_line(struct syslog_line line, struct span
     /* This spares the call for nearly every host. */
     if (UNLIKELY(text[host.start] < 'a' &&
                  (text[host.start] == '<' || syslog_is_year(word) || looks_like_zone(word)))) {
-        host = pass_stamp(line, &time);
+        time = whole_time(line, time);
+        host = syslog_word_after(line, time.end);
+        if (syslog_is_bracketed_priority(span_text(text, host)))
+            host = syslog_word_after(line, host.end);
         is_usual = false;
     }
     if (UNLIKELY(host.end == span.end))
