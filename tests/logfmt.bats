@@ -85,7 +85,7 @@ EOF_CASES
 
 @test "--logfmt agrees with grep on a firewall's log" {
     grep -o 'DPT=[0-9]*' "$SOURCE/samples/kern.log" | cut -d = -f 2 |
-        pfcli add --format=ascii - >expected
+        sketch_of >expected
     gives expected --logfmt -f DPT "$SOURCE/samples/kern.log"
 }
 

@@ -61,6 +61,7 @@ assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
 @test "hostile keys are the same text in json as in rows" {
     need jq
     hostile_groups | grouped >text
+    same "$(wc -l <text)" 9
     hostile_groups | grouped --report=json >json
     same "$(cut -f 2 text | sort | xargs)" '1 2 3 4 5 6 7 8 9'
     iconv -f UTF-8 -t UTF-16 json >/dev/null
@@ -129,7 +130,7 @@ assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
 @test "a chart is 80 wide if COLUMNS makes no sense" {
     local columns
     for columns in '' 0 -5 wide; do
-        same "$(echo a | env COLUMNS="$columns" pfcli distinct --report=chart | widest)" 80
+        same "$(echo a | checked env COLUMNS="$columns" pfcli distinct --report=chart | widest)" 80
     done
 }
 
@@ -160,6 +161,7 @@ assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
 @test "a csv reader gets hostile keys back" {
     need python3
     hostile_groups | grouped >text
+    same "$(wc -l <text)" 9
     hostile_groups | grouped --report=csv | PYTHONUTF8=1 python3 -c '
 import csv, sys
 for row in list(csv.reader(sys.stdin, strict=True))[1:]:
@@ -208,6 +210,7 @@ for family in text_string_to_metric_families(sys.stdin.buffer.read().decode()):
     need_prometheus
     { hostile_groups && groups 'a",b="c"} 7' 1 $'end\\' 2 '\n' 3; } >input
     grouped input | LC_ALL=C sed $'s/^/pfcli_distinct\tkey1=/' >expected
+    same "$(wc -l <expected)" 12
     grouped --report=prometheus input | samples | diff expected -
 }
 

@@ -117,7 +117,7 @@ EOF_CASES
 }
 
 @test "--syslog agrees with cut on the sample" {
-    cut -d ' ' -f 4- "$SOURCE/samples/auth.log" | pfcli add --format=ascii - >expected
+    cut -d ' ' -f 4- "$SOURCE/samples/auth.log" | sketch_of >expected
     gives expected --syslog -f message "$SOURCE/samples/auth.log"
     same "$(table --syslog -f program --by day "$SOURCE/samples/auth.log")" \
         '2026-11-02=2 2026-11-03=2 2026-11-04=2'

@@ -84,7 +84,7 @@ ALL=vhost,ip,user,time,method,url,path,status,referer,agent,forwarded
             print turned ? i " a#Fields:" : "a b " i
         }
     }' >input
-    seq 300000 | pfcli add --format=ascii - >expected
+    seq 300000 | sketch_of >expected
     local threads line
     line=$(grep -n '^cut' input | cut -d : -f 1)
     for threads in 1 2 7; do
@@ -104,7 +104,7 @@ ALL=vhost,ip,user,time,method,url,path,status,referer,agent,forwarded
 }
 
 @test "--w3c agrees with awk on the sample, and counts addresses by default" {
-    awk '!/^#/ { print $9 }' "$SOURCE/samples/u_ex261103.log" | pfcli add --format=ascii - >expected
+    awk '!/^#/ { print $9 }' "$SOURCE/samples/u_ex261103.log" | sketch_of >expected
     gives expected --strict --w3c "$SOURCE/samples/u_ex261103.log"
 }
 
