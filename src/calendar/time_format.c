@@ -2,6 +2,8 @@
 
 #include "calendar/time_format.h"
 
+#include <assert.h>
+
 #include "base/escape.h"
 #include "base/prefix.h"
 
@@ -22,7 +24,7 @@ static const struct meaning {
     uint8_t digits;
     short least;
     short most;
-    const char *format;
+    const char *format; /* in which no conversion stands for yet another */
 } meanings[128] = {
     ['Y'] = {"0000", TIME_YEAR, 4, 1000, YEAR_MAX},
     ['C'] = {"00", TIME_CENTURY, 2, 10, 99},
@@ -55,13 +57,13 @@ static const struct meaning {
     ['s'] = {"0000000000", TIME_EPOCH},
     ['z'] = {"_0000", TIME_OFFSET},
     ['Z'] = {NULL, TIME_ZONE},
-    ['c'] = {.format = "%a %b %e %T %Y"},
+    ['c'] = {.format = "%a %b %e %H:%M:%S %Y"},
     ['D'] = {.format = "%m/%d/%y"},
-    ['x'] = {.format = "%D"},
+    ['x'] = {.format = "%m/%d/%y"},
     ['F'] = {.format = "%Y-%m-%d"},
     ['R'] = {.format = "%H:%M"},
     ['T'] = {.format = "%H:%M:%S"},
-    ['X'] = {.format = "%T"},
+    ['X'] = {.format = "%H:%M:%S"},
     ['r'] = {.format = "%I:%M:%S %p"},
     ['n'] = {.format = "\n"},
     ['t'] = {.format = "\t"},
@@ -90,9 +92,36 @@ static inline struct conversion conversion_at(const char *format)
     return conversion;
 }
 
+/* A place in a format, in which a conversion such as %T is replaced by what it stands for. */
+struct walk {
+    const char *at;    /* at a NUL only when all is done */
+    const char *after; /* the replaced conversion, or NULL */
+};
+
+static inline void walk_to(struct walk *walk, const char *place)
+{
+    if (!*place && walk->after) {
+        place = walk->after;
+        walk->after = NULL;
+    }
+    walk->at = place;
+    if (*place != '%')
+        return;
+    const struct conversion conversion = conversion_at(place);
+    if (conversion.meaning->format)
+        *walk = (struct walk){conversion.meaning->format, conversion.end};
+}
+
+static inline struct walk walk_of(const char *format)
+{
+    struct walk walk = {0};
+    walk_to(&walk, format);
+    return walk;
+}
+
 static bool is_known(const struct meaning *meaning)
 {
-    return meaning->part || meaning->picture || meaning->format;
+    return meaning->part || meaning->picture;
 }
 
 struct survey {
@@ -107,16 +136,20 @@ static void survey_part(struct survey *survey, enum time_part part)
     survey->parts |= part;
 }
 
-static void survey_format(struct survey *survey, const char *format)
+static struct survey survey_of(const char *format)
 {
-    while ((format = strchr(format, '%'))) {
-        const struct conversion conversion = conversion_at(format);
-        survey->has_unknown |= !is_known(conversion.meaning);
-        survey_part(survey, conversion.meaning->part);
-        if (conversion.meaning->format)
-            survey_format(survey, conversion.meaning->format);
-        format = conversion.end;
+    struct survey survey = {0};
+    for (struct walk walk = walk_of(format); *walk.at;) {
+        if (*walk.at != '%') {
+            walk_to(&walk, walk.at + 1);
+            continue;
+        }
+        const struct conversion conversion = conversion_at(walk.at);
+        survey.has_unknown |= !is_known(conversion.meaning);
+        survey_part(&survey, conversion.meaning->part);
+        walk_to(&walk, conversion.end);
     }
+    return survey;
 }
 
 static bool has_month_and_day(unsigned parts)
@@ -161,8 +194,7 @@ static const char *fault_of(struct survey survey)
 
 bool time_format_check(const char *format, struct error *error)
 {
-    struct survey survey = {0};
-    survey_format(&survey, format);
+    const struct survey survey = survey_of(format);
     const char *fault = fault_of(survey);
     /* strftime() may write these, but from a user they are mistakes. */
     if (survey.parts & TIME_HOUR && survey.parts & TIME_HALF_OF_DAY)
@@ -178,32 +210,32 @@ bool time_format_check(const char *format, struct error *error)
 
 unsigned time_format_parts(const char *format)
 {
-    struct survey survey = {0};
-    survey_format(&survey, format);
+    const struct survey survey = survey_of(format);
     return survey.parts | (survey.parts & TIME_EPOCH ? TIME_DATE_PARTS | TIME_CLOCK_PARTS : 0);
 }
 
 const char *time_format_draw(const char *format, struct buffer *picture)
 {
-    while (*format) {
-        if (*format != '%') {
+    struct walk walk = walk_of(format);
+    while (*walk.at) {
+        if (*walk.at != '%') {
             buffer_push(picture, '_');
-            format++;
+            walk_to(&walk, walk.at + 1);
             continue;
         }
-        const struct conversion conversion = conversion_at(format);
+        const struct conversion conversion = conversion_at(walk.at);
         const struct meaning *meaning = conversion.meaning;
-        if (meaning->format)
-            time_format_draw(meaning->format, picture);
-        else if (meaning->part == TIME_FRACTION && conversion.width)
+        if (meaning->part == TIME_FRACTION && conversion.width)
             buffer_append(picture, (struct text){text_of(meaning->picture).data, conversion.width});
         else if (meaning->picture && !conversion.has_flags && !conversion.width)
             buffer_append(picture, text_of(meaning->picture));
         else
             break;
-        format = conversion.end;
+        walk_to(&walk, conversion.end);
     }
-    return format;
+    /* All that a conversion may stand for has a fixed width. */
+    assert(!walk.after);
+    return walk.at;
 }
 
 struct reading {
@@ -394,9 +426,9 @@ static bool read_spelled_zone(struct reading *reading, struct text spelled)
 }
 
 /* Takes the format's text up to its next conversion. White space stands for any, or for none. */
-static bool take_literal(struct reading *reading, const char **format)
+static bool take_literal(struct reading *reading, struct walk *walk)
 {
-    const char *start = *format;
+    const char *start = walk->at;
     const char *at = start;
     for (; *at && *at != '%'; at++) {
         if (is_blank((uint8_t)*at) || *at == '\n')
@@ -406,7 +438,7 @@ static bool take_literal(struct reading *reading, const char **format)
         else
             return false;
     }
-    *format = at;
+    walk_to(walk, at);
     return read_spelled_zone(reading, (struct text){(const uint8_t *)start, (size_t)(at - start)});
 }
 
@@ -421,27 +453,18 @@ static void skip_fraction(struct reading *reading, const char *next)
     }
 }
 
-/* `after` is the format that follows this one, if this one stands for a conversion. */
-static bool take_format(struct reading *reading, const char *format, const char *after)
+static bool take_conversion(struct reading *reading, struct walk *walk)
 {
-    while (*format) {
-        if (*format != '%') {
-            if (!take_literal(reading, &format))
-                return false;
-            continue;
-        }
-        const struct conversion conversion = conversion_at(format);
-        const struct meaning *meaning = conversion.meaning;
-        format = conversion.end;
-        const char *next = *format ? format : after;
-        if (!(meaning->format ? take_format(reading, meaning->format, next)
-              : meaning->part ? take_part(reading, conversion, next)
-                              : is_known(meaning) && text_take_prefix(&reading->rest, "%")))
-            return false;
-        survey_part(&reading->survey, meaning->part);
-        if (meaning->part & (TIME_SECOND | TIME_EPOCH))
-            skip_fraction(reading, next);
-    }
+    const struct conversion conversion = conversion_at(walk->at);
+    const enum time_part part = conversion.meaning->part;
+    walk_to(walk, conversion.end);
+    if (!part)
+        return is_known(conversion.meaning) && text_take_prefix(&reading->rest, "%");
+    if (!take_part(reading, conversion, walk->at))
+        return false;
+    survey_part(&reading->survey, part);
+    if (part & (TIME_SECOND | TIME_EPOCH))
+        skip_fraction(reading, walk->at);
     return true;
 }
 
@@ -544,7 +567,10 @@ bool time_format_read(const char *format, struct text text, struct timestamp *st
 {
     *stamp = (struct timestamp){0};
     struct reading reading = {text, text, .stamp = stamp};
-    if (!take_format(&reading, format, "") || fault_of(reading.survey))
+    for (struct walk walk = walk_of(format); *walk.at;)
+        if (!(*walk.at == '%' ? take_conversion(&reading, &walk) : take_literal(&reading, &walk)))
+            return false;
+    if (fault_of(reading.survey))
         return false;
     const unsigned parts = reading.survey.parts;
     if (!(parts & TIME_EPOCH))
