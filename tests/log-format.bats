@@ -44,8 +44,7 @@ rejects() {
     same "$(table --log-format "$CUSTOM" --strict --by vhost custom.log)" \
         "$(cut -d '|' -f 2,5 custom.log | sort -u | cut -d '|' -f 1 | uniq -c |
             awk '{ print $2 "=" $1 }' | paste -s -d ' ')"
-    awk '$9 >= 500 { sub(/:[0-9]+$/, "", $4); print $4 }' alb.log |
-        pfcli add --format=ascii - >expected
+    awk '$9 >= 500 { sub(/:[0-9]+$/, "", $4); print $4 }' alb.log | sketch_of >expected
     gives expected --log-format alb --strict --where 'status=5*' alb.log
 }
 
@@ -126,4 +125,66 @@ rejects() {
         reads haproxy "$prefix::1:3317 [03/Nov/2026:14:05:09.123] in~ app/<NOSRV> 1/-1/-1/-1/+9 -1 +0 - - CC-- 1/1/0/0/0 0/0 \"GET https://a/b HTTP/2.0\"" \
             ip,server,status,path '::1=<NOSRV>=-1=/b'
     done
+}
+
+@test "Apache's times are read by their formats, also in pieces" {
+    local format line
+    while IFS='|' read -r format line; do
+        reads "%h $format %>s" "::1 $line 200" status,minute 200=2026-11-03T14:05
+    done <<'END'
+[%{%m.%d.%Y %T}t]|[11.03.2026 14:05:09]
+%{%d/%m/%y %r}t|03/11/26 02:05:09 PM
+%{%D %T %p}t|11/03/26 14:05:09 PM
+%{%c}t|Tue Nov  3 14:05:09 2026
+"%{%-d %B %Y, %-I:%M%P}t"|"3 November 2026, 2:05pm"
+[%{%F}t] [%{%T}t]|[2026-11-03] [14:05:09]
+%{%T}t %m %{%d}t/%{%m}t/%{%Y}t|14:05:09 GET 03/11/2026
+%{%Y}t %m %{%F}t %m %{%d %R}t|2026 GET 2026-11-03 GET 03 14:05
+%{end:%T}t %{begin:%F}t %{begin:%T}t|14:06:00 2026-11-03 14:05:09
+%{begin:%F %T}t %{end:%F %T}t|2026-11-03 14:05:09 2026-11-04 00:00:00
+%{%F}t %{sec}t|2026-11-03 1793714709
+%{end:msec}t|1793714709123
+%{usec}t|1793714709123456
+%{sec}t%{msec_frac}t|1793714709123
+%{%F %T}t.%{usec_frac}t|2026-11-03 14:05:09.123456
+END
+    given '::1 03.11.2026 GET 14:05:09 200 +0100\n'
+    local apart='%h %{%d.%m.%Y}t %m %{%T}t %>s %{%z}t'
+    same "$(table --log-format "$apart" --by time,hour --time-zone UTC input)" \
+        '03.11.2026 14:05:09 +0100=2026-11-03T13=1'
+    same "$(table --log-format "$apart" --where 'time<2026-11-03T14:00' input)" 0
+    given '::1 2026-11-03 02:05\n'
+    refuses 'no certain date as the log format' --log-format '%h %{%F %I:%M}t' -f hour input
+    same "$(table --log-format '%h %{%F %I:%M}t' --by hour --time-format '%F %R' input)" \
+        2026-11-03T02=1
+}
+
+@test "a condition on the status may leave a dash for any field" {
+    local format='%h %u %!200t %400,501r %400{%F %T}t %400>s %400b %400{Referer}i'
+    reads "$format" '::1 ann lee - - - - - -' ip,user,time,path,status '::1=ann lee=-=-=-'
+    reads "$format" '::1 ann [03/Nov/2026:14:05:09 +0100] GET /a HTTP/1.1 2026-11-03 14:05:09 400 5 b' \
+        ip,time,path,status '::1=03/Nov/2026:14:05:09 +0100=/a=400'
+    format='%h [%{%F}t] %!200{%T}t'
+    reads "$format" '::1 [2026-11-03] 14:05:09' ip,hour ::1=2026-11-03T14
+    reads "$format" '::1 [2026-11-03] -' ip,time ::1=-
+    rejects '%h %{%F}t' '::1 -' 'at time_custom'
+}
+
+@test "S3 does not escape the quotes in requests, referers and agents" {
+    local head='0abc photos [03/Nov/2026:14:05:09 +0000] 192.0.2.3 ann 3E5 REST.GET.OBJECT a'
+    local agent tail='- id SigV4 CIPHER AuthHeader b.example TLSv1.2 - -'
+    for agent in 'Tab 10" Build' 'a" - b' 'a" "b' 'a"' "a\\"; do
+        reads s3 "$head \"GET /a\" HTTP/1.1\" 200 - 5 5 7 6 \"r\" - s\" \"$agent\" $tail" \
+            vhost,path,status,referer,agent "b.example=/a\"=200=r\" - s=${agent//\\/\\\\}"
+    done
+    reads s3 "$head - 200 - 5 5 7 6 \"r\" s\" - $tail" vhost,referer,agent 'b.example=r" s=-'
+}
+
+@test "a line that HAProxy cut short keeps what it has" {
+    local head='192.0.2.1:4000 [03/Nov/2026:10:00:00.123] fe be/s1 0/0/1/2/3 200 168 - - ---- 6/6/0/0/0 0/0'
+    reads haproxy "$head \"GET /a?bbb" ip,status,method,path,url '192.0.2.1=200=GET=/a=/a?bbb'
+    reads haproxy "$head \"GET https://h/a?bbb" ip,method,path 192.0.2.1=GET=/a
+    reads haproxy "$head {x} \"GET /a HTT" ip,path 192.0.2.1=/a
+    reads haproxy "$head {Mozilla/5.0 (X11" ip,status,path 192.0.2.1=200=-
+    rejects haproxy "${head% *}" 'does not fit'
 }

@@ -136,7 +136,8 @@ static bool move_to_zone(struct timestamp *stamp, enum fine_part *loose)
 static const char *advice_on(const struct time_settings *settings, const struct timestamp *stamp)
 {
     if (settings->format)
-        return "'; it is no date as --time-format describes it";
+        return settings->has_own_format ? "'; it is no certain date as the log format describes it"
+                                        : "'; it is no date as --time-format describes it";
     return stamp->is_ambiguous ? "'; the order of day and month is ambiguous: give "
                                  "--time-format=%d/%m/%Y, %m/%d/%Y or the like"
                                : NULL;

@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/prefix.h"
+#include "calendar/time_format.h"
 
 /* The first row that matches counts. A NULL argument takes any, and adds it to the name. */
 static const struct {
@@ -63,76 +64,138 @@ static const struct {
 struct directive {
     struct text letters;
     struct text argument;
-    bool is_final; /* it has a > */
+    bool is_final;      /* it has a > */
+    bool has_condition; /* a list of statuses, which makes the value a dash for the others */
 };
 
-/* Returns NULL for a conversion of strftime() whose width varies. */
-static const char *picture_of(uint8_t conversion)
+enum {
+    DATE_AND_CLOCK = TIME_DATE_PARTS | TIME_CLOCK_PARTS
+};
+
+static unsigned parts_of(struct variable *time)
 {
-    static const char *const pictures[][2] = {
-        {"CdgHImMSUVWy", "00"}, {"eklpP", "__"},   {"GY", "0000"}, {"abhj", "___"},
-        {"z", "+0000"},         {"T", "00:00:00"}, {"R", "00:00"}, {"F", "0000-00-00"},
-        {"D", "00/00/00"},      {"%tuw", "_"},
-    };
-    for (size_t i = 0; i < COUNT_OF(pictures); i++)
-        if (strchr(pictures[i][0], conversion))
-            return pictures[i][1];
-    return NULL;
+    return time->time_format.size ? time_format_parts(buffer_string(&time->time_format)) : 0;
 }
 
-/* The picture ends where the width starts to vary, and the shape tells what may follow. */
-static void draw_time(struct variable *time, struct text pattern)
+/* Under a condition the brackets may be missing, and so cannot be separators. */
+static void add_common_time(struct layout *layout, bool has_condition)
 {
-    for (size_t i = 0; i < pattern.size; i++) {
-        const bool converts = pattern.data[i] == '%' && i + 1 < pattern.size;
-        i += converts;
-        const char *picture = converts ? picture_of(pattern.data[i]) : "_";
-        if (time->shape == SHAPE_WORD && picture)
-            buffer_append(&time->picture, text_of(picture));
-        else if (pattern.data[i] == (converts ? 'c' : ' '))
-            time->shape = SHAPE_PROSE;
-        else if (time->shape == SHAPE_WORD)
-            time->shape = SHAPE_URL;
+    if (!has_condition)
+        buffer_push(layout_tail(layout), '[');
+    struct variable *time = layout_add(layout, "time_local", text_of(""));
+    if (has_condition) {
+        time->picture.size = 0;
+        buffer_append(&time->picture, text_of("[00/Nov/0000:00:00:00 +0000]"));
+    } else {
+        buffer_push(&time->separator, ']');
     }
 }
 
-static bool has_year(struct text pattern)
+/* Directives in a row, as in %{%F %T}t.%{msec_frac}t %{%z}t, make one variable. */
+static void join_last_times(struct layout *layout)
 {
-    for (size_t i = 1; i < pattern.size; i++)
-        if (pattern.data[i - 1] == '%' && strchr("cDFGsYy", pattern.data[i]))
-            return true;
-    return false;
+    struct variable *later = &layout->variables[layout->count - 1];
+    struct variable *earlier = later - 1;
+    const unsigned parts = parts_of(later) & DATE_AND_CLOCK;
+    if (!earlier->time_format.size || earlier->may_be_dash || earlier->separator.size > 1 ||
+        parts & parts_of(earlier) || (parts && earlier->is_end_time != later->is_end_time))
+        return;
+    if (text_equal(buffer_text(&earlier->separator), text_of("%")))
+        buffer_push(&earlier->separator, '%');
+    buffer_append(&earlier->time_format, buffer_text(&earlier->separator));
+    buffer_append(&earlier->time_format, buffer_text(&later->time_format));
+    earlier->separator.size = 0;
+    layout_drop_last(layout);
 }
 
-/* Directives in a row, as in %{%F %T}t.%{msec_frac}t %{%z}t, make one time. */
-static void add_time(struct layout *layout, struct text pattern)
+static void add_time(struct layout *layout, struct directive directive)
 {
     static const char *const words[][2] = {
-        {"sec", "%s"},        {"msec", "%s"},          {"usec", "%s"},
-        {"msec_frac", "___"}, {"usec_frac", "______"},
+        {"sec", "%s"},        {"msec", "%s%3N"},    {"usec", "%s%6N"},
+        {"msec_frac", "%3N"}, {"usec_frac", "%6N"},
     };
-    if (!text_take_prefix(&pattern, "begin:"))
-        text_take_prefix(&pattern, "end:");
-    if (pattern.size == 0 || text_equal(pattern, text_of("begin")) ||
-        text_equal(pattern, text_of("end"))) {
-        buffer_push(layout_tail(layout), '[');
-        buffer_push(&layout_add(layout, "time_local", text_of(""))->separator, ']');
+    struct text format = directive.argument;
+    const bool is_end = !text_take_prefix(&format, "begin:") && text_take_prefix(&format, "end:");
+    if (format.size == 0 || text_equal(format, text_of("begin")) ||
+        text_equal(format, text_of("end"))) {
+        add_common_time(layout, directive.has_condition);
         return;
     }
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (text_equal(pattern, text_of(words[i][0])))
-            pattern = text_of(words[i][1]);
+        if (text_equal(format, text_of(words[i][0])))
+            format = text_of(words[i][1]);
 
-    struct variable *time = layout->count ? &layout->variables[layout->count - 1] : NULL;
-    if (time && variable_is(time, "time_custom") && time->separator.size <= 1 &&
-        !has_year(pattern)) {
-        draw_time(time, buffer_text(&time->separator));
-        time->separator.size = 0;
-    } else {
-        time = layout_add(layout, "time_custom", text_of(""));
-        time->shape = SHAPE_WORD;
+    struct variable *time = layout_add(layout, "time_custom", text_of(""));
+    buffer_append(&time->time_format, format);
+    time->is_end_time = is_end;
+    if (layout->count > 1 && !directive.has_condition)
+        join_last_times(layout);
+}
+
+/* The picture ends where the width starts to vary, and the shape tells what may follow. */
+static void draw_time(struct variable *time)
+{
+    static const char *const spaced[] = {" ", "%c", "%e", "%k", "%l", "%r"};
+    const char *rest = time_format_draw(buffer_string(&time->time_format), &time->picture);
+    time->shape = *rest ? SHAPE_URL : SHAPE_WORD;
+    for (size_t i = 0; i < COUNT_OF(spaced); i++)
+        if (strstr(rest, spaced[i]))
+            time->shape = SHAPE_PROSE;
+}
+
+/* How many of the year, the month, the day, the hour and the minute a piece gives. */
+static int fullness_of(struct variable *time)
+{
+    const unsigned parts = parts_of(time);
+    return !!(parts & (TIME_YEAR | TIME_SHORT_YEAR)) + !!(parts & TIME_MONTH) +
+           !!(parts & TIME_DAY) + !!(parts & (TIME_HOUR | TIME_HOUR_OF_12)) +
+           !!(parts & TIME_MINUTE);
+}
+
+/* The time is the first of the fullest pieces, with those that add to it. The request's begin and
+   its end are different times, so the other one only fills gaps. */
+static void choose_time_pieces(struct layout *layout)
+{
+    struct variable *fullest = NULL;
+    for (size_t i = 0; i < layout->count; i++) {
+        struct variable *piece = &layout->variables[i];
+        if (piece->time_format.size && (!fullest || fullness_of(piece) > fullness_of(fullest)))
+            fullest = piece;
     }
-    draw_time(time, pattern);
+    if (!fullest)
+        return;
+    fullest->is_time_piece = true;
+    unsigned held = parts_of(fullest) | TIME_FRACTION;
+    for (int is_other = 0; is_other <= 1; is_other++) {
+        for (size_t i = 0; i < layout->count; i++) {
+            struct variable *piece = &layout->variables[i];
+            const unsigned parts = parts_of(piece);
+            if ((piece->is_end_time != fullest->is_end_time) == is_other && parts & ~held &&
+                !(parts & TIME_EPOCH) && !(is_other && parts & held & DATE_AND_CLOCK)) {
+                piece->is_time_piece = true;
+                held |= parts;
+            }
+        }
+    }
+}
+
+static void settle_times(struct layout *layout)
+{
+    choose_time_pieces(layout);
+    for (size_t i = 0; i < layout->count; i++) {
+        struct variable *time = &layout->variables[i];
+        if (time->time_format.size)
+            draw_time(time);
+        if (!time->is_time_piece)
+            continue;
+        if (layout->time_format.size)
+            buffer_push(&layout->time_format, ' ');
+        else
+            layout->first_time_piece = i;
+        layout->last_time_piece = i;
+        buffer_append(&layout->time_format, buffer_text(&time->time_format));
+    }
+    buffer_string(&layout->time_format);
 }
 
 static bool add_directive(struct layout *layout, struct directive directive)
@@ -141,7 +204,7 @@ static bool add_directive(struct layout *layout, struct directive directive)
     if (letter == '%')
         buffer_push(layout_tail(layout), '%');
     else if (letter == 't')
-        add_time(layout, directive.argument);
+        add_time(layout, directive);
     else if (letter == 's' && directive.is_final)
         layout_add(layout, "status", text_of(""));
     else
@@ -156,16 +219,18 @@ static bool add_directive(struct layout *layout, struct directive directive)
                 break;
             }
         }
+    if (directive.has_condition && letter != '%')
+        layout->variables[layout->count - 1].may_be_dash = true;
     return true;
 }
 
-/* A list of statuses only makes the value a dash for other responses. */
 static bool take_directive(struct text *rest, struct directive *directive)
 {
     while (rest->size && strchr("!<>,0123456789{", rest->data[0])) {
         const uint8_t byte = rest->data[0];
         *rest = text_after(*rest, 1);
         directive->is_final |= byte == '>';
+        directive->has_condition |= is_digit(byte);
         if (byte == '{')
             text_split(rest, '}', &directive->argument);
     }
@@ -183,8 +248,10 @@ bool layout_read_apache(struct layout *layout, struct text format, struct error 
         struct text literal;
         const bool has_directive = text_split(&format, '%', &literal);
         buffer_append(layout_tail(layout), literal);
-        if (!has_directive)
+        if (!has_directive) {
+            settle_times(layout);
             return true;
+        }
         const struct text place = format;
         struct directive directive = {0};
         if (text_take_prefix(&format, "U%q"))

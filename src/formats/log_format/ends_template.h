@@ -62,6 +62,9 @@ struct finder {
     uint32_t later_stops;
     uint8_t stop;
     uint8_t next_stop;
+    enum shape next_shape;
+    bool may_be_dash;
+    bool next_may_be_dash;
 };
 
 static inline struct finder finder_of(const struct layout *layout, size_t index)
@@ -77,6 +80,9 @@ static inline struct finder finder_of(const struct layout *layout, size_t index)
         .later_stops = variable->later_stops,
         .stop = variable->stop,
         .next_stop = is_last ? ' ' : variable[1].stop,
+        .next_shape = is_last ? SHAPE_TEXT : variable[1].shape,
+        .may_be_dash = variable->may_be_dash,
+        .next_may_be_dash = !is_last && variable[1].may_be_dash,
     };
 }
 
@@ -91,7 +97,8 @@ static ALWAYS_INLINE uint32_t end_of_text(struct finder finder, const uint8_t *t
         const size_t next = rest.start + finder.separator.text.size;
         if (rest.start == rest.end || !finder.next_digits ||
             (next + finder.next_least_size <= rest.end &&
-             has_digits(text + next, finder.next_digits)))
+             has_digits(text + next, finder.next_digits)) ||
+            (finder.next_may_be_dash && next < rest.end && text[next] == '-'))
             return rest.start;
     }
 }
@@ -146,17 +153,41 @@ static inline uint32_t end_of_request(const uint8_t *text, struct span rest)
     return protocol < rest.end ? find_byte(text, protocol + 1, rest.end, ' ') : NO_END;
 }
 
-static ALWAYS_INLINE uint32_t end_of_quoted_or_dash(const uint8_t *text, struct span rest)
+static ALWAYS_INLINE bool starts_next_value(enum shape next_shape, const uint8_t *text,
+                                            struct span rest)
+{
+    if (next_shape != SHAPE_STATUS)
+        return next_shape == SHAPE_QUOTED_OR_DASH && text[rest.start] == '"';
+    const uint32_t end = end_of_status(text, rest);
+    return end < rest.end && text[end] == ' ';
+}
+
+/* S3 does not escape quotes, so a value ends at the first one that the next value follows, or else
+   at the line's last: after the agent, no field has quotes. */
+static ALWAYS_INLINE uint32_t end_of_quoted_or_dash(struct finder finder, const uint8_t *text,
+                                                    struct span rest)
 {
     if (rest.start == rest.end || text[rest.start] != '"')
         return rest.start < rest.end && text[rest.start] == '-' ? rest.start + 1 : NO_END;
+    uint32_t end = NO_END;
     for (uint32_t at = rest.start + 1;;) {
         at = find_byte(text, at, rest.end, '"') + 1;
         if (at > rest.end)
-            return NO_END;
-        if (at == rest.end || text[at] == ' ')
-            return at;
+            return end;
+        if (at < rest.end && text[at] != ' ')
+            continue;
+        end = at;
+        if (at + 1 < rest.end &&
+            starts_next_value(finder.next_shape, text, (struct span){at + 1, rest.end}))
+            return end;
     }
+}
+
+/* Whether a lone dash stands for the value. */
+static inline bool is_dash(struct finder finder, const uint8_t *text, struct span rest)
+{
+    return rest.start < rest.end && text[rest.start] == '-' &&
+           (rest.start + 1 == rest.end || text[rest.start + 1] == finder.stop);
 }
 
 /* Where the last `count` such bytes of the span start. */
@@ -173,6 +204,9 @@ static ALWAYS_INLINE uint32_t find_from_right(const uint8_t *text, struct span s
 static ALWAYS_INLINE uint32_t end_of_value(enum shape shape, struct finder finder,
                                            const uint8_t *text, struct span rest)
 {
+    if ((finder.least_size || shape == SHAPE_REQUEST) && UNLIKELY(finder.may_be_dash) &&
+        is_dash(finder, text, rest))
+        return rest.start + 1;
     if (finder.least_size) {
         if (rest.end - rest.start < finder.least_size ||
             !has_digits(text + rest.start, finder.digits))
@@ -198,7 +232,7 @@ static ALWAYS_INLINE uint32_t end_of_value(enum shape shape, struct finder finde
     case SHAPE_QUOTED:
         return find_unescaped_quote(text, rest.start, rest.end);
     case SHAPE_QUOTED_OR_DASH:
-        return end_of_quoted_or_dash(text, rest);
+        return end_of_quoted_or_dash(finder, text, rest);
     case SHAPE_BEFORE_PORT:
         rest.end = find_either(text, rest.start, rest.end, finder.next_stop, ' ');
         return find_from_right(text, rest, ':', 1);

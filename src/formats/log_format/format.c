@@ -7,6 +7,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "calendar/time_format.h"
 #include "formats/log/plan.h"
 #include "formats/log_format/presets.h"
 #include "formats/table.h"
@@ -68,6 +69,13 @@ static bool port_follows(const struct layout *layout, size_t index)
            text_equal(buffer_text(&variable->separator), text_of(":"));
 }
 
+static struct source source_at(const struct layout *layout, size_t index, enum part part)
+{
+    return index < layout->count && layout->variables[index].time_format.size
+               ? (struct source){layout->last_time_piece, PART_TIME}
+               : (struct source){index, part};
+}
+
 static struct source find_source(const struct layout *layout, struct text name)
 {
     const enum log_field field = log_field_named(name);
@@ -77,11 +85,11 @@ static struct source find_source(const struct layout *layout, struct text name)
             continue;
         const size_t index = find_variable(layout, text_of(origins[i].variable));
         if (index < layout->count)
-            return (struct source){index, field == LOG_VHOST && port_follows(layout, index)
-                                              ? PART_WITH_PORT
-                                              : origins[i].part};
+            return source_at(layout, index,
+                             field == LOG_VHOST && port_follows(layout, index) ? PART_WITH_PORT
+                                                                               : origins[i].part);
     }
-    return (struct source){find_variable(layout, name), PART_WHOLE};
+    return source_at(layout, find_variable(layout, name), PART_WHOLE);
 }
 
 static bool list_if_from(const struct layout *layout, size_t index, struct text name,
@@ -163,6 +171,19 @@ static bool list_fields(const struct record_request *request, struct buffer *nam
     return valid;
 }
 
+/* --time-format serves only where the server's own format is in doubt. */
+static void describe_time(const void *state, size_t field, struct time_settings *settings)
+{
+    const struct log_format_plan *plan = state;
+    const char *format = (const char *)plan->layout.time_format.data;
+    struct error doubt;
+    if (plan->sources[field].part == PART_TIME &&
+        (!settings->format || time_format_check(format, &doubt))) {
+        settings->format = format;
+        settings->has_own_format = true;
+    }
+}
+
 static bool fits(struct text line)
 {
     return preset_fitting(line) != NULL;
@@ -183,6 +204,7 @@ const struct format format_log_format = {
     .plan = {sizeof(struct log_format_plan), release},
     .prepare = prepare,
     .list_fields = list_fields,
+    .describe_time = describe_time,
     .fits = fits,
     .fitting_argument = preset_fitting,
     .scan = scan,

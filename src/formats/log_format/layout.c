@@ -78,6 +78,15 @@ struct variable *layout_add(struct layout *layout, const char *prefix, struct te
     return variable;
 }
 
+void layout_drop_last(struct layout *layout)
+{
+    struct variable *last = &layout->variables[--layout->count];
+    buffer_free(&last->name);
+    buffer_free(&last->separator);
+    buffer_free(&last->picture);
+    buffer_free(&last->time_format);
+}
+
 static bool read_pasted(struct layout *layout, const char *spelling, struct error *error)
 {
     struct pasted pasted = {0};
@@ -106,11 +115,9 @@ bool layout_compile(struct layout *layout, const char *spelling, struct error *e
 
 void layout_free(struct layout *layout)
 {
-    for (size_t i = 0; i < layout->count; i++) {
-        buffer_free(&layout->variables[i].name);
-        buffer_free(&layout->variables[i].separator);
-        buffer_free(&layout->variables[i].picture);
-    }
+    while (layout->count)
+        layout_drop_last(layout);
+    buffer_free(&layout->time_format);
     free(layout->variables);
     buffer_free(&layout->start);
 }

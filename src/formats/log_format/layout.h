@@ -34,6 +34,12 @@ struct variable {
     struct buffer picture;   /* of how a time starts; each 0 stands for a digit */
     enum shape shape;
 
+    /* For Apache. */
+    struct buffer time_format; /* of a %{format}t, for calendar/time_format.h */
+    bool is_end_time;          /* when the response was logged, not when the request came */
+    bool is_time_piece;        /* a part of the layout's time */
+    bool may_be_dash;          /* whatever its shape; a %t then has its brackets in the value */
+
     /* layout_settle() sets the rest. */
     uint8_t stop;          /* the byte after the value */
     uint64_t digits;       /* a bit for each 0 of the picture */
@@ -47,10 +53,16 @@ struct layout {
     size_t count;
     bool has_bare_quotes; /* the server does not escape them */
 
+    /* Apache's pieces of one time, which may stand apart, are joined with spaces. */
+    struct buffer time_format; /* of them all */
+    size_t first_time_piece;
+    size_t last_time_piece;
+
     /* For presets. */
     size_t required; /* if not 0, a line may end after this many variables, or go on after all */
     bool has_prefix; /* anything may stand before `client [time` */
     bool has_absolute_urls;
+    bool may_be_cut; /* at a limit on its length, within its last two variables */
 };
 
 /* Takes a preset's name or a format as it is pasted. Free the layout either way. */
@@ -59,6 +71,7 @@ void layout_free(struct layout *layout);
 
 /* For the readers of each notation. The name is made lower case, with _ for -. */
 struct variable *layout_add(struct layout *layout, const char *prefix, struct text name);
+void layout_drop_last(struct layout *layout);
 
 /* The text after the last variable so far. */
 static inline struct buffer *layout_tail(struct layout *layout)

@@ -70,10 +70,12 @@ static void take_start(struct batch *batch)
     }
 }
 
-/* Whether the line ends where a preset's separator has its space. */
+/* Whether the line ends where a preset's separator has its space, or was cut. */
 __attribute__((cold, noinline)) static bool ends_early(const struct layout *layout, size_t index,
                                                        const uint8_t *text, struct span rest)
 {
+    if (layout->may_be_cut && index + 2 >= layout->count && rest.start == rest.end)
+        return true;
     if (!layout->required || index + 1 < layout->required || rest.start == NO_END)
         return false;
     struct text separator = buffer_text(&layout->variables[index].separator);
@@ -166,10 +168,20 @@ static ALWAYS_INLINE struct span take_host(const uint8_t *text, struct span *url
     return (struct span){slash + 2, text[port - 1] == ':' ? port - 1 : url->start};
 }
 
-static ALWAYS_INLINE struct span part_of_request(enum part part, bool is_absolute,
-                                                 const uint8_t *text, struct span span)
+/* Without its protocol, a request's URL is its second word. */
+__attribute__((cold, noinline)) static struct log_request read_cut_request(const uint8_t *text,
+                                                                           struct span span)
 {
-    struct log_request request = log_read_request(text, span);
+    const uint32_t space = find_byte(text, span.start, span.end, ' ');
+    if (space == span.end)
+        return (struct log_request){{space, space}, {space, space}};
+    return (struct log_request){{span.start, space},
+                                {space + 1, find_byte(text, space + 1, span.end, ' ')}};
+}
+
+static ALWAYS_INLINE struct span part_of_request(enum part part, bool is_absolute,
+                                                 const uint8_t *text, struct log_request request)
+{
     if (part == PART_REQUEST_METHOD)
         return request.method;
     const struct span host = is_absolute ? take_host(text, &request.url) : request.url;
@@ -182,7 +194,9 @@ static void put_values(struct batch *batch, size_t slot, struct source source)
 {
     struct records *records = batch->records;
     const uint8_t *text = records->text.data;
-    const bool has_quotes = batch->layout->variables[source.variable].shape == SHAPE_QUOTED_OR_DASH;
+    const struct variable *variable = &batch->layout->variables[source.variable];
+    const bool is_enclosed = variable->shape == SHAPE_QUOTED_OR_DASH ||
+                             (variable->may_be_dash && variable_is(variable, "time_local"));
     const bool is_absolute = batch->layout->has_absolute_urls;
     const size_t width = records->width;
     struct text *value = records->values + slot;
@@ -197,10 +211,14 @@ static void put_values(struct batch *batch, size_t slot, struct source source)
                 reject(batch, i, LOG_STUCK_ADDRESS);
             continue;
         }
-        if (has_quotes && text[span.start] == '"')
+        if (is_enclosed && span.end - span.start >= 2)
             span = (struct span){span.start + 1, span.end - 1};
         if (source.part >= PART_REQUEST_METHOD)
-            span = part_of_request(source.part, is_absolute, text, span);
+            span = part_of_request(source.part, is_absolute, text,
+                                   UNLIKELY(span.end == records->spans[i].end) &&
+                                           batch->layout->may_be_cut
+                                       ? read_cut_request(text, span)
+                                       : log_read_request(text, span));
         else if (source.part == PART_PATH)
             span = log_path_of(text, span);
         else if (source.part == PART_WITH_PORT)
@@ -208,6 +226,36 @@ static void put_values(struct batch *batch, size_t slot, struct source source)
                 span.end++;
             while (span.end < records->spans[i].end && is_digit(text[span.end]));
         *value = log_value(text, span);
+    }
+}
+
+/* Appends the latest variable to the pieces before it. If any is missing, so is the time. */
+static void join_time_piece(struct batch *batch, size_t slot)
+{
+    struct records *records = batch->records;
+    struct text *time = records->values + slot;
+    for (size_t i = 0; i < batch->count; i++, time += records->width) {
+        if (batch->places[i] == LINE_REJECTED || time->size == 0)
+            continue;
+        const struct text piece = log_value(records->text.data, batch->values[i]);
+        const size_t size = time->size + 1 + piece.size;
+        uint8_t *joined = arena_reserve(&records->arena, size);
+        memcpy(joined, time->data, time->size);
+        joined[time->size] = ' ';
+        memcpy(joined + time->size + 1, piece.data, piece.size);
+        *time = piece.size ? arena_keep(&records->arena, size) : piece;
+    }
+}
+
+static void put_source(struct batch *batch, size_t slot, struct source source, size_t index)
+{
+    if (source.part != PART_TIME) {
+        if (source.variable == index)
+            put_values(batch, slot, source);
+    } else if (index == batch->layout->first_time_piece) {
+        put_values(batch, slot, (struct source){index, PART_WHOLE});
+    } else if (batch->layout->variables[index].is_time_piece) {
+        join_time_piece(batch, slot);
     }
 }
 
@@ -221,8 +269,7 @@ static void split_by_layout(void *context, struct records *records, size_t count
         take_variable(batch, index);
         check_forbidden(batch, index);
         for (size_t slot = 0; slot < records->query->field_count; slot++)
-            if (plan->sources[slot].variable == index)
-                put_values(batch, slot, plan->sources[slot]);
+            put_source(batch, slot, plan->sources[slot], index);
     }
     if (!plan->layout.required)
         check_end(batch);

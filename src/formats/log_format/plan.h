@@ -9,6 +9,7 @@ enum part {
     PART_WHOLE,
     PART_ADDRESS,
     PART_WITH_PORT, /* and the :port that follows it */
+    PART_TIME,      /* the layout's pieces of a time, of which the variable is the last */
     PART_PATH,      /* of a URL */
     PART_REQUEST_METHOD,
     PART_REQUEST_HOST,

@@ -12,6 +12,7 @@ struct preset {
     bool has_prefix;
     bool has_absolute_urls;
     bool has_optional_quotes;
+    bool may_be_cut;
 };
 
 static const struct preset presets[] = {
@@ -41,7 +42,7 @@ static const struct preset presets[] = {
      "$request_cookie $response_cookie $termination_state "
      "$actconn/$feconn/$beconn/$srv_conn/$retries $srv_queue/$backend_queue "
      "$captured_headers\"$request\" ",
-     .has_prefix = true, .has_absolute_urls = true},
+     .has_prefix = true, .has_absolute_urls = true, .may_be_cut = true},
 };
 
 const struct preset *preset_named(const char *name)
@@ -58,6 +59,7 @@ bool preset_read(const struct preset *preset, struct layout *layout, struct erro
         return false;
     layout->has_prefix = preset->has_prefix;
     layout->has_absolute_urls = preset->has_absolute_urls;
+    layout->may_be_cut = preset->may_be_cut;
     for (size_t i = 0; i < layout->count; i++) {
         struct variable *variable = &layout->variables[i];
         if (preset->has_optional_quotes &&

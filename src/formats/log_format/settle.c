@@ -111,7 +111,7 @@ static bool forbid_surplus(struct layout *layout, struct error *error)
             if (variable->shape != SHAPE_TEXT && is_one_of(variable->forbidden, " ,;"))
                 return refuse(loose, "it may hold the separator, as a later value does", error);
         }
-        if (variable->digits || variable->shape == SHAPE_FROM_RIGHT ||
+        if ((variable->digits && !variable->may_be_dash) || variable->shape == SHAPE_FROM_RIGHT ||
             count_byte(&variable->separator, '\t') ||
             (!layout->has_bare_quotes && count_byte(&variable->separator, '"')))
             loose = NULL;
