@@ -77,7 +77,7 @@ need_time() {
     seq 1500000 | awk '{ print "b", $1 }' | pfcli add --exact --by 1 -f 2 'dest/{}.hyll'
     cp dest/b.hyll before
     printf 'a x\nb x\n' >input
-    refused 5 add --exact --by 1 -f 2 'dest/{}.hyll' input
+    refused 35 add --exact --by 1 -f 2 'dest/{}.hyll' input
     same "$(ls -A dest)" b.hyll
     cmp before dest/b.hyll
 }

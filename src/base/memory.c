@@ -37,10 +37,7 @@ enum {
     STARTING_SIZE = 6 * MIB,
     /* A thread reports its requests once they come to this. */
     REPORT_SIZE = 64 * 1024,
-    /* While the limit is waived, free pages still go back to the system: once the process is this
-       near the ceiling, and then after each period of requests. */
-    TRIM_MARGIN = 2 * MIB,
-    TRIM_PERIOD = MIB,
+    TRIM_STEP = 2 * MIB,
     MALLOC_OVERHEAD = 32,
     SMALLEST_PAGE = 4096,
     /* Up to this limit, it matters that realloc() may copy a block of up to 32 MiB. */
@@ -134,19 +131,40 @@ static bool measure_room(size_t wanted)
     return true;
 }
 
+static void trim(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+/* Trimming is slow, so near the ceiling it waits until the process has grown by a step. */
+static void trim_if_grown(void)
+{
+    static atomic_size_t trimmed_size;
+    const size_t resident = resident_size();
+    room = TRIM_STEP / 4;
+    if (resident > trimmed_size + TRIM_STEP) {
+        trim();
+        trimmed_size = resident_size();
+    } else if (resident < trimmed_size) {
+        trimmed_size = resident;
+    }
+}
+
 static void report_request(size_t size)
 {
     size_t left = room;
     while (!atomic_compare_exchange_weak(&room, &left, left > size ? left - size : 0))
         continue;
-    if (left >= size || measure_room(size + (is_limit_waived ? TRIM_MARGIN : 0)))
+    if (left >= size || measure_room(size + (is_limit_waived ? TRIM_STEP : 0)))
         return;
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-    if (is_limit_waived)
-        room = TRIM_PERIOD;
-    else if (!measure_room(size))
+    if (is_limit_waived) {
+        trim_if_grown();
+        return;
+    }
+    trim();
+    if (!measure_room(size))
         give_up(true);
 }
 
@@ -235,7 +253,7 @@ void *memory_dense(size_t count, size_t size)
 void *memory_map(size_t size, size_t replaced)
 {
     assert(size % HUGE_PAGE == 0 && replaced < size);
-    request(size - replaced);
+    request(size - replaced + (replaced ? HUGE_PAGE : 0));
     uint8_t *mapped =
         mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (mapped == MAP_FAILED)
