@@ -28,7 +28,7 @@ enum {
     /* The most that a group takes beside its key and its sketch's data, with its four slots. */
     GROUP_OVERHEAD = 128,
     FINE_MEMORY_MAX = 256 * 1024 * 1024,
-    /* The 16 MiB beside the limit cover this much of tables that outgrow their registers, and this
+    /* The 16 MiB beside the limit cover this much of what peaks add to the sketches, and this
        much that is borrowed. */
     FREE_PEAK = 4 * 1024 * 1024,
     FREE_LOAN = 512 * 1024,
@@ -224,14 +224,16 @@ static void fall_back(struct groups *groups)
         const size_t count = groups_count(groups);
         const struct group **list = groups_list(groups);
         size_t memory = 0;
+        size_t peak = 0;
         for (size_t i = 0; i < count; i++) {
             struct sketch *sketch = (struct sketch *)&list[i]->sketch;
             sketch_fold(sketch, PRECISION_MIN);
             memory += sketch_memory(sketch);
+            peak += sketch_peak_memory(sketch);
         }
         free(list);
         groups->sketch_memory = memory;
-        groups->peak_memory = memory;
+        groups->peak_memory = peak;
         groups->fell_back = true;
     }
     for (size_t i = 0; i < SHARD_COUNT; i++)

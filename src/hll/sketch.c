@@ -48,7 +48,9 @@ size_t sketch_memory(const struct sketch *sketch)
 
 size_t sketch_peak_memory(const struct sketch *sketch)
 {
-    if (!sketch_holds_hashes(sketch))
+    if (sketch->form == SKETCH_LIST)
+        return sketch_memory(sketch) / 4 * 5;
+    if (has_registers(sketch))
         return sketch_memory(sketch) * (sketch->extra_precision ? 2 : 1);
     const struct hash_set set = sketch_hashes(sketch);
     return hash_set_slots(&set) * sizeof(uint64_t);

@@ -84,7 +84,7 @@ static inline struct hash_set sketch_hashes(const struct sketch *sketch)
 size_t sketch_memory(const struct sketch *sketch);
 
 /* The most that the sketch has allocated on its way: the last table of hashes is twice the size of
-   the registers. */
+   the registers, and lists that grow leave holes in the heap. */
 size_t sketch_peak_memory(const struct sketch *sketch);
 
 /* What those two have risen by. */
