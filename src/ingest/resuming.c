@@ -16,7 +16,7 @@ bool resuming_begin(const struct ingest_settings *settings, struct operand *oper
                                                    reads_logs(settings), &operand->sighting);
     if (!entry)
         return true;
-    if (entry->flags & ENTRY_IS_WHOLE)
+    if (entry->flags & ENTRY_IS_WHOLE || entry->place.offset == input_file(operand->input)->size)
         input_pass_over(operand->input);
     else if (!input_go_to(operand->input, &entry->place))
         return false;
