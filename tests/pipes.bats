@@ -23,7 +23,6 @@ need_packets() {
 
 @test "so do compressed lines" {
     need_packets
-    need_library zlib
     same "$(seq 50000 | gzip | packets 4000 | pfcli distinct --exact)" 50000
 }
 

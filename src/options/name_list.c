@@ -2,24 +2,27 @@
 
 #include "options/name_list.h"
 
-#include <stdio.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "base/memory.h"
+#include "files/io.h"
 
 /* A name is never longer than a block, so a log given by mistake is not read to its end. */
 enum {
     BLOCK_SIZE = 64 * 1024
 };
 
-static bool read_blocks(FILE *file, const char *name, struct buffer *content, struct error *error)
+static bool read_blocks(int file, const char *name, struct buffer *content, struct error *error)
 {
     for (;;) {
-        uint8_t *block = buffer_reserve(content, BLOCK_SIZE);
-        const size_t size = fread(block, 1, BLOCK_SIZE, file);
-        content->size += size;
+        const size_t start = content->size;
+        if (!io_fill_at_least(file, content, start + BLOCK_SIZE))
+            return error_system(error, name, "read");
+        const size_t size = content->size - start;
         if (size < BLOCK_SIZE)
-            return !ferror(file) || error_system(error, name, "read");
-        if (!memchr(block, '\0', size))
+            return true;
+        if (!memchr(content->data + start, '\0', size))
             return error_file(error, name, "not a list of names that end in NUL; use find -print0");
     }
 }
@@ -28,12 +31,12 @@ bool name_list_read(const char *list_name, struct buffer *content, struct option
                     struct error *error)
 {
     const bool from_stdin = strcmp(list_name, "-") == 0;
-    FILE *file = from_stdin ? stdin : fopen(list_name, "rb");
-    if (!file)
+    const int file = from_stdin ? STDIN_FILENO : io_open(AT_FDCWD, list_name, O_RDONLY, 0);
+    if (file < 0)
         return error_system(error, list_name, "open");
     const bool complete = read_blocks(file, list_name, content, error);
     if (!from_stdin)
-        fclose(file);
+        close(file);
     if (!complete)
         return false;
     if (content->size == 0)
