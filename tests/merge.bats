@@ -86,3 +86,63 @@ BOTH=HYLLsAAABAABC
     run -1 script -qec 'pfcli add --format redis - /dev/null' /dev/null
     [[ $output == *'binary'* && $output != *HYLL* ]]
 }
+
+@test "--replace keeps what was added to a DEST that it reads through a descriptor" {
+    [[ -e /proc/self/fd/0 ]] || skip 'descriptors have no names here'
+    local name
+    for name in - /dev/stdin /dev/fd/0; do
+        rm -f f.hyll
+        echo a | pfcli add f.hyll
+        # shellcheck disable=SC2094 # that is the point
+        { echo b | pfcli add f.hyll && pfcli merge --replace -o f.hyll "$name"; } <f.hyll
+        same "$(pfcli count f.hyll)" 2
+    done
+    # shellcheck disable=SC2094
+    { rm f.hyll && pfcli merge --replace -o f.hyll; } <f.hyll
+    same "$(pfcli count f.hyll)" 2
+}
+
+# add_during FILE ARGUMENT...: FILE gains `late` once a merge has read all its other sources.
+add_during() {
+    local file=$1 merger writer
+    shift
+    rm -f gate && mkfifo gate
+    pfcli merge --replace "$@" gate 3>&- &
+    merger=$!
+    exec {writer}>gate
+    echo late | pfcli add --allow-mixed "$file"
+    pfcli add - </dev/null >&"$writer"
+    exec {writer}>&-
+    wait "$merger"
+}
+
+@test "--replace keeps what was added to a DEST that is a source under another name" {
+    mkdir d e
+    echo a | pfcli add d/x.hyll
+    ln d/x.hyll hard
+    add_during d/x.hyll -o d/x.hyll hard
+    same "$(pfcli count d/x.hyll)" 2
+
+    echo a | pfcli add d/y.hyll
+    ln -s ../d/y.hyll e/y.link
+    add_during d/y.hyll -o 'd/{}.hyll' 'e/{}.link'
+    same "$(pfcli count d/y.hyll)" 2
+
+    add_during d/new.hyll --ignore-missing -o d/new.hyll d/new.hyll
+    same "$(pfcli count d/new.hyll)" 1
+}
+
+@test "--replace refuses files of a {} that it could not read under the lock" {
+    mkdir d e
+    echo a | pfcli add d/2026-11-03.hyll
+    fails 1 'DEST that is among the sources' pfcli merge --replace --by day -o 'd/{}.hyll' d/*
+    printf 'a x\nb x\n' | pfcli add -f 1 --by 2 d/x.hyll
+    fails 1 'DEST that is among the sources' pfcli merge --replace -o 'd/{}.hyll' d/x.hyll
+    same "$(pfcli count d/x.hyll)" 2
+
+    echo a | pfcli add d/p.hyll
+    echo a | pfcli add d/q.hyll
+    ln -s ../d/p.hyll e/p
+    echo b | pfcli add e/q
+    fails 1 'all of its files among the sources, or none' pfcli merge --replace -o 'd/{}.hyll' 'e/{}'
+}

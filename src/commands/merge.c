@@ -9,6 +9,7 @@
 #include "commands/commands.h"
 #include "commands/destination.h"
 #include "commands/help_notes.h"
+#include "files/identity.h"
 #include "files/key_names.h"
 #include "load/key_column_rule.h"
 #include "load/source.h"
@@ -23,6 +24,10 @@ struct merger {
     struct sketch unkeyed; /* the union of the sketches with no key, or for one file of all */
     struct sketch keyed;   /* the one just read */
     struct groups *groups;
+
+    /* With --replace and {}: the sources whose keys lead back to themselves, and the others. */
+    struct identity_set staying;
+    struct identity_set moving;
 };
 
 /* Once --by has settled the keys' columns, this changes nothing but the groups. */
@@ -71,39 +76,98 @@ static bool has_template(const struct options *options, const char *template)
     return is_found;
 }
 
+static bool refuse_regrouping(const char *name, struct error *error)
+{
+    return error_file(error, name,
+                      "--replace cannot filter or regroup a DEST that is among the sources; write "
+                      "a new file, and rename it");
+}
+
 /* DEST is read under its lock, so as a source it is left to the save: an element that another
    writer adds meanwhile would otherwise be lost to --replace. */
-static bool leave_out_destination(struct merger *merger, struct source_list *sources,
-                                  struct error *error)
+static bool leave_out_file(struct merger *merger, struct source_list *sources, struct error *error)
 {
     struct destination *destination = &merger->destination;
-    char *own = destination->rule.replaces && !destination_is_stdout(destination)
-                    ? realpath(destination->name, NULL)
-                    : NULL;
+    const struct identity own = identity_of(destination->name);
     size_t count = 0;
     bool changes_keys = false;
     for (size_t i = 0; i < sources->count; i++) {
         const struct source_file file = sources->files[i];
-        char *path = own && strcmp(file.name, "-") != 0 ? realpath(file.name, NULL) : NULL;
-        if (path && strcmp(path, own) == 0) {
-            destination->rule.is_own_source = true;
-            changes_keys |= file.key_columns && merger->options->request.by;
-        } else {
+        const struct identity other = identity_of(file.name);
+        const bool is_own = identity_is_same(&own, &other);
+        destination->rule.is_own_source |= is_own;
+        changes_keys |= is_own && file.key_columns && merger->options->request.by;
+        /* What DEST was when it was opened may hold more than it does now. */
+        if (!is_own || !identity_is_same_version(&own, &other))
             sources->files[count++] = file;
-        }
-        free(path);
     }
-    free(own);
     sources->count = count;
-
-    /* The files of a name with {} stay among the sources, since their keys say which to save. */
-    destination->rule.is_own_source |= destination->rule.replaces && merger->slots &&
-                                       has_template(merger->options, destination->name);
     return !destination->rule.is_own_source ||
            (!changes_keys && selection_is_plain(&merger->selection)) ||
-           error_file(error, destination->name,
-                      "--replace cannot filter or regroup a DEST that is among the sources; write "
-                      "a new file, and rename it");
+           refuse_regrouping(destination->name, error);
+}
+
+/* The files of a name with {} stay among the sources, since their keys say which to save. */
+static bool note_sources(struct merger *merger, const struct source_list *sources,
+                         struct error *error)
+{
+    struct destination *destination = &merger->destination;
+    const bool is_plain = selection_is_plain(&merger->selection);
+    destination->rule.is_own_source = has_template(merger->options, destination->name);
+    if (destination->rule.is_own_source)
+        return is_plain || refuse_regrouping(destination->name, error);
+
+    for (size_t i = 0; i < sources->count; i++) {
+        const struct source_file *file = &sources->files[i];
+        const struct identity identity = identity_of(file->name);
+        bool stays = false;
+        if (is_plain && file->key_columns == merger->slots) {
+            char *name = template_expand(destination->name, file->key);
+            const struct identity target = identity_of(name);
+            stays = identity_is_same(&identity, &target);
+            free(name);
+        }
+        identity_set_add(stays ? &merger->staying : &merger->moving, &identity);
+    }
+    return true;
+}
+
+static bool find_own_sources(struct merger *merger, struct source_list *sources,
+                             struct error *error)
+{
+    if (!merger->destination.rule.replaces || destination_is_stdout(&merger->destination))
+        return true;
+    return merger->slots ? note_sources(merger, sources, error)
+                         : leave_out_file(merger, sources, error);
+}
+
+/* Once the keys are known, so are the files that a name with {} stands for. A save keeps the
+   content of all of them or of none. */
+static bool check_own_files(struct merger *merger, struct error *error)
+{
+    struct destination *destination = &merger->destination;
+    if (merger->staying.count == 0 && merger->moving.count == 0)
+        return true;
+    const struct group **groups = groups_sorted(merger->groups);
+    bool is_allowed = true;
+    bool forgets_some = false;
+    for (size_t i = 0; is_allowed && i < groups_count(merger->groups); i++) {
+        char *name = template_expand(destination->name, group_key(groups[i]));
+        const struct identity target = identity_of(name);
+        if (identity_set_has(&merger->staying, &target))
+            destination->rule.is_own_source = true;
+        else if (identity_set_has(&merger->moving, &target))
+            is_allowed = refuse_regrouping(name, error);
+        else
+            forgets_some |= target.version.is_known;
+        free(name);
+    }
+    free(groups);
+    if (is_allowed && forgets_some && destination->rule.is_own_source)
+        return error_file(error, destination->name,
+                          "--replace needs all of its files among the sources, or none; write new "
+                          "files, and rename them");
+    return is_allowed;
 }
 
 static bool check_unions(const struct merger *merger, const struct options *options,
@@ -136,8 +200,10 @@ static bool read_sources(struct merger *merger, struct source_list *sources, str
         visitor.context = merger;
     }
     unsigned precision;
-    if (!source_find(options->operands, options->operand_count, &visitor, sources, error) ||
-        !leave_out_destination(merger, sources, error) ||
+    if (!source_find(options->operands, options->operand_count, &visitor, sources, error))
+        return false;
+    const size_t listed = sources->count;
+    if (!find_own_sources(merger, sources, error) ||
         !destination_check(&merger->destination, NULL, &precision, error))
         return false;
     if (!source_read_files(sources->files, sources->count, &visitor, error))
@@ -145,7 +211,7 @@ static bool read_sources(struct merger *merger, struct source_list *sources, str
                explain_first_operand(options, error);
     if (options->replace && !visitor.has_kept && visitor.dropped)
         return error_set(error, "no sketch is selected, so --replace would empty DEST");
-    if (options->replace && !visitor.found && !merger->destination.rule.is_own_source)
+    if (options->replace && !visitor.found && sources->count == listed)
         return error_set(error, "none of the sources exists, so --replace would empty DEST");
     answer_fold(options, &merger->unkeyed);
     return needs_keys || merger->rule.columns ||
@@ -172,9 +238,11 @@ static enum status merge(struct merger *merger, struct error *error)
     merger->groups = groups_new(options->max_memory);
     struct source_list sources = {0};
     const bool done = read_sources(merger, &sources, error) &&
-                      check_unions(merger, options, error) &&
+                      check_unions(merger, options, error) && check_own_files(merger, error) &&
                       destination_save(&merger->destination, merger->groups, NULL, error);
     source_list_free(&sources);
+    identity_set_free(&merger->staying);
+    identity_set_free(&merger->moving);
     groups_free(merger->groups);
     sketch_free(&merger->unkeyed);
     sketch_free(&merger->keyed);

@@ -1,4 +1,5 @@
 libpfcli_a_SOURCES += \
+	src/files/identity.c src/files/identity.h \
 	src/files/io.c src/files/io.h \
 	src/files/key_names.c src/files/key_names.h \
 	src/files/mount.c src/files/mount.h \
