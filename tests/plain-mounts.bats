@@ -62,6 +62,37 @@ outlast_slow_writer() {
     eventually is_tidy s.hyll
 }
 
+# calls_before PATTERN CALL FOLDER: how often a save makes CALL before the first line like PATTERN.
+calls_before() {
+    echo rehearsal >input
+    checked strace -o rehearsal pfcli add "$3/s.hyll" input
+    rm "$3/s.hyll"
+    sed "/$1/q" rehearsal | grep -c "^$2("
+}
+
+stall_before_unlocking() {
+    local folder=$1 first claim
+    need_tracing
+    stop_after close "$(calls_before '^rename.*"[.]pfcli-lock", .*lock~' close "$folder")" "$folder"
+    first=("$tracer" "$stopped")
+    rm trace
+    echo second >second
+    strace -f -o trace -e inject=fsync:when=1:signal=STOP pfcli add real/s.hyll second 3>&- &
+    tracer=$!
+    eventually grep -qs 'stopped by SIGSTOP' trace
+    stopped=$(awk '{ print $1; exit }' trace)
+    claim=$(<real/.pfcli-lock)
+    kill -CONT "${first[1]}"
+    wait "${first[0]}"
+    same "$(<real/.pfcli-lock)" "$claim"
+    kill -CONT "$stopped"
+    wait "$tracer"
+    stopped=
+    same "$(pfcli count real/s.hyll)" 2
+    eventually is_tidy s.hyll
+    rm trace "$folder/s.hyll"
+}
+
 @test "writers on different mounts lose nothing" {
     add_at_once real one two real one two
 }
@@ -122,6 +153,11 @@ outlast_slow_writer() {
     rm one/s.hyll
     stop_after linkat "$(sed '/^rename/q' rehearsal | grep -c ^linkat)" one
     outlast_slow_writer
+}
+
+@test "a writer that stalls just before it unlocks leaves its successor's lock alone" {
+    stall_before_unlocking one
+    stall_before_unlocking two
 }
 
 @test "on FUSE, each of many files is synced" {

@@ -106,14 +106,14 @@ fail_each() {
             continue
         fi
         same "$status $(head -c 7 said)" '1 pfcli: '
-        same "$(find out -name '.*' ! -name .pfcli-lock)" ''
-        grep -q 'pfcli-lock.*INJECTED' trace || same "$(find out -name .pfcli-lock)" ''
+        same "$(find out -name '.*' ! -name '.pfcli-lock*')" ''
+        grep -q 'pfcli-lock.*INJECTED' trace || same "$(find out -name '.pfcli-lock*')" ''
         if [[ $dest == *{}* ]]; then
             each_file_old_or_new
         elif grep -q 'saved, but ' said; then
-            diff -r -x .pfcli-lock new out
+            diff -r -x '.pfcli-lock*' new out
         else
-            diff -r -x .pfcli-lock old out
+            diff -r -x '.pfcli-lock*' old out
         fi
         next_run_completes
     done
@@ -130,8 +130,10 @@ kill_at_each() {
 }
 
 # The steps that make a save durable, in order, with runs of one step shown once.
+# Unlocking is not one of them.
 steps() {
-    sed -En 's/^(flock|write|syncfs|mkdir|rename).*/\1/p
+    sed -En '/pfcli-lock~/d
+        s/^(flock|write|syncfs|mkdir|rename).*/\1/p
         s/^fsync.*pfcli-new>.*/sync-file/p
         s/^fsync.*/sync-folder/p' trace | uniq | paste -s -d ' '
 }
@@ -265,6 +267,7 @@ steps() {
     random_registers 1 5000 9 | encode ascii-dense >dense
     yes "$(<dense)" | head -n 10000 | (ulimit -v 40000 && pfcli count) >counted
     same "$(<counted)" "$(pfcli count dense)"
+    (($(<counted) > 5000))
 }
 
 @test "a union is complete when no thread can start" {

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -13,15 +14,18 @@
 #include "base/clock.h"
 #include "files/io.h"
 #include "files/mount.h"
+#include "files/path.h"
 #include "hash/murmur.h"
 #include "save/draft.h"
 #include "save/folder.h"
 
 #define CLAIM_NAME ".pfcli-lock"
+#define BIN_PREFIX CLAIM_NAME "~"
 #define RENEWAL_SECONDS 0.5
 
 enum {
     PATIENCE_SECONDS = 3,
+    BIN_WAIT_MILLISECONDS = 1000,
     /* A claim holds the mount and the token, each as 16 hex digits and one more byte. */
     FIELD_SIZE = 17,
     CONTENT_SIZE = 2 * FIELD_SIZE,
@@ -43,6 +47,62 @@ static struct label name_claim(const struct claimant *claimant)
     if (claimant->is_personal)
         snprintf(name.string, sizeof name.string, CLAIM_NAME ".%u", (unsigned)geteuid());
     return name;
+}
+
+/* Only the holder of the flock uses this name, and so finds what a killed writer left. */
+static struct label name_bin(const struct claimant *claimant)
+{
+    struct label name;
+    snprintf(name.string, sizeof name.string, BIN_PREFIX "%016" PRIx64,
+             claimant->mount + geteuid());
+    return name;
+}
+
+struct bin_path {
+    char string[PATH_PART_MAX + sizeof "/" CLAIM_NAME];
+};
+
+static struct bin_path path_in_bin(const char *bin)
+{
+    struct bin_path path;
+    snprintf(path.string, sizeof path.string, "%s/" CLAIM_NAME, bin);
+    return path;
+}
+
+static bool try_removing_bin(int folder, const char *bin)
+{
+    return unlinkat(folder, bin, AT_REMOVEDIR) == 0 || errno == ENOENT || errno == ESTALE;
+}
+
+static bool is_not_empty(int cause)
+{
+    return cause == ENOTEMPTY || cause == EEXIST;
+}
+
+/* FUSE and NFS keep a removed file under another name until it is closed, which may lag. */
+static bool remove_bin(int folder, const char *bin)
+{
+    if (!io_remove(folder, path_in_bin(bin).string) && errno != EACCES && errno != ESTALE)
+        return false;
+    for (int waited = 0; !try_removing_bin(folder, bin); waited++) {
+        if (!is_not_empty(errno) || waited == BIN_WAIT_MILLISECONDS)
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = 1000 * 1000}, NULL);
+    }
+    return true;
+}
+
+/* A bin that is not empty has been used, and can do no harm. EPERM is for a sticky folder. */
+static bool discard_if_bin(int folder, const char *name)
+{
+    if (strncmp(name, BIN_PREFIX, strlen(BIN_PREFIX)) != 0)
+        return true;
+    mount_refresh_name(folder, name);
+    const int bin = io_open(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0);
+    if (bin >= 0)
+        io_close_after(bin, io_remove(bin, CLAIM_NAME));
+    return try_removing_bin(folder, name) || is_not_empty(errno) || errno == EPERM ||
+           errno == ENOTDIR;
 }
 
 static struct label spell_content(const struct claimant *claimant)
@@ -108,7 +168,9 @@ static bool look(const struct claimant *claimant, int folder, struct sighting *s
 bool claim_is_absent(const struct claimant *claimant, int folder)
 {
     struct sighting sighting;
-    return !look(claimant, folder, &sighting) && errno == ENOENT;
+    struct stat status;
+    return !look(claimant, folder, &sighting) && errno == ENOENT &&
+           fstatat(folder, name_bin(claimant).string, &status, AT_SYMLINK_NOFOLLOW) != 0;
 }
 
 static bool create(const struct claimant *claimant, int folder)
@@ -130,10 +192,12 @@ static bool take_over(const struct claimant *claimant, int folder)
 {
     const struct label name = name_claim(claimant);
     const struct draft draft = {folder, name.string, claimant->token};
-    if (!draft_write(draft, text_of(spell_content(claimant).string), NULL, false))
+    /* Bins go first, to spare the new claim, and again in case one was made meanwhile. */
+    if (!folder_visit(folder, discard_if_bin) ||
+        !draft_write(draft, text_of(spell_content(claimant).string), NULL, false))
         return false;
     if (draft_commit(draft, claimant->is_cached))
-        return draft_discard_all(folder);
+        return folder_visit(folder, discard_if_bin) && draft_discard_all(folder);
     const int cause = errno;
     draft_discard(draft);
     errno = cause;
@@ -222,9 +286,36 @@ bool claim_check(const struct claimant *claimant, int folder, bool *is_held)
     return is_known;
 }
 
+static bool make_bin(int folder, const char *bin)
+{
+    return mkdirat(folder, bin, S_IRWXU) == 0 ||
+           (errno == EEXIST && remove_bin(folder, bin) && mkdirat(folder, bin, S_IRWXU) == 0);
+}
+
+/* Fails with ENOENT or ESTALE if a successor has removed the bin. */
+static bool move_to_bin(const struct claimant *claimant, int folder, const char *bin)
+{
+    const struct label name = name_claim(claimant);
+    const struct bin_path inside = path_in_bin(bin);
+    if (renameat(folder, name.string, folder, inside.string) == 0)
+        return true;
+    /* A umask such as 177 has closed the bin to its maker. */
+    return errno == EACCES && fchmodat(folder, bin, S_IRWXU, 0) == 0 &&
+           renameat(folder, name.string, folder, inside.string) == 0;
+}
+
 bool claim_release(const struct claimant *claimant, int folder)
 {
+    const struct label bin = name_bin(claimant);
+    if (!make_bin(folder, bin.string))
+        return false;
     bool is_held;
-    return claim_check(claimant, folder, &is_held) &&
-           (!is_held || io_remove(folder, name_claim(claimant).string));
+    const bool is_released = claim_check(claimant, folder, &is_held) &&
+                             (!is_held || move_to_bin(claimant, folder, bin.string) ||
+                              errno == ENOENT || errno == ESTALE);
+    const int cause = errno;
+    if (!remove_bin(folder, bin.string))
+        return false;
+    errno = cause;
+    return is_released;
 }

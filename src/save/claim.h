@@ -3,7 +3,11 @@
    A writer that holds the folder's flock creates the file .pfcli-lock there, and removes it when it
    is done. A claim that is not renewed is taken over, so none outlasts a killed writer for long.
    That is safe also if the holder was merely slow: the holder checks its claim between writing its
-   drafts and renaming them, and its successor removes all drafts before it reads any sketch. */
+   drafts and renaming them, and its successor removes all drafts before it reads any sketch.
+
+   A slow holder must not remove its successor's claim either, and no call removes a file only if it
+   is a given one. So the holder makes a bin, the folder .pfcli-lock~ID, checks its claim, and then
+   renames the claim into the bin. A successor removes all bins, after which that rename fails. */
 #ifndef PFCLI_SAVE_CLAIM_H
 #define PFCLI_SAVE_CLAIM_H
 

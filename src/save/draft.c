@@ -2,7 +2,6 @@
 
 #include "save/draft.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -13,6 +12,7 @@
 #include "files/mount.h"
 #include "files/path.h"
 #include "hash/murmur.h"
+#include "save/folder.h"
 
 #define DRAFT_PREFIX ".~"
 #define DRAFT_SUFFIX ".pfcli-new"
@@ -76,24 +76,13 @@ bool draft_discard_legacy(int folder, const char *base)
     return io_remove(folder, name.string);
 }
 
+/* EPERM is for another user's draft in a sticky folder. */
+static bool discard_if_draft(int folder, const char *name)
+{
+    return !is_draft_name(name) || io_remove(folder, name) || errno == EPERM;
+}
+
 bool draft_discard_all(int folder)
 {
-    const int descriptor = io_open_folder(folder, ".");
-    if (descriptor < 0)
-        return false;
-    DIR *listing = fdopendir(descriptor);
-    if (!listing)
-        return io_close_after(descriptor, false);
-    for (;;) {
-        errno = 0;
-        const struct dirent *entry = readdir(listing);
-        /* EPERM is for another user's draft in a sticky folder. */
-        if (!entry ||
-            (is_draft_name(entry->d_name) && !io_remove(folder, entry->d_name) && errno != EPERM))
-            break;
-    }
-    const int cause = errno;
-    closedir(listing);
-    errno = cause;
-    return cause == 0;
+    return folder_visit(folder, discard_if_draft);
 }

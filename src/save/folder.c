@@ -2,6 +2,7 @@
 
 #include "save/folder.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -96,6 +97,26 @@ bool folder_make(const char *path, struct folder_syncer *syncer)
     }
     buffer_free(&prefix);
     return made;
+}
+
+bool folder_visit(int folder, bool (*visit)(int folder, const char *name))
+{
+    const int descriptor = io_open_folder(folder, ".");
+    if (descriptor < 0)
+        return false;
+    DIR *listing = fdopendir(descriptor);
+    if (!listing)
+        return io_close_after(descriptor, false);
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(listing);
+        if (!entry || !visit(folder, entry->d_name))
+            break;
+    }
+    const int cause = errno;
+    closedir(listing);
+    errno = cause;
+    return cause == 0;
 }
 
 bool folder_pause(struct folder_wait *wait, const char *name, struct error *error)

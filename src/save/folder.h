@@ -27,6 +27,9 @@ bool folder_finish_syncs(struct folder_syncer *syncer);
 /* As `mkdir -p`, and syncs what it changes. */
 bool folder_make(const char *path, struct folder_syncer *syncer);
 
+/* Calls `visit` with each name in the folder. It fails with errno set, and then so does this. */
+bool folder_visit(int folder, bool (*visit)(int folder, const char *name));
+
 /* Explains a sync that failed after the file `name` was replaced. Returns false. */
 bool folder_refuse_unsynced(const char *name, struct error *error);
 
