@@ -8,9 +8,11 @@ NOBODY=65534
 setup() {
     need setfacl getfacl setfattr getfattr
     cd "$BATS_TEST_TMPDIR" || return
+    touch probe
+    setfacl -m u:1234:r probe || skip 'this file system has no ACLs'
+    rm probe
     echo a | pfcli add s.hyll
-    setfacl -m u:1234:r s.hyll || skip 'this file system has no ACLs'
-    setfacl -b s.hyll
+    [[ -s s.hyll ]]
 }
 
 acl_of() {
@@ -74,4 +76,30 @@ add_as_nobody() {
     echo b | setpriv --reuid $NOBODY --regid $NOBODY --clear-groups ./.pfcli add own.hyll
     same "$(pfcli count own.hyll)" 1
     same "$(echo .pfcli-* .~*)" '.pfcli-lock .~*'
+}
+
+@test "an ACL with an ID that the user namespace lacks is named, and nothing changes" {
+    unshare --map-root-user true || skip 'no user namespace can be made here'
+    echo b >input
+    local entry before
+    for entry in u:1234:rw u:1234:- g:1234:-; do
+        setfacl --set "u::rw,g::r,o::r,$entry" s.hyll
+        before=$(acl_of s.hyll)
+        fails 1 's.hyll: cannot keep its ACL*not mapped in this user namespace' \
+            unshare --map-root-user pfcli add s.hyll input
+        same "$(acl_of s.hyll) $(pfcli count s.hyll)" "$before 1"
+        same "$(find . -name '*pfcli*')" ''
+    done
+}
+
+@test "a umask that closes new folders does not keep a save from unlocking" {
+    umask 177
+    if ((EUID == 0)); then
+        chmod 666 s.hyll
+        (umask 022 && cp "$BUILD/pfcli" .pfcli)
+        add_as_nobody
+    else
+        echo b | pfcli add s.hyll
+    fi
+    same "$(pfcli count s.hyll) $(echo .pfcli-*)" '2 .pfcli-*'
 }

@@ -131,7 +131,7 @@ bool state_file_write(const char *name, struct text content, struct error *error
     const bool is_written =
         folder >= 0 && read_old(&old, path, name, error) &&
         (text_equal(content, content_of(buffer_text(&old.bytes))) ||
-         replace(folder, path, content, &old) || error_system(error, name, "write"));
+         replace(folder, path, content, &old) || attributes_refuse_write(name, error));
     if (folder >= 0)
         close(folder);
     old_state_free(&old);

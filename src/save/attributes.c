@@ -7,6 +7,10 @@
 
 #include "save/acl.h"
 
+/* The errno for an ACL with an ID that this user namespace lacks. No call on files gives it. To
+   leave the entry out would take rights away, or lift a ban. */
+#define UNMAPPED_ID EIDRM
+
 /* EINVAL is for an owner that this user namespace lacks. */
 static bool is_not_permitted(int cause)
 {
@@ -111,6 +115,8 @@ static bool apply_posix_acl(int file, struct text acl, const struct stat *origin
     struct buffer adapted = {0};
     acl_adapt(&adapted, acl, original, now);
     const bool is_set = fsetxattr(file, POSIX_ACL, adapted.data, adapted.size, 0) == 0;
+    if (!is_set && errno == EINVAL)
+        errno = UNMAPPED_ID;
     buffer_free(&adapted);
     /* The mode's group bits are now the ACL's mask, whatever the group is. */
     return is_set && apply_mode(file, original, original);
@@ -157,6 +163,15 @@ bool attributes_apply(const struct attributes *attributes, int file)
     return is_not_permitted(errno) &&
            (fchown(file, (uid_t)-1, original->st_gid) == 0 || is_not_permitted(errno)) &&
            fstat(file, &now) == 0 && apply_rest(attributes, file, &now);
+}
+
+bool attributes_refuse_write(const char *name, struct error *error)
+{
+    if (errno != UNMAPPED_ID)
+        return error_system(error, name, "write");
+    return error_file(error, name,
+                      "cannot keep its ACL, which names a user or group that is not mapped in this "
+                      "user namespace; it is left as it is: map that ID, or save from outside");
 }
 
 void attributes_free(struct attributes *attributes)

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/buffer.h"
+#include "base/error.h"
 
 struct attributes {
     struct stat status;     /* filled in by the caller */
@@ -17,6 +18,9 @@ bool attributes_read(struct attributes *attributes, int file);
 /* Gives them to a new file of mode 600, as far as is permitted, and at no point opens it to anyone
    whom the original kept out. */
 bool attributes_apply(const struct attributes *attributes, int file);
+
+/* Explains, from errno, why writing a file with these attributes failed. Returns false. */
+bool attributes_refuse_write(const char *name, struct error *error);
 
 void attributes_free(struct attributes *attributes);
 

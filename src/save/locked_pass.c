@@ -174,7 +174,7 @@ static bool write_draft(struct pass *pass, struct target *target, struct error *
     }
     if (errno == ENOENT || errno == ESTALE)
         pass->lost_claim = true;
-    return error_system(error, target->item->name, "write");
+    return attributes_refuse_write(target->item->name, error);
 }
 
 /* Returns the end of the targets that name the same file as `first`. */
