@@ -1,6 +1,7 @@
 libpfcli_a_SOURCES += \
 	src/formats/columns.c src/formats/columns.h \
 	src/formats/csv/all_cells.h \
+	src/formats/csv/decoration.c src/formats/csv/decoration.h \
 	src/formats/csv/format.c \
 	src/formats/csv/header.c src/formats/csv/header.h \
 	src/formats/csv/layout.c src/formats/csv/layout.h \

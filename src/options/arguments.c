@@ -36,7 +36,7 @@ static const enum option_id requirements[][2] = {
 /* Letting the last one win would put the wrong elements in a sketch, or drop some. */
 static const enum option_id unrepeatable[] = {
     OPTION_FIELDS,      OPTION_DELIMITER, OPTION_BY, OPTION_SALT_FILE, OPTION_OUTPUT,
-    OPTION_FILES0_FROM, OPTION_REGEX,     OPTION_IN, OPTION_RESUME,
+    OPTION_FILES0_FROM, OPTION_REGEX,     OPTION_IN, OPTION_RESUME,    OPTION_NULL,
 };
 
 struct getopt_tables {
@@ -101,6 +101,9 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
         return true;
     case OPTION_DELIMITER:
         request->delimiter = value;
+        return true;
+    case OPTION_NULL:
+        request->nulls = value;
         return true;
     case OPTION_WHERE:
         request->conditions[request->condition_count++] = value;

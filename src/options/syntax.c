@@ -18,6 +18,7 @@ static const struct option_syntax options[OPTION_COUNT] = {
     [OPTION_NO_HEADER] = {"no-header", 0, READERS, NULL, "the CSV has no header; use numbers"},
     [OPTION_SKIP_LINES] = {"skip-lines", 0, READERS, "N",
                            "pass over the first N lines of each file"},
+    [OPTION_NULL] = {"null", 0, READERS, "LIST", "take these for empty (CSV: \\N,NULL)"},
     [OPTION_REGEX] = {"regex", 0, READERS, "PATTERN", "keep what matches; its groups are fields"},
     [OPTION_IN] = {"in", 0, READERS, "FIELD", "match --regex in FIELD, not in the line"},
     [OPTION_TIME_FORMAT] = {"time-format", 0, READERS, "SPEC",

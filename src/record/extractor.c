@@ -103,7 +103,7 @@ static bool fail_strictly(struct extractor *extractor)
         extractor->live_count--;
     records->tally->skipped = 1;
     records->tally->malformed = extractor->first_malformed == extractor->first_skipped;
-    records->tally->unjudged = 0;
+    records->tally->unjudged = records->tally->partial = 0;
     return KERNEL(join_elements)(extractor) &&
            records_fail(records, extractor->first_skipped, records->tally->first_skipped.cause);
 }

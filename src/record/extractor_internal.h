@@ -13,6 +13,16 @@ struct pending {
     struct buffer keys;
 };
 
+/* The cause is `start`, then as much of `shown` as is useful, and `end`. */
+struct skip {
+    const char *start;
+    struct text shown;
+    const char *end;
+    bool is_malformed;
+    bool is_unjudged; /* the filters could not look at the record */
+    bool is_partial;  /* fields are counted apart, and the record's others still count */
+};
+
 struct extractor {
     struct records records; /* first, so that it leads back here */
     struct sink sink;
@@ -25,21 +35,17 @@ struct extractor {
     uint16_t live[RECORDS_MAX];
     size_t live_count;
 
+    /* By record, its first value that a step could not read; `start` is NULL if there is none. The
+       record stays live for now, since a later filter may leave it out anyway. */
+    struct skip unread[RECORDS_MAX];
+    bool has_unread;
+
     /* Steps find flaws out of order. These are where the earliest records in the tally start. */
     size_t first_skipped;
     size_t first_malformed;
 
     struct pending in_place;
     struct pending copied;
-};
-
-/* The cause is `start`, then as much of `shown` as is useful, and `end`. */
-struct skip {
-    const char *start;
-    struct text shown;
-    const char *end;
-    bool is_malformed;
-    bool is_unjudged; /* the filters could not look at the record */
 };
 
 void extractor_skip(struct extractor *extractor, struct span record, struct skip skip);

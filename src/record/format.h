@@ -37,6 +37,7 @@ struct format {
     unsigned traits;
     const char *default_fields; /* or NULL */
     const char *time_field;     /* what `day` and the like are taken from, or NULL */
+    const char *nulls;          /* the default of --null, or NULL if that does not apply */
     const char *filler;         /* besides blanks, the bytes that an empty record may hold */
 
     struct format_state plan;

@@ -45,6 +45,16 @@ static bool is_time_field(const struct query *query, const struct term *term)
            text_equal_caseless(buffer_text(&query->fields[term->field].name), text_of(name));
 }
 
+static bool gives_address(const struct query *query, const struct term *term)
+{
+    if (term->chain_size) {
+        const char *last = term->chain[term->chain_size - 1]->name;
+        return strcmp(last, "ip") == 0 || strcmp(last, "net") == 0;
+    }
+    const struct field *field = (term->is_group ? query->groups : query->fields) + term->field;
+    return text_equal_caseless(buffer_text(&field->name), text_of("ip"));
+}
+
 static bool parse_filter(struct filter *filter, struct query *query, const char *spelling,
                          struct error *error)
 {
@@ -54,6 +64,8 @@ static bool parse_filter(struct filter *filter, struct query *query, const char 
         !parse_one(&filter->terms, query, "--where", field, error))
         return false;
     const struct term *term = filter->terms.items;
+    if (gives_address(query, term))
+        return condition_expect_address(filter->condition, text_of(spelling), error);
     if (is_time_field(query, term))
         bound_prefer_year(&filter->condition->bound);
     return !gives_period(term) ||
@@ -81,10 +93,34 @@ static bool parse_regex(struct lists *lists, struct query *query, struct error *
         const char *name = regex_group_name(query->regex, group);
         buffer_append(&query->groups[group].name, text_of(name ? name : digits));
     }
-    if (!query->request.fields && !query->request.finds_fields) {
-        lists->element = (struct terms){memory_zeroed(1, sizeof(struct term)), 1};
-        *lists->element.items = (struct term){query->group_count > 1, .is_group = true};
-    }
+    return true;
+}
+
+static bool has_named_group(const struct query *query)
+{
+    for (uint32_t group = 1; group < query->group_count; group++)
+        if (regex_group_name(query->regex, group))
+            return true;
+    return false;
+}
+
+/* Without -f, the element is the format's default field, unless the regex names a group. Then, or
+   if there is no such field, it is the regex's first group or its match. */
+static bool parse_element(struct terms *element, struct query *query, struct error *error)
+{
+    const struct format *format = query->format;
+    const char *fields = query->request.fields;
+    if (!fields && query->request.finds_fields)
+        return true;
+    if (!fields && !has_named_group(query))
+        fields = format->default_fields;
+    if (fields)
+        return terms_parse(element, query, "-f", text_of(fields), error);
+    if (!query->regex)
+        return !format->option ||
+               error_set(error, "--%s needs -f, to say what to count", format->option);
+    *element = (struct terms){memory_zeroed(1, sizeof(struct term)), 1};
+    *element->items = (struct term){query->group_count > 1, .is_group = true};
     return true;
 }
 
@@ -107,15 +143,22 @@ static bool parse_delimiter(struct query *query, const char *spelling, struct er
     return true;
 }
 
+static bool parse_nulls(struct query *query, struct error *error)
+{
+    const char *given = query->request.nulls;
+    if (!query->format->nulls)
+        return !given || error_set(error, "--null has no meaning with --%s", query->format->option);
+    if (given && !query->format->option && query->field_count == 0 && !query->request.finds_fields)
+        return error_set(error, "--null needs fields to look in: give -f, and no --regex; for "
+                                "lines that end at NUL, use -z");
+    nulls_read(&query->nulls, text_of(given ? given : query->format->nulls));
+    return true;
+}
+
 static bool parse_lists(struct lists *lists, struct query *query, struct error *error)
 {
     const struct record_request *request = &query->request;
     const struct format *format = query->format;
-    const bool needs_fields = !request->finds_fields && !request->regex;
-    const char *fields =
-        request->fields || !needs_fields ? request->fields : format->default_fields;
-    if (!fields && needs_fields && format->option)
-        return error_set(error, "--%s needs -f, to say what to count", format->option);
     if (format->traits & FORMAT_HAS_OWN_LINES && request->line_rule != LINES_TEXT)
         return error_set(error, "--%s has line rules of its own, and excludes --raw and -z",
                          format->option);
@@ -124,14 +167,15 @@ static bool parse_lists(struct lists *lists, struct query *query, struct error *
 
     if (request->regex && !parse_regex(lists, query, error))
         return false;
-    if (fields && !terms_parse(&lists->element, query, "-f", text_of(fields), error))
+    if (!parse_element(&lists->element, query, error))
         return false;
     if (request->by && !terms_parse(&lists->key, query, "--by", text_of(request->by), error))
         return false;
     for (size_t i = 0; i < request->condition_count; i++)
         if (!parse_filter(&lists->filters[i], query, request->conditions[i], error))
             return false;
-    return !request->delimiter || parse_delimiter(query, request->delimiter, error);
+    return (!request->delimiter || parse_delimiter(query, request->delimiter, error)) &&
+           parse_nulls(query, error);
 }
 
 static void add_step(struct query *query, struct query_step step)

@@ -15,6 +15,7 @@
 #include "base/buffer.h"
 #include "modifiers/modifier.h"
 #include "record/format.h"
+#include "record/nulls.h"
 #include "record/request.h"
 #include "values/condition.h"
 #include "values/regex.h"
@@ -66,6 +67,7 @@ struct query {
     bool is_numbered;
     bool has_delimiter;
     uint8_t delimiter;
+    struct nulls nulls;
 
     struct field *fields;
     size_t field_count;

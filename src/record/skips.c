@@ -57,6 +57,7 @@ void extractor_skip(struct extractor *extractor, struct span record, struct skip
     }
     tally->skipped++;
     tally->malformed += skip.is_malformed;
+    tally->partial += skip.is_partial;
     tally->unjudged += skip.is_unjudged;
     keep_if_first(records, &tally->first_skipped, &extractor->first_skipped, record, skip);
     if (skip.is_malformed)

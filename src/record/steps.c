@@ -3,16 +3,55 @@
 
 #include "record/extractor_internal.h"
 
-/* A value that is no time, such as NULL, stays as it is for a comparison, which it then fails. A
-   date that wants another --time-format must not be left out in silence. */
-static bool is_left_to_comparison(const struct modifier_use *use, struct text value)
+static void note_unread(struct extractor *extractor, uint16_t record, const char *start,
+                        struct text shown, const char *end)
 {
-    bool has_digit = false;
-    for (size_t i = 0; i < value.size; i++)
-        has_digit |= is_digit(value.data[i]);
-    return use->modifier == &modifier_instant && !(use->complaint_end && has_digit);
+    if (!extractor->unread[record].start)
+        extractor->unread[record] = (struct skip){start, shown, end, .is_malformed = true};
+    extractor->has_unread = true;
 }
 
+/* Skips the records that have an unread value. If fields are counted apart, only that value is
+   lost, unless a filter needed it. */
+static size_t skip_unread(struct extractor *extractor, bool is_unjudged)
+{
+    if (!extractor->has_unread)
+        return extractor->live_count;
+    const struct query *query = extractor->records.query;
+    const bool is_partial =
+        !is_unjudged && (query->output_count > 1 || query->request.finds_fields);
+    size_t kept = 0;
+    for (size_t i = 0; i < extractor->live_count; i++) {
+        const uint16_t record = extractor->live[i];
+        struct skip skip = extractor->unread[record];
+        skip.is_unjudged = is_unjudged;
+        skip.is_partial = is_partial;
+        if (skip.start)
+            extractor_skip(extractor, extractor->records.spans[record], skip);
+        if (!skip.start || is_partial)
+            extractor->live[kept++] = record;
+    }
+    memset(extractor->unread, 0, extractor->records.capacity * sizeof *extractor->unread);
+    extractor->has_unread = false;
+    return kept;
+}
+
+static bool has_digit(struct text value)
+{
+    for (size_t i = 0; i < value.size; i++)
+        if (is_digit(value.data[i]))
+            return true;
+    return false;
+}
+
+/* What is no time may yet be a period such as 2026-12, so the comparison judges it, unless the
+   modifier knows what is wrong. */
+static bool is_left_to_comparison(const struct modifier_use *use, struct text value)
+{
+    return use->modifier == &modifier_instant && !(use->complaint_end && has_digit(value));
+}
+
+/* A value that cannot be read becomes value_of_several, which is empty and passes every filter. */
 static size_t modify(struct extractor *extractor, size_t step_index)
 {
     const struct records *records = &extractor->records;
@@ -20,22 +59,48 @@ static size_t modify(struct extractor *extractor, size_t step_index)
     const struct modifier *modifier = step->modifier;
     struct modifier_use *use = &extractor->uses[step_index];
     use->previous = (struct text){0};
-    size_t kept = 0;
     for (size_t i = 0; i < extractor->live_count; i++) {
         const uint16_t record = extractor->live[i];
         struct text *values = values_of(records, record);
         values[step->target] = values[step->slot];
         if (values[step->slot].size == 0 || modifier->apply(use, &values[step->target]) ||
             is_left_to_comparison(use, values[step->slot]))
-            extractor->live[kept++] = record;
-        else
-            extractor_skip(
-                extractor, records->spans[record],
-                (struct skip){modifier->complaint, values[step->slot],
-                              use->complaint_end ? use->complaint_end : modifier->complaint_end,
-                              .is_malformed = true,
-                              .is_unjudged = step_index < records->query->filter_steps});
+            continue;
+        note_unread(extractor, record, modifier->complaint, values[step->slot],
+                    use->complaint_end ? use->complaint_end : modifier->complaint_end);
+        values[step->target] = (struct text){value_of_several, 0};
     }
+    return extractor->live_count;
+}
+
+/* An empty value is within no bound, nor is a word such as "never" in place of a date. */
+static size_t compare(struct extractor *extractor, const struct query_step *step)
+{
+    const struct records *records = &extractor->records;
+    const struct bound *bound = &step->condition->bound;
+    struct text previous = {0};
+    enum bound_outcome outcome = BOUND_UNREADABLE;
+    bool is_unread = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < extractor->live_count; i++) {
+        const uint16_t record = extractor->live[i];
+        const struct text value = values_of(records, record)[step->slot];
+        /* Neighbours in one period are given the very same name for it. */
+        if (value.data != previous.data || value.size != previous.size) {
+            outcome = bound_test(bound, value);
+            is_unread = outcome == BOUND_UNREADABLE && value.data &&
+                        (bound->is_time ? has_digit(value) : value.size > 0);
+        }
+        previous = value;
+        if (UNLIKELY(is_unread))
+            note_unread(extractor, record, "--where cannot compare '", value,
+                        bound->is_time
+                            ? "', which is no date in a usual spelling; see --time-format"
+                            : "', which is no plain number such as 1200 or -0.5");
+        extractor->live[kept] = record;
+        kept += (outcome == BOUND_HOLDS) | is_unread | (value.data == value_of_several);
+    }
+    records->tally->filtered += extractor->live_count - kept;
     return kept;
 }
 
@@ -109,37 +174,14 @@ static size_t match(struct extractor *extractor, const struct query_step *step)
     return kept;
 }
 
-static bool meets_filter_with_several(const struct query *query, const struct text *values)
-{
-    for (size_t i = 0; i < query->filter_steps; i++)
-        if (query->steps[i].slot != SLOT_OF_RECORD &&
-            values[query->steps[i].slot].data == value_of_several)
-            return true;
-    return false;
-}
-
-static size_t skip_several(struct extractor *extractor)
+static void note_several(struct extractor *extractor, uint32_t field)
 {
     const struct records *records = &extractor->records;
-    const struct query *query = records->query;
-    size_t kept = 0;
-    for (size_t i = 0; i < extractor->live_count; i++) {
-        const uint16_t record = extractor->live[i];
-        const struct text *values = values_of(records, record);
-        size_t field = 0;
-        while (field < query->field_count && values[field].data != value_of_several)
-            field++;
-        if (field == query->field_count)
-            extractor->live[kept++] = record;
-        else
-            extractor_skip(
-                extractor, records->spans[record],
-                (struct skip){"its field '", query_field_name(query, field),
-                              "' is an array of several values, and only one can be used",
-                              .is_malformed = true,
-                              .is_unjudged = meets_filter_with_several(query, values)});
-    }
-    return kept;
+    for (size_t i = 0; i < extractor->live_count; i++)
+        if (values_of(records, extractor->live[i])[field].data == value_of_several)
+            note_unread(extractor, extractor->live[i], "its field '",
+                        query_field_name(records->query, field),
+                        "' is an array of several values, and only one can be used");
 }
 
 /* Values are trimmed, so one of tabs alone is an open range of empty columns. */
@@ -191,6 +233,7 @@ static bool are_all_filled(const struct extractor *extractor, struct slots eleme
 
 static size_t require_element(struct extractor *extractor)
 {
+    extractor->live_count = skip_unread(extractor, false);
     if (are_all_filled(extractor, extractor->records.query->outputs->element))
         return extractor->live_count;
     size_t kept = 0;
@@ -207,16 +250,26 @@ static size_t run_step(struct extractor *extractor, size_t index)
         return modify(extractor, index);
     if (step->kind == STEP_MATCH)
         return match(extractor, step);
-    return step->kind == STEP_FILTER ? filter(extractor, step) : require_element(extractor);
+    if (step->kind == STEP_REQUIRE)
+        return require_element(extractor);
+    return step->condition->is_bound ? compare(extractor, step) : filter(extractor, step);
 }
 
 void run_steps(struct extractor *extractor)
 {
     const struct query *query = extractor->records.query;
-    for (size_t i = 0; i < query->filter_steps; i++)
+    const bool has_several = extractor->records.has_several;
+    for (size_t i = 0; i < query->filter_steps; i++) {
+        const uint32_t slot = query->steps[i].slot;
+        if (has_several && slot < query->field_count)
+            note_several(extractor, slot);
         extractor->live_count = run_step(extractor, i);
-    if (extractor->records.has_several)
-        extractor->live_count = skip_several(extractor);
+    }
+    extractor->live_count = skip_unread(extractor, true);
+
+    for (uint32_t field = 0; has_several && field < query->field_count; field++)
+        note_several(extractor, field);
     for (size_t i = query->filter_steps; i < query->step_count; i++)
         extractor->live_count = run_step(extractor, i);
+    extractor->live_count = skip_unread(extractor, false);
 }

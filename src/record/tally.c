@@ -20,6 +20,8 @@ void tally_append(struct tally *tally, const struct tally *next)
     tally->skipped += next->skipped;
     tally->malformed += next->malformed;
     tally->unjudged += next->unjudged;
+    tally->partial += next->partial;
     tally->fields_seen |= next->fields_seen;
+    tally->has_null_word |= next->has_null_word;
     time_tally_add(&tally->times, &next->times);
 }

@@ -18,7 +18,7 @@ static bool check_epochs(const struct time_tally *times, struct error *error)
 
 static bool is_nothing_used(const struct tally *total)
 {
-    return total->skipped + total->filtered == total->records;
+    return total->skipped - total->partial + total->filtered == total->records;
 }
 
 static bool is_seen(const struct query *query, const struct tally *total, uint32_t field)
@@ -48,9 +48,9 @@ static bool describe_skipped(const struct tally *total, const char *name, const 
                              struct error *message)
 {
     return error_file(message, name,
-                      "line %" PRIu64 ": %s (%" PRIu64 " of %" PRIu64 " records skipped%s)",
+                      "line %" PRIu64 ": %s (%" PRIu64 " of %" PRIu64 " records skipped%s%s)",
                       total->first_skipped.line, total->first_skipped.cause, total->skipped,
-                      total->records, advice);
+                      total->records, total->partial ? " in whole or in part" : "", advice);
 }
 
 void verdict_describe_skipped(const struct tally *total, const char *first_skipped_name,
@@ -102,6 +102,10 @@ void verdict_warn(const struct query *query, const struct tally *total,
         warn(query->regex
                  ? "--regex and any --where left out every record"
                  : "--where left out every record; it takes globs, with | between alternatives");
+
+    if (total->has_null_word && !query->request.nulls)
+        warn("cells that say NULL without quotes were taken for empty; to choose such words, give "
+             "--null=LIST, as in --null='\\N,NULL' or --null=");
 
     /* Summer time moves a zone by an hour at most. */
     if (total->times.highest_offset - total->times.lowest_offset > 60) {

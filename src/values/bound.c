@@ -96,21 +96,25 @@ void bound_prefer_year(struct bound *bound)
     bound->is_time = bound->time_size > 0;
 }
 
-static bool takes(const struct bound *bound, int order)
+static enum bound_outcome takes(const struct bound *bound, int order)
 {
-    return order < 0 ? bound->takes_lower : order > 0 ? bound->takes_higher : bound->takes_equal;
+    const bool holds = order < 0   ? bound->takes_lower
+                       : order > 0 ? bound->takes_higher
+                                   : bound->takes_equal;
+    return holds ? BOUND_HOLDS : BOUND_FAILS;
 }
 
-bool bound_holds(const struct bound *bound, struct text value)
+enum bound_outcome bound_test(const struct bound *bound, struct text value)
 {
     if (!bound->is_time) {
         long double number;
-        return read_number(value, &number) &&
-               takes(bound, (number > bound->number) - (number < bound->number));
+        return read_number(value, &number)
+                   ? takes(bound, (number > bound->number) - (number < bound->number))
+                   : BOUND_UNREADABLE;
     }
     uint8_t start[SECOND_SIZE];
     if (!find_start(value, start))
-        return false;
+        return BOUND_UNREADABLE;
     if (is_week((struct text){bound->time, bound->time_size}))
         calendar_name_bucket(date_of(start), PERIOD_WEEK, start);
     return takes(bound, memcmp(start, bound->time, bound->time_size));

@@ -23,8 +23,13 @@ bool bound_read(struct bound *bound, uint8_t sign, bool takes_equal, struct text
 /* Makes a number of four digits a year, for a field that is known to hold times. */
 void bound_prefer_year(struct bound *bound);
 
-/* Takes a number, or for a time the name of a period or a second, which counts from its start. A
-   value of another kind is never within the bound. */
-bool bound_holds(const struct bound *bound, struct text value);
+enum bound_outcome {
+    BOUND_FAILS,
+    BOUND_HOLDS,
+    BOUND_UNREADABLE, /* the value is of another kind, or empty */
+};
+
+/* Takes a number, or for a time the name of a period or a second, which counts from its start. */
+enum bound_outcome bound_test(const struct bound *bound, struct text value);
 
 #endif

@@ -26,10 +26,15 @@ bool condition_read(struct condition *condition, struct text spelling, struct te
 bool condition_expect_period(struct condition *condition, enum period period, struct text spelling,
                              struct error *error);
 
+/* For a field that is known to hold addresses: a list, a range or a short form such as 10/8 is an
+   error. */
+bool condition_expect_address(const struct condition *condition, struct text spelling,
+                              struct error *error);
+
 /* Takes a condition from the heap, read or not, or NULL. */
 void condition_free(struct condition *condition);
 
-/* Says of each padded value whether it passes. */
+/* Says of each padded value whether it passes. One that a bound cannot read does not. */
 void condition_test(const struct condition *condition, const struct text *values, size_t count,
                     bool *passes);
 KERNEL_VARIANTS(condition_test);

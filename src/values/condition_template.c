@@ -21,12 +21,8 @@ void KERNEL(condition_test)(const struct condition *condition, const struct text
                             size_t count, bool *passes)
 {
     if (condition->is_bound) {
-        /* Neighbours in one period are given the very same name for it. */
         for (size_t i = 0; i < count; i++)
-            passes[i] =
-                i && values[i].data == values[i - 1].data && values[i].size == values[i - 1].size
-                    ? passes[i - 1]
-                    : bound_holds(&condition->bound, values[i]);
+            passes[i] = bound_test(&condition->bound, values[i]) == BOUND_HOLDS;
         return;
     }
     glob_match(&condition->glob, values, count, passes);

@@ -40,15 +40,16 @@ struct split_row {
 };
 
 static void give_column(struct found_value *values, const struct split_row *rows, size_t count,
-                        uint32_t index, const struct csv_cursor *cursor, struct arena *arena)
+                        uint32_t index, const struct csv_cursor *cursor, struct records *records)
 {
     /* Stores cannot change a copy, so it stays in registers. */
     const struct csv_cursor local = *cursor;
+    const struct nulls *nulls = &records->query->nulls;
     for (const struct split_row *row = rows; row < rows + count; row++) {
         const struct span column = {index ? row->separators[index - 1] + 1 : row->span.start,
                                     index < row->separator_count ? row->separators[index]
                                                                  : row->span.end};
-        const struct text cell = csv_cell(&local, column, arena);
+        const struct text cell = csv_value(&local, column, nulls, records);
         *values++ = (struct found_value){cell.data, (uint32_t)cell.size, row->record};
     }
 }
@@ -92,7 +93,7 @@ void KERNEL(csv_give_cells)(struct records *records, const struct csv_cursor *cu
         if (records->found->is_overfull)
             return;
         give_column(found_column_extend(&records->found->items[column], count), rows, count, index,
-                    cursor, &records->arena);
+                    cursor, records);
         if (index == last_shared)
             last_shared = keep_rows_with(rows, &count, index + 1);
     }

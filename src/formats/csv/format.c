@@ -7,6 +7,8 @@
 
 #include "formats/table.h"
 
+static const char database_nulls[] = "\\N,NULL";
+
 /* Names are resolved anew by each input's header. */
 static bool prepare(void *plan, const struct query *query, struct error *error)
 {
@@ -44,6 +46,7 @@ const struct format format_csv = {
     .option = "csv",
     .help = "read CSV; fields are column names",
     .traits = FORMAT_TAKES_DELIMITER | FORMAT_HAS_HEADER | FORMAT_HAS_OWN_LINES,
+    .nulls = database_nulls,
     .filler = "\",;|",
     .input = {sizeof(struct csv_layout), release_input},
     .thread = {sizeof(struct csv_thread), release_thread},
@@ -56,6 +59,7 @@ const struct format format_tsv = {
     .option = "tsv",
     .help = "as --csv, but with tabs and no quoting",
     .traits = FORMAT_HAS_HEADER | FORMAT_HAS_OWN_LINES,
+    .nulls = database_nulls,
     .filler = "",
     .input = {sizeof(struct csv_layout), release_input},
     .thread = {sizeof(struct csv_thread), release_thread},

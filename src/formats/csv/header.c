@@ -7,6 +7,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "formats/csv/decoration.h"
 #include "formats/csv/rows.h"
 #include "formats/csv/table_choice.h"
 #include "lines/split.h"
@@ -94,7 +95,8 @@ static void note_title(struct csv_layout *layout, struct text title, uint32_t wi
     buffer_append(&layout->titles, title);
     buffer_push(&layout->titles, '\0');
     layout->title_sizes |= UINT64_C(1) << title.size % 64;
-    layout->checks_each_row |= width == layout->width;
+    if (width == layout->width && title.size)
+        layout->odd_starts[title.data[0]] = true;
 }
 
 static void note_start(struct csv_layout *layout, const struct search *search)
@@ -126,16 +128,21 @@ static bool settle_named(struct csv_layout *layout, struct search *search,
 
     layout->separator =
         header->width > 1 || search->sample_count == 1 ? table->sample->separator : CSV_ONE_COLUMN;
-    layout->header_size = header->row.end - header->row.start;
+    buffer_append(&layout->header, span_text(search->cursor.text.data, header->row));
     struct text names = buffer_text(&layout->names);
     for (struct text name; text_split(&names, '\0', &name);)
         layout->initials |= UINT64_C(1) << name.data[0] % 64;
     layout->width = header->width;
-    layout->checks_each_row = layout->has_directives = header->lists_fields;
+    layout->odd_starts['#'] = layout->has_directives = header->lists_fields;
     note_start(layout, search);
     for (const struct csv_shape *title = table->sample->rows; title < header; title++)
         note_title(layout, span_text(search->cursor.text.data, title->row), title->width);
     layout->data_start = after_line_end(search->cursor.text, header->row.end);
+    search->cursor.separator = layout->separator;
+    search->cursor.position = layout->data_start;
+    layout->has_ruler = KERNEL(csv_split_rows)(&search->cursor, 1, rows) &&
+                        csv_is_ruler(layout, &search->cursor, rows[0]);
+    csv_expect_decoration(layout);
     layout->columns = search->names.columns;
     search->names.columns = NULL;
     columns_sort(layout->columns, layout->query->field_count);
@@ -159,6 +166,7 @@ static bool settle_numbered(struct csv_layout *layout, const struct search *sear
         if (first_width(&search->samples[i]) > 1)
             return error_set(error, "the separator seems to be '%s'; say which it is with -d",
                              escape_shown((struct text){&search->samples[i].separator, 1}).string);
+    csv_expect_decoration(layout);
     layout->columns = columns_of_numbers(query);
     return true;
 }

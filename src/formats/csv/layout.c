@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "formats/csv/decoration.h"
 #include "formats/csv/header.h"
 #include "formats/csv/row_checks.h"
 #include "formats/csv/rows.h"
@@ -88,6 +89,18 @@ static size_t search_from_bookmark(struct csv_layout *layout, struct text text)
     return whole;
 }
 
+static size_t size_of_rows(struct csv_layout *layout, struct text text, enum hurry hurry)
+{
+    if (layout->is_tsv)
+        return size_of_whole_lines(text, LINES_TEXT);
+    size_t whole = search_from_bookmark(layout, text);
+    /* Rows behind an open quote are no half-written record. The scanner reports the quote. */
+    const struct text rest = text_after(text, whole);
+    if (hurry != HURRY_NONE && csv_open_quote_hides_rows(layout, rest, hurry == HURRY_FINAL))
+        whole += size_of_whole_lines(rest, LINES_TEXT);
+    return whole;
+}
+
 static bool find_rows(void *context, struct text text, enum hurry hurry, size_t *whole,
                       struct error *error)
 {
@@ -101,28 +114,24 @@ static bool find_rows(void *context, struct text text, enum hurry hurry, size_t 
         return true;
 
     const size_t start = layout->has_started ? 0 : layout->data_start;
-    if (layout->is_tsv) {
-        *whole = start + size_of_whole_lines(text_after(text, start), LINES_TEXT);
-        return true;
-    }
-    *whole = start + search_from_bookmark(layout, text_after(text, start));
-    /* Rows behind an open quote are no half-written record. The scanner reports the quote. */
-    const struct text rest = text_after(text, *whole);
-    if (hurry != HURRY_NONE && csv_open_quote_hides_rows(layout, rest, hurry == HURRY_FINAL))
-        *whole += size_of_whole_lines(rest, LINES_TEXT);
-
+    const struct text rows = {text.data + start,
+                              size_of_rows(layout, text_after(text, start), hurry)};
+    /* Whether a row is a footer depends on what follows, so the two must be scanned together. */
+    const size_t given =
+        hurry == HURRY_FINAL ? rows.size : csv_size_before_footer(rows, layout->separator);
+    layout->held_size = (uint32_t)(rows.size - given);
+    *whole = start + given;
     if (*whole)
         layout->bookmark = (struct csv_bookmark){0};
     return true;
 }
 
-/* The first text has the header, and its scan is told where the rows start. */
-static void describe_rows(void *context, struct text text, struct buffer *rows_start)
+static void describe_rows(void *context, struct text text, struct buffer *description)
 {
     struct csv_layout *layout = context;
-    if (!layout->has_started)
-        buffer_append(rows_start, (struct text){(const uint8_t *)&layout->data_start,
-                                                sizeof layout->data_start});
+    const struct csv_text_notes notes = {layout->has_started ? 0 : (uint32_t)layout->data_start,
+                                         layout->held_size};
+    buffer_append(description, (struct text){(const uint8_t *)&notes, sizeof notes});
     layout->has_started = true;
     if (layout->is_provisional)
         buffer_append(&layout->head, text);
@@ -137,6 +146,7 @@ void csv_layout_free(struct csv_layout *layout)
 {
     free(layout->columns);
     buffer_free(&layout->names);
+    buffer_free(&layout->header);
     buffer_free(&layout->titles);
     buffer_free(&layout->head);
 }

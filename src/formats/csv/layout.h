@@ -28,20 +28,30 @@ struct csv_layout {
     struct buffer names;    /* up to the last that is not empty, each with a NUL after it */
     struct buffer titles;   /* the rows above the header, each with a NUL after it */
     uint64_t title_sizes;   /* a bit for the size of each, modulo 64 */
-    size_t header_size;
-    uint64_t initials; /* a bit for the first byte of each name, modulo 64 */
+    struct buffer header;   /* as it is spelled */
+    uint64_t initials;      /* a bit for the first byte of each name, modulo 64 */
     size_t data_start;
     uint32_t width; /* of the header, or without one of the first row */
     uint8_t separator;
-    bool has_directives;  /* the header is a #Fields: line */
-    bool checks_each_row; /* a directive or title may be just as wide as a record */
+    bool has_directives; /* the header is a #Fields: line */
+    bool has_ruler;      /* the row under the header underlines it */
+    /* A row that starts or ends with such a byte may be no record, though it is as wide as one. */
+    bool odd_starts[UINT8_MAX + 1];
+    bool odd_ends[UINT8_MAX + 1];
 
     /* A live input cannot wait for all the rows that are searched, so they are checked later. */
     bool is_provisional;
     struct buffer head; /* the text given out meanwhile */
 
     bool has_started;
+    uint32_t held_size; /* of a possible footer that was kept for the next text */
     struct csv_bookmark bookmark;
+};
+
+/* What the boundaries tell the scan of one text. Its bytes are hashed, so it has no padding. */
+struct csv_text_notes {
+    uint32_t rows_start; /* the first text has the header */
+    uint32_t held_size;
 };
 
 struct csv_thread {

@@ -2,6 +2,7 @@
 
 #include "formats/csv/row_checks.h"
 
+#include "formats/csv/decoration.h"
 #include "formats/csv/rows.h"
 #include "formats/csv/sample.h"
 #include "hash/murmur.h"
@@ -90,7 +91,8 @@ struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct cs
                 CSV_FATAL, "#Fields names other columns than before; split the input here"};
         return (struct csv_ruling){.kind = CSV_NO_RECORD};
     }
-    if (repeats_title(layout, text))
+    if (repeats_title(layout, text) || csv_is_footer(layout, cursor, row, width) ||
+        (layout->has_ruler && csv_is_ruler(layout, cursor, row)))
         return (struct csv_ruling){.kind = CSV_NO_RECORD};
     if (width == 1 && layout->width > 1)
         return (struct csv_ruling){CSV_MALFORMED,

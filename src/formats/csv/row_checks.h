@@ -16,7 +16,8 @@ struct csv_ruling {
     const char *cause;
 };
 
-/* For a row that is not as wide as the header, or that may be a directive or a title. */
+/* For a row that is not as wide as the header, or that may be a directive, a title or decoration.
+ */
 struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct csv_cursor *cursor,
                                 struct span row, uint32_t width);
 

@@ -24,7 +24,7 @@ static ALWAYS_INLINE void split_row(struct records *records, const struct column
     for (size_t i = 0; i < records->query->field_count; i++) {
         struct span column;
         values[columns[i].field] = walk_to(&walk, columns[i].index, &column)
-                                       ? csv_cell(cursor, column, &records->arena)
+                                       ? csv_value(cursor, column, &records->query->nulls, records)
                                        : (struct text){0};
     }
 }
@@ -76,15 +76,16 @@ static ALWAYS_INLINE struct csv_ruling judge_row(const struct csv_layout *layout
                                                  uint32_t width)
 {
     const uint8_t *start = cursor->text.data + row.start;
-    if (UNLIKELY(row.end - row.start == layout->header_size) &&
+    if (UNLIKELY(row.end - row.start == layout->header.size) &&
         layout->initials >> start[start[0] == '"'] % 64 & 1 &&
         csv_shuffles_header(layout, cursor, row))
         return (struct csv_ruling){CSV_FATAL,
                                    "the header comes again with its columns in another order; name "
                                    "the files rather than joining them with cat"};
-    return UNLIKELY(width != layout->width || layout->checks_each_row)
-               ? csv_check_row(layout, cursor, row, width)
-               : (struct csv_ruling){.kind = CSV_RECORD};
+    const bool is_odd =
+        layout->odd_starts[start[0]] | layout->odd_ends[cursor->text.data[row.end - 1]];
+    return UNLIKELY(width != layout->width || is_odd) ? csv_check_row(layout, cursor, row, width)
+                                                      : (struct csv_ruling){.kind = CSV_RECORD};
 }
 
 /* Takes the rows that the cursor just gave. Returns whether the scan goes on. */
@@ -154,8 +155,11 @@ bool KERNEL(csv_scan)(struct records *records)
                                 .is_tsv = layout->is_tsv};
     if (layout->columns && records->query->request.finds_fields)
         KERNEL(csv_name_columns)(records);
+    struct csv_text_notes notes = {0};
     if (records->layout.size)
-        memcpy(&cursor.position, records->layout.data, sizeof cursor.position);
+        memcpy(&notes, records->layout.data, sizeof notes);
+    cursor.position = notes.rows_start;
+    cursor.has_sequel = notes.held_size > 0;
     struct line_census census = {0};
     /* An input of nothing but empty rows has no columns. */
     while (layout->columns && cursor.position < cursor.text.size) {

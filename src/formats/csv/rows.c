@@ -12,3 +12,12 @@ struct text csv_undouble(struct text doubled, struct arena *arena)
         room[size++] = doubled.data[at];
     return arena_keep(arena, size);
 }
+
+bool csv_is_null(struct records *records, struct span column)
+{
+    const struct text spelling = text_trim(span_text(records->text.data, column));
+    if (!nulls_have(&records->query->nulls, spelling))
+        return false;
+    records->tally->has_null_word |= text_equal(spelling, text_of("NULL"));
+    return true;
+}

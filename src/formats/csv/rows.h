@@ -4,6 +4,7 @@
 
 #include "formats/columns.h"
 #include "lines/rules.h"
+#include "record/records.h"
 #include "simd/dispatch.h"
 
 /* Padded text that ends with a line end. */
@@ -11,7 +12,8 @@ struct csv_cursor {
     struct text text;
     uint8_t separator;
     struct buffer *bitmap;
-    bool is_tsv; /* so quotes are plain text */
+    bool is_tsv;     /* so quotes are plain text */
+    bool has_sequel; /* a row is known to follow the text */
 
     size_t position;       /* at the start of a row; at the faulty one if there is a fault */
     const char *fault;     /* found after the rows last returned */
@@ -65,6 +67,19 @@ static ALWAYS_INLINE struct text csv_cell(const struct csv_cursor *cursor, struc
     const struct text quoted =
         span_text(text, span_trim(text, (struct span){column.start + 1, column.end - 1}));
     return cursor->may_have_doubled ? csv_undouble(quoted, arena) : quoted;
+}
+
+/* Whether the column holds, without quotes, a word for a missing value. The tally notes NULL. */
+bool csv_is_null(struct records *records, struct span column);
+
+/* The same as csv_cell() for a record, in which such a word is empty. */
+static ALWAYS_INLINE struct text csv_value(const struct csv_cursor *cursor, struct span column,
+                                           const struct nulls *nulls, struct records *records)
+{
+    struct text cell = csv_cell(cursor, column, &records->arena);
+    if (UNLIKELY(nulls_may_have(nulls, cell)) && csv_is_null(records, column))
+        cell.size = 0;
+    return cell;
 }
 
 /* The cells of a row that a cursor just gave, one by one. Free `room` afterwards. */

@@ -3,6 +3,7 @@
 #include "formats/csv/sample.h"
 
 #include "base/prefix.h"
+#include "formats/csv/decoration.h"
 #include "formats/csv/rows.h"
 
 enum {
@@ -67,7 +68,7 @@ static struct csv_shape measure(const struct csv_cursor *cursor, struct csv_name
         shape.filled++;
         shape.has_phrase |= memchr(cell.data, ' ', cell.size) != NULL;
         shape.reach = shape.width + 1;
-        if (shape.width < 64)
+        if (shape.width < 64 && !nulls_have(&query->nulls, cell))
             *(is_number(cell) ? &shape.numbers : &shape.words) |= UINT64_C(1) << shape.width;
         for (size_t i = 0; shape.width < 2 && i < cell.size; i++)
             shape.opening = shape.opening * 257 + to_lower(cell.data[i]) + shape.width;
@@ -98,7 +99,9 @@ void csv_sample_take(struct csv_sample *sample, struct csv_cursor *cursor, struc
             shape.follows_gap = follows_gap || rows[0].start > previous_end + line_end_size;
             follows_gap = shape.filled == 0;
             has_names |= shape.has_names;
-            if (shape.filled)
+            const struct text line = span_text(text.data, shape.row);
+            if (shape.filled && !csv_is_border(line) &&
+                !(sample->count && csv_reads_as_footer(line, cursor->separator)))
                 sample->rows[sample->count++] = shape;
             cursor->position = rows[0].end;
             continue;

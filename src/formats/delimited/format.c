@@ -30,6 +30,7 @@ static bool scan(struct records *records)
 
 const struct format format_delimited = {
     .traits = FORMAT_NUMBERED | FORMAT_TAKES_DELIMITER,
+    .nulls = "",
     .filler = "\r",
     .plan = {sizeof(struct delimited_plan), release},
     .prepare = prepare,

@@ -11,16 +11,25 @@ struct splitter {
     const uint8_t *text;
     uint8_t delimiter;
     struct arena *arena;
+    const struct nulls *nulls;
 };
 
-static struct text join_from(struct arena *arena, struct marks marks, struct span line,
-                             uint32_t index)
+static ALWAYS_INLINE struct text unless_null(const struct nulls *nulls, struct text value)
+{
+    if (value.size && UNLIKELY(nulls_may_have(nulls, value)) && nulls_have(nulls, value))
+        value.size = 0;
+    return value;
+}
+
+static struct text join_from(struct arena *arena, const struct nulls *nulls, struct marks marks,
+                             struct span line, uint32_t index)
 {
     uint8_t *const joined = arena_reserve(arena, line.end - line.start + 1);
     struct column_walk walk = walk_start(marks, line);
     size_t size = 0;
     for (struct span column; walk_to(&walk, index, &column); index++) {
-        const struct text value = span_text(marks.source, span_trim(marks.source, column));
+        const struct text value =
+            unless_null(nulls, span_text(marks.source, span_trim(marks.source, column)));
         memcpy(joined + size, value.data, value.size);
         size += value.size;
         joined[size++] = '\t';
@@ -45,7 +54,7 @@ static ALWAYS_INLINE void split(const struct splitter *splitter, enum marking ma
     }
     if (UNLIKELY(splitter->plan.has_open_range))
         values[columns[count].field] =
-            join_from(splitter->arena, marks, line, columns[count].index);
+            join_from(splitter->arena, splitter->nulls, marks, line, columns[count].index);
 }
 
 static ALWAYS_INLINE void give_all(struct records *records, struct marks marks, size_t record)
@@ -54,7 +63,19 @@ static ALWAYS_INLINE void give_all(struct records *records, struct marks marks, 
     struct span column;
     for (uint32_t index = 0; walk_to(&walk, index, &column); index++)
         records_give(records, record, records_numbered_column(records, index),
-                     span_text(marks.source, span_trim(marks.source, column)));
+                     unless_null(&records->query->nulls,
+                                 span_text(marks.source, span_trim(marks.source, column))));
+}
+
+/* A pass of its own costs nothing without --null. */
+static void empty_nulls(const struct delimited_plan *plan, struct records *records, size_t count)
+{
+    for (size_t column = 0; column < plan->count; column++) {
+        for (size_t i = 0; i < count; i++) {
+            struct text *value = values_of(records, i) + plan->columns[column].field;
+            *value = unless_null(&records->query->nulls, *value);
+        }
+    }
 }
 
 static ALWAYS_INLINE void split_each(struct splitter splitter, enum marking marking,
@@ -64,6 +85,8 @@ static ALWAYS_INLINE void split_each(struct splitter splitter, enum marking mark
     struct text *values = records->values;
     for (size_t i = 0; i < count; i++, values += width)
         split(&splitter, marking, records->spans[i], values);
+    if (splitter.nulls->list.size)
+        empty_nulls(records->query->plan, records, count);
     for (size_t i = 0; records->query->request.finds_fields && i < count; i++)
         give_all(records, (struct marks){marking, splitter.text, .delimiter = splitter.delimiter},
                  i);
@@ -83,7 +106,7 @@ bool KERNEL(delimited_scan)(struct records *records)
 {
     const struct query *query = records->query;
     struct splitter splitter = {*(const struct delimited_plan *)query->plan, records->text.data,
-                                query->delimiter, &records->arena};
+                                query->delimiter, &records->arena, &query->nulls};
     /* Lines keep their blanks if there is a delimiter, since that may be a blank. */
     return query->has_delimiter ? records_from_lines(records, false, split_at_delimiters, &splitter)
                                 : records_from_lines(records, true, split_at_blanks, &splitter);

@@ -1,0 +1,149 @@
+#include <config.h>
+
+#include "formats/csv/decoration.h"
+
+enum {
+    /* One or two dashes are a usual way to leave a cell blank. */
+    RULER_SIZE_MIN = 3,
+    /* A footer is looked for this far from the end, past any empty rows. */
+    FOOTER_REACH = 4096,
+};
+
+/* psql has + where columns meet, Markdown has : at the ends, and Firebird draws with =. */
+static bool is_stroke(struct text cell)
+{
+    const size_t dashes = text_count(cell, '-') + text_count(cell, '=');
+    const size_t joints = text_count(cell, '+') + text_count(cell, ':') + text_count(cell, ' ');
+    return dashes > joints && dashes + joints == cell.size;
+}
+
+bool csv_is_border(struct text line)
+{
+    return text_count(line, '+') && is_stroke(line);
+}
+
+bool csv_is_ruler(const struct csv_layout *layout, const struct csv_cursor *cursor, struct span row)
+{
+    struct text names = buffer_text(&layout->names);
+    struct csv_cells cells = csv_cells_of(cursor, row);
+    size_t longest = 0;
+    size_t strokes = 0;
+    bool has_hole = false;
+    bool underlines = true;
+    for (struct text cell, name; underlines && KERNEL(csv_next_cell)(&cells, &cell);) {
+        text_split(&names, '\0', &name);
+        /* sqlcmd draws a dash for each character of the name. */
+        size_t needed = 0;
+        for (size_t i = 0; i < name.size; i++)
+            needed += (name.data[i] & 0xc0) != 0x80;
+        if (layout->width > 1)
+            needed = min_size(needed, RULER_SIZE_MIN);
+        underlines = cell.size == 0 || (cell.size >= needed && is_stroke(cell));
+        strokes += cell.size > 0;
+        has_hole |= cell.size < needed;
+        longest = cell.size > longest ? cell.size : longest;
+    }
+    arena_free(&cells.room);
+    return underlines && longest > 1 && (strokes > 1 || !has_hole);
+}
+
+/* In a shape, # stands for a number. */
+static bool has_shape(struct text text, const char *shape)
+{
+    size_t at = 0;
+    for (; *shape; shape++) {
+        if (at == text.size || (*shape == '#' ? !is_digit(text.data[at]) : text.data[at] != *shape))
+            return false;
+        at++;
+        while (*shape == '#' && at < text.size && is_digit(text.data[at]))
+            at++;
+    }
+    return at == text.size;
+}
+
+/* Spreadsheets pad a row with separators. */
+static bool is_padding(uint8_t byte, uint8_t separator)
+{
+    return is_blank(byte) || is_line_end(byte) || byte == separator;
+}
+
+static struct text without_padding(struct text text, uint8_t separator)
+{
+    while (text.size && is_padding(text.data[text.size - 1], separator))
+        text.size--;
+    return text;
+}
+
+bool csv_reads_as_footer(struct text line, uint8_t separator)
+{
+    /* Of psql, sqlcmd and isql, SQL*Plus, Db2, MySQL, MariaDB and Beeline. */
+    static const char *const shapes[] = {
+        "(# row)",
+        "(# rows)",
+        "(# row affected)",
+        "(# rows affected)",
+        "(# row(s) affected)",
+        "# row selected.",
+        "# rows selected.",
+        "# record(s) selected.",
+        "# row in set (#.# sec)",
+        "# rows in set (#.# sec)",
+        "# row selected (#.# seconds)",
+        "# rows selected (#.# seconds)",
+    };
+    line = text_trim(without_padding(line, separator));
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        if (has_shape(line, shapes[i]))
+            return true;
+    return false;
+}
+
+size_t csv_size_before_footer(struct text rows, uint8_t separator)
+{
+    const size_t passed = rows.size - min_size(rows.size, FOOTER_REACH);
+    const struct text end = without_padding(text_after(rows, passed), separator);
+    size_t start = end.size;
+    while (start && !is_line_end(end.data[start - 1]))
+        start--;
+    return (start || !passed) && csv_reads_as_footer(text_after(end, start), separator)
+               ? passed + start
+               : rows.size;
+}
+
+/* Exports that were joined each have a footer, and the next one's header follows it. */
+static bool ends_table(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                       uint32_t end)
+{
+    const struct text text = cursor->text;
+    while (end < text.size && is_padding(text.data[end], layout->separator))
+        end++;
+    if (end == text.size)
+        return !cursor->has_sequel;
+    const struct span next = {end, csv_line_end(text.data, end)};
+    return text_equal_caseless(span_text(text.data, csv_without_bom(text.data, next)),
+                               buffer_text(&layout->header));
+}
+
+bool csv_is_footer(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                   struct span row, uint32_t width)
+{
+    return csv_reads_as_footer(span_text(cursor->text.data, row), layout->separator) &&
+           (width < layout->width || layout->has_ruler || ends_table(layout, cursor, row.end));
+}
+
+static void mark(bool table[UINT8_MAX + 1], const char *members)
+{
+    for (; *members; members++)
+        table[(uint8_t)*members] = true;
+}
+
+void csv_expect_decoration(struct csv_layout *layout)
+{
+    mark(layout->odd_starts, "(");
+    if (layout->width == 1)
+        mark(layout->odd_ends, ").");
+    if (layout->has_ruler) {
+        mark(layout->odd_starts, "-=+:\" ");
+        layout->odd_starts[layout->separator] = true;
+    }
+}
