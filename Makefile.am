@@ -13,7 +13,7 @@ libpfcli_a_LIBADD =
 libpfcli_a_DEPENDENCIES = $(libpfcli_a_LIBADD)
 LDADD = libpfcli.a
 
-dist_man_MANS = man/pfcli.1 man/hyll.5
+dist_man_MANS = man/pfcli.1 man/hyll.5 man/pfcli-guide.7 man/pfcli-input.7
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = completion/pfcli

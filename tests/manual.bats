@@ -70,7 +70,7 @@ check_examples() {
 
 @test "the manual pages are clean under mandoc's lint" {
     need mandoc
-    run -0 mandoc -T lint "$SOURCE"/man/*.[15]
+    run -0 mandoc -T lint "$SOURCE"/man/*.[157]
     same "$output" ''
 }
 
@@ -89,9 +89,16 @@ check_examples() {
             tr '[:upper:]' '[:lower:]' | sort >help
         [[ -s help ]]
         page pfcli.1 | awk -v command="$command" '
-            /^[A-Z]/ { applies = 0 }
-            /^   Options of/ { applies = $0 ~ " (" command "|every command)(,| |$)" }
-            applies && match($0, /^     (-., )?--[^ ]+/) { print substr($0, 6, RLENGTH - 5) }' |
+            function takes(line) {
+                sub(/.* \(/, "(", line)
+                return (line ~ "[( ]" command "[,)]") != (line ~ /^\(all/)
+            }
+            /^[A-Z]/ { in_options = $0 == "OPTIONS" }
+            in_options && /^   [A-Z]/ { heading = $0 }
+            in_options && match($0, /^     (-., )?--[^ ]+/) {
+                name = substr($0, 6, RLENGTH - 5)
+                if (takes(substr($0, RLENGTH + 1, 2) == " (" ? $0 : heading)) print name
+            }' |
             sort | diff help -
     done
 }
@@ -109,6 +116,16 @@ check_examples() {
 @test "the examples in pfcli(1) print what it shows" {
     need mandoc
     LC_ALL=C check_examples < <(page pfcli.1)
+}
+
+@test "the examples in pfcli-guide(7) print what it shows" {
+    need mandoc
+    LC_ALL=C check_examples < <(page pfcli-guide.7)
+}
+
+@test "the examples in pfcli-input(7) print what it shows" {
+    need mandoc
+    LC_ALL=C check_examples < <(page pfcli-input.7)
 }
 
 @test "the examples in hyll(5) print what it shows" {
