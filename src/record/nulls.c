@@ -15,7 +15,7 @@ void nulls_read(struct nulls *nulls, struct text list)
     while (list.size) {
         const struct text word = take_word(&list);
         if (word.size)
-            nulls->sizes[word.data[0]] |= UINT32_C(1) << word.size % 32;
+            nulls->sizes[nulls_index(word)] |= UINT32_C(1) << word.size % 32;
     }
 }
 

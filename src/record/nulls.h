@@ -8,7 +8,7 @@
 /* All zeros is a set of no words. */
 struct nulls {
     struct text list;
-    uint32_t sizes[UINT8_MAX + 1]; /* by first byte, a bit for each word's size, modulo 32 */
+    uint32_t sizes[UINT8_MAX + 1]; /* by nulls_index(), a bit for each word's size, modulo 32 */
 };
 
 /* The list has commas between its words, and must last as long as the set. */
@@ -17,10 +17,16 @@ void nulls_read(struct nulls *nulls, struct text list);
 /* Whether a trimmed value is one of the words. Case matters: Null is a surname. */
 bool nulls_have(const struct nulls *nulls, struct text value);
 
+/* The first byte alone would not tell NULL from Nick. */
+static ALWAYS_INLINE uint8_t nulls_index(struct text value)
+{
+    return (uint8_t)(value.data[0] + 2 * value.data[value.size / 2]);
+}
+
 /* A quick test that spares nearly every padded value the call of nulls_have(). */
 static ALWAYS_INLINE bool nulls_may_have(const struct nulls *nulls, struct text value)
 {
-    return nulls->sizes[value.data[0]] >> value.size % 32 & 1;
+    return nulls->sizes[nulls_index(value)] >> value.size % 32 & 1;
 }
 
 #endif

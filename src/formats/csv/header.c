@@ -95,7 +95,7 @@ static void note_title(struct csv_layout *layout, struct text title, uint32_t wi
     buffer_append(&layout->titles, title);
     buffer_push(&layout->titles, '\0');
     layout->title_sizes |= UINT64_C(1) << title.size % 64;
-    if (width == layout->width && title.size)
+    if ((width == layout->width || layout->width == 1) && title.size)
         layout->odd_starts[title.data[0]] = true;
 }
 

@@ -95,6 +95,8 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
     const struct csv_layout *layout = records->input;
     const struct name_probe probe = name_probe_of(layout);
     const bool finds_fields = records->query->request.finds_fields;
+    /* Its marks are the line ends between the rows. */
+    const bool is_one_column = layout->separator == CSV_ONE_COLUMN;
     uint32_t passed = 0;
     size_t count = 0;
     records->tally->records += row_count;
@@ -102,7 +104,8 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
         const struct span row = csv_without_bom(cursor->text.data, rows[i]);
         const uint32_t separators = marks_before(cursor->marks, row.end) - passed;
         passed += separators;
-        const struct csv_ruling ruling = judge_row(layout, cursor, row, separators + 1);
+        const uint32_t width = is_one_column ? 1 : separators + 1;
+        const struct csv_ruling ruling = judge_row(layout, cursor, row, width);
         if (UNLIKELY(ruling.kind != CSV_RECORD)) {
             if (ruling.kind == CSV_FATAL)
                 return submit(records, cursor, count) &&
