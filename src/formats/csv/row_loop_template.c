@@ -14,17 +14,17 @@ enum {
     ROWS_AT_ONCE = 128
 };
 
-static ALWAYS_INLINE void split_row(struct records *records, const struct column *columns,
-                                    const struct csv_cursor *cursor, struct span row,
-                                    struct text *values)
+static ALWAYS_INLINE void split_row(struct records *records, const struct query *query,
+                                    const struct column *columns, const struct csv_cursor *cursor,
+                                    struct span row, struct text *values)
 {
     struct marks marks = cursor->marks;
     marks.marking = MARK_BITMAP;
     struct column_walk walk = walk_start(marks, row);
-    for (size_t i = 0; i < records->query->field_count; i++) {
+    for (size_t i = 0; i < query->field_count; i++) {
         struct span column;
         values[columns[i].field] = walk_to(&walk, columns[i].index, &column)
-                                       ? csv_value(cursor, column, &records->query->nulls, records)
+                                       ? csv_value(cursor, column, &query->nulls, records)
                                        : (struct text){0};
     }
 }
@@ -82,8 +82,8 @@ static ALWAYS_INLINE struct csv_ruling judge_row(const struct csv_layout *layout
         return (struct csv_ruling){CSV_FATAL,
                                    "the header comes again with its columns in another order; name "
                                    "the files rather than joining them with cat"};
-    const bool is_odd =
-        layout->odd_starts[start[0]] | layout->odd_ends[cursor->text.data[row.end - 1]];
+    const bool is_odd = layout->odd_starts[start[0]] ||
+                        (width == 1 && layout->odd_ends[cursor->text.data[row.end - 1]]);
     return UNLIKELY(width != layout->width || is_odd) ? csv_check_row(layout, cursor, row, width)
                                                       : (struct csv_ruling){.kind = CSV_RECORD};
 }
@@ -94,7 +94,8 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
 {
     const struct csv_layout *layout = records->input;
     const struct name_probe probe = name_probe_of(layout);
-    const bool finds_fields = records->query->request.finds_fields;
+    const struct query *query = records->query;
+    const bool finds_fields = query->request.finds_fields;
     /* Its marks are the line ends between the rows. */
     const bool is_one_column = layout->separator == CSV_ONE_COLUMN;
     uint32_t passed = 0;
@@ -116,7 +117,7 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
             continue;
         }
         struct text *values = records->values + count * records->width;
-        split_row(records, layout->columns, cursor, row, values);
+        split_row(records, query, layout->columns, cursor, row, values);
         const struct text first =
             UNLIKELY(finds_fields) ? first_cell(records, cursor, row) : values[0];
         if (UNLIKELY(name_probe_hits(probe, first)) && csv_repeats_header(layout, cursor, row)) {
