@@ -25,10 +25,12 @@ static bool resembles_network(struct text text)
     struct ip ip;
     address = text_trim(address);
     const bool is_v4 = has_only(address, "0123456789. ") && text_count(address, '.') >= 2;
-    const bool is_v6 = has_only(address, v6_bytes) && text_count(address, ':') >= 3;
+    /* Two colons among digits alone are a clock. */
+    const size_t colons_min = has_only(address, "0123456789:. ") ? 3 : 2;
+    const bool is_v6 = has_only(address, v6_bytes) && text_count(address, ':') >= colons_min;
     if (!is_v4 && !is_v6 && !ip_parse(address, &ip))
         return false;
-    return has_only(text, "0123456789./ ") ||
+    return has_only(text, "0123456789./- ") ||
            (is_digit(text.data[0]) && (text.size <= 3 || has_only(text, v6_bytes)));
 }
 
