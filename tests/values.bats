@@ -31,7 +31,7 @@ hits() {
     for pattern in 10.0.0.0/33 10.0.0/8 10.0.0.256/24 10.0.0.0/ 10.0.0.0/8x 10.0.0.0//8 \
         10.0.0.0/255.0.0.0 '10.0.0.0 /8' 2001:db8::/129 2001:db8:::/32 '::1|10.0.0.0/33' \
         10.0.0.0/8,192.168.0.0/16 '10.0.0.0/8, ::1' 127.0.0.1,10.0.0.0/8 'fc00::/7;fe80::/10' \
-        '10.0.0.0/8 192.168.0.0/16' '10.0.0.0/8,192.168.*'; do
+        '10.0.0.0/8 192.168.0.0/16' '10.0.0.0/8,192.168.*' 2001:db8:/32 10.0.0.0/-1; do
         fails 2 'is no network' pfcli distinct --csv -f ip --where "src!=$pattern" input
     done
     for pattern in 10/8 192.168/16 10.0.0.1,10.0.0.2 10.0.0.1-10.0.0.9; do
@@ -154,6 +154,15 @@ hits() {
     same "$(pfcli distinct --csv -f seats -j4 input)" 99999
     same "$(pfcli distinct --csv -f seats < <(cat input))" 99999
     same "$(pfcli distinct --csv -f seats < <(printf 'seats\n(1 row)\n' && sleep 0.1 && echo a))" 2
+}
+
+@test "--resume counts a row that closed the table once another row follows it" {
+    rows seats front '(3 rows)' ''
+    pfcli add --csv -f seats --resume state seats.hyll input
+    same "$(pfcli count seats.hyll)" 1
+    echo back >>input
+    pfcli add --csv -f seats --resume state seats.hyll input
+    same "$(pfcli count seats.hyll)" 3
 }
 
 @test "in columns, an unreadable value is lost to its own row only" {

@@ -116,10 +116,10 @@ static bool find_rows(void *context, struct text text, enum hurry hurry, size_t 
     const size_t start = layout->has_started ? 0 : layout->data_start;
     const struct text rows = {text.data + start,
                               size_of_rows(layout, text_after(text, start), hurry)};
-    /* Whether a row is a footer depends on what follows, so the two must be scanned together. */
-    const size_t given =
-        hurry == HURRY_FINAL ? rows.size : csv_size_before_footer(rows, layout->separator);
-    layout->held_size = (uint32_t)(rows.size - given);
+    /* Whether a row is a footer depends on what follows, so the two must be scanned together.
+       At the end it is left over like an unfinished line, so that no run resumes after it. */
+    const size_t given = csv_size_before_footer(rows, layout->separator);
+    layout->held_size = hurry == HURRY_FINAL ? 0 : (uint32_t)(rows.size - given);
     *whole = start + given;
     if (*whole)
         layout->bookmark = (struct csv_bookmark){0};
