@@ -12,7 +12,7 @@ long_input() {
 
 # in_terminal WIDTH SCRIPT
 in_terminal() {
-    export -f eventually long_input users
+    export -f eventually has_run_the_stub long_input users
     terminal_start "$1" bash -c "$2; echo done; exec sleep 600"
 }
 
