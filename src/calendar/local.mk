@@ -6,4 +6,5 @@ libpfcli_a_SOURCES += \
 	src/calendar/time_settings.h \
 	src/calendar/time_tally.c src/calendar/time_tally.h \
 	src/calendar/timestamp.c src/calendar/timestamp.h \
+	src/calendar/when.c src/calendar/when.h \
 	src/calendar/zone.c src/calendar/zone.h

@@ -265,6 +265,7 @@ static inline bool take_minutes_and_seconds(struct reader *reader, struct timest
     stamp->fine_end = place_of(*reader);
     stamp->date.minute = minute < 0 ? 0 : minute;
     stamp->date.second = second < 0 ? 0 : second - (second == 60);
+    stamp->grain = second >= 0 ? PERIOD_SECOND : minute >= 0 ? PERIOD_MINUTE : PERIOD_HOUR;
     return minute >= 0;
 }
 
@@ -426,6 +427,7 @@ static bool read_epoch(const uint8_t *digits, struct reader after, struct timest
 {
     stamp->date = calendar_from_epoch((int64_t)calendar_digits(digits, 8) * 100 +
                                       calendar_digits(digits + 8, 2));
+    stamp->grain = PERIOD_SECOND;
     stamp->is_epoch = stamp->has_offset = true;
     if (after.at - digits == 10)
         stamp->ten_digits = is_done(&after) ? judge_ten_digits(digits) : TEN_DIGITS_EPOCH;
@@ -466,7 +468,7 @@ static bool read_from_word(struct reader *reader, struct timestamp *stamp)
 bool timestamp_read(struct text text, struct timestamp *stamp)
 {
     struct reader reader = reader_of(text);
-    *stamp = (struct timestamp){0};
+    *stamp = (struct timestamp){.grain = PERIOD_DAY};
     /* Splitting an access log on blanks leaves the time with one bracket. */
     if (take(&reader, '[') && reader.end[-1] == ']')
         reader.end--;

@@ -22,6 +22,7 @@ enum fine_part {
 
 struct timestamp {
     struct date date;
+    enum period grain; /* of the finest part that is spelled */
     bool lacks_year;
     bool is_epoch;
     bool has_offset;
@@ -38,6 +39,12 @@ struct timestamp {
 
 /* Checks the spelling alone; calendar_is_valid() says whether there is such a date. */
 bool timestamp_read(struct text text, struct timestamp *stamp);
+
+/* Seconds since 1970, of a valid stamp that has an offset. */
+static inline int64_t timestamp_moment(const struct timestamp *stamp)
+{
+    return calendar_to_epoch(stamp->date) - (int64_t)stamp->offset * 60;
+}
 
 /* The rest serves calendar/time_format.h. Each function adds what it finds to the stamp, and fails
    on an offset that cannot be or that contradicts an earlier one. */

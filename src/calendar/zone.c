@@ -32,6 +32,7 @@ enum day_field {
 };
 
 static _Atomic uint64_t kept_days[KEPT_DAYS];
+static bool is_chosen;
 
 static bool is_zone_file(const char *path)
 {
@@ -62,7 +63,13 @@ bool zone_choose(const char *name, struct error *error)
     if (setenv("TZ", setting, 1) != 0)
         return error_set(error, "--time-zone: %s", strerror(errno));
     tzset();
+    is_chosen = true;
     return true;
+}
+
+bool zone_is_chosen(void)
+{
+    return is_chosen;
 }
 
 /* A 32-bit time_t gives the offset at its own limit. */

@@ -1,4 +1,5 @@
-/* The time zone that times are moved to. The C library has one for the whole process. */
+/* The time zone of --time-zone, or else the local one. The C library has one for the whole
+   process. */
 #ifndef PFCLI_CALENDAR_ZONE_H
 #define PFCLI_CALENDAR_ZONE_H
 
@@ -15,6 +16,8 @@ struct zone_stretch {
 
 /* Takes a name from the tz database. Call it before there are other threads. */
 bool zone_choose(const char *name, struct error *error);
+
+bool zone_is_chosen(void);
 
 /* A stretch that holds the moment, which is in the years 0 to 10000. Any thread may ask. */
 struct zone_stretch zone_stretch_at(int64_t moment);

@@ -8,6 +8,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "calendar/zone.h"
 #include "load/source.h"
 #include "options/name_list.h"
 #include "options/values.h"
@@ -26,6 +27,7 @@ static const enum option_id conflicts[][2] = {
     {OPTION_QUIET, OPTION_VERBOSE}, {OPTION_WINDOW, OPTION_CUMULATIVE},
     {OPTION_NEW, OPTION_WINDOW},    {OPTION_NEW, OPTION_CUMULATIVE},
     {OPTION_RESUME, OPTION_EVERY},  {OPTION_PRECISION, OPTION_EXACT},
+    {OPTION_FLATTEN, OPTION_BY},
 };
 
 static const enum option_id requirements[][2] = {
@@ -36,7 +38,7 @@ static const enum option_id requirements[][2] = {
 /* Letting the last one win would put the wrong elements in a sketch, or drop some. */
 static const enum option_id unrepeatable[] = {
     OPTION_FIELDS,      OPTION_DELIMITER, OPTION_BY, OPTION_SALT_FILE, OPTION_OUTPUT,
-    OPTION_FILES0_FROM, OPTION_REGEX,     OPTION_IN, OPTION_RESUME,    OPTION_NULL,
+    OPTION_FILES0_FROM, OPTION_REGEX,     OPTION_IN, OPTION_RESUME,    OPTION_NULL, OPTION_AT,
 };
 
 struct getopt_tables {
@@ -147,7 +149,12 @@ static bool take_value(struct arguments *arguments, enum option_id id, const cha
     case OPTION_MAX_MEMORY:
         return value_size(value, &options->max_memory, error);
     case OPTION_WINDOW:
-        return value_count(value, 1, INT32_MAX, &options->window, error);
+        valid = value_widths(value, &options->windows, error);
+        options->window = options->windows.items[0];
+        return valid;
+    case OPTION_AT:
+        options->at_spelling = value;
+        return true;
     case OPTION_PRECISION:
         valid = value_count(value, PRECISION_MIN, PRECISION_MAX, &number, error);
         options->precision = (unsigned)number;
@@ -232,11 +239,12 @@ static void apply_switches(const bool given[OPTION_COUNT], struct options *optio
         options->precision = PRECISION_EXACT;
     options->allows_mixed = given[OPTION_ALLOW_MIXED];
     options->replace = given[OPTION_REPLACE];
+    options->flatten = given[OPTION_FLATTEN];
     options->ignore_missing = given[OPTION_IGNORE_MISSING];
     options->cumulative = given[OPTION_CUMULATIVE];
     options->tells_new = given[OPTION_NEW];
     options->each =
-        given[OPTION_EACH] || given[OPTION_NEW] || given[OPTION_WINDOW] || given[OPTION_CUMULATIVE];
+        given[OPTION_EACH] || given[OPTION_NEW] || given[OPTION_WINDOW] || given[OPTION_CUMULATIVE] || given[OPTION_AT];
     options->registers = given[OPTION_REGISTERS];
     options->quiet = given[OPTION_QUIET];
     options->verbose = given[OPTION_VERBOSE];
@@ -275,6 +283,17 @@ static bool settle_report(struct options *options, const struct command *command
         return error_set(error, "--top needs rows to choose from; add %s",
                          command->id == COMMAND_DISTINCT ? "--by" : "--each");
     return true;
+}
+
+/* The zone comes first, since it puts instants on the calendar. */
+static bool settle_times(struct options *options, struct error *error)
+{
+    if (options->request.time_zone && !zone_choose(options->request.time_zone, error))
+        return false;
+    const char *at = options->at_spelling;
+    return !at || when_read(&options->at, text_trim(text_of(at)), when_now(), error) ||
+           error_set(error, "--at takes %s, not '%s'", error->message,
+                     escape_shown(text_of(at)).string);
 }
 
 static bool take_destination(struct options *options, struct error *error)
@@ -336,9 +355,9 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     if (wants_text_only(arguments))
         return STATUS_DONE;
     apply_switches(arguments->given, options);
-    options->each |= command->id == COMMAND_COUNT && options->request.by;
+    options->each |= command->id & (COMMAND_COUNT | COMMAND_COMPARE) && options->request.by;
     if (!check_combinations(arguments, error) || !settle_report(options, command, error) ||
-        !check_operands(arguments, command, error))
+        !settle_times(options, error) || !check_operands(arguments, command, error))
         return STATUS_USAGE;
 
     if (!options->destination && command->id == COMMAND_MERGE)

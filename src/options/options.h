@@ -3,9 +3,20 @@
 #define PFCLI_OPTIONS_OPTIONS_H
 
 #include "base/error.h"
+#include "calendar/when.h"
 #include "codec/format.h"
 #include "record/request.h"
 #include "report/style.h"
+
+enum {
+    WIDTHS_MAX = 32
+};
+
+/* Of --window, in the order given. No two are equal. */
+struct widths {
+    size_t items[WIDTHS_MAX];
+    size_t count;
+};
 
 struct options {
     /* FILE or SKETCH operands, from --files0-from too; "-" alone if there are none. */
@@ -17,6 +28,7 @@ struct options {
     unsigned precision; /* --precision, PRECISION_EXACT, or 0 */
     bool allows_mixed;
     bool replace;
+    bool flatten;
     bool ignore_missing;
 
     struct record_request request;
@@ -31,6 +43,9 @@ struct options {
     bool tells_new;
     bool cumulative;
     size_t window; /* or 0 */
+    struct widths windows;
+    const char *at_spelling; /* --at, or NULL */
+    struct when at;
     bool registers;
 
     bool quiet;

@@ -13,6 +13,31 @@ bool value_count(const char *word, size_t least, size_t most, size_t *count, str
            error_set(error, "a whole number from %zu to %zu", least, most);
 }
 
+static bool add_width(struct widths *widths, size_t width)
+{
+    for (size_t i = 0; i < widths->count; i++)
+        if (widths->items[i] == width)
+            return false;
+    if (width < 1 || width > INT32_MAX || widths->count == WIDTHS_MAX)
+        return false;
+    widths->items[widths->count++] = width;
+    return true;
+}
+
+bool value_widths(const char *word, struct widths *widths, struct error *error)
+{
+    widths->count = 0;
+    size_t width;
+    while ((word = number_read(word, &width)) && add_width(widths, width)) {
+        if (!*word)
+            return true;
+        if (*word++ != ',')
+            break;
+    }
+    return error_set(error, "a whole number from 1 to %d, or up to %d different ones as in 1,7,30",
+                     INT32_MAX, WIDTHS_MAX);
+}
+
 static bool apply_suffix(const char *suffix, size_t *size)
 {
     static const char units[] = "kmgt";

@@ -6,6 +6,8 @@
 
 bool value_count(const char *word, size_t least, size_t most, size_t *count, struct error *error);
 
+bool value_widths(const char *word, struct widths *widths, struct error *error);
+
 /* Bytes, or with K, M, G or T their multiples by 1,024. */
 bool value_size(const char *word, size_t *size, struct error *error);
 

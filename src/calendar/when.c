@@ -1,0 +1,219 @@
+#include <config.h>
+
+#include "calendar/when.h"
+
+#include <assert.h>
+#include <time.h>
+
+#include "calendar/timestamp.h"
+#include "calendar/zone.h"
+
+enum {
+    DIGITS_MAX = 12, /* enough for the year 9999, and too few to overflow as weeks */
+    YEAR_SIZE = sizeof "2026" - 1,
+    WEEK_SIZE = sizeof "2026-W45" - 1,
+    DAY_SIZE = sizeof "2026-11-03" - 1,
+};
+
+static const struct unit {
+    const char *name;
+    int seconds;
+} units[] = {{"min", 60}, {"h", 3600}, {"d", SECONDS_IN_DAY}, {"w", 7 * SECONDS_IN_DAY}};
+
+static const struct date first_monday = {1, 1, .day = 1};
+
+int64_t when_now(void)
+{
+    static struct timespec now;
+    if (!now.tv_sec) {
+        clock_gettime(CLOCK_REALTIME, &now);
+        tzset(); /* localtime_r() need not load the local zone itself */
+    }
+    return now.tv_sec;
+}
+
+/* The periods that are too long to be times. */
+static bool read_long_period(struct text name, struct timestamp *stamp)
+{
+    int64_t ordinal = 0;
+    *stamp = (struct timestamp){
+        .date = {calendar_digits(name.data, YEAR_SIZE), 1, .day = 1},
+        .grain = name.size == YEAR_SIZE ? PERIOD_YEAR : calendar_read_bucket(name, &ordinal),
+    };
+    if (stamp->grain == PERIOD_MONTH)
+        stamp->date.month = calendar_digits(name.data + YEAR_SIZE + 1, 2);
+    if (stamp->grain == PERIOD_WEEK)
+        stamp->date =
+            calendar_from_epoch(calendar_to_epoch(first_monday) + ordinal * 7 * SECONDS_IN_DAY);
+    return stamp->grain != PERIOD_NONE;
+}
+
+static bool read_stamp(struct text text, struct timestamp *stamp)
+{
+    const bool is_read = text.size >= YEAR_SIZE &&
+                         ((text.size <= WEEK_SIZE && read_long_period(text, stamp)) ||
+                          timestamp_read(text, stamp));
+    return is_read && calendar_is_valid(stamp->date);
+}
+
+/* Whether the text is its period's name, but for a space in place of the T. */
+static bool is_name(struct text text, const struct timestamp *stamp)
+{
+    uint8_t name[BUCKET_NAME_MAX];
+    const size_t size = calendar_name_bucket(stamp->date, stamp->grain, name);
+    if (text.size > DAY_SIZE && text.data[DAY_SIZE] == ' ')
+        name[DAY_SIZE] = ' ';
+    return text_equal(text, (struct text){name, size});
+}
+
+static struct date date_in_zone(int64_t moment)
+{
+    const struct date in_utc = calendar_from_epoch(moment);
+    return calendar_is_valid(in_utc) ? calendar_from_epoch(moment + zone_stretch_at(moment).offset)
+                                     : in_utc;
+}
+
+static bool set_instant(struct when *when, int64_t moment)
+{
+    when->moment = moment;
+    when->date = when->clock = date_in_zone(moment);
+    return calendar_is_valid(when->date);
+}
+
+static bool take_number(struct text *rest, int64_t *number)
+{
+    size_t size = 0;
+    for (*number = 0; size < rest->size && size < DIGITS_MAX && is_digit(rest->data[size]); size++)
+        *number = *number * 10 + (rest->data[size] - '0');
+    *rest = text_after(*rest, size);
+    return size > 0;
+}
+
+static bool step_back(struct when *when, int64_t now, int64_t count, const struct unit *unit)
+{
+    const int64_t seconds = count * unit->seconds;
+    if (!set_instant(when, now - seconds))
+        return false;
+    if (unit->seconds >= SECONDS_IN_DAY)
+        when->date = calendar_from_epoch(now + zone_stretch_at(now).offset - seconds);
+    return calendar_is_valid(when->date);
+}
+
+/* Takes what follows "now". */
+static bool read_from_now(struct when *when, struct text rest, int64_t now, struct error *error)
+{
+    when->is_from_now = true;
+    if (rest.size == 0)
+        return set_instant(when, now);
+    const bool is_back = rest.data[0] == '-';
+    int64_t count;
+    rest = text_after(rest, 1);
+    if (is_back && take_number(&rest, &count)) {
+        for (const struct unit *unit = units; unit < units + COUNT_OF(units); unit++)
+            if (text_equal(rest, text_of(unit->name)))
+                return step_back(when, now, count, unit) ||
+                       error_set(error, "a time in the years 1 to 9999");
+        if (text_equal_caseless(rest, text_of("m")))
+            return error_set(error, "min for minutes, and d or w in place of months, as in "
+                                    "now-90min or now-30d");
+    }
+    return error_set(error, "now less some min, h, d or w, as in now-36h or now-7d");
+}
+
+bool when_mentions_now(struct text text)
+{
+    return text.size >= 3 && memcmp(text.data, "now", 3) == 0 &&
+           (text.size == 3 || (text.size > 4 && (text.data[3] == '-' || text.data[3] == '+') &&
+                               is_digit(text.data[4])));
+}
+
+static bool has_fraction(struct text text, const struct timestamp *stamp)
+{
+    for (size_t i = stamp->fine_starts[FINE_FRACTION]; i < stamp->fine_end; i++)
+        if (text.data[i] > '0' && text.data[i] <= '9')
+            return true;
+    return false;
+}
+
+static bool read_fixed(struct when *when, struct text text)
+{
+    if (text.size && text.data[0] == '@') {
+        int64_t moment;
+        text = text_after(text, 1);
+        return take_number(&text, &moment) && text.size == 0 && set_instant(when, moment);
+    }
+    struct timestamp stamp;
+    if (!read_stamp(text, &stamp) || stamp.is_epoch)
+        return false;
+    if (stamp.has_offset) {
+        when->has_fraction = has_fraction(text, &stamp);
+        return set_instant(when, timestamp_moment(&stamp));
+    }
+    *when = (struct when){stamp.grain, .date = stamp.date};
+    return is_name(text, &stamp);
+}
+
+bool when_read(struct when *when, struct text text, int64_t now, struct error *error)
+{
+    *when = (struct when){0};
+    if (when_mentions_now(text))
+        return read_from_now(when, text_after(text, 3), now, error);
+    return read_fixed(when, text) ||
+           error_set(error, "a date or period such as 2026-11-03, 2026-11-03T14:05 or 2026-W45, "
+                            "or an instant such as now-7d, @1793714709 or 2026-11-03T14:05Z");
+}
+
+/* Numbers the periods of one length in their order. */
+static int64_t rank(struct date date, enum period period)
+{
+    const int64_t month = date.year * 12 + date.month;
+    const int64_t day = month * 32 + date.day;
+    switch (period) {
+    case PERIOD_YEAR:
+        return date.year;
+    case PERIOD_MONTH:
+        return month;
+    case PERIOD_WEEK:
+        return (calendar_to_epoch(date) - calendar_to_epoch(first_monday)) / SECONDS_IN_DAY / 7;
+    case PERIOD_DAY:
+        return day;
+    case PERIOD_HOUR:
+        return day * 24 + date.hour;
+    default:
+        assert(period == PERIOD_MINUTE || period == PERIOD_SECOND);
+        return ((day * 24 + date.hour) * 60 + date.minute) * 60 +
+               (period == PERIOD_SECOND ? date.second : 0);
+    }
+}
+
+static int64_t lead_over(const struct when *when, const struct timestamp *stamp)
+{
+    if (when->period)
+        return rank(stamp->date, when->period) - rank(when->date, when->period);
+    if (stamp->has_offset)
+        return timestamp_moment(stamp) - when->moment;
+    return rank(stamp->date, stamp->grain) -
+           rank(stamp->grain == PERIOD_SECOND ? when->clock : when->date, stamp->grain);
+}
+
+bool when_compare(const struct when *when, struct text value, int *order)
+{
+    struct timestamp stamp;
+    if (!read_stamp(value, &stamp))
+        return false;
+    if (when->period && stamp.has_offset && zone_is_chosen())
+        stamp.date = date_in_zone(timestamp_moment(&stamp));
+    if (!stamp.date.year)
+        return false;
+    const int64_t lead = lead_over(when, &stamp);
+    *order = (lead > 0) - (lead < 0);
+    return true;
+}
+
+bool when_is_in(const struct when *when, struct text value)
+{
+    assert(when->period == PERIOD_NONE);
+    struct timestamp stamp;
+    return read_stamp(value, &stamp) && !stamp.has_offset && stamp.grain > PERIOD_SECOND &&
+           lead_over(when, &stamp) == 0;
+}
