@@ -24,18 +24,21 @@ bool file_stream_feed(struct file_stream *file, struct error *error)
 {
     struct buffer *block = file->block;
     const struct text unread = file->stream.cursor.rest;
-    if (unread.size && unread.data != block->data)
-        memmove(block->data, unread.data, unread.size);
-    block->size = unread.size;
+    if (!file->keeps_bytes) {
+        if (unread.size && unread.data != block->data)
+            memmove(block->data, unread.data, unread.size);
+        block->size = unread.size;
+    }
+    const size_t decoded = block->size - unread.size;
     /* The stream searches a long line from its start, so the line must grow geometrically. */
-    const size_t wanted = unread.size + (unread.size / 2 > READ_SIZE ? unread.size / 2 : READ_SIZE);
+    const size_t wanted = block->size + (unread.size / 2 > READ_SIZE ? unread.size / 2 : READ_SIZE);
     if (!fill(file, wanted)) {
         const int cause = errno;
         error_system(error, file->name, "read");
         errno = cause;
         return false;
     }
-    file->stream.cursor.rest = buffer_text(block);
+    file->stream.cursor.rest = text_after(buffer_text(block), decoded);
     file->stream.at_end = block->size < wanted;
     return true;
 }
@@ -120,6 +123,26 @@ bool file_stream_visit_all(struct file_stream *file, struct source_visitor *visi
         case STREAM_END:
             return any || error_file(error, file->name, "empty: it holds no sketch");
         case STREAM_INVALID:
+            return error_file(error, file->name, "%s", error->message);
+        }
+    }
+}
+
+bool file_stream_decode(struct file_stream *file,
+                        bool (*take)(void *context, struct stream *stream, struct stream_item *item,
+                                     struct error *error),
+                        void *context, struct error *error)
+{
+    for (;;) {
+        struct stream_item item;
+        const enum stream_step step = stream_find(&file->stream, &item, error);
+        if (step == STREAM_END)
+            return true;
+        if (step == STREAM_HUNGRY) {
+            if (!file_stream_feed(file, error))
+                return false;
+        } else if (step == STREAM_INVALID || !take(context, &file->stream, &item, error)) {
+            file->is_invalid = true;
             return error_file(error, file->name, "%s", error->message);
         }
     }

@@ -17,7 +17,17 @@ struct file_stream {
     /* If not 0, only the part from the stream's offset to this one is read, and the file's position
        is left alone. */
     uint64_t end;
+
+    bool keeps_bytes; /* the block gathers the whole file */
+    bool is_invalid;  /* a failure was one of decoding, not of reading */
 };
+
+/* Calls `take` at each sketch, which must pass it to stream_merge(). A failure of `take`, like one
+   of decoding, gets the file's name in front and sets is_invalid. */
+bool file_stream_decode(struct file_stream *file,
+                        bool (*take)(void *context, struct stream *stream, struct stream_item *item,
+                                     struct error *error),
+                        void *context, struct error *error);
 
 /* Gives the stream more bytes, or tells it that there are none. Fails with errno set. */
 bool file_stream_feed(struct file_stream *file, struct error *error);
