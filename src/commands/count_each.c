@@ -202,7 +202,6 @@ static bool report_rows(struct listing *listing, struct error *error)
         .rows = listing->rows,
         .row_count = listing->row_count,
         .key_columns = listing->keys.columns,
-        .key_names = listing->options->request.by,
     };
     if (listing->options->tells_new)
         newcomers_extend(&listing->newcomers, &table);

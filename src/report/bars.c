@@ -6,6 +6,7 @@
 
 #include "report/numbers.h"
 #include "terminal/glyph.h"
+#include "terminal/output.h"
 #include "terminal/width.h"
 
 enum {
@@ -33,6 +34,14 @@ static size_t measure_numbers(struct bars *bars)
     return total;
 }
 
+static size_t count_digits(size_t number)
+{
+    size_t digits = 0;
+    for (; number; number /= 10)
+        digits++;
+    return digits;
+}
+
 struct bars bars_plan(const struct table *table)
 {
     const struct row *rows = table->rows;
@@ -43,12 +52,15 @@ struct bars bars_plan(const struct table *table)
             bars.label_width = width;
         if (bars.largest < rows[i].estimate.count)
             bars.largest = rows[i].estimate.count;
+        if (bars.window_digits < count_digits(table_row_width(table, i)))
+            bars.window_digits = count_digits(table_row_width(table, i));
     }
 
     /* Numbers are never cut. Labels may have two thirds of what they leave. */
     const size_t columns = width_of_output();
     const size_t width = columns < NARROWEST ? NARROWEST : min_size(columns, WIDEST);
-    const size_t taken = measure_numbers(&bars) + (bars.label_width ? GAP : 0);
+    const size_t taken = measure_numbers(&bars) + (bars.label_width ? GAP : 0) +
+                         (bars.window_digits ? bars.window_digits + GAP : 0);
     const size_t room = width > taken + 6 ? width - taken : 6;
     bars.label_width = min_size(bars.label_width, room * 2 / 3);
     bars.bar_width = room - bars.label_width;
@@ -122,6 +134,12 @@ void bars_append_row(struct buffer *out, const struct bars *bars, size_t index)
     const struct row *row = &bars->table->rows[index];
     if (bars->label_width)
         append_label(out, bars, row->label);
+    const size_t window = table_row_width(bars->table, index);
+    if (window) {
+        append_repeated(out, " ", bars->window_digits - count_digits(window));
+        output_append_number(out, window);
+        append_repeated(out, " ", GAP);
+    }
     append_numbers(out, bars, index);
     if (row->estimate.count) {
         append_repeated(out, " ", GAP);

@@ -10,6 +10,7 @@ struct bars {
     const struct table *table;
     bool unicode;
     size_t label_width;
+    size_t window_digits; /* 0 unless there are several widths of windows */
     size_t number_widths[1 + EXTRA_COLUMNS_MAX];
     size_t bar_width;
     uint64_t largest;

@@ -19,6 +19,9 @@ struct extra_column {
     const char *name;       /* needs no escaping in any style */
     const uint64_t *values; /* by row */
     const double *shares;   /* by row, from 0 to 1, in place of values; or NULL */
+
+    /* By row, in place of values, for the styles that show intervals; or NULL. */
+    const struct estimate *estimates;
 };
 
 /* A style gets all rows at once, so that it can print a header or measure its columns first. */
@@ -30,9 +33,24 @@ struct table {
     size_t extra_count;
     bool marks_estimates;  /* with a ~, in the styles that have no other way to tell */
     size_t key_columns;    /* in each label; 0 unless the labels are keys */
-    const char *key_names; /* the list that --by was given, or NULL */
+    struct text key_names; /* spelled as a key is; a column with no name is empty or left off */
     const char *metric;    /* report_table() fills it in from the settings */
+
+    /* If there are several widths of windows, each label has a row for each, in this order. */
+    const size_t *widths;
+    size_t width_count;
 };
+
+static inline size_t table_rows_per_label(const struct table *table)
+{
+    return table->width_count ? table->width_count : 1;
+}
+
+/* The width that tells a row from the others of its label, or 0 if there are no others. */
+static inline size_t table_row_width(const struct table *table, size_t row)
+{
+    return table->width_count > 1 ? table->widths[row % table->width_count] : 0;
+}
 
 enum {
     COMPARISON_PARTS = 8

@@ -9,23 +9,23 @@
 #include "record/field_list.h"
 #include "terminal/output.h"
 
-/* Numbers and ranges leave their columns without a name. */
-static void take_names(struct headings *headings, struct text list)
+void headings_spell_list(struct buffer *names, struct text list, size_t columns)
 {
     struct buffer name = {0};
-    for (size_t column = 0; list.size && column < headings->count;) {
+    for (size_t column = 0; list.size && column < columns;) {
         struct text spelling;
         field_list_split(&list, ',', &spelling);
         const struct text modifiers = text_trim(field_list_name(spelling, &name));
         struct range range;
-        if (field_list_range(buffer_text(&name), &range)) {
-            column += min_size(range.last - range.first + 1, headings->count);
-            continue;
+        if (!field_list_range(buffer_text(&name), &range)) {
+            range = (struct range){1, 1};
+            if (modifiers.size)
+                buffer_push(&name, ':');
+            buffer_append(&name, modifiers);
+            escape_append(names, buffer_text(&name));
         }
-        if (modifiers.size)
-            buffer_push(&name, ':');
-        buffer_append(&name, modifiers);
-        escape_append(&headings->names[column++], buffer_text(&name));
+        for (size_t i = range.first; i <= range.last && column < columns; i++, column++)
+            buffer_push(names, '\t');
     }
     buffer_free(&name);
 }
@@ -46,18 +46,24 @@ struct headings headings_make(const struct table *table, heading_adapter *adapt)
     };
     if (table->key_columns == 0 && table->label_name)
         buffer_append(&headings.names[headings.count++], text_of(table->label_name));
-    else if (table->key_names)
-        take_names(&headings, text_of(table->key_names));
+    struct text names = table->key_names;
+    for (size_t column = 0; column < table->key_columns && names.size; column++) {
+        struct text name;
+        text_split(&names, '\t', &name);
+        buffer_append(&headings.names[column], name);
+    }
 
     for (size_t column = 0; column < headings.count; column++) {
         struct buffer *name = &headings.names[column];
         if (name->size)
             adapt(name, table);
+        if (table->width_count > 1 && text_equal(buffer_text(name), text_of("window")))
+            buffer_append(name, text_of("_key"));
         if (name->size == 0) {
             buffer_append(name, text_of("key"));
             output_append_number(name, column + 1);
         }
-        while (table->key_names && repeats_earlier(&headings, column)) {
+        while (table->key_names.size && repeats_earlier(&headings, column)) {
             buffer_push(name, '_');
             output_append_number(name, column + 1);
         }

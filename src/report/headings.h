@@ -10,11 +10,14 @@ struct headings {
     size_t count;         /* 0 for a total */
 };
 
-/* Rewrites a name from --by to suit a style. Emptying it asks for the column's default name. */
+/* Rewrites a name to suit a style. Emptying it asks for the column's default name. */
 typedef void heading_adapter(struct buffer *name, const struct table *table);
 
-/* A key column that --by does not name is key1, key2 and so on, by its place in the key. */
+/* A key column with no name is key1, key2 and so on, by its place in the key. */
 struct headings headings_make(const struct table *table, heading_adapter *adapt);
 void headings_free(struct headings *headings);
+
+/* Makes a table's key_names of the list that --by was given. Numbers and ranges name nothing. */
+void headings_spell_list(struct buffer *names, struct text list, size_t columns);
 
 #endif

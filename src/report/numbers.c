@@ -8,14 +8,16 @@
 
 void numbers_append_plain(struct buffer *out, const struct table *table, size_t row, size_t column)
 {
-    if (column && table->extras[column - 1].shares) {
+    const struct extra_column *extra = column ? &table->extras[column - 1] : NULL;
+    if (!extra) {
+        output_append_number(out, table->rows[row].estimate.count);
+    } else if (extra->shares) {
         char share[sizeof "0.000000"];
-        snprintf(share, sizeof share, "%.6f", table->extras[column - 1].shares[row]);
+        snprintf(share, sizeof share, "%.6f", extra->shares[row]);
         buffer_append(out, text_of(share));
-        return;
+    } else {
+        output_append_number(out, extra->values ? extra->values[row] : extra->estimates[row].count);
     }
-    const struct estimate *estimate = &table->rows[row].estimate;
-    output_append_number(out, column ? table->extras[column - 1].values[row] : estimate->count);
 }
 
 void numbers_append(struct buffer *out, const struct table *table, size_t row, size_t column)

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "hll/estimate.h"
 #include "report/group_rows.h"
+#include "report/headings.h"
 #include "report/top.h"
 #include "terminal/output.h"
 
@@ -30,12 +31,14 @@ static int compare_labels(const void *a, const void *b)
 static bool check_unique(const struct report_style *style, const struct table *table,
                          struct error *error)
 {
-    struct text *labels = memory_zeroed(table->row_count + 1, sizeof *labels);
-    for (size_t i = 0; i < table->row_count; i++)
-        labels[i] = table->rows[i].label;
-    qsort(labels, table->row_count, sizeof *labels, compare_labels);
+    const size_t step = table_rows_per_label(table);
+    const size_t count = table->row_count / step;
+    struct text *labels = memory_zeroed(count + 1, sizeof *labels);
+    for (size_t i = 0; i < count; i++)
+        labels[i] = table->rows[i * step].label;
+    qsort(labels, count, sizeof *labels, compare_labels);
     bool is_unique = true;
-    for (size_t i = 1; i < table->row_count && is_unique; i++)
+    for (size_t i = 1; i < count && is_unique; i++)
         if (text_equal(labels[i - 1], labels[i]))
             is_unique = error_set(error, "%.*s: named twice, but --report=%s cannot repeat a row",
                                   (int)min_size(labels[i].size, sizeof error->message / 2),
@@ -85,11 +88,14 @@ bool report_total(const struct report_settings *settings, struct estimate estima
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
                    size_t key_columns, const char *key_names, unsigned threads, struct error *error)
 {
-    struct table table = {"key", .key_columns = key_columns, .key_names = key_names};
+    struct buffer names = {0};
+    headings_spell_list(&names, text_of(key_names), key_columns);
+    struct table table = {"key", .key_columns = key_columns, .key_names = buffer_text(&names)};
     struct row *rows = group_rows(groups, settings->top, threads, &table.row_count);
     table.rows = rows;
     const bool reported = report_table(settings, &table, error);
     free(rows);
+    buffer_free(&names);
     return reported;
 }
 

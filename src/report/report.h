@@ -11,15 +11,15 @@
 bool report_total(const struct report_settings *settings, struct estimate estimate,
                   struct error *error);
 
-/* Under --top, this prints only the largest rows. */
+/* Under --top, this prints only the largest rows, which go by the first of several widths. */
 bool report_table(const struct report_settings *settings, const struct table *table,
                   struct error *error);
 
 bool report_overlap(const struct report_settings *settings, const struct overlap *overlap,
                     struct error *error);
 
-/* A row for each group, in byte order of keys. The key's columns and names are as in struct
-   table. `threads` is -j, or 0. */
+/* A row for each group, in byte order of keys. `key_names` is the list that --by was given.
+   `threads` is -j, or 0. */
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
                    size_t key_columns, const char *key_names, unsigned threads,
                    struct error *error);

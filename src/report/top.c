@@ -44,30 +44,42 @@ struct row *top_rows(struct top *top)
     return rows;
 }
 
+/* Copies the chosen runs of `step` items from an array that has one for each row, or is NULL. */
+static void *gather(const struct top *top, size_t step, const void *items, size_t item_size)
+{
+    if (!items)
+        return NULL;
+    const size_t size = step * item_size;
+    uint8_t *chosen = memory_zeroed(top->count + 1, size);
+    for (size_t i = 0; i < top->count; i++)
+        memcpy(chosen + i * size, (const uint8_t *)items + top->entries[i].position * size, size);
+    return chosen;
+}
+
 void top_table_make(struct top_table *result, const struct table *whole, size_t wanted)
 {
+    const size_t step = table_rows_per_label(whole);
     struct top top = {.wanted = wanted};
-    for (size_t i = 0; i < whole->row_count; i++)
-        top_offer(&top, &(struct top_entry){whole->rows[i], i});
-    *result = (struct top_table){*whole, .rows = top_rows(&top)};
+    for (size_t i = 0; i < whole->row_count / step; i++)
+        top_offer(&top, &(struct top_entry){whole->rows[i * step], i});
+    settle(&top);
+    *result =
+        (struct top_table){*whole, .rows = gather(&top, step, whole->rows, sizeof(struct row))};
     result->table.rows = result->rows;
-    result->table.row_count = top.count;
+    result->table.row_count = top.count * step;
     result->table.extras = result->extras;
 
-    result->values = memory_zeroed(whole->extra_count * top.count + 1, sizeof *result->values);
-    result->shares = memory_zeroed(whole->extra_count * top.count + 1, sizeof *result->shares);
-    for (size_t column = 0; column < whole->extra_count; column++) {
-        const struct extra_column *extra = &whole->extras[column];
-        uint64_t *values = result->values + column * top.count;
-        double *shares = result->shares + column * top.count;
-        for (size_t i = 0; i < top.count; i++) {
-            if (extra->shares)
-                shares[i] = extra->shares[top.entries[i].position];
-            else
-                values[i] = extra->values[top.entries[i].position];
-        }
-        result->extras[column] =
-            (struct extra_column){extra->name, values, extra->shares ? shares : NULL};
+    for (size_t i = 0; i < whole->extra_count; i++) {
+        const struct extra_column *from = &whole->extras[i];
+        struct extra_column *to = &result->extras[i];
+        void **numbers = &result->numbers[i];
+        to->name = from->name;
+        if (from->estimates)
+            to->estimates = *numbers = gather(&top, step, from->estimates, sizeof *to->estimates);
+        else if (from->shares)
+            to->shares = *numbers = gather(&top, step, from->shares, sizeof *to->shares);
+        else
+            to->values = *numbers = gather(&top, step, from->values, sizeof *to->values);
     }
     free(top.entries);
 }
@@ -75,6 +87,6 @@ void top_table_make(struct top_table *result, const struct table *whole, size_t 
 void top_table_free(struct top_table *result)
 {
     free(result->rows);
-    free(result->values);
-    free(result->shares);
+    for (size_t i = 0; i < result->table.extra_count; i++)
+        free(result->numbers[i]);
 }

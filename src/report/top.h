@@ -30,8 +30,7 @@ struct top_table {
     struct table table;
     struct row *rows;
     struct extra_column extras[EXTRA_COLUMNS_MAX];
-    uint64_t *values;
-    double *shares;
+    void *numbers[EXTRA_COLUMNS_MAX]; /* that the extras point to */
 };
 
 void top_table_make(struct top_table *result, const struct table *whole, size_t wanted);

@@ -74,7 +74,7 @@ static void append_header(struct buffer *out, const struct table *table,
 {
     for (size_t i = 0; i < headings->count; i++)
         append_text_cell(out, buffer_text(&headings->names[i]));
-    buffer_append(out, text_of("estimate"));
+    buffer_append(out, text_of(table->width_count > 1 ? "window,estimate" : "estimate"));
     for (size_t i = 0; i < table->extra_count; i++) {
         buffer_push(out, ',');
         buffer_append(out, text_of(table->extras[i].name));
@@ -92,6 +92,10 @@ static void append_table(struct buffer *out, const struct table *table)
             struct text cell;
             text_split(&label, '\t', &cell);
             append_text_cell(out, cell);
+        }
+        if (table_row_width(table, i)) {
+            output_append_number(out, table_row_width(table, i));
+            buffer_push(out, ',');
         }
         for (size_t column = 0; column <= table->extra_count; column++) {
             if (column)

@@ -1,6 +1,8 @@
 /* --report=json: one object on each line. */
 #include <config.h>
 
+#include <stdio.h>
+
 #include "report/json_writer.h"
 #include "report/numbers.h"
 #include "report/style.h"
@@ -31,6 +33,23 @@ static void add_keys(struct json *json, struct text key, size_t columns)
     buffer_push(out, ']');
 }
 
+static void add_bound(struct json *json, const char *name, const char *side, uint64_t bound)
+{
+    char member[64];
+    snprintf(member, sizeof member, "%s_%s", name, side);
+    json_number(json, member, bound);
+}
+
+static void add_extra(struct json *json, const struct table *table, size_t row, size_t index)
+{
+    const struct extra_column *extra = &table->extras[index];
+    numbers_append_plain(json_member(json, extra->name), table, row, index + 1);
+    if (extra->estimates) {
+        add_bound(json, extra->name, "low", extra->estimates[row].low);
+        add_bound(json, extra->name, "high", extra->estimates[row].high);
+    }
+}
+
 static void append_table(struct buffer *out, const struct table *table)
 {
     for (size_t i = 0; i < table->row_count; i++) {
@@ -40,10 +59,11 @@ static void append_table(struct buffer *out, const struct table *table)
             json_string(&json, table->label_name, row->label);
         if (table->key_columns)
             add_keys(&json, row->label, table->key_columns);
+        if (table_row_width(table, i))
+            json_number(&json, "window", table_row_width(table, i));
         add_estimate(&json, row->estimate);
         for (size_t extra = 0; extra < table->extra_count; extra++)
-            numbers_append_plain(json_member(&json, table->extras[extra].name), table, i,
-                                 extra + 1);
+            add_extra(&json, table, i, extra);
         json_end(&json);
         output_drain_if_long(out);
     }

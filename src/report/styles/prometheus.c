@@ -66,7 +66,8 @@ static void append_declaration(struct buffer *out, const char *metric, const cha
 }
 
 /* A column has no control characters, so it is quoted just as in JSON. */
-static void append_labels(struct buffer *out, const struct headings *headings, struct text label)
+static void append_labels(struct buffer *out, const struct headings *headings, struct text label,
+                          size_t width)
 {
     for (size_t column = 0; column < headings->count; column++) {
         struct text value;
@@ -76,7 +77,13 @@ static void append_labels(struct buffer *out, const struct headings *headings, s
         buffer_push(out, '=');
         json_append_quoted(out, value);
     }
-    buffer_append(out, text_of(headings->count ? "} " : " "));
+    if (width) {
+        buffer_push(out, headings->count ? ',' : '{');
+        buffer_append(out, text_of("window=\""));
+        output_append_number(out, width);
+        buffer_push(out, '"');
+    }
+    buffer_append(out, text_of(headings->count || width ? "} " : " "));
 }
 
 static void append_table(struct buffer *out, const struct table *table)
@@ -87,7 +94,7 @@ static void append_table(struct buffer *out, const struct table *table)
         append_declaration(out, table->metric, suffix);
         for (size_t i = 0; i < table->row_count; i++) {
             append_name(out, table->metric, suffix);
-            append_labels(out, &headings, table->rows[i].label);
+            append_labels(out, &headings, table->rows[i].label, table_row_width(table, i));
             numbers_append_plain(out, table, i, column);
             buffer_push(out, '\n');
             output_drain_if_long(out);

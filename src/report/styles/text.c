@@ -7,25 +7,30 @@
 #include "report/style.h"
 #include "terminal/output.h"
 
-static void append_row(struct buffer *out, const struct table *table, size_t index)
+/* The rows of one label share a line. */
+static void append_line(struct buffer *out, const struct table *table, size_t index, size_t rows)
 {
     const struct row *row = &table->rows[index];
     if (row->label.size) {
         buffer_append(out, row->label);
         buffer_push(out, '\t');
     }
-    for (size_t column = 0; column <= table->extra_count; column++) {
-        numbers_append(out, table, index, column);
-        buffer_push(out, column < table->extra_count ? '\t' : '\n');
+    for (size_t i = index; i < index + rows; i++) {
+        for (size_t column = 0; column <= table->extra_count; column++) {
+            numbers_append(out, table, i, column);
+            buffer_push(out, '\t');
+        }
     }
+    out->data[out->size - 1] = '\n';
 }
 
 static void append_table(struct buffer *out, const struct table *table)
 {
-    for (size_t i = 0; i < table->row_count; i++) {
+    const size_t step = table_rows_per_label(table);
+    for (size_t i = 0; i < table->row_count; i += step) {
         if (i + PREFETCH_DISTANCE < table->row_count)
             __builtin_prefetch(table->rows[i + PREFETCH_DISTANCE].label.data);
-        append_row(out, table, i);
+        append_line(out, table, i, step);
         output_drain_if_long(out);
     }
 }
