@@ -84,6 +84,17 @@ bool unescape_append(struct buffer *out, struct text escaped)
     return true;
 }
 
+void percent_decode_append(struct buffer *out, struct text text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        const bool has_pair = text.data[i] == '%' && i + 2 < text.size;
+        const int high = has_pair ? hex_value(text.data[i + 1]) : -1;
+        const int low = high >= 0 ? hex_value(text.data[i + 2]) : -1;
+        buffer_push(out, low >= 0 ? (uint8_t)(high * 16 + low) : text.data[i]);
+        i += low >= 0 ? 2 : 0;
+    }
+}
+
 struct shown escape_shown(struct text raw)
 {
     static const char cut[] = "...";

@@ -84,14 +84,14 @@ static bool read_column(struct stream *stream, struct text column, struct error 
     return true;
 }
 
-/* Finds all of the line up to and with its last TAB. Returns whether the line ends in the text. */
-static bool find_columns(struct text text, struct text *columns)
+/* Finds all of the line up to and with its last TAB. Returns where the line or the text ends. */
+static size_t find_columns(struct text text, struct text *columns)
 {
     *columns = (struct text){text.data, 0};
     for (;;) {
         const size_t at = columns->size + KERNEL(find_tab_or_lf)(text_after(text, columns->size));
         if (at == text.size || text.data[at] == '\n')
-            return at < text.size;
+            return at;
         columns->size = at + 1;
     }
 }
@@ -155,6 +155,25 @@ static bool starts_binary(const struct cursor *cursor)
     return encoding && encoding->format == FORMAT_REDIS;
 }
 
+/* The names decide where a sketch goes, so they are needed before it is decoded. The line has no
+   end in the first `searched` bytes at the cursor. */
+static void peek_names(struct stream *stream, size_t searched, size_t key_columns)
+{
+    struct text line = stream->cursor.rest;
+    if (searched < line.size && line.data[searched] != '\n' && is_fine(line))
+        searched += KERNEL(find_tab_or_lf)(text_after(line, searched));
+    line.size = searched;
+    const struct schema *names = tag_peek_names(line);
+    if (schema_count(names) < key_columns)
+        names = schema_unnamed(key_columns);
+    if (names == stream->names && key_columns == schema_count(stream->own))
+        return;
+    const size_t outer_count = schema_count(names) - key_columns;
+    stream->names = names;
+    stream->outer = schema_slice(names, 0, outer_count);
+    stream->own = schema_slice(names, outer_count, key_columns);
+}
+
 enum stream_step stream_find(struct stream *stream, struct stream_item *item, struct error *error)
 {
     struct cursor *cursor = &stream->cursor;
@@ -173,14 +192,19 @@ enum stream_step stream_find(struct stream *stream, struct stream_item *item, st
     if (!stream->mid_line && !starts_binary(cursor)) {
         const struct text line = {cursor->rest.data, min_size(cursor->rest.size, STREAM_LOOKAHEAD)};
         struct text columns;
-        if (!find_columns(line, &columns) &&
+        const size_t end = find_columns(line, &columns);
+        if (end == line.size &&
             (!has_ahead(stream, STREAM_LOOKAHEAD) || lacks_fine_end(stream, columns.size)))
             return STREAM_HUNGRY;
         if (!read_key(stream, columns, item, error))
             return STREAM_INVALID;
+        stream->key_size = columns.size;
+        peek_names(stream, end - columns.size, item->key_columns);
+        item->schema = stream->own;
     } else if (!has_ahead(stream, STREAM_SKETCH_ROOM) || lacks_fine_end(stream, 0)) {
         return STREAM_HUNGRY;
     }
+    item->outer = stream->outer;
     stream->mid_line = true;
     return check_prefix(cursor, error) ? STREAM_SKETCH : STREAM_INVALID;
 }
@@ -221,7 +245,9 @@ static bool decode(struct stream *stream, struct stream_item *item, struct decod
     item->format = encoding->format;
     if (encoding->format != FORMAT_REDIS && starts_with_tag(cursor->rest)) {
         item->format = FORMAT_TAGGED;
-        if (!tag_decode(cursor, size_before - cursor->rest.size, &decoding->view, error))
+        const struct tag_front front = {stream->key_size, item->key_columns,
+                                        size_before - cursor->rest.size};
+        if (!tag_decode(cursor, front, &decoding->view, error))
             return false;
     } else if (encoding->format == FORMAT_TAGGED) {
         return cursor_refuse(cursor, 0, error, "the tag is missing");
@@ -287,14 +313,10 @@ static void append_folded(struct buffer *out, enum sketch_format format,
 
 void stream_append_bare(struct buffer *out, enum sketch_format format, const struct sketch *sketch)
 {
-    if (format == FORMAT_ASCII || format == FORMAT_REDIS) {
+    if (format == FORMAT_ASCII || format == FORMAT_REDIS)
         append_folded(out, format, sketch);
-        return;
-    }
-    const size_t start = out->size;
-    (sketch_precision(sketch) == FIXED_PRECISION ? ascii_append : fine_append)(out, sketch);
-    tag_append(out, start, sketch_is_empty(sketch) ? NULL : sketch_description(sketch).origin);
-    buffer_push(out, '\n');
+    else
+        stream_append_line(out, format, NULL, (struct text){0}, sketch);
 }
 
 bool stream_takes_key(struct text key)
@@ -308,9 +330,10 @@ bool stream_takes_key(struct text key)
     return size <= STREAM_KEY_MAX;
 }
 
-void stream_append_line(struct buffer *out, enum sketch_format format, struct text key,
-                        const struct sketch *sketch)
+void stream_append_line(struct buffer *out, enum sketch_format format, const struct schema *names,
+                        struct text key, const struct sketch *sketch)
 {
+    const size_t line_start = out->size;
     for (bool is_first = true, has_more = key.size; has_more; is_first = false) {
         struct text column;
         has_more = text_split(&key, '\t', &column);
@@ -321,7 +344,13 @@ void stream_append_line(struct buffer *out, enum sketch_format format, struct te
         buffer_append(out, column);
         buffer_push(out, '\t');
     }
-    stream_append_bare(out, format, sketch);
-    if (format == FORMAT_ASCII)
-        buffer_push(out, '\n');
+    if (format == FORMAT_ASCII) {
+        append_folded(out, format, sketch);
+    } else {
+        const size_t start = out->size;
+        (sketch_precision(sketch) == FIXED_PRECISION ? ascii_append : fine_append)(out, sketch);
+        tag_append(out, line_start, start,
+                   sketch_is_empty(sketch) ? NULL : sketch_description(sketch).origin, names);
+    }
+    buffer_push(out, '\n');
 }

@@ -26,11 +26,21 @@ struct stream {
     bool mid_line;
     struct buffer key;
     struct buffer column;
+    size_t key_size; /* of the line's key as it is written, with its last TAB */
+
+    const struct schema *names; /* in the tag that ends the line, or NULL */
+    const struct schema *own;   /* its last columns, as many as the line's key has */
+    const struct schema *outer; /* the others */
 };
 
 struct stream_item {
     struct text key; /* as hll/groups.h spells keys; lasts until the next stream_find() */
     size_t key_columns;
+
+    /* The key's columns, and those that went into the file's name; NULL if there are none. They
+       are found before the sketch is validated, so blame them only once it has been merged. */
+    const struct schema *schema;
+    const struct schema *outer;
 
     /* These are known once the sketch is merged. */
     enum sketch_format format;
@@ -67,8 +77,9 @@ void stream_append_bare(struct buffer *out, enum sketch_format format, const str
 /* Whether the key, as it is written, is within STREAM_KEY_MAX. */
 bool stream_takes_key(struct text key);
 
-/* Appends a line, in any format but `redis`. The key is empty or at most STREAM_KEY_MAX bytes. */
-void stream_append_line(struct buffer *out, enum sketch_format format, struct text key,
-                        const struct sketch *sketch);
+/* Appends a line, in any format but `redis`. The key is empty or at most STREAM_KEY_MAX bytes.
+   The key's columns are the last of `names`, which is NULL for a sketch made under no key. */
+void stream_append_line(struct buffer *out, enum sketch_format format, const struct schema *names,
+                        struct text key, const struct sketch *sketch);
 
 #endif

@@ -8,10 +8,11 @@
 #include <zlib.h>
 #endif
 
-#define TAG_START "#1|"
+#define PLAIN_START "#1|"
+#define NAMED_START "#2|"
 
 enum {
-    START_SIZE = sizeof TAG_START - 1,
+    START_SIZE = sizeof PLAIN_START - 1,
     BAR = '|',
     CHECKSUM_SIZE = 8,
 };
@@ -34,41 +35,83 @@ bool tag_is_within(struct text text)
     return text.size >= 2 && is_digit(text.data[0]) && text.data[1] == BAR;
 }
 
-bool tag_decode(struct cursor *cursor, size_t sketch_size, struct sketch_view *view,
+/* Neighbouring tags nearly always have the same names. */
+static const struct schema *parse_names(struct text spelling)
+{
+    static _Thread_local const struct schema *last;
+    if (!last || !text_equal(last->spelling, spelling))
+        last = spelling.size <= TAG_NAMES_MAX ? schema_parse(spelling) : NULL;
+    return last;
+}
+
+const struct schema *tag_peek_names(struct text line)
+{
+    line.size -= line.size && line.data[line.size - 1] == '\r';
+    if (line.size <= CHECKSUM_SIZE || line.data[line.size - CHECKSUM_SIZE - 1] != BAR)
+        return NULL;
+    line.size -= CHECKSUM_SIZE + 1;
+    const uint8_t *mark = text_find_last(line, TAG_MARK);
+    struct text rest = text_after(line, mark ? (size_t)(mark - line.data) : line.size);
+    if (rest.size < START_SIZE || memcmp(rest.data, NAMED_START, START_SIZE) != 0)
+        return NULL;
+    rest = text_after(rest, START_SIZE);
+    struct text ways;
+    return text_split(&rest, BAR, &ways) ? parse_names(rest) : NULL;
+}
+
+bool tag_decode(struct cursor *cursor, struct tag_front front, struct sketch_view *view,
                 struct error *error)
 {
     struct text room = {cursor->rest.data, min_size(cursor->rest.size, TAG_SIZE_MAX)};
     struct text tag;
     text_split(&room, '\n', &tag);
-    if (tag.size >= START_SIZE && memcmp(tag.data, TAG_START, START_SIZE) != 0)
+    const bool has_names = tag.size >= START_SIZE && memcmp(tag.data, NAMED_START, START_SIZE) == 0;
+    if (tag.size >= START_SIZE && !has_names && memcmp(tag.data, PLAIN_START, START_SIZE) != 0)
         return cursor_refuse(cursor, 1, error,
                              "the tag has an unknown version: it is damaged, or from a later "
                              "pfcli");
     struct text checksum = text_after(tag, min_size(tag.size, START_SIZE));
     struct text ways;
+    struct text names = {0};
     text_split(&checksum, BAR, &ways);
+    if (has_names)
+        text_split(&checksum, BAR, &names);
     if (checksum.size < CHECKSUM_SIZE)
         return cursor_refuse(cursor, tag.size, error, "cut short inside the tag");
 
-    const size_t checked_size = START_SIZE + ways.size + 1;
+    const size_t checked_size = tag.size - checksum.size;
+    const size_t front_size = front.sketch_size + (has_names ? front.key_size : 0);
     uint8_t expected[CHECKSUM_SIZE];
-    spell_checksum((struct text){tag.data - sketch_size, sketch_size + checked_size}, expected);
+    spell_checksum((struct text){tag.data - front_size, front_size + checked_size}, expected);
     if (memcmp(checksum.data, expected, CHECKSUM_SIZE) != 0)
-        return cursor_refuse(cursor, checked_size, error, "wrong checksum: the sketch is damaged");
+        return cursor_refuse(cursor, checked_size, error, "wrong checksum: the sketch is damaged%s",
+                             has_names ? ", or its key was changed; `pfcli merge` with --by or "
+                                         "--flatten changes keys"
+                                       : "");
     if (view->is_empty && ways.size)
         return cursor_refuse(cursor, START_SIZE, error, "the tag of an empty sketch lists ways");
     if (!origin_parse(ways, &view->description.origin))
         return cursor_refuse(cursor, START_SIZE, error, "the tag's ways are malformed");
+    const struct schema *schema = has_names ? parse_names(names) : NULL;
+    if (has_names && (!schema || schema->count < front.key_columns))
+        return cursor_refuse(cursor, START_SIZE + ways.size + 1, error, "the tag's names are %s",
+                             schema ? "fewer than the key's columns" : "malformed");
     cursor_skip(cursor, checked_size + CHECKSUM_SIZE);
     return true;
 }
 
-void tag_append(struct buffer *out, size_t start, const struct origin *origin)
+void tag_append(struct buffer *out, size_t line_start, size_t start, const struct origin *origin,
+                const struct schema *names)
 {
-    buffer_append(out, text_of(TAG_START));
+    const bool has_names = names && names->spelling.size <= TAG_NAMES_MAX;
+    buffer_append(out, text_of(has_names ? NAMED_START : PLAIN_START));
     buffer_append(out, origin_spelling(origin));
     buffer_push(out, BAR);
-    tag_append_checksum(out, start);
+    if (has_names) {
+        buffer_append(out, names->spelling);
+        buffer_push(out, BAR);
+    }
+    tag_append_checksum(out, has_names ? line_start : start);
 }
 
 void tag_append_checksum(struct buffer *out, size_t start)

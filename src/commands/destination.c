@@ -45,6 +45,22 @@ bool destination_accepts(struct destination *destination, size_t key_columns, st
     return slots == 0 || template_check(name, error);
 }
 
+bool destination_name_keys(struct destination *destination, const struct schema *schema,
+                           struct error *error)
+{
+    const struct schema *slots = template_schema(destination->name);
+    const size_t outer_count = schema_count(slots);
+    if (!schema)
+        return true;
+    const struct schema *outer;
+    if (!schema_name_slots(slots, schema_slice(schema, 0, outer_count), (struct text){0}, &outer,
+                           error))
+        return error_file(error, destination->name, "%s", error->message);
+    destination->rule.schema =
+        schema_concat(outer, schema_slice(schema, outer_count, schema->count - outer_count));
+    return true;
+}
+
 bool destination_check(const struct destination *destination, const struct origin *origin,
                        unsigned *precision, struct error *error)
 {
@@ -84,7 +100,8 @@ static bool print_groups(const struct save *save, const struct groups *all,
         if (save->rule.format == FORMAT_REDIS)
             stream_append_bare(&out, save->rule.format, &group->sketch);
         else
-            stream_append_line(&out, save->rule.format, group_key(group), &group->sketch);
+            stream_append_line(&out, save->rule.format, count ? save->rule.schema : NULL,
+                               group_key(group), &group->sketch);
         output_drain_if_long(&out);
     }
     output_drain(&out);

@@ -35,6 +35,11 @@ bool destination_is_stdout(const struct destination *destination);
    one of usage. If so, checks and saves are from now on for such keys. */
 bool destination_accepts(struct destination *destination, size_t key_columns, struct error *error);
 
+/* Gives the keys of later checks and saves their names. Their number has been accepted. Fails, as
+   an error of usage, if a {NAME} stands for a column that has another name. */
+bool destination_name_keys(struct destination *destination, const struct schema *schema,
+                           struct error *error);
+
 /* To be called before any input is read: fails if a save of such elements is bound to. Gives the
    precision that is worth reading them at. Changes nothing. */
 bool destination_check(const struct destination *destination, const struct origin *origin,

@@ -11,24 +11,60 @@
 #include "hash/murmur.h"
 
 enum {
-    SLOT_SIZE = sizeof TEMPLATE_SLOT - 1,
     COLUMN_MAX = 200,
     HASH_SUFFIX_SIZE = sizeof "~0123456789abcdef" - 1,
 };
 
+/* Bytes beyond ASCII count as letters. */
+static bool fits_name(uint8_t byte, bool is_first)
+{
+    const uint8_t lower = to_lower(byte);
+    return (lower >= 'a' && lower <= 'z') || byte == '_' || byte >= 0x80 ||
+           (!is_first && (is_digit(byte) || byte == '.' || byte == ':' || byte == '-'));
+}
+
+bool template_next(struct text *rest, struct template_piece *piece)
+{
+    struct text tail = *rest;
+    for (struct text plain; text_split(&tail, '{', &plain);) {
+        size_t size = 0;
+        while (size < tail.size && fits_name(tail.data[size], size == 0))
+            size++;
+        if (size < tail.size && tail.data[size] == '}') {
+            *piece = (struct template_piece){{rest->data, rest->size - tail.size - 1},
+                                             {tail.data, size}};
+            *rest = text_after(tail, size + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
 size_t template_slots(const char *template)
 {
     size_t count = 0;
-    for (const char *at = template; (at = strstr(at, TEMPLATE_SLOT)); at += SLOT_SIZE)
+    struct text rest = text_of(template);
+    for (struct template_piece piece; template_next(&rest, &piece);)
         count++;
     return count;
 }
 
+const struct schema *template_schema(const char *template)
+{
+    const struct schema *schema = NULL;
+    struct text rest = text_of(template);
+    for (struct template_piece piece; template_next(&rest, &piece);)
+        schema = schema_concat(schema, schema_make(&(struct schema_column){.name = piece.name}, 1));
+    return schema;
+}
+
 bool template_check(const char *template, struct error *error)
 {
-    const char *slot = strstr(template, TEMPLATE_SLOT);
-    for (const char *next; slot && (next = strstr(slot + SLOT_SIZE, TEMPLATE_SLOT)); slot = next)
-        if (slot + strcspn(slot, "/~") > next)
+    struct text rest = text_of(template);
+    struct template_piece piece;
+    template_next(&rest, &piece);
+    while (template_next(&rest, &piece))
+        if (!text_count(piece.before, '/') && !text_count(piece.before, '~'))
             return error_file(error, template,
                               "put / or ~ between one {} and the next, so that keys stay apart");
     return !path_names_folder(template) ||
@@ -65,15 +101,16 @@ static void append_column(struct buffer *name, struct text raw, size_t limit)
 static void expand(struct buffer *name, const char *template, struct text key, size_t limit)
 {
     struct buffer raw = {0};
-    for (const char *slot; (slot = strstr(template, TEMPLATE_SLOT)); template = slot + SLOT_SIZE) {
+    struct text rest = text_of(template);
+    for (struct template_piece piece; template_next(&rest, &piece);) {
         struct text column;
         text_split(&key, '\t', &column);
         raw.size = 0;
         unescape_append(&raw, column);
-        buffer_append(name, (struct text){(const uint8_t *)template, (size_t)(slot - template)});
+        buffer_append(name, piece.before);
         append_column(name, buffer_text(&raw), limit);
     }
-    buffer_append(name, text_of(template));
+    buffer_append(name, rest);
     buffer_free(&raw);
 }
 
@@ -118,41 +155,29 @@ static bool is_cut(struct text spelled)
 /* Appends the column that is spelled so, if any is. */
 static bool read_column(struct text spelled, struct buffer *key)
 {
-    uint8_t raw[COLUMN_MAX];
-    size_t size = 0;
-    for (size_t i = 0; i < spelled.size; i++) {
-        const bool has_pair = spelled.data[i] == '%' && i + 2 < spelled.size;
-        const int high = has_pair ? hex_value(spelled.data[i + 1]) : -1;
-        const int low = high >= 0 ? hex_value(spelled.data[i + 2]) : -1;
-        raw[size++] = low >= 0 ? (uint8_t)(high * 16 + low) : spelled.data[i];
-        i += low >= 0 ? 2 : 0;
-    }
+    struct buffer raw = {0};
     struct buffer again = {0};
-    append_column(&again, (struct text){raw, size}, COLUMN_MAX);
+    percent_decode_append(&raw, spelled);
+    append_column(&again, buffer_text(&raw), COLUMN_MAX);
     const bool is_column = text_equal(buffer_text(&again), spelled) || is_cut(spelled);
-    buffer_free(&again);
     if (key->size)
         buffer_push(key, '\t');
-    escape_append(key, (struct text){raw, size});
+    escape_append(key, buffer_text(&raw));
+    buffer_free(&again);
+    buffer_free(&raw);
     return is_column;
 }
 
-static bool starts_with_slot(struct text pattern)
-{
-    return pattern.size >= SLOT_SIZE && memcmp(pattern.data, TEMPLATE_SLOT, SLOT_SIZE) == 0;
-}
-
-/* Each call takes one {} from the pattern. */
+/* Each call takes one slot from the pattern. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
 bool template_match(struct text pattern, struct text name, struct buffer *key)
 {
-    while (!starts_with_slot(pattern)) {
-        if (pattern.size == 0 || name.size == 0 || pattern.data[0] != name.data[0])
-            return pattern.size == 0 && name.size == 0;
-        pattern = text_after(pattern, 1);
-        name = text_after(name, 1);
-    }
-    pattern = text_after(pattern, SLOT_SIZE);
+    struct template_piece piece;
+    if (!template_next(&pattern, &piece))
+        return text_equal(pattern, name);
+    if (!text_equal(piece.before, (struct text){name.data, min_size(name.size, piece.before.size)}))
+        return false;
+    name = text_after(name, piece.before.size);
     const size_t key_size = key->size;
     for (size_t size = min_size(name.size, COLUMN_MAX); size > 0; size--) {
         const struct text rest = text_after(name, size);
@@ -167,7 +192,10 @@ bool template_match(struct text pattern, struct text name, struct buffer *key)
 
 size_t template_folder_size(const char *template)
 {
-    size_t size = (size_t)(strstr(template, TEMPLATE_SLOT) - template);
+    struct text rest = text_of(template);
+    struct template_piece piece = {0};
+    template_next(&rest, &piece);
+    size_t size = piece.before.size;
     while (size && template[size - 1] != '/')
         size--;
     return size;
@@ -188,7 +216,11 @@ char *template_absolute(const char *template)
     buffer_append(&name, text_of(folder));
     free(folder);
     buffer_push(&name, '/');
-    buffer_append(&name, text_of(template + folder_size));
-    buffer_push(&name, '\0');
-    return (char *)name.data;
+    struct text rest = text_of(template + folder_size);
+    for (struct template_piece piece; template_next(&rest, &piece);) {
+        buffer_append(&name, piece.before);
+        buffer_append(&name, text_of("{}"));
+    }
+    buffer_append(&name, rest);
+    return buffer_string(&name);
 }

@@ -12,6 +12,7 @@ libpfcli_a_SOURCES += \
 	src/hll/overlap_fit.c src/hll/overlap_fit.h \
 	src/hll/rank.h \
 	src/hll/registers.h \
+	src/hll/schema.c src/hll/schema.h \
 	src/hll/sketch.c src/hll/sketch.h \
 	src/hll/sketch_forms.h \
 	src/hll/sketch_list.c \

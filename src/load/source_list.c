@@ -95,8 +95,9 @@ static int by_name(const void *left, const void *right)
 bool source_list_search(struct source_list *list, const char *template, struct text period,
                         struct error *error)
 {
-    struct search search = {list,
-                            .model = {.key_columns = template_slots(template), .period = period}};
+    struct search search = {list, .model = {.key_columns = template_slots(template),
+                                            .slots = template_schema(template),
+                                            .period = period}};
     const bool done = template_check(template, error) && descend(&search, template, error);
     buffer_free(&search.path);
     buffer_free(&search.key);

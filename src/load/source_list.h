@@ -5,11 +5,13 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "hll/schema.h"
 
 struct source_file {
     const char *name;
     struct text key; /* what stood for each {}, as hll/groups.h spells keys; empty without {} */
     size_t key_columns;
+    const struct schema *slots; /* what the operand calls those columns; NULL without {} */
     struct text period; /* in the operand's own spelling, if it was looked for and there is one */
 };
 

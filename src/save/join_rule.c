@@ -103,8 +103,8 @@ static void append_sketch(struct buffer *out, const struct joined *joined, struc
     }
     if (total)
         sketch_merge(total, sketch);
-    if (key.size)
-        stream_append_line(out, joined->format, key, sketch);
+    if (key.size || (joined->schema && joined->format == FORMAT_TAGGED))
+        stream_append_line(out, joined->format, joined->schema, key, sketch);
     else
         stream_append_bare(out, joined->format, sketch);
     sketch_free(&fitted);

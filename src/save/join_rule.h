@@ -5,6 +5,7 @@
 #define PFCLI_SAVE_JOIN_RULE_H
 
 #include "codec/format.h"
+#include "hll/schema.h"
 #include "hll/sketch.h"
 #include "save/old_content.h"
 
@@ -14,13 +15,15 @@ struct join_rule {
     bool replaces;             /* the file's elements are forgotten, */
     bool is_own_source;        /* unless it is among the sources */
     bool allows_mixed;
-    unsigned usual_precision; /* of a new file that gets no elements, or 0 for the lowest */
-    size_t key_columns;       /* that stay in the file */
+    unsigned usual_precision;    /* of a new file that gets no elements, or 0 for the lowest */
+    size_t key_columns;          /* that stay in the file */
+    const struct schema *schema; /* of the whole key, those columns last; NULL if there is no key */
 };
 
 struct joined {
     enum sketch_format format;
     unsigned precision;
+    const struct schema *schema;
     bool keeps_old;
     bool is_coarser_than_asked; /* because the file is */
 };

@@ -55,9 +55,9 @@ static void check_cuts(struct text line, const struct sketch *sketch)
 static void check_first_of_two(const struct sketch *sketch, struct text key)
 {
     struct buffer lines = {0};
-    stream_append_line(&lines, FORMAT_TAGGED, key, sketch);
+    stream_append_line(&lines, FORMAT_TAGGED, NULL, key, sketch);
     const size_t end = lines.size;
-    stream_append_line(&lines, FORMAT_TAGGED, key, sketch);
+    stream_append_line(&lines, FORMAT_TAGGED, NULL, key, sketch);
     check_changes(&lines, end > 200 ? end - END_SIZE : key.size, end);
     memmove(lines.data + end - 1, lines.data + end, end);
     lines.size--;
