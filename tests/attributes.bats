@@ -92,6 +92,39 @@ add_as_nobody() {
     done
 }
 
+# add_in_namespace: adds to s.hyll as the root of a user namespace that maps IDs 0 and 65534.
+add_in_namespace() {
+    local pid map
+    rm -f ready go && mkfifo ready go
+    unshare --user sh -c 'echo >ready && read -r _ <go && exec pfcli add s.hyll input' 3>&- &
+    pid=$!
+    read -r _ <ready
+    printf '%s\n' '0 0 1' '65534 65534 1' >map
+    for map in uid_map gid_map; do
+        cat map >"/proc/$pid/$map"
+    done
+    echo >go
+    wait "$pid"
+}
+
+@test "a file whose owner or group is unmapped does not pass to the ID that stands in for it" {
+    ((EUID == 0)) || skip 'only root can map other IDs'
+    unshare --map-root-user true || skip 'no user namespace can be made here'
+    local before mode after count=1
+    while read -r before mode after; do
+        chown "$before" s.hyll
+        chmod "$mode" s.hyll
+        echo "$before" >input
+        add_in_namespace
+        same "$(stat -c '%u:%g %a' s.hyll) $(pfcli count s.hyll)" "$after $((++count))"
+    done <<'END'
+1234:1234 666 0:0 666
+1234:0 660 0:0 660
+0:1234 660 0:0 600
+65534:65534 640 65534:65534 640
+END
+}
+
 @test "a umask that closes new folders does not keep a save from unlocking" {
     umask 177
     if ((EUID == 0)); then

@@ -28,7 +28,10 @@ static bool apply_mode(int file, const struct stat *original, const struct stat 
 
 #ifdef __linux__
 
+#include <fcntl.h>
 #include <linux/limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/xattr.h>
 
 #define POSIX_ACL "system.posix_acl_access"
@@ -60,8 +63,55 @@ static bool read_value(struct buffer *extended, int file, const char *name)
     return true;
 }
 
+/* To fchown(), this means no change. */
+#define NO_ID UINT32_MAX
+
+/* Adds up the last number of each line. A file that cannot be read gives NO_ID. */
+static uint32_t sum_last_numbers(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NO_ID;
+    uint32_t sum = 0;
+    for (char line[64]; fgets(line, sizeof line, file);) {
+        const char *space = strrchr(line, ' ');
+        sum += (uint32_t)strtoul(space ? space : line, NULL, 10);
+    }
+    fclose(file);
+    return sum;
+}
+
+/* The ID that stat() shows for those that this user namespace lacks, or NO_ID if it has them all.
+   Each line of a map ends in the length of a range. */
+static uint32_t find_stand_in(const char *map, const char *setting)
+{
+    return sum_last_numbers(map) == UINT32_MAX ? NO_ID : sum_last_numbers(setting);
+}
+
+/* The stand-in, usually 65534, may be mapped too, and a file must not pass to it by mistake. Only
+   an owner that is mapped lets anyone set O_NOATIME. Nothing tells the same of a group, which is
+   therefore believed only along with such an owner, as in nobody:nogroup. */
+static void forget_unmapped_ids(struct stat *status, int file)
+{
+    static bool are_found;
+    static uint32_t user, group;
+    if (!are_found) {
+        user = find_stand_in("/proc/self/uid_map", "/proc/sys/kernel/overflowuid");
+        group = find_stand_in("/proc/self/gid_map", "/proc/sys/kernel/overflowgid");
+        are_found = true;
+    }
+    if (status->st_uid == user) {
+        if (fcntl(file, F_SETFL, O_NOATIME) == 0)
+            return;
+        status->st_uid = NO_ID;
+    }
+    if (status->st_gid == group)
+        status->st_gid = NO_ID;
+}
+
 bool attributes_read(struct attributes *attributes, int file)
 {
+    forget_unmapped_ids(&attributes->status, file);
     attributes->extended.size = 0;
     /* Most files have no extended attributes, and asking for the size spares the kernel an
      * allocation. */
@@ -157,11 +207,12 @@ static bool apply_rest(const struct attributes *attributes, int file, const stru
 bool attributes_apply(const struct attributes *attributes, int file)
 {
     const struct stat *original = &attributes->status;
-    if (fchown(file, original->st_uid, original->st_gid) == 0)
+    const bool is_given = fchown(file, original->st_uid, original->st_gid) == 0;
+    if (is_given && original->st_uid != (uid_t)-1 && original->st_gid != (gid_t)-1)
         return apply_rest(attributes, file, original);
     struct stat now;
-    return is_not_permitted(errno) &&
-           (fchown(file, (uid_t)-1, original->st_gid) == 0 || is_not_permitted(errno)) &&
+    return (is_given || (is_not_permitted(errno) &&
+           (fchown(file, (uid_t)-1, original->st_gid) == 0 || is_not_permitted(errno)))) &&
            fstat(file, &now) == 0 && apply_rest(attributes, file, &now);
 }
 

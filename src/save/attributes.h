@@ -13,6 +13,7 @@ struct attributes {
     struct buffer extended; /* for each: the name, a NUL, the size as a size_t, the value */
 };
 
+/* Also sets an owner or group that this user namespace may lack to -1. */
 bool attributes_read(struct attributes *attributes, int file);
 
 /* Gives them to a new file of mode 600, as far as is permitted, and at no point opens it to anyone
