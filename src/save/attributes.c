@@ -211,8 +211,9 @@ bool attributes_apply(const struct attributes *attributes, int file)
     if (is_given && original->st_uid != (uid_t)-1 && original->st_gid != (gid_t)-1)
         return apply_rest(attributes, file, original);
     struct stat now;
-    return (is_given || (is_not_permitted(errno) &&
-           (fchown(file, (uid_t)-1, original->st_gid) == 0 || is_not_permitted(errno)))) &&
+    return (is_given ||
+            (is_not_permitted(errno) &&
+             (fchown(file, (uid_t)-1, original->st_gid) == 0 || is_not_permitted(errno)))) &&
            fstat(file, &now) == 0 && apply_rest(attributes, file, &now);
 }
 

@@ -40,6 +40,7 @@ struct pass {
     struct old_content old;
     struct joined joined;
     struct buffer content;
+    const struct target *merged; /* whose next content that is, or NULL */
 };
 
 /* Folders are compared by identity, since links give one folder many spellings. */
@@ -117,13 +118,25 @@ static bool merge_content(struct pass *pass, const struct target *first, const s
 {
     const struct save *save = pass->save;
     struct old_content *old = &pass->old;
-    if (!old_content_load(old, first->folder, pass->claimant.is_cached, first->base,
-                          first->item->name, error))
+    const struct old_content_access how = {first->folder, pass->claimant.is_cached,
+                                           .keeps_keys = !save->reviser.revise};
+    /* The first file to change was merged before the folder was claimed. */
+    bool is_current = false;
+    if (pass->merged == first &&
+        !old_content_recheck(old, how, first->base, first->item->name, &is_current, error))
+        return false;
+    if (is_current)
+        return true;
+    pass->merged = NULL;
+    if (!old_content_load(old, how, first->base, first->item->name, error))
+        return false;
+    struct join_rule rule = save->rule;
+    if (save->reviser.revise &&
+        !save->reviser.revise(save->reviser.context, old, first->item, &rule, error))
         return false;
     struct sketch_description incoming = {0};
     for (const struct target *target = first; target < end; target++)
         save_item_describe(target->item, &incoming);
-    struct join_rule rule = save->rule;
     rule.replaces = pass->replace;
     if (!old->format && !rule.precision)
         rule.precision = finest_precision(first, end);
@@ -138,6 +151,7 @@ static bool merge_content(struct pass *pass, const struct target *first, const s
     for (const struct target *target = first; save->witness.see && target < end; target++)
         save->witness.see(save->witness.context, target->item->name, buffer_text(&old->bytes),
                           buffer_text(&pass->content));
+    pass->merged = first;
     return true;
 }
 
@@ -278,6 +292,7 @@ static bool save_locked(struct pass *pass, struct error *error)
             return false;
         }
         pass->replace = false;
+        pass->merged = NULL;
     } while (pass->postponed);
     return true;
 }
@@ -346,6 +361,7 @@ static bool run_pass(struct pass *pass, const struct target *limit, struct folde
 {
     pass->end = pass->targets;
     pass->lost_claim = false;
+    pass->merged = NULL;
     pass->replace = pass->save->rule.replaces;
     const struct target *first = pass->targets;
     const int folder = folder_lock(first->path, first->item->name, error);

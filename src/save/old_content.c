@@ -6,16 +6,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "codec/stream.h"
 #include "files/io.h"
 #include "files/mount.h"
-
-/* How to read a file. */
-struct access {
-    int folder;
-    bool is_cached;
-    bool with_attributes;
-};
+#include "load/file_stream.h"
 
 static bool check_status(const struct stat *status, int folder, const char *path, const char *name,
                          struct error *error)
@@ -32,7 +25,7 @@ static bool check_status(const struct stat *status, int folder, const char *path
 
 bool old_content_is_empty(const struct old_content *old)
 {
-    return !old->keyed && sketch_is_empty(&old->sketch);
+    return !old->key_columns && sketch_is_empty(&old->sketch);
 }
 
 /* The sketch of a new file is not copied, since an exact one may take most of the memory. */
@@ -75,10 +68,17 @@ void old_content_forget(struct old_content *old)
     old->keyed = NULL;
 }
 
+struct loading {
+    struct old_content *old;
+    bool keeps_keys;
+};
+
 /* Takes in the sketch that the stream has just found. */
-static bool decode_item(struct old_content *old, struct stream *stream, struct stream_item *item,
+static bool decode_item(void *context, struct stream *stream, struct stream_item *item,
                         struct error *error)
 {
+    const struct loading *loading = context;
+    struct old_content *old = loading->old;
     if (old->format && !old->key_columns)
         return error_set(error, "a stream of sketches, not a single one");
     if (old->format && item->key_columns != old->key_columns)
@@ -100,56 +100,45 @@ static bool decode_item(struct old_content *old, struct stream *stream, struct s
         old->holds_estimate |= !sketch_holds_hashes(&old->sketch);
     }
     if (item->key_columns) {
-        old_content_gain(old, item->key, &old->sketch);
+        if (loading->keeps_keys)
+            old_content_gain(old, item->key, &old->sketch);
         sketch_free(&old->sketch);
     }
     return true;
 }
 
-/* Fails with errno set. */
-static bool read_more(struct old_content *old, int file, struct stream *stream)
+/* Gives -1 if there is no such file. */
+static bool open_file(struct stat *status, struct old_content_access how, const char *path,
+                      const char *name, int *file, struct error *error)
 {
-    const size_t size = old->bytes.size + old->bytes.size / 2 + STREAM_SKETCH_ROOM;
-    if (!io_fill(file, &old->bytes, size))
+    *file = -1;
+    if (how.is_cached)
+        mount_refresh_name(how.folder, path);
+    if (fstatat(how.folder, path, status, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT || error_system(error, name, "open");
+    if (!check_status(status, how.folder, path, name, error))
         return false;
-    stream->at_end = old->bytes.size < size;
-    stream->cursor.rest = text_after(buffer_text(&old->bytes), (size_t)stream->cursor.offset);
-    return true;
+    /* The flags matter if something else has taken the file's place since it was looked at. */
+    *file = io_open(how.folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
+    if (*file < 0)
+        return error_system(error, name, "open");
+    return !how.is_cached || mount_refresh_file(*file, status) ||
+           io_close_after(*file, error_system(error, name, "read"));
 }
 
-/* Decodes as it reads, so that a long file of another kind is refused quickly. */
-static bool read_sketches(struct old_content *old, int file, struct stream *stream,
-                          const char *name, struct error *error)
-{
-    for (;;) {
-        struct stream_item item;
-        const enum stream_step step = stream_find(stream, &item, error);
-        if (step == STREAM_END)
-            return true;
-        if (step == STREAM_HUNGRY) {
-            if (!read_more(old, file, stream))
-                return error_system(error, name, "read");
-        } else if (step == STREAM_INVALID || !decode_item(old, stream, &item, error)) {
-            return error_file(error, name, "%s; it is left as it is", error->message);
-        }
-    }
-}
-
-static bool read_file(struct old_content *old, struct access how, const char *path,
+/* Attributes matter only under the folder's lock. */
+static bool read_file(struct old_content *old, struct old_content_access how, int file,
                       const char *name, struct error *error)
 {
-    /* The flags matter if something else has taken the file's place since it was looked at. */
-    const int file = io_open(how.folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
-    if (file < 0)
-        return error_system(error, name, "open");
-    struct stream stream = {0};
-    const bool is_read = (!how.is_cached || mount_refresh_file(file, &old->attributes.status) ||
-                          error_system(error, name, "read")) &&
-                         read_sketches(old, file, &stream, name, error) &&
-                         (!how.with_attributes || attributes_read(&old->attributes, file) ||
-                          error_system(error, name, "read"));
-    stream_free(&stream);
-    return io_close_after(file, is_read);
+    struct file_stream reader = {
+        .name = name, .descriptor = file, .block = &old->bytes, .keeps_bytes = true};
+    const bool is_read =
+        file_stream_decode(&reader, decode_item, &(struct loading){old, how.keeps_keys}, error);
+    stream_free(&reader.stream);
+    if (!is_read)
+        return reader.is_invalid && error_set(error, "%s; it is left as it is", error->message);
+    return how.folder == AT_FDCWD || attributes_read(&old->attributes, file) ||
+           error_system(error, name, "read");
 }
 
 static bool has_sketch_suffix(const char *name)
@@ -158,20 +147,19 @@ static bool has_sketch_suffix(const char *name)
     return suffix && strcmp(suffix, ".hyll") == 0;
 }
 
-static bool load(struct old_content *old, struct access how, const char *path, const char *name,
-                 struct error *error)
+bool old_content_load(struct old_content *old, struct old_content_access how, const char *path,
+                      const char *name, struct error *error)
 {
     old_content_forget(old);
     *old = (struct old_content){.attributes = old->attributes, .bytes = old->bytes};
     old->bytes.size = 0;
-    if (how.is_cached)
-        mount_refresh_name(how.folder, path);
-    struct stat *status = &old->attributes.status;
-    old->exists = fstatat(how.folder, path, status, AT_SYMLINK_NOFOLLOW) == 0;
+    int file;
+    if (!open_file(&old->attributes.status, how, path, name, &file, error))
+        return false;
+    old->exists = file >= 0;
     if (!old->exists)
-        return errno == ENOENT || error_system(error, name, "open");
-    if (!check_status(status, how.folder, path, name, error) ||
-        !read_file(old, how, path, name, error))
+        return true;
+    if (!io_close_after(file, read_file(old, how, file, name, error)))
         return false;
     /* A log that was just rotated is empty too. */
     if (old->bytes.size == 0)
@@ -181,27 +169,50 @@ static bool load(struct old_content *old, struct access how, const char *path, c
                           "ends in .hyll");
 
     /* A file is one source, so the ways of its keys agree as those of one tag do. */
-    if (old->keyed && origin_spelling(old->origin).size)
+    if (old->key_columns && origin_spelling(old->origin).size)
         origin_parse(origin_spelling(old->origin), &old->origin);
     return old->format ||
            error_file(error, name, "not a sketch: it holds only blank lines; it is left as it is");
 }
 
-bool old_content_load(struct old_content *old, int folder, bool is_cached, const char *path,
-                      const char *name, struct error *error)
+/* Fails with errno set. */
+static bool compare_bytes(int file, struct text expected, bool *are_same)
 {
-    return load(old, (struct access){folder, is_cached, true}, path, name, error);
+    for (;;) {
+        uint8_t block[32 * 1024];
+        const ssize_t got = io_read(file, block, sizeof block, IO_NO_OFFSET);
+        *are_same = got == 0 && expected.size == 0;
+        if (got <= 0 || (size_t)got > expected.size ||
+            memcmp(block, expected.data, (size_t)got) != 0)
+            return got >= 0;
+        expected = text_after(expected, (size_t)got);
+    }
+}
+
+bool old_content_recheck(struct old_content *old, struct old_content_access how, const char *path,
+                         const char *name, bool *is_current, struct error *error)
+{
+    int file;
+    if (!open_file(&old->attributes.status, how, path, name, &file, error))
+        return false;
+    *is_current = old->exists == (file >= 0);
+    if (file < 0)
+        return true;
+    const bool is_read =
+        !*is_current || (compare_bytes(file, buffer_text(&old->bytes), is_current) &&
+                         attributes_read(&old->attributes, file));
+    return io_close_after(file, is_read) || error_system(error, name, "read");
 }
 
 bool old_content_check(struct old_content *old, const char *path, const char *name,
                        struct error *error)
 {
-    if (load(old, (struct access){.folder = AT_FDCWD}, path, name, error))
+    struct old_content_access how = {.folder = AT_FDCWD};
+    if (old_content_load(old, how, path, name, error))
         return true;
-    if (!mount_parent_is_cached(path))
-        return false;
-    for (int check = 0; check < MOUNT_REREADS_MAX; check++)
-        if (load(old, (struct access){.folder = AT_FDCWD, .is_cached = true}, path, name, error))
+    how.is_cached = mount_parent_is_cached(path);
+    for (int check = 0; how.is_cached && check < MOUNT_REREADS_MAX; check++)
+        if (old_content_load(old, how, path, name, error))
             return true;
     return false;
 }

@@ -20,21 +20,33 @@ struct old_content {
     size_t key_columns;
     struct sketch sketch; /* of a file without keys */
     bool is_borrowed;     /* `sketch` shares the data of the one that it has gained */
-    struct groups *keyed; /* NULL if there are no keys */
+    struct groups *keyed; /* NULL if there are no keys, or they are not kept */
 };
 
-/* Reads `path`, from path_resolve(), relative to `folder`; `name` is what the user calls it. Fails
-   unless it is missing, an empty *.hyll, a single sketch or a stream whose keys have one number of
-   columns, in a regular file that is writable. `is_cached` is what mount_is_cached() says of the
-   folder. */
-bool old_content_load(struct old_content *old, int folder, bool is_cached, const char *path,
+/* How to read a file. */
+struct old_content_access {
+    int folder;
+    bool is_cached;  /* as mount_is_cached() says of the folder */
+    bool keeps_keys; /* otherwise their sketches are only validated and described */
+};
+
+/* Reads `path`, from path_resolve(), relative to the folder; `name` is what the user calls it.
+   Fails unless it is missing, an empty *.hyll, a single sketch or a stream whose keys have one
+   number of columns, in a regular file that is writable. */
+bool old_content_load(struct old_content *old, struct old_content_access how, const char *path,
                       const char *name, struct error *error);
 
-/* Makes the same checks without a lock, while other writers may be replacing the file. */
+/* Tells, without decoding, whether the file still has the bytes that were loaded, and brings the
+   attributes up to date. If it has others, it is to be loaded again. */
+bool old_content_recheck(struct old_content *old, struct old_content_access how, const char *path,
+                         const char *name, bool *is_current, struct error *error);
+
+/* Makes the checks of loading without a lock, while other writers may be replacing the file. It
+   keeps no keys. */
 bool old_content_check(struct old_content *old, const char *path, const char *name,
                        struct error *error);
 
-/* Whether it has neither elements nor keys. */
+/* Whether the file that was loaded has neither elements nor keys. */
 bool old_content_is_empty(const struct old_content *old);
 
 /* These two change the sketches alone, and not what is known of the file. The key may be empty.

@@ -25,19 +25,12 @@ void save_item_describe(const struct save_item *item, struct sketch_description 
     }
 }
 
-/* Returns the name with links followed, for free(), or NULL if the file may not be replaced. */
-static char *resolve_valid(const char *name, const struct join_rule *rule,
-                           struct sketch_description incoming, struct old_content *old,
-                           struct joined *joined, struct error *error)
+/* Returns the name with links followed, for free(), or NULL. */
+static char *resolve(const char *name, struct error *error)
 {
     char *path = path_resolve(name);
-    if (!path) {
+    if (!path)
         error_system(error, name, "open");
-    } else if (!old_content_check(old, path, name, error) ||
-               !join_check(rule, old, name, incoming, joined, error)) {
-        free(path);
-        return NULL;
-    }
     return path;
 }
 
@@ -48,19 +41,27 @@ static bool check_writable(const char *folder, const char *name, struct error *e
            error_system(error, name, "write in its folder");
 }
 
+bool save_examine_file(const char *name, struct old_content *old, struct error *error)
+{
+    char *path = resolve(name, error);
+    if (!path)
+        return false;
+    char *folder = path_folder(path);
+    const bool usable =
+        old_content_check(old, path, name, error) && check_writable(folder, name, error);
+    free(folder);
+    free(path);
+    return usable;
+}
+
 bool save_check_file(const char *name, const struct join_rule *rule, const struct origin *origin,
                      struct joined *joined, struct error *error)
 {
     struct old_content old = {0};
-    char *path = resolve_valid(name, rule, (struct sketch_description){.origin = origin}, &old,
-                               joined, error);
+    const bool usable =
+        save_examine_file(name, &old, error) &&
+        join_check(rule, &old, name, (struct sketch_description){.origin = origin}, joined, error);
     old_content_free(&old);
-    if (!path)
-        return false;
-    char *folder = path_folder(path);
-    const bool usable = check_writable(folder, name, error);
-    free(folder);
-    free(path);
     return usable;
 }
 
@@ -92,7 +93,24 @@ bool save_check_template(const char *template, struct error *error)
     return usable;
 }
 
-/* Returns how many targets it made. */
+static bool validate_item(const struct save *save, const struct save_item *item, const char *path,
+                          struct old_content *old, struct error *error)
+{
+    struct joined joined;
+    struct sketch_description incoming = {0};
+    save_item_describe(item, &incoming);
+    return old_content_check(old, path, item->name, error) &&
+           join_check(&save->rule, old, item->name, incoming, &joined, error);
+}
+
+static bool is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Returns how many targets it made. Each file is validated under its lock too, which is enough for
+   a lone file that exists: no other is replaced before it, and no folder is made for it. */
 static size_t validate_targets(struct save *save, struct target *targets, struct save_item *items,
                                size_t count, struct error *error)
 {
@@ -100,13 +118,14 @@ static size_t validate_targets(struct save *save, struct target *targets, struct
     struct error failure;
     size_t valid = 0;
     for (struct save_item *item = items; item < items + count; item++) {
-        struct joined joined;
-        struct sketch_description incoming = {0};
-        save_item_describe(item, &incoming);
-        char *path = resolve_valid(item->name, &save->rule, incoming, &old, &joined, &failure);
-        if (path)
+        char *path = resolve(item->name, &failure);
+        if (path &&
+            ((count == 1 && is_regular(path)) || validate_item(save, item, path, &old, &failure))) {
             targets[valid++] = (struct target){.item = item, .path = path, .base = path_base(path)};
-        else if (!locked_pass_note_failure(save, &failure, error))
+            continue;
+        }
+        free(path);
+        if (!locked_pass_note_failure(save, &failure, error))
             break;
     }
     old_content_free(&old);

@@ -21,6 +21,14 @@ struct save_witness {
     void *context;
 };
 
+/* For a save that replaces one file with something made of that file. Is shown it under the lock,
+   perhaps more than once, and sets the item's groups and the rule. */
+struct save_reviser {
+    bool (*revise)(void *context, const struct old_content *old, struct save_item *item,
+                   struct join_rule *rule, struct error *error);
+    void *context;
+};
+
 struct save {
     struct join_rule rule;
     bool make_folders;
@@ -30,6 +38,7 @@ struct save {
     void (*before_commit)(void);
 
     struct save_witness witness; /* or all zero */
+    struct save_reviser reviser; /* or all zero */
 
     struct sketch *total; /* if set, gains what the files hold afterwards */
     size_t changed;       /* counts the files that were replaced */
@@ -39,6 +48,9 @@ struct save {
 
 /* Makes `description`, which is all zero at first, cover the item's elements too. */
 void save_item_describe(const struct save_item *item, struct sketch_description *description);
+
+/* Describes the file in `old`, which is then to be freed. Fails if any save to it is bound to. */
+bool save_examine_file(const char *name, struct old_content *old, struct error *error);
 
 /* Fails if a save of such elements to this file is bound to. Changes nothing. */
 bool save_check_file(const char *name, const struct join_rule *rule, const struct origin *origin,
