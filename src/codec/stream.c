@@ -168,10 +168,10 @@ static void peek_names(struct stream *stream, size_t searched, size_t key_column
         names = schema_unnamed(key_columns);
     if (names == stream->names && key_columns == schema_count(stream->own))
         return;
-    const size_t outer_count = schema_count(names) - key_columns;
+    const size_t first_own = schema_count(names) - key_columns;
     stream->names = names;
-    stream->outer = schema_slice(names, 0, outer_count);
-    stream->own = schema_slice(names, outer_count, key_columns);
+    stream->outer = schema_slice(names, 0, first_own);
+    stream->own = schema_slice(names, first_own, key_columns);
 }
 
 enum stream_step stream_find(struct stream *stream, struct stream_item *item, struct error *error)

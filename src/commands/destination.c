@@ -42,6 +42,7 @@ bool destination_accepts(struct destination *destination, size_t key_columns, st
                          "a stream with keys needs the tagged or the ascii format; for redis "
                          "sketches, give a DEST with {} for each key column");
     destination->rule.key_columns = key_columns - slots;
+    destination->rule.schema = schema_concat(template_schema(name), schema_unnamed(key_columns - slots));
     return slots == 0 || template_check(name, error);
 }
 
@@ -197,6 +198,8 @@ bool destination_save(const struct destination *destination, struct groups *grou
         .total = summary ? &total : NULL,
     };
     const struct group **sorted = groups_sorted(groups);
+    for (size_t i = 0; save.rule.schema && i < groups_count(groups); i++)
+        save.rule.schema = schema_observe(save.rule.schema, group_key(sorted[i]));
     size_t files = 0;
     const bool saved = destination_is_stdout(destination)
                            ? print_groups(&save, groups, sorted, groups_count(groups), error)

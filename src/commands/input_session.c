@@ -2,10 +2,12 @@
 
 #include "commands/input_session.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/clock.h"
+#include "record/field_list.h"
 #include "record/verdict.h"
 #include "terminal/message.h"
 #include "terminal/progress.h"
@@ -48,6 +50,64 @@ bool input_session_find_origin(struct input_session *session, const struct origi
     *origin = origin_of_elements(buffer_text(&session->query.element_names),
                                  session->query.has_open_range, text_of(session->salt.fingerprint));
     return true;
+}
+
+/* The period that the last modifier of a key's column makes, if it makes one. */
+static enum period period_made(const struct query *query, size_t column)
+{
+    for (size_t i = 0; i < query->step_count; i++) {
+        const struct query_step *step = &query->steps[i];
+        if (step->kind == STEP_MODIFY && step->target == query->key.items[column])
+            return step->modifier->is_period ? (enum period)step->modifier->variant : PERIOD_NONE;
+    }
+    return PERIOD_NONE;
+}
+
+/* Leaves the name of one item of --by in the buffer, without the word of a period that it makes.
+   Returns how many columns it stands for. A field that goes by number has no name. */
+static size_t read_key_item(const struct query *query, struct text spelling, enum period period,
+                            struct buffer *name)
+{
+    struct text modifiers = field_list_name(spelling, name);
+    struct range range;
+    if (field_list_range(buffer_text(name), &range)) {
+        name->size = 0;
+        const size_t last = range.last == RANGE_OPEN ? query->group_count - 1 : range.last;
+        return query->is_numbered ? last - range.first + 1 : 1;
+    }
+    if (period && modifiers.size == 0)
+        name->size = 0;
+    for (struct text word; modifiers.size;) {
+        text_split(&modifiers, ':', &word);
+        if (modifiers.size || !period) {
+            buffer_push(name, ':');
+            buffer_append(name, text_trim(word));
+        }
+    }
+    return 1;
+}
+
+const struct schema *input_session_name_keys(const struct input_session *session)
+{
+    const struct query *query = &session->query;
+    struct schema_column columns[LIST_FIELDS_MAX];
+    size_t count = 0;
+    struct buffer name = {0};
+    struct buffer room = {0};
+    struct text list = text_of(query->request.by ? query->request.by : "");
+    for (struct text spelling; list.size;) {
+        field_list_split(&list, ',', &spelling);
+        const enum period period = period_made(query, count);
+        const size_t end = count + read_key_item(query, spelling, period, &name);
+        assert(end <= query_key_columns(query));
+        const struct schema_column column = schema_column_of(buffer_text(&name), period, &room);
+        /* The copy outlasts the buffer. */
+        for (const struct schema *copy = schema_make(&column, 1); count < end; count++)
+            columns[count] = copy->columns[0];
+    }
+    buffer_free(&name);
+    buffer_free(&room);
+    return schema_make(columns, count);
 }
 
 bool input_session_start(struct input_session *session, const atomic_bool *stop,

@@ -2,6 +2,7 @@
 #ifndef PFCLI_COMMANDS_INPUT_SESSION_H
 #define PFCLI_COMMANDS_INPUT_SESSION_H
 
+#include "hll/schema.h"
 #include "ingest/scheduler.h"
 #include "options/options.h"
 
@@ -26,6 +27,9 @@ void input_session_free(struct input_session *session);
 /* Loads any salt. Describe the groups before the start. */
 bool input_session_find_origin(struct input_session *session, const struct origin **origin,
                                struct error *error);
+
+/* The columns of the keys that --by makes; NULL without it. */
+const struct schema *input_session_name_keys(const struct input_session *session);
 
 /* `stop` is NULL unless the inputs are live. */
 bool input_session_start(struct input_session *session, const atomic_bool *stop,

@@ -170,7 +170,7 @@ static bool read_column(struct text spelled, struct buffer *key)
 
 /* Each call takes one slot from the pattern. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-bool template_match(struct text pattern, struct text name, struct buffer *key)
+static bool match_slots(struct text pattern, struct text name, struct buffer *key)
 {
     struct template_piece piece;
     if (!template_next(&pattern, &piece))
@@ -184,10 +184,32 @@ bool template_match(struct text pattern, struct text name, struct buffer *key)
         if (pattern.size ? !rest.size || rest.data[0] != pattern.data[0] : rest.size)
             continue;
         key->size = key_size;
-        if (read_column((struct text){name.data, size}, key) && template_match(pattern, rest, key))
+        if (read_column((struct text){name.data, size}, key) && match_slots(pattern, rest, key))
             return true;
     }
     return false;
+}
+
+static bool has_slot(struct text part)
+{
+    struct template_piece piece;
+    return template_next(&part, &piece);
+}
+
+/* A slot never stands for a leading dot, but a template may have its own, as drafts and locks do. */
+static bool match_stored(struct text part, const char *entry, struct buffer *key)
+{
+    return !(entry[0] == '.' && strstr(entry, ".pfcli-")) && match_slots(part, text_of(entry), key);
+}
+
+bool template_find(const char *template, struct arena *texts, struct walk_file **files,
+                   size_t *count, struct error *error)
+{
+    static const struct walk_rule rule = {has_slot, match_stored};
+    *files = NULL;
+    *count = 0;
+    return template_check(template, error) &&
+           walk_find(template, &rule, texts, files, count, error);
 }
 
 size_t template_folder_size(const char *template)

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "files/walk.h"
 #include "hll/schema.h"
 
 #define TEMPLATE_SLOT "{"
@@ -37,8 +38,9 @@ char *template_absolute(const char *template);
    Whatever it holds, it adds no `/` and no `..` to the name. */
 char *template_expand(const char *template, struct text key);
 
-/* The reverse, for a part of a template between slashes. If some key expands to the name, appends
-   its columns to `key`, which is otherwise spoiled. A column that was cut stays cut. */
-bool template_match(struct text pattern, struct text name, struct buffer *key);
+/* The reverse: as walk_find(), the files that some key expands to. Their values are those keys,
+   where a column that was cut stays cut. */
+bool template_find(const char *template, struct arena *texts, struct walk_file **files,
+                   size_t *count, struct error *error);
 
 #endif

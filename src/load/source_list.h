@@ -28,10 +28,6 @@ struct source_list {
 bool source_list_add(struct source_list *list, const char *operand, struct text period,
                      bool ignore_missing, struct error *error);
 
-/* Adds the files that `add` would have written under a name with {}, in no order. */
-bool source_list_search(struct source_list *list, const char *template, struct text period,
-                        struct error *error);
-
 void source_list_free(struct source_list *list);
 
 #endif

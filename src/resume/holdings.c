@@ -3,6 +3,7 @@
 #include "resume/holdings.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 
 #include "files/io.h"
 #include "files/key_names.h"
@@ -38,14 +39,13 @@ bool holdings_are_intact(struct holdings *holdings)
 {
     if (template_slots(holdings->destination) == 0)
         return is_as_left(holdings, holdings->destination);
-    struct source_list *files = &holdings->files;
     struct error ignored;
-    if (files->count == 0 &&
-        !source_list_search(files, holdings->destination, (struct text){0}, &ignored))
+    if (!holdings->files && !template_find(holdings->destination, &holdings->texts,
+                                           &holdings->files, &holdings->file_count, &ignored))
         return false;
     size_t intact = 0;
-    for (size_t i = 0; i < files->count; i++)
-        intact += is_as_left(holdings, files->files[i].name);
+    for (size_t i = 0; i < holdings->file_count; i++)
+        intact += is_as_left(holdings, holdings->files[i].name);
     return intact == holdings->left.count;
 }
 
@@ -83,6 +83,7 @@ void holdings_forget(struct holdings *holdings)
 {
     pairs_free(&holdings->left);
     pairs_free(&holdings->saved);
-    source_list_free(&holdings->files);
+    free(holdings->files);
+    arena_free(&holdings->texts);
     *holdings = (struct holdings){.destination = holdings->destination, .salt = holdings->salt};
 }

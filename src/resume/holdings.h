@@ -3,8 +3,8 @@
 #ifndef PFCLI_RESUME_HOLDINGS_H
 #define PFCLI_RESUME_HOLDINGS_H
 
+#include "files/walk.h"
 #include "hash/salt.h"
-#include "load/source_list.h"
 #include "resume/pairs.h"
 
 /* Set the first two members and zero the rest. The pairs are fingerprints of name and content. */
@@ -13,7 +13,9 @@ struct holdings {
     const struct salt *salt;
     struct pairs left;        /* by earlier runs, sorted */
     struct pairs saved;       /* by this one, in the order of time */
-    struct source_list files; /* DEST's, if it has a {} */
+    struct walk_file *files; /* DEST's, if it has a {} */
+    size_t file_count;
+    struct arena texts;
     bool was_disturbed;       /* a save met a file that was not as it had been left */
 };
 
