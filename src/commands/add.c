@@ -36,7 +36,7 @@ static enum status run(const struct options *options, struct error *error)
     enum status status = STATUS_FAILED;
     if (!input_session_prepare(&session, options, error) ||
         !destination_accepts(&destination, query_key_columns(&session.query), error) ||
- !destination_name_keys(&destination, input_session_name_keys(&session), error))
+        !destination_name_keys(&destination, input_session_name_keys(&session), error))
         status = STATUS_USAGE;
     else if (add(&session, &destination, error))
         status = STATUS_DONE;

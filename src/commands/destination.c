@@ -42,7 +42,8 @@ bool destination_accepts(struct destination *destination, size_t key_columns, st
                          "a stream with keys needs the tagged or the ascii format; for redis "
                          "sketches, give a DEST with {} for each key column");
     destination->rule.key_columns = key_columns - slots;
-    destination->rule.schema = schema_concat(template_schema(name), schema_unnamed(key_columns - slots));
+    destination->rule.schema =
+        schema_concat(template_schema(name), schema_unnamed(key_columns - slots));
     return slots == 0 || template_check(name, error);
 }
 

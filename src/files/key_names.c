@@ -196,7 +196,8 @@ static bool has_slot(struct text part)
     return template_next(&part, &piece);
 }
 
-/* A slot never stands for a leading dot, but a template may have its own, as drafts and locks do. */
+/* A slot never stands for a leading dot, but a template may have its own, as drafts and locks do.
+ */
 static bool match_stored(struct text part, const char *entry, struct buffer *key)
 {
     return !(entry[0] == '.' && strstr(entry, ".pfcli-")) && match_slots(part, text_of(entry), key);

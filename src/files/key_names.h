@@ -8,8 +8,6 @@
 #include "files/walk.h"
 #include "hll/schema.h"
 
-#define TEMPLATE_SLOT "{"
-
 /* A template up to the end of its first slot. */
 struct template_piece {
     struct text before;

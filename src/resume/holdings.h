@@ -11,12 +11,12 @@
 struct holdings {
     const char *destination;
     const struct salt *salt;
-    struct pairs left;        /* by earlier runs, sorted */
-    struct pairs saved;       /* by this one, in the order of time */
+    struct pairs left;       /* by earlier runs, sorted */
+    struct pairs saved;      /* by this one, in the order of time */
     struct walk_file *files; /* DEST's, if it has a {} */
     size_t file_count;
     struct arena texts;
-    bool was_disturbed;       /* a save met a file that was not as it had been left */
+    bool was_disturbed; /* a save met a file that was not as it had been left */
 };
 
 /* Reads the files, but decodes none. Only the first call lists folders. */

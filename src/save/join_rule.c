@@ -19,14 +19,11 @@ static bool refuse_coarser(const struct old_content *old, const char *name, unsi
     char option[sizeof "--precision=4294967295"] = "--exact";
     if (old->precision != PRECISION_EXACT)
         snprintf(option, sizeof option, "--precision=%u", old->precision);
-    char by[sizeof " --by 1-18446744073709551615"] = "";
-    if (old->key_columns)
-        snprintf(by, sizeof by, " --by 1-%zu", old->key_columns);
     return error_file(error, name,
                       "it was made with %s, and would fall to precision %u; keep it tagged and add "
                       "only what was made with %s, or first lower it with `pfcli merge --replace "
-                      "--precision=%u%s -o FILE FILE`",
-                      option, precision, option, precision, by);
+                      "--precision=%u -o FILE FILE`",
+                      option, precision, option, precision);
 }
 
 static bool check_origins(const struct join_rule *rule, const struct origin *held, const char *name,
@@ -60,6 +57,33 @@ static bool check_keys(const struct join_rule *rule, const struct old_content *o
                       old->key_columns, old->key_columns == 1 ? "" : "s", rule->key_columns);
 }
 
+/* DEST may spell out columns that once stood for a {}, and the file then keeps their names. Only
+   where DEST has a {} for each are they compared. */
+static bool join_names(const struct join_rule *rule, const struct old_content *old,
+                       const char *name, struct joined *joined, struct error *error)
+{
+    const struct schema *whole = rule->schema ? rule->schema : schema_unnamed(rule->key_columns);
+    const size_t slots = schema_count(whole) - rule->key_columns;
+    const struct schema *own = schema_slice(whole, slots, rule->key_columns);
+    const bool keeps_outer = schema_count(old->outer) > slots && (joined->keeps_old || own);
+    const struct schema *outer = keeps_outer ? old->outer : schema_slice(whole, 0, slots);
+    joined->schema = schema_concat(outer, own);
+    joined->key_columns = rule->key_columns;
+    if (!joined->keeps_old)
+        return true;
+
+    const struct schema *old_outer = schema_count(old->outer) < slots ? outer : old->outer;
+    struct schema_union names = {
+        schema_concat(old_outer, old->key_columns ? old->names.schema : own),
+        .rival = old->names.rival ? schema_concat(old_outer, old->names.rival) : NULL,
+    };
+    schema_union_gain(&names, joined->schema, (struct text){0});
+    if (!names.rival)
+        joined->schema = names.schema;
+    return rule->allows_mixed || schema_union_check(&names, error) ||
+           error_file(error, name, "%s", error->message);
+}
+
 bool join_check(const struct join_rule *rule, const struct old_content *old, const char *name,
                 struct sketch_description incoming, struct joined *joined, struct error *error)
 {
@@ -71,7 +95,7 @@ bool join_check(const struct join_rule *rule, const struct old_content *old, con
                           "--exact: it holds an estimate, and nothing makes a sketch finer");
     *joined = (struct joined){.format = rule->format ? rule->format : kept_format,
                               .keeps_old = is_source || (has_old && !rule->replaces)};
-    if (!check_keys(rule, old, name, joined, error))
+    if (!check_keys(rule, old, name, joined, error) || !join_names(rule, old, name, joined, error))
         return false;
     const unsigned asked =
         lower(rule->precision, rule->format && rule->format != FORMAT_TAGGED ? PRECISION_MIN : 0);
@@ -103,8 +127,11 @@ static void append_sketch(struct buffer *out, const struct joined *joined, struc
     }
     if (total)
         sketch_merge(total, sketch);
-    if (key.size || (joined->schema && joined->format == FORMAT_TAGGED))
-        stream_append_line(out, joined->format, joined->schema, key, sketch);
+    const struct schema *names = joined->schema;
+    if (key.size == 0)
+        names = schema_slice(names, 0, schema_count(names) - joined->key_columns);
+    if (key.size || joined->format == FORMAT_TAGGED)
+        stream_append_line(out, joined->format, names, key, sketch);
     else
         stream_append_bare(out, joined->format, sketch);
     sketch_free(&fitted);

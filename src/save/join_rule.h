@@ -1,6 +1,6 @@
 /* What may be added to a stored sketch, and what the file then becomes. It keeps its format, its
-   precision, its kind of elements and its number of key columns, unless the user says otherwise.
-   A file that holds keys is judged as a whole. */
+   precision, its kind of elements and its key columns, unless the user says otherwise. Columns
+   with no name gain one. A file that holds keys is judged as a whole. */
 #ifndef PFCLI_SAVE_JOIN_RULE_H
 #define PFCLI_SAVE_JOIN_RULE_H
 
@@ -23,7 +23,8 @@ struct join_rule {
 struct joined {
     enum sketch_format format;
     unsigned precision;
-    const struct schema *schema;
+    const struct schema *schema; /* these two are as in the rule */
+    size_t key_columns;
     bool keeps_old;
     bool is_coarser_than_asked; /* because the file is */
 };

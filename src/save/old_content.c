@@ -91,6 +91,9 @@ static bool decode_item(void *context, struct stream *stream, struct stream_item
     if (!stream_merge(stream, item, &old->sketch, error))
         return false;
     old->key_columns = item->key_columns;
+    schema_union_gain(&old->names, item->schema, item->key);
+    if (!old->outer)
+        old->outer = item->outer;
     if (old->format != FORMAT_TAGGED)
         old->format = item->format;
     if (old->precision < item->precision)

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "codec/format.h"
 #include "hll/groups.h"
+#include "hll/schema.h"
 #include "save/attributes.h"
 
 /* All zero is ready for old_content_load(), which may be called again and again. */
@@ -18,9 +19,11 @@ struct old_content {
     const struct origin *origin; /* of all its elements */
     bool holds_estimate;         /* some elements are held as registers */
     size_t key_columns;
-    struct sketch sketch; /* of a file without keys */
-    bool is_borrowed;     /* `sketch` shares the data of the one that it has gained */
-    struct groups *keyed; /* NULL if there are no keys, or they are not kept */
+    struct schema_union names;  /* of those columns */
+    const struct schema *outer; /* of the ones that went into its name, if a tag tells */
+    struct sketch sketch;       /* of a file without keys */
+    bool is_borrowed;           /* `sketch` shares the data of the one that it has gained */
+    struct groups *keyed;       /* NULL if there are no keys, or they are not kept */
 };
 
 /* How to read a file. */

@@ -67,7 +67,7 @@ bool save_check_file(const char *name, const struct join_rule *rule, const struc
 
 bool save_check_template(const char *template, struct error *error)
 {
-    const char *slot = strstr(template, TEMPLATE_SLOT);
+    const char *slot = template + template_folder_size(template);
     struct buffer fixed = {0};
     buffer_append(&fixed, (struct text){(const uint8_t *)template, (size_t)(slot - template)});
     char *folder = path_folder(buffer_string(&fixed));
