@@ -8,7 +8,8 @@ check_PROGRAMS = \
 	tests/unit/kernel-test \
 	tests/unit/overlap-test \
 	tests/unit/precision-test \
-	tests/unit/sketch-test
+	tests/unit/sketch-test \
+	tests/unit/when-test
 
 dist-hook:
 	cd '$(distdir)' && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS) && \

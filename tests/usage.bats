@@ -42,12 +42,34 @@ load helpers
     fails 2 '--quiet and --verbose exclude' pfcli add -qv a.hyll missing
     fails 2 '--window and --cumulative exclude' pfcli count --window 2 --cumulative missing
     fails 2 '--registers and --report=chart exclude' pfcli inspect --registers --report chart missing
+    fails 2 '--new and --window exclude' pfcli count --window 2 --new missing
+    fails 2 '--new and --cumulative exclude' pfcli count --new --cumulative missing
+    fails 2 '--flatten and --by exclude' pfcli merge --flatten --by 1 missing
+    fails 2 '--at can be given only once' pfcli count --at now --at now-1d missing
     fails 2 '--replace needs --output' pfcli merge --replace missing
     fails 2 '--no-header needs --csv' pfcli add --no-header -f 1 a.hyll missing
     fails 2 '--fields can be given only once' pfcli add -f 1 -f 2 a.hyll missing
     fails 2 '--every needs a file' pfcli add --every 1 - missing
     fails 2 '{}' pfcli add --by 1 --format=redis a.hyll missing
     same "$(ls)" ''
+}
+
+@test "--window takes a list of different widths" {
+    local value
+    for value in '1,' ,1 1,,7 7,7 1,0 '1, 7' 1-7 "$(seq 33 | paste -s -d ,)"; do
+        fails 2 '--window takes*1,7,30' pfcli count --window="$value"
+    done
+}
+
+@test "an option of count, given to distinct, shows a pipe that works" {
+    printf '192.0.2.%s - - [0%s/Nov/2026:14:05:09 +0000] "GET / HTTP/1.1" 200 5\n' 1 3 2 4 >access.log
+    local option
+    for option in --new --each --at=now-1d --cumulative; do
+        fails 2 "not an option of distinct*pfcli add * - *| pfcli count ${option/=/ }" pfcli distinct $option
+    done
+    fails 2 'count --at PERIOD' pfcli distinct --at 'a;b'
+    run -2 pfcli distinct --window 7
+    same "$(eval "${lines[0]##*: }")" $'2026-11-03\t1\n2026-11-04\t2'
 }
 
 @test "a wrong number of operands is wrong usage" {

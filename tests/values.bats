@@ -31,23 +31,32 @@ hits() {
     for pattern in 10.0.0.0/33 10.0.0/8 10.0.0.256/24 10.0.0.0/ 10.0.0.0/8x 10.0.0.0//8 \
         10.0.0.0/255.0.0.0 '10.0.0.0 /8' 2001:db8::/129 2001:db8:::/32 '::1|10.0.0.0/33' \
         10.0.0.0/8,192.168.0.0/16 '10.0.0.0/8, ::1' 127.0.0.1,10.0.0.0/8 'fc00::/7;fe80::/10' \
-        '10.0.0.0/8 192.168.0.0/16' '10.0.0.0/8,192.168.*' 2001:db8:/32 10.0.0.0/-1; do
+        '10.0.0.0/8 192.168.0.0/16' '10.0.0.0/8,192.168.*' 2001:db8:/32 10.0.0.0/-1 \
+        fe80::g/10 fg80::/10 2001:db8:xxxx::/48 fe80::%eth0/10 2OO1:db8::/32 10.0.0.x/8 192.168.x.x/16 \
+        '10.0.0.*/8' '10.*/8' '10.*.*.*/8' '192.168.1.*/24' '172.16.?.?/12' '10.0.0.[0-9]/8' \
+        '10.0.0.*/33' '10.0.0.*/255.0.0.0' 'fe80::*/10' '2001:db8:*/32' '::1|10.0.0.*/8'; do
         fails 2 'is no network' pfcli distinct --csv -f ip --where "src!=$pattern" input
     done
-    for pattern in 10/8 192.168/16 10.0.0.1,10.0.0.2 10.0.0.1-10.0.0.9; do
+    for pattern in 10/8 192.168/16 10.0.0.1,10.0.0.2 10.0.0.1-10.0.0.9 '10.0.*/24'; do
         fails 2 'is no network' pfcli distinct --csv -f ip --where "ip!=$pattern" input
         fails 2 'is no network' pfcli distinct --csv -f ip --where "src:ip=$pattern" input
     done
 }
 
 @test "other text with a slash is still a glob" {
-    local value values=(4.5/10 10/8 11/03/2026 HTTP/1.1 10.0.0.1/feed 12:30:00/5 '/a,/b')
+    local value values=(4.5/10 10/8 11/03/2026 HTTP/1.1 10.0.0.1/feed 12:30:00/5 '/a,/b'
+        std::map/2 utf8::decode/1 1.2.3.tar.gz/4 www.a.b.c/1)
     rows "${values[@]}" 1.2.3/4 10.0.0.0/24
     for value in "${values[@]}"; do
         finds --where "1=$value" -- "$value"
     done
     finds --where '1=1.2.3\/4' -- 1.2.3/4
     finds --where '1=10.0.*/24' -- 10.0.0.0/24
+    finds --where '1=10.0.0.*\/24' -- 10.0.0.0/24
+    finds --where '1=4.*/10' --where '1!=4.*/5' -- 4.5/10
+    finds --where '1=12:30:*/5' -- 12:30:00/5
+    rows 10.0.7.1 10.1.7.1 2001:db8:7::1
+    finds --where '1:net=10.0.*/24|2001:db8:*/64' -- 10.0.7.1 2001:db8:7::1
 }
 
 @test "in a comparison, a value that is no number is malformed" {

@@ -537,6 +537,20 @@ static struct date date_of(struct reading *reading)
                : date_of_iso_week(reading);
 }
 
+static enum period grain_of(unsigned parts)
+{
+    if (parts & (TIME_SECOND | TIME_EPOCH))
+        return PERIOD_SECOND;
+    if (parts & HOURS)
+        return parts & TIME_MINUTE ? PERIOD_MINUTE : PERIOD_HOUR;
+    /* Weeks that start on Sunday have no name here, so their first day stands for them. */
+    if (parts & (TIME_DAY | TIME_DAY_OF_YEAR | TIME_SUNDAY_WEEK))
+        return PERIOD_DAY;
+    if (parts & WEEKS)
+        return parts & TIME_WEEKDAY ? PERIOD_DAY : PERIOD_WEEK;
+    return parts & TIME_MONTH ? PERIOD_MONTH : PERIOD_YEAR;
+}
+
 /* A leap second is read as the second before it, which is in the same periods. */
 static void set_date_and_clock(struct reading *reading)
 {
@@ -573,6 +587,7 @@ bool time_format_read(const char *format, struct text text, struct timestamp *st
     if (fault_of(reading.survey))
         return false;
     const unsigned parts = reading.survey.parts;
+    stamp->grain = grain_of(parts);
     if (!(parts & TIME_EPOCH))
         set_date_and_clock(&reading);
     if (reading.rest.size &&

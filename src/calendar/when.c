@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <time.h>
 
+#include "base/prefix.h"
 #include "calendar/timestamp.h"
 #include "calendar/zone.h"
 
@@ -13,6 +14,7 @@ enum {
     YEAR_SIZE = sizeof "2026" - 1,
     WEEK_SIZE = sizeof "2026-W45" - 1,
     DAY_SIZE = sizeof "2026-11-03" - 1,
+    MINUTE_SIZE = sizeof "2026-11-03T14:05" - 1,
 };
 
 static const struct unit {
@@ -36,6 +38,11 @@ int64_t when_now(void)
 static bool read_long_period(struct text name, struct timestamp *stamp)
 {
     int64_t ordinal = 0;
+    uint8_t week[WEEK_SIZE];
+    if (name.size == WEEK_SIZE && name.data[YEAR_SIZE + 1] == 'w') {
+        name.data = memcpy(week, name.data, WEEK_SIZE);
+        week[YEAR_SIZE + 1] = 'W';
+    }
     *stamp = (struct timestamp){
         .date = {calendar_digits(name.data, YEAR_SIZE), 1, .day = 1},
         .grain = name.size == YEAR_SIZE ? PERIOD_YEAR : calendar_read_bucket(name, &ordinal),
@@ -50,9 +57,9 @@ static bool read_long_period(struct text name, struct timestamp *stamp)
 
 static bool read_stamp(struct text text, struct timestamp *stamp)
 {
-    const bool is_read = text.size >= YEAR_SIZE &&
-                         ((text.size <= WEEK_SIZE && read_long_period(text, stamp)) ||
-                          timestamp_read(text, stamp));
+    const bool is_read =
+        text.size >= YEAR_SIZE &&
+        ((text.size <= WEEK_SIZE && read_long_period(text, stamp)) || timestamp_read(text, stamp));
     return is_read && calendar_is_valid(stamp->date);
 }
 
@@ -63,7 +70,7 @@ static bool is_name(struct text text, const struct timestamp *stamp)
     const size_t size = calendar_name_bucket(stamp->date, stamp->grain, name);
     if (text.size > DAY_SIZE && text.data[DAY_SIZE] == ' ')
         name[DAY_SIZE] = ' ';
-    return text_equal(text, (struct text){name, size});
+    return text_equal_caseless(text, (struct text){name, size});
 }
 
 static struct date date_in_zone(int64_t moment)
@@ -105,26 +112,30 @@ static bool read_from_now(struct when *when, struct text rest, int64_t now, stru
     when->is_from_now = true;
     if (rest.size == 0)
         return set_instant(when, now);
-    const bool is_back = rest.data[0] == '-';
     int64_t count;
-    rest = text_after(rest, 1);
-    if (is_back && take_number(&rest, &count)) {
+    if (text_take_prefix(&rest, "-") && take_number(&rest, &count)) {
         for (const struct unit *unit = units; unit < units + COUNT_OF(units); unit++)
             if (text_equal(rest, text_of(unit->name)))
                 return step_back(when, now, count, unit) ||
                        error_set(error, "a time in the years 1 to 9999");
         if (text_equal_caseless(rest, text_of("m")))
-            return error_set(error, "min for minutes, and d or w in place of months, as in "
-                                    "now-90min or now-30d");
+            return error_set(error,
+                             "now-90min for minutes or now-30d for days, since m may mean months");
     }
-    return error_set(error, "now less some min, h, d or w, as in now-36h or now-7d");
+    return error_set(error, "now, or now-N with min, h, d or w, as in now-7d");
 }
 
 bool when_mentions_now(struct text text)
 {
-    return text.size >= 3 && memcmp(text.data, "now", 3) == 0 &&
-           (text.size == 3 || (text.size > 4 && (text.data[3] == '-' || text.data[3] == '+') &&
-                               is_digit(text.data[4])));
+    int64_t count;
+    if (!text_take_prefix(&text, "now"))
+        return false;
+    if (text.size && !((text_take_prefix(&text, "-") || text_take_prefix(&text, "+")) &&
+                       take_number(&text, &count)))
+        return false;
+    while (text.size && to_lower(text.data[0]) >= 'a' && to_lower(text.data[0]) <= 'z')
+        text = text_after(text, 1);
+    return text.size == 0;
 }
 
 static bool has_fraction(struct text text, const struct timestamp *stamp)
@@ -146,6 +157,7 @@ static bool read_fixed(struct when *when, struct text text)
     if (!read_stamp(text, &stamp) || stamp.is_epoch)
         return false;
     if (stamp.has_offset) {
+        when->has_offset = true;
         when->has_fraction = has_fraction(text, &stamp);
         return set_instant(when, timestamp_moment(&stamp));
     }
@@ -160,7 +172,7 @@ bool when_read(struct when *when, struct text text, int64_t now, struct error *e
         return read_from_now(when, text_after(text, 3), now, error);
     return read_fixed(when, text) ||
            error_set(error, "a date or period such as 2026-11-03, 2026-11-03T14:05 or 2026-W45, "
-                            "or an instant such as now-7d, @1793714709 or 2026-11-03T14:05Z");
+                            "or an instant such as now-7d, @1793714700 or 2026-11-03T14:05Z");
 }
 
 /* Numbers the periods of one length in their order. */
@@ -210,10 +222,12 @@ bool when_compare(const struct when *when, struct text value, int *order)
     return true;
 }
 
-bool when_is_in(const struct when *when, struct text value)
+bool when_matches(const struct when *when, struct text value)
 {
     assert(when->period == PERIOD_NONE);
-    struct timestamp stamp;
-    return read_stamp(value, &stamp) && !stamp.has_offset && stamp.grain > PERIOD_SECOND &&
-           lead_over(when, &stamp) == 0;
+    /* Beside other times, a spelled time is text to look for. */
+    if (when->has_offset && value.size > MINUTE_SIZE)
+        return false;
+    int order;
+    return when_compare(when, value, &order) && order == 0;
 }

@@ -1,7 +1,7 @@
 /* A time as --where and --at take it: a period, or an instant.
 
    periods    2026, 2026-11, 2026-W45, 2026-11-03, 2026-11-03T14, and so on to the second
-   instants   now, now-90min, now-36h, now-7d, now-2w, @1793714709, 2026-11-03T14:05+01:00
+   instants   now, now-90min, now-36h, now-7d, now-2w, @1793714700, 2026-11-03T14:05+01:00
 
    An instant is put on the calendar of calendar/zone.h, so choose the zone first. */
 #ifndef PFCLI_CALENDAR_WHEN_H
@@ -20,6 +20,7 @@ struct when {
     int64_t moment;    /* seconds since 1970 */
     struct date clock; /* what the zone's clocks show at that moment */
     bool is_from_now;
+    bool has_offset;   /* it was spelled as a time */
     bool has_fraction; /* of a second, which is dropped */
 };
 
@@ -29,7 +30,7 @@ int64_t when_now(void);
 /* On failure the error holds a phrase for what was expected. */
 bool when_read(struct when *when, struct text text, int64_t now, struct error *error);
 
-/* Whether the text is "now" or starts like now-7, be it valid or not. */
+/* Whether the text is "now", or has the shape of now-7d with any sign and unit. */
 bool when_mentions_now(struct text text);
 
 /* Names the period of that length which holds the instant, or the start of the period that was
@@ -47,7 +48,7 @@ static inline size_t when_name(const struct when *when, enum period period,
    an instant too, and any other is a period that may hold it. */
 bool when_compare(const struct when *when, struct text value, int *order);
 
-/* Whether the value is the name of a period, from a minute to a year, that holds the instant. */
-bool when_is_in(const struct when *when, struct text value);
+/* Whether the value is a period that holds the instant, or else its very second. */
+bool when_matches(const struct when *when, struct text value);
 
 #endif

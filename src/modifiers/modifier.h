@@ -46,6 +46,10 @@ struct modifier {
 bool modifier_can_follow(const struct modifier *earlier, const struct modifier *later);
 
 /* From any time to the sortable 2026-11-03T14:05:09. No word names it. */
+extern const struct modifier modifier_second;
+
+/* For comparing with an instant: a time with an offset becomes 2026-11-03T13:05:09Z, and any other
+   the name of the period that it spells, such as a day. No word names it. */
 extern const struct modifier modifier_instant;
 
 /* Returns NULL for a word that names none. Case does not matter. */

@@ -27,7 +27,7 @@ struct known_time {
     int year;
     int hour_rank;
     size_t name_size;
-    uint8_t name[BUCKET_NAME_MAX];
+    uint8_t name[BUCKET_NAME_MAX + 1]; /* with room for a Z */
 };
 
 struct time_cache {
@@ -133,6 +133,17 @@ static bool move_to_zone(struct timestamp *stamp, enum fine_part *loose)
     return true;
 }
 
+static size_t name_instant(const struct timestamp *stamp, uint8_t name[BUCKET_NAME_MAX + 1])
+{
+    if (!stamp->has_offset || stamp->grain >= PERIOD_DAY)
+        return calendar_name_bucket(stamp->date, stamp->grain, name);
+    const struct date date =
+        stamp->offset ? calendar_from_epoch(timestamp_moment(stamp)) : stamp->date;
+    const size_t size = calendar_name_bucket(date, PERIOD_SECOND, name);
+    name[size] = 'Z';
+    return size + 1;
+}
+
 static const char *advice_on(const struct time_settings *settings, const struct timestamp *stamp)
 {
     if (settings->format)
@@ -151,30 +162,35 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
     enum fine_part loose = period == PERIOD_SECOND   ? FINE_FRACTION
                            : period == PERIOD_MINUTE ? FINE_SECONDS
                                                      : FINE_MINUTES;
+    const bool is_instant = use->modifier == &modifier_instant;
+    const bool is_moved = settings->has_zone && !is_instant;
     struct timestamp stamp;
     const bool is_read = settings->format ? time_format_read(settings->format, time, &stamp)
                                           : timestamp_read(time, &stamp);
     if (is_read && stamp.lacks_year)
         supply_year(&stamp.date, &settings->limit, &loose);
     if (!is_read || !calendar_is_valid(stamp.date) ||
-        (settings->has_zone && stamp.has_offset && !move_to_zone(&stamp, &loose))) {
+        (is_moved && stamp.has_offset && !move_to_zone(&stamp, &loose))) {
         use->complaint_end = advice_on(settings, &stamp);
         return false;
     }
 
-    if (period < PERIOD_HOUR || stamp.date.year != known->year ||
-        hour_rank(&stamp.date) != known->hour_rank) {
+    if (is_instant) {
+        known->name_size = name_instant(&stamp, known->name);
+    } else if (period < PERIOD_HOUR || stamp.date.year != known->year ||
+               hour_rank(&stamp.date) != known->hour_rank) {
         known->year = stamp.date.year;
         known->hour_rank = hour_rank(&stamp.date);
         known->name_size = calendar_name_bucket(stamp.date, period, known->name);
     }
-    time_tally_add(&use->times, &(struct time_tally){
-                                    .spelled_hours = stamp.ten_digits == TEN_DIGITS_MAYBE_HOUR,
-                                    .has_plain_epoch = stamp.ten_digits == TEN_DIGITS_EPOCH,
-                                    .has_offsets = stamp.has_offset && !settings->has_zone,
-                                    .lowest_offset = stamp.offset,
-                                    .highest_offset = stamp.offset,
-                                });
+    time_tally_add(&use->times,
+                   &(struct time_tally){
+                       .spelled_hours = stamp.ten_digits == TEN_DIGITS_MAYBE_HOUR,
+                       .has_plain_epoch = stamp.ten_digits == TEN_DIGITS_EPOCH,
+                       .has_offsets = stamp.has_offset && !settings->has_zone && !is_instant,
+                       .lowest_offset = stamp.offset,
+                       .highest_offset = stamp.offset,
+                   });
     const bool ignores_hour =
         period >= PERIOD_DAY && !stamp.lacks_year && !(settings->has_zone && stamp.has_offset);
     remember(known, time, &stamp, loose, ignores_hour ? stamp.hour_start : 0);
@@ -216,6 +232,7 @@ static bool name_period(struct modifier_use *use, struct text *value)
         .is_period = true,                                                                         \
     }
 
+const struct modifier modifier_second = PERIOD_MODIFIER("second", PERIOD_SECOND);
 const struct modifier modifier_instant = PERIOD_MODIFIER("instant", PERIOD_SECOND);
 const struct modifier modifier_minute = PERIOD_MODIFIER("minute", PERIOD_MINUTE);
 const struct modifier modifier_hour = PERIOD_MODIFIER("hour", PERIOD_HOUR);

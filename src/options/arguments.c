@@ -12,6 +12,7 @@
 #include "load/source.h"
 #include "options/name_list.h"
 #include "options/values.h"
+#include "values/condition.h"
 
 /* What getopt_long() returns for an operand, and for the first option of the table. */
 enum {
@@ -37,8 +38,9 @@ static const enum option_id requirements[][2] = {
 
 /* Letting the last one win would put the wrong elements in a sketch, or drop some. */
 static const enum option_id unrepeatable[] = {
-    OPTION_FIELDS,      OPTION_DELIMITER, OPTION_BY, OPTION_SALT_FILE, OPTION_OUTPUT,
-    OPTION_FILES0_FROM, OPTION_REGEX,     OPTION_IN, OPTION_RESUME,    OPTION_NULL, OPTION_AT,
+    OPTION_FIELDS, OPTION_DELIMITER,   OPTION_BY,    OPTION_SALT_FILE,
+    OPTION_OUTPUT, OPTION_FILES0_FROM, OPTION_REGEX, OPTION_IN,
+    OPTION_RESUME, OPTION_NULL,        OPTION_AT,
 };
 
 struct getopt_tables {
@@ -181,12 +183,29 @@ static bool take_format(struct record_request *request, const struct format *for
     return true;
 }
 
+static bool refuse_misplaced(const struct command *command, enum option_id id, const char *value,
+                             struct error *error)
+{
+    const struct option_syntax option = option_syntax(id);
+    error_set(error, "--%s is not an option of %s", option.name, command->name);
+    if (!(command->id & (COMMAND_DISTINCT | COMMAND_ADD)) || id < OPTION_EACH || id > OPTION_AT)
+        return false;
+    static const char needs_no_quotes[] = "0123456789abcdefghijklmnopqrstuvwxyzTWZ@+-:,";
+    if (option.argument && (!*value || value[strspn(value, needs_no_quotes)]))
+        value = option.argument;
+    return error_set(error,
+                     "%s; count has it, and reads a pipe: "
+                     "pfcli add --log --by day - access.log | pfcli count --%s%s%s",
+                     error->message, option.name, option.argument ? " " : "",
+                     option.argument ? value : "");
+}
+
 static bool take_option(struct arguments *arguments, const struct command *command,
                         enum option_id id, const char *value, struct error *error)
 {
     const struct option_syntax option = option_syntax(id);
     if (!(option.commands & command->id))
-        return error_set(error, "--%s is not an option of %s", option.name, command->name);
+        return refuse_misplaced(command, id, value, error);
     for (size_t i = 0; i < COUNT_OF(unrepeatable); i++)
         if (id == unrepeatable[i] && arguments->given[id])
             return error_set(error, "--%s can be given only once", option.name);
@@ -243,8 +262,8 @@ static void apply_switches(const bool given[OPTION_COUNT], struct options *optio
     options->ignore_missing = given[OPTION_IGNORE_MISSING];
     options->cumulative = given[OPTION_CUMULATIVE];
     options->tells_new = given[OPTION_NEW];
-    options->each =
-        given[OPTION_EACH] || given[OPTION_NEW] || given[OPTION_WINDOW] || given[OPTION_CUMULATIVE] || given[OPTION_AT];
+    options->each = given[OPTION_EACH] || given[OPTION_NEW] || given[OPTION_WINDOW] ||
+                    given[OPTION_CUMULATIVE] || given[OPTION_AT];
     options->registers = given[OPTION_REGISTERS];
     options->quiet = given[OPTION_QUIET];
     options->verbose = given[OPTION_VERBOSE];
@@ -290,6 +309,13 @@ static bool settle_times(struct options *options, struct error *error)
 {
     if (options->request.time_zone && !zone_choose(options->request.time_zone, error))
         return false;
+    const char *lasting = options->resume_file ? "resume" : options->every > 0 ? "every" : NULL;
+    for (size_t i = 0; lasting && i < options->request.condition_count; i++)
+        if (condition_mentions_now(text_of(options->request.conditions[i])))
+            return error_set(error,
+                             "--%s cannot go with now in --where, since now moves on; give a "
+                             "date, or put a backslash before a now that is text",
+                             lasting);
     const char *at = options->at_spelling;
     return !at || when_read(&options->at, text_trim(text_of(at)), when_now(), error) ||
            error_set(error, "--at takes %s, not '%s'", error->message,

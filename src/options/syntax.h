@@ -61,7 +61,7 @@ enum option_id {
     OPTION_SALT_FILE,
     OPTION_ALLOW_MIXED,
 
-    OPTION_EACH,
+    OPTION_EACH, /* from here to OPTION_AT, each asks for rows */
     OPTION_WINDOW,
     OPTION_CUMULATIVE,
     OPTION_NEW,

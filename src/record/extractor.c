@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "calendar/zone.h"
 #include "record/column_list.h"
 
 enum {
@@ -202,9 +203,8 @@ static void set_time_settings(struct extractor *extractor, int64_t written)
     const struct date limit = calendar_from_epoch(written + SECONDS_IN_DAY);
     for (size_t i = 0; i < query->step_count; i++) {
         struct time_settings *time = &extractor->uses[i].time;
-        *time = (struct time_settings){.format = query->request.time_format,
-                                       .has_zone = query->request.time_zone != NULL,
-                                       .limit = limit};
+        *time = (struct time_settings){
+            .format = query->request.time_format, .has_zone = zone_is_chosen(), .limit = limit};
         const uint32_t field = query_field_of(query, query->steps[i].slot);
         if (query->format->describe_time && field < query->field_count)
             query->format->describe_time(query->plan, field, time);

@@ -9,7 +9,6 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "calendar/time_format.h"
-#include "calendar/zone.h"
 #include "record/terms.h"
 
 struct filter {
@@ -45,14 +44,32 @@ static bool is_time_field(const struct query *query, const struct term *term)
            text_equal_caseless(buffer_text(&query->fields[term->field].name), text_of(name));
 }
 
-static bool gives_address(const struct query *query, const struct term *term)
+static enum network_field network_field_of(const struct query *query, const struct term *term)
 {
-    if (term->chain_size) {
-        const char *last = term->chain[term->chain_size - 1]->name;
-        return strcmp(last, "ip") == 0 || strcmp(last, "net") == 0;
-    }
     const struct field *field = (term->is_group ? query->groups : query->fields) + term->field;
-    return text_equal_caseless(buffer_text(&field->name), text_of("ip"));
+    const struct text name = term->chain_size ? text_of(term->chain[term->chain_size - 1]->name)
+                                              : buffer_text(&field->name);
+    if (text_equal_caseless(name, text_of("ip")))
+        return NETWORK_FIELD_ADDRESSES;
+    return term->chain_size && text_equal(name, text_of("net")) ? NETWORK_FIELD_NETWORKS
+                                                                : NETWORK_FIELD_UNKNOWN;
+}
+
+/* For a field that no modifier has made a period. */
+static bool check_instants(const struct query *query, const struct term *term,
+                           const struct condition *condition, struct error *error)
+{
+    if (condition->bound.time.has_fraction)
+        return error_set(error, "--where compares times to the second; leave out the fraction");
+    /* Such values are single seconds, or dates that only a modifier can read. */
+    const bool needs_period = is_time_field(query, term) || query->request.time_format;
+    for (size_t i = 0; needs_period && i < condition->instant_count; i++)
+        if (condition->instants[i].is_from_now)
+            return error_set(error,
+                             "--where: = compares now with a period; name one, as in '%s:day', "
+                             "or use < or >",
+                             escape_shown(term->spelling).string);
+    return true;
 }
 
 static bool parse_filter(struct filter *filter, struct query *query, const char *spelling,
@@ -64,14 +81,16 @@ static bool parse_filter(struct filter *filter, struct query *query, const char 
         !parse_one(&filter->terms, query, "--where", field, error))
         return false;
     const struct term *term = filter->terms.items;
-    if (gives_address(query, term))
-        return condition_expect_address(filter->condition, text_of(spelling), error);
+    const enum network_field held = network_field_of(query, term);
+    if (held != NETWORK_FIELD_UNKNOWN)
+        return condition_expect_address(filter->condition, held, text_of(spelling), error);
+    if (gives_period(term))
+        return condition_expect_period(filter->condition,
+                                       (enum period)term->chain[term->chain_size - 1]->variant,
+                                       text_of(spelling), error);
     if (is_time_field(query, term))
         bound_prefer_year(&filter->condition->bound);
-    return !gives_period(term) ||
-           condition_expect_period(filter->condition,
-                                   (enum period)term->chain[term->chain_size - 1]->variant,
-                                   text_of(spelling), error);
+    return check_instants(query, term, filter->condition, error);
 }
 
 /* --in is read first, since it cannot name a group. */
@@ -266,8 +285,10 @@ static void add_filters(struct query *query, struct filter *filters, bool on_gro
         if (term->is_group != on_groups)
             continue;
         uint32_t slot = slot_of(query, term);
-        if (filter->condition->bound.is_time && !gives_period(term))
-            slot = find_or_add_modified(query, slot, &modifier_instant,
+        const struct bound *bound = &filter->condition->bound;
+        if (bound->is_time && !gives_period(term))
+            slot = find_or_add_modified(query, slot,
+                                        bound->time.period ? &modifier_second : &modifier_instant,
                                         (struct modifier_arguments){0});
         add_step(query, (struct query_step){STEP_FILTER, slot, .condition = filter->condition});
         filter->condition = NULL;
@@ -293,12 +314,6 @@ static void add_steps(struct query *query, const struct lists *lists)
     query->key = slots_of(query, lists->key);
 }
 
-static bool prepare_times(const struct record_request *request, struct error *error)
-{
-    return (!request->time_format || time_format_check(request->time_format, error)) &&
-           (!request->time_zone || zone_choose(request->time_zone, error));
-}
-
 bool query_compile(struct query *query, const struct record_request *request, struct error *error)
 {
     const struct format *format = request->format;
@@ -310,7 +325,8 @@ bool query_compile(struct query *query, const struct record_request *request, st
     };
     struct lists lists = {.filters =
                               memory_zeroed(request->condition_count, sizeof *lists.filters)};
-    const bool valid = prepare_times(request, error) && parse_lists(&lists, query, error) &&
+    const bool valid = (!request->time_format || time_format_check(request->time_format, error)) &&
+                       parse_lists(&lists, query, error) &&
                        format->prepare(query->plan, query, error);
     if (valid)
         add_steps(query, &lists);

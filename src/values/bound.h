@@ -1,9 +1,8 @@
-/* The right side of <, <=, > and >=: a number, or a stretch of time. */
+/* The right side of <, <=, > and >=: a number, a period or an instant. */
 #ifndef PFCLI_VALUES_BOUND_H
 #define PFCLI_VALUES_BOUND_H
 
-#include "base/error.h"
-#include "base/text.h"
+#include "calendar/when.h"
 
 struct bound {
     bool takes_lower;
@@ -12,8 +11,8 @@ struct bound {
 
     bool is_time;
     long double number;
-    uint8_t time[sizeof "2026-11-03T14:05:09"]; /* that, a start of it, or a week's name */
-    size_t time_size;                           /* 0 for a number that is no year */
+    bool may_be_time; /* as 2026 is, besides a number */
+    struct when time;
 };
 
 /* The sign is '<' or '>'. */
@@ -29,7 +28,7 @@ enum bound_outcome {
     BOUND_UNREADABLE, /* the value is of another kind, or empty */
 };
 
-/* Takes a number, or for a time the name of a period or a second, which counts from its start. */
+/* Takes a number, or for a time what when_compare() takes. */
 enum bound_outcome bound_test(const struct bound *bound, struct text value);
 
 #endif

@@ -7,72 +7,36 @@
 #include "base/escape.h"
 #include "base/memory.h"
 
-static bool has_only(struct text text, const char *members)
+/* Takes the next alternative, trimmed. The pattern has no data after the last. */
+static bool take_alternative(struct text *pattern, struct text *alternative)
 {
-    for (size_t i = 0; i < text.size; i++)
-        if (!text.data[i] || !strchr(members, text.data[i]))
-            return false;
-    return true;
-}
-
-/* True of 10.0.0/8 and 10.0.0.0/255.0.0.0, but not of 4.5/10, 12:30:00/5 or 10.0.0.1/admin. */
-static bool resembles_network(struct text text)
-{
-    static const char v6_bytes[] = "0123456789abcdefABCDEF:./ ";
-    struct text address;
-    if (!text_split(&text, '/', &address))
+    if (!pattern->data)
         return false;
-    struct ip ip;
-    address = text_trim(address);
-    const bool is_v4 = has_only(address, "0123456789. ") && text_count(address, '.') >= 2;
-    /* Two colons among digits alone are a clock. */
-    const size_t colons_min = has_only(address, "0123456789:. ") ? 3 : 2;
-    const bool is_v6 = has_only(address, v6_bytes) && text_count(address, ':') >= colons_min;
-    if (!is_v4 && !is_v6 && !ip_parse(address, &ip))
-        return false;
-    return has_only(text, "0123456789./- ") ||
-           (is_digit(text.data[0]) && (text.size <= 3 || has_only(text, v6_bytes)));
-}
-
-static bool refuse_network(struct text alternative, struct error *error)
-{
-    return error_set(error,
-                     "--where: '%s' is no network; write them as in '10.0.0.0/8|2001:db8::/32', "
-                     "with | between several, or put a backslash before a / or comma that is text",
-                     escape_shown(alternative).string);
-}
-
-/* As a glob, a mistyped network would match nothing, and with != silently keep everything. */
-static bool check_no_network_is_meant(struct text alternative, struct error *error)
-{
-    if (text_count(alternative, '\\'))
-        return true;
-    size_t start = 0;
-    for (size_t end = 0; end <= alternative.size; end++) {
-        if (end < alternative.size && alternative.data[end] != ',' && alternative.data[end] != ';')
-            continue;
-        if (resembles_network(text_trim((struct text){alternative.data + start, end - start})))
-            return refuse_network(alternative, error);
-        start = end + 1;
-    }
+    if (!text_split(pattern, '|', alternative))
+        *pattern = (struct text){0};
+    *alternative = text_trim(*alternative);
     return true;
 }
 
-static bool find_networks(struct condition *condition, struct text pattern, struct error *error)
+/* Each alternative is a glob, and may be a network or an instant as well. */
+static bool read_alternative(struct condition *condition, struct text alternative,
+                             struct error *error)
 {
-    for (bool has_more = true; has_more;) {
-        struct text alternative;
-        struct network network;
-        has_more = text_split(&pattern, '|', &alternative);
-        if (network_read(text_trim(alternative), &network)) {
-            condition->networks =
-                memory_resize(condition->networks, condition->network_count + 1, sizeof network);
-            condition->networks[condition->network_count++] = network;
-        } else if (!check_no_network_is_meant(text_trim(alternative), error)) {
-            return false;
-        }
+    struct network network;
+    struct when when;
+    if (network_read(alternative, &network)) {
+        condition->networks =
+            memory_resize(condition->networks, condition->network_count + 1, sizeof network);
+        condition->networks[condition->network_count++] = network;
+    } else if (when_read(&when, alternative, when_now(), error) && when.period == PERIOD_NONE) {
+        condition->instants =
+            memory_resize(condition->instants, condition->instant_count + 1, sizeof when);
+        condition->instants[condition->instant_count++] = when;
+    } else if (when_mentions_now(alternative)) {
+        return error_set(error, "--where takes %s, not '%s'; text needs a backslash before it",
+                         error->message, escape_shown(alternative).string);
     }
-    return true;
+    return network_typos_check(alternative, NETWORK_FIELD_UNKNOWN, error);
 }
 
 /* The operator ends at the first = that has no backslash, or else at the first < or >. */
@@ -113,67 +77,70 @@ bool condition_read(struct condition *condition, struct text spelling, struct te
                                 "backslash before it");
     condition->is_negated = sign == '!';
     condition->glob = glob_compile(right);
-    return find_networks(condition, right, error);
+    for (struct text rest = right, alternative; take_alternative(&rest, &alternative);)
+        if (!read_alternative(condition, alternative, error))
+            return false;
+    return true;
 }
 
 static struct text pattern_of(struct text spelling)
 {
     const struct text signs = find_operator(spelling);
-    return text_after(spelling, (size_t)(signs.data - spelling.data) + signs.size);
+    return signs.size ? text_after(spelling, (size_t)(signs.data - spelling.data) + signs.size)
+                      : signs;
 }
 
-/* Whether the text is like 10/8, or a list or range such as 10.0.0.1-10.0.0.9. */
-static bool means_several_addresses(struct text text)
+bool condition_mentions_now(struct text spelling)
 {
-    struct ip ip;
-    struct text first;
-    if (text_count(text, '\\'))
-        return false;
-    if (text_count(text, ','))
+    for (struct text rest = pattern_of(spelling), word; take_alternative(&rest, &word);)
+        if (when_mentions_now(word))
+            return true;
+    return false;
+}
+
+bool condition_expect_address(const struct condition *condition, enum network_field field,
+                              struct text spelling, struct error *error)
+{
+    if (condition->is_bound)
         return true;
-    if (text_count(text, '/'))
-        return !text_count(text, '*') && !text_count(text, '?') && !text_count(text, '[');
-    return text_split(&text, '-', &first) && ip_parse(text_trim(first), &ip) &&
-           ip_parse(text_trim(text), &ip);
-}
-
-bool condition_expect_address(const struct condition *condition, struct text spelling,
-                              struct error *error)
-{
-    struct text pattern = pattern_of(spelling);
-    for (bool has_more = !condition->is_bound; has_more;) {
-        struct text alternative;
-        struct network network;
-        has_more = text_split(&pattern, '|', &alternative);
-        alternative = text_trim(alternative);
-        if (!network_read(alternative, &network) && means_several_addresses(alternative))
-            return refuse_network(alternative, error);
-    }
+    for (struct text rest = pattern_of(spelling), word; take_alternative(&rest, &word);)
+        if (!network_typos_check(word, field, error))
+            return false;
     return true;
 }
 
-/* Such an alternative could never match, and with != it would silently keep everything. */
-static bool check_period_kinds(struct text pattern, enum period period, struct error *error)
+/* A name that no such period has could never match, and with != would silently keep everything. */
+static bool check_period_name(struct text name, enum period period, struct error *error)
 {
-    for (bool has_more = true; has_more;) {
-        struct text name;
-        int64_t ordinal;
-        has_more = text_split(&pattern, '|', &name);
-        const enum period named = calendar_read_bucket(text_trim(name), &ordinal);
-        if (named != PERIOD_NONE && named != period)
-            return error_set(error,
-                             "--where: '%s' is another kind of period than its field; name that "
-                             "kind, as in month=2026-11, or use < or >",
-                             escape_shown(name).string);
-    }
-    return true;
+    if (!glob_is_plain(name) || name.size == 0 || text_equal(name, text_of("-")))
+        return true;
+    struct when when;
+    if (when_read(&when, name, when_now(), error) && when.period != period)
+        return when.period == PERIOD_NONE ||
+               error_set(error,
+                         "--where: '%s' is another kind of period than its field; name that "
+                         "kind, as in month=2026-11, or use < or >",
+                         escape_shown(name).string);
+    if (when.period != period)
+        when.date = (struct date){2026, 11, 3, 14, .minute = 5};
+    uint8_t room[BUCKET_NAME_MAX];
+    const struct text example = {room, when_name(&when, period, room)};
+    return text_equal_caseless(name, example) ||
+           error_set(error,
+                     "--where: '%s' is no period; give one such as %s, a glob, or an instant such "
+                     "as now or now-1d",
+                     escape_shown(name).string, escape_shown(example).string);
 }
 
 bool condition_expect_period(struct condition *condition, enum period period, struct text spelling,
                              struct error *error)
 {
-    if (!condition->is_bound)
-        return check_period_kinds(pattern_of(spelling), period, error);
+    if (!condition->is_bound) {
+        for (struct text rest = pattern_of(spelling), name; take_alternative(&rest, &name);)
+            if (!check_period_name(name, period, error))
+                return false;
+        return true;
+    }
     bound_prefer_year(&condition->bound);
     return condition->bound.is_time ||
            error_set(error,
@@ -188,5 +155,6 @@ void condition_free(struct condition *condition)
         return;
     glob_free(&condition->glob);
     free(condition->networks);
+    free(condition->instants);
     free(condition);
 }

@@ -28,6 +28,9 @@ void KERNEL(condition_test)(const struct condition *condition, const struct text
     glob_match(&condition->glob, values, count, passes);
     for (size_t i = 0; condition->network_count && i < count; i++)
         passes[i] = passes[i] || is_in_networks(condition, values[i]);
+    for (size_t instant = 0; instant < condition->instant_count; instant++)
+        for (size_t i = 0; i < count; i++)
+            passes[i] = passes[i] || when_matches(&condition->instants[instant], values[i]);
     for (size_t i = 0; condition->is_negated && i < count; i++)
         passes[i] = !passes[i];
 }

@@ -4,6 +4,7 @@ libpfcli_a_SOURCES += \
 	src/values/condition.c src/values/condition.h \
 	src/values/glob.c src/values/glob.h \
 	src/values/ip.c src/values/ip.h \
+	src/values/network_typos.c src/values/network_typos.h \
 	src/values/regex.h
 
 kernel_sources += \
