@@ -87,9 +87,8 @@ static size_t read_key_item(const struct query *query, struct text spelling, enu
     return 1;
 }
 
-const struct schema *input_session_name_keys(const struct input_session *session)
+static const struct schema *read_key_list(const struct query *query, bool marks_periods)
 {
-    const struct query *query = &session->query;
     struct schema_column columns[LIST_FIELDS_MAX];
     size_t count = 0;
     struct buffer name = {0};
@@ -97,7 +96,7 @@ const struct schema *input_session_name_keys(const struct input_session *session
     struct text list = text_of(query->request.by ? query->request.by : "");
     for (struct text spelling; list.size;) {
         field_list_split(&list, ',', &spelling);
-        const enum period period = period_made(query, count);
+        const enum period period = marks_periods ? period_made(query, count) : PERIOD_NONE;
         const size_t end = count + read_key_item(query, spelling, period, &name);
         assert(end <= query_key_columns(query));
         const struct schema_column column = schema_column_of(buffer_text(&name), period, &room);
@@ -108,6 +107,16 @@ const struct schema *input_session_name_keys(const struct input_session *session
     buffer_free(&name);
     buffer_free(&room);
     return schema_make(columns, count);
+}
+
+const struct schema *input_session_name_keys(const struct input_session *session)
+{
+    return read_key_list(&session->query, true);
+}
+
+const struct schema *input_session_label_keys(const struct input_session *session)
+{
+    return read_key_list(&session->query, false);
 }
 
 bool input_session_start(struct input_session *session, const atomic_bool *stop,

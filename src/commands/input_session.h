@@ -31,6 +31,9 @@ bool input_session_find_origin(struct input_session *session, const struct origi
 /* The columns of the keys that --by makes; NULL without it. */
 const struct schema *input_session_name_keys(const struct input_session *session);
 
+/* The same with no column marked as one of periods, so that each is labelled as it was spelled. */
+const struct schema *input_session_label_keys(const struct input_session *session);
+
 /* `stop` is NULL unless the inputs are live. */
 bool input_session_start(struct input_session *session, const atomic_bool *stop,
                          struct error *error);

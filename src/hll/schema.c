@@ -28,8 +28,7 @@ static enum period period_of_word(struct text word)
     return PERIOD_NONE;
 }
 
-/* The name without its period: `created` of created:day, and nothing of day. */
-static struct text field_of(const struct schema_column *column)
+struct text schema_field(const struct schema_column *column)
 {
     struct text field = column->name;
     if (column->period)
@@ -56,7 +55,7 @@ static bool is_plain(uint8_t byte)
 
 static void spell_column(struct buffer *out, const struct schema_column *column)
 {
-    const struct text field = field_of(column);
+    const struct text field = schema_field(column);
     for (size_t i = 0; i < field.size; i++) {
         char spelled[sizeof "%hh"];
         snprintf(spelled, sizeof spelled, is_plain(field.data[i]) ? "%c" : "%%%02x", field.data[i]);
@@ -280,7 +279,7 @@ static bool may_name(struct text name, const struct schema_column *column)
 {
     return name.size == 0 || column->name.size == 0 || text_equal_caseless(name, column->name) ||
            (column->period && (period_of_word(name) == column->period ||
-                               text_equal_caseless(name, field_of(column))));
+                               text_equal_caseless(name, schema_field(column))));
 }
 
 static bool columns_agree(const struct schema_column *a, const struct schema_column *b)

@@ -48,6 +48,9 @@ const struct schema *schema_concat(const struct schema *front, const struct sche
 /* Takes a schema's spelling, which has at least one column. Returns NULL for any other text. */
 const struct schema *schema_parse(struct text spelling);
 
+/* The name without its period: `created` of created:day, and nothing of day. */
+struct text schema_field(const struct schema_column *column);
+
 /* The period that the column was made as, or else the one that it is named for. */
 enum period schema_period(const struct schema_column *column);
 
