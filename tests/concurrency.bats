@@ -98,7 +98,7 @@ many_writers() {
     local pid=$!
     eventually grep -q AABC "$first/all"
     flock -w 30 "$first" true
-    holds_tagged "$last/all" $A
+    same "$(<"$last/all")" "$(named '' $A)"
     exec {held}<&-
     wait "$pid"
     same "$(pfcli count --each ./*/all | cut -f 2 | uniq -c | xargs)" '40 2'

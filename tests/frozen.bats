@@ -7,6 +7,7 @@ load sketches
 OLD=$SOURCE/tests/frozen/1.0
 TWO=$SOURCE/tests/frozen/2.0
 TAGGED=$SOURCE/tests/frozen/tagged
+NAMED=$SOURCE/tests/frozen/named
 
 # precision_option FILE: what makes a sketch like this file of frozen/tagged.
 precision_option() {
@@ -178,4 +179,67 @@ add_visits() {
         add_visits time:day,path "$name"
         counts '2026-11-02=/=10|2026-11-02=/a b=20|2026-11-03=/=50|2026-11-04=/=5' --each "$name"
     done
+}
+
+@test "keyed files of 1.0 and 2.0 gain their names with the next save" {
+    local name
+    copy_two
+    for name in days{,-fine,-exact}.hyll 'days/{}.hyll'; do
+        add_visits time:day "$name"
+    done
+    same "$(cut -d '#' -f 2 days{,-fine,-exact}.hyll days/*-0[34].hyll | cut -d '|' -f 1,3 | uniq)" \
+        '2|time@day'
+    cmp days/2026-11-02.hyll "$TWO/days/2026-11-02.hyll"
+    fails 1 'pages.hyll: the keys differ*' add_visits path,time:day pages.hyll
+    cmp pages.hyll "$TWO/pages.hyll"
+
+    printf '2026-11-02\t%s\n' "$(<"$OLD/ascii-100.hyll")" >old.hyll
+    add_visits time:day old.hyll --format=tagged
+    same "$(cut -d '|' -f 3 old.hyll | uniq)" time@day
+    counts '2026-11-02=100|2026-11-03=20|2026-11-04=5' --each old.hyll
+}
+
+# visit DAY PATH FIRST LAST: log lines from these addresses in 10.0.0.0/24.
+visit() {
+    seq -f "10.0.0.%.0f - - [$1/Nov/2026:10:00:00 +0000] \"GET $2 HTTP/1.1\" 200 5" "$3" "$4"
+}
+
+@test "tags with names have their frozen bytes" {
+    { visit 02 / 1 10 && visit 02 /a 11 30 && visit 03 / 21 60; } >log
+    mkdir made
+    cd made
+    local name
+    for name in pages.hyll 'pages-by-day/{}.hyll' 'pages/{day}/{path}.hyll'; do
+        pfcli add --log --by day,path "$name" ../log
+    done
+    pfcli add --log --by day days.hyll ../log
+    pfcli add --log --by day 'days/{}.hyll' ../log
+    pfcli add --log --by day --precision=16 days-fine.hyll ../log
+    pfcli add --log --by day --exact days-exact.hyll ../log
+    pfcli add --by 1 -f 2 unnamed.hyll <<<'a u'
+    printf '%s\n' 'user,Paid,"a,b|c#d@day %ñ",URL,a:day,day' $'u,2026-11-02,x\ty,/p?z,q,Mon' |
+        pfcli add --csv -f user --by 'Paid:month,a\,b|c#d@day %ñ,URL:path,a\:day,day' odd.hyll
+    diff -r . "$NAMED"
+    need python3
+    python3 -B "$SOURCE/tests/frozen/write_named.py" ../again
+    diff -r ../again "$NAMED"
+}
+
+@test "frozen files with names open, take additions and refuse other keys" {
+    local name
+    cp -R "$NAMED/." .
+    chmod -R u+w .
+    visit 03 / 51 70 >log
+    for name in days{,-fine,-exact}.hyll 'days/{}.hyll'; do
+        counts '2026-11-02=30|2026-11-03=40' --each "$name"
+        pfcli add --log --by day "$name" log
+        counts '2026-11-02=30|2026-11-03=50' --each "$name"
+    done
+    for name in pages.hyll 'pages-by-day/{}.hyll' 'pages/{}/{}.hyll'; do
+        pfcli add --log --by day,path "$name" log
+        counts '2026-11-02=/=10|2026-11-02=/a=20|2026-11-03=/=50' --each "$name"
+        fails 1 'day,path against day,url' pfcli add --log --by day,url "$name" log
+    done
+    counts 'a=1' --each unnamed.hyll
+    counts '2026-11=x\ty=/p=q=Mon=1' --each odd.hyll
 }

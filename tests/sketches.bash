@@ -71,3 +71,11 @@ tagged() {
 holds_tagged() {
     holds "$1" "$(tagged "$2")"$'\n'
 }
+
+# named NAMES LINE...: each sketch, with any key before it, and a tag that has these names.
+named() {
+    local line
+    for line in "${@:2}"; do
+        sealed "$line#2||$1|"
+    done
+}

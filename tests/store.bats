@@ -207,5 +207,5 @@ pfcli_as_user() {
     same "$(limited 6 count --each flat/* deep/*/* | grep -c '1$')" 200
     same "$(limited 4 count flat/* deep/*/*)" 1
     fails 1 'flat/1.hyll: cannot *: Too many open files' limited 4 merge -o flat/1.hyll <<<$B
-    holds_tagged flat/1.hyll $A
+    same "$(<flat/1.hyll)" "$(named '' $A)"
 }

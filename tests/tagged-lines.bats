@@ -21,7 +21,7 @@ rising() {
         sealed "$text" >sketch
         fails 1 "sketch: invalid sketch at byte *$cause" pfcli count sketch
     done <<END
-HYLLs#2|| unknown version
+HYLLs#3|| unknown version
 HYLLs#1|lines| empty sketch lists ways
 HYLLsAAAB#1|lines;1=ip| ways are malformed
 HYLLh14#1|| not from 15 to 22
@@ -52,7 +52,8 @@ END
         for threads in 1 2 7; do
             pfcli merge -j $threads stream | cmp - expected
         done
-        sed 's/^/key\t/' stream | pfcli merge | cut -f 2 | cmp - expected
+        sed 's/^/key\t/' stream | pfcli merge >keyed
+        sealed $'key\t'"$(cut -d '#' -f 1 expected)#2|lines||" | cmp - keyed
     done
 }
 

@@ -17,9 +17,9 @@ keyed() {
     keyed $A x y | pfcli merge -o 'out/days/{}.hyll'
     keyed $B y z | pfcli merge -o 'out/days/{}.hyll'
     same "$(files_in out)" 'days/x.hyll days/y.hyll days/z.hyll'
-    same "$(cat out/days/*)" "$(tagged $A $BOTH $B)"
+    same "$(cat out/days/*)" "$(named '' $A $BOTH $B)"
     keyed $A y | pfcli merge --replace -o 'out/days/{}.hyll'
-    same "$(cat out/days/*)" "$(tagged $A $A $B)"
+    same "$(cat out/days/*)" "$(named '' $A $A $B)"
 }
 
 @test "each column fills its own {}" {
@@ -31,7 +31,7 @@ keyed() {
     keyed $A old | pfcli merge --format redis -o '{}.hyll'
     keyed $B old new | pfcli merge -o '{}.hyll'
     pfcli merge --format redis <<<$BOTH | cmp - old.hyll
-    holds_tagged new.hyll $B
+    same "$(<new.hyll)" "$(named '' $B)"
 }
 
 @test "a name that could confuse keys, or names no file, is wrong usage" {
@@ -87,7 +87,7 @@ END
     local long
     printf -v long %0300d 0
     keyed $A "$long"$'\t'"$long"{a,b} | pfcli merge -o 'out/{}~{}.hyll'
-    same "$(cat out/*)" "$(tagged $A $A)"
+    same "$(cat out/*)" "$(named , $A $A)"
 }
 
 @test "every file is validated before the first is replaced" {
@@ -105,7 +105,7 @@ END
     ln -s ../out/b out/a
     { keyed $A a && keyed $B b; } >stream
     pfcli merge --replace -o 'out/{}' stream
-    holds_tagged out/b $BOTH
+    same "$(<out/b)" "$(named '' $BOTH)"
     [[ -L out/a ]]
 }
 
@@ -115,7 +115,7 @@ END
     for template in 'flat/{}.hyll' 'deep/{}/all.hyll'; do
         pfcli merge -o "$template" stream
         same "$(find "${template%%/*}" -type f -exec awk 1 {} + | uniq -c | xargs)" \
-            "200 $(tagged $A)"
+            "200 $(named '' $A)"
         before=$(snapshot flat deep 2>&1)
         pfcli merge -o "$template" stream
         same "$(snapshot flat deep 2>&1)" "$before"
@@ -125,7 +125,7 @@ END
 @test "more files than one turn of the lock takes are all saved" {
     [[ ${PFCLI_LONG_TESTS-} ]] || skip 'a long test; run make check-long'
     numbered_keys 40000 $A | pfcli merge -o 'out/{}'
-    same "$(find out -type f -exec awk 1 {} + | uniq -c | xargs)" "40000 $(tagged $A)"
+    same "$(find out -type f -exec awk 1 {} + | uniq -c | xargs)" "40000 $(named '' $A)"
 }
 
 @test "under --every, files that cannot be saved hold back no others, and are saved later" {

@@ -18,8 +18,10 @@ enum {
     EXPANDED_MAX = STREAM_LOOKAHEAD,
     SKETCHES_MAX = 6,
 
-    /* This stands for the right checksum of what follows the last TAB or LF. */
+    /* This stands for the right checksum of what follows the last TAB or LF, and this for that of
+       the whole line. */
     CHECKSUM_MARK = 0xfd,
+    LINE_CHECKSUM_MARK = 0xfc,
 
     /* An exact sketch of 12 hashes is at the limit. */
     MEMORY_LIMIT = 100,
@@ -44,13 +46,17 @@ static size_t run_length(uint8_t byte, size_t code)
 static void expand_checksums(struct buffer *out, struct text input)
 {
     size_t start = 0;
+    size_t line_start = 0;
     for (size_t i = 0, sums = 0; i < input.size; i++) {
-        if (input.data[i] == CHECKSUM_MARK && sums++ < SKETCHES_MAX)
-            tag_append_checksum(out, start);
+        const uint8_t byte = input.data[i];
+        if ((byte == CHECKSUM_MARK || byte == LINE_CHECKSUM_MARK) && sums++ < SKETCHES_MAX)
+            tag_append_checksum(out, byte == CHECKSUM_MARK ? start : line_start);
         else
-            buffer_push(out, input.data[i]);
-        if (input.data[i] == '\t' || input.data[i] == '\n')
+            buffer_push(out, byte);
+        if (byte == '\t' || byte == '\n')
             start = out->size;
+        if (byte == '\n')
+            line_start = out->size;
     }
 }
 
@@ -76,16 +82,36 @@ static uint64_t hash_sketch(const struct sketch *sketch, enum sketch_format form
     return hash;
 }
 
-/* A finer sketch has one spelling, so the bytes that were read are those that are written. */
+/* A finer sketch has one spelling, so the bytes that were read are those that are written. The
+   checksum is left out, since it may cover a key. */
 static void check_canonical(const struct stream *stream, const struct stream_item *item,
                             const struct sketch *sketch)
 {
+    const struct text read = {stream->cursor.rest.data - item->size, item->size};
     const struct sketch empty = sketch_empty((struct sketch_description){item->precision, NULL});
     struct buffer written = {0};
-    stream_append_bare(&written, FORMAT_TAGGED, sketch_is_empty(sketch) ? &empty : sketch);
+    stream_append_line(&written, FORMAT_TAGGED, tag_peek_names(read), (struct text){0},
+                       sketch_is_empty(sketch) ? &empty : sketch);
     CHECK(written.size == item->size + 1);
-    CHECK(memcmp(written.data, stream->cursor.rest.data - item->size, item->size) == 0);
+    CHECK(memcmp(written.data, read.data, item->size - strlen("01234567")) == 0);
     buffer_free(&written);
+}
+
+/* The names that were found ahead of a key's sketch are those of its tag. They have one spelling,
+   and agree with themselves. */
+static void check_names(const struct stream *stream, const struct stream_item *item)
+{
+    const struct schema *names = schema_concat(item->outer, item->schema);
+    const struct schema *tagged =
+        tag_peek_names((struct text){stream->cursor.rest.data - item->size, item->size});
+    CHECK(schema_count(item->schema) == item->key_columns);
+    CHECK(names == (tagged ? tagged : schema_unnamed(item->key_columns)));
+    CHECK(schema_parse(names->spelling) == names);
+
+    struct schema_union both = {0};
+    schema_union_gain(&both, item->schema, (struct text){0});
+    schema_union_gain(&both, item->schema, item->key);
+    CHECK(!both.rival && text_equal(both.schema->spelling, item->schema->spelling));
 }
 
 static void check_round_trip(const struct sketch *sketch, enum sketch_format format)
@@ -120,8 +146,10 @@ static bool take_sketch(struct stream *stream, struct stream_item *item, struct 
         sketch_free(&sketch);
         return false;
     }
-    if (item->key_columns)
+    if (item->key_columns) {
         check_file_name(item->key);
+        check_names(stream, item);
+    }
     if (item->precision > FIXED_PRECISION)
         check_canonical(stream, item, &sketch);
     outcome->digest =

@@ -1,4 +1,5 @@
-/* Every changed byte and every cut of a tagged sketch is refused. */
+/* Every changed byte and every cut of a tagged sketch is refused, and with names in the tag, of
+   its key too. */
 #include <config.h>
 
 #include "check.h"
@@ -7,7 +8,7 @@
 
 enum {
     /* A longer sketch is changed in every way near its ends, and in one way elsewhere. */
-    END_SIZE = 40
+    END_SIZE = 48
 };
 
 static bool is_accepted(struct text text)
@@ -40,25 +41,38 @@ static void check_changes(struct buffer *lines, size_t start, size_t end)
     }
 }
 
-static void check_cuts(struct text line, const struct sketch *sketch)
+/* Without a key, a cut may leave a valid `ascii` sketch. */
+static void check_cuts(struct text line, const struct sketch *sketch, bool has_key)
 {
     const size_t tag = (size_t)(text_find_last(line, TAG_MARK) - line.data);
     const bool is_sparse = line.data[MAGIC_SIZE] == ASCII_SPARSE;
     for (size_t size = 1; size < line.size; size++) {
         const bool ends_entry = size >= PREFIX_SIZE && (size - PREFIX_SIZE) % ASCII_ENTRY_SIZE == 0;
-        const bool is_bare = sketch_precision(sketch) == FIXED_PRECISION &&
+        const bool is_bare = !has_key && sketch_precision(sketch) == FIXED_PRECISION &&
                              (size == tag || (is_sparse && size < tag && ends_entry));
         CHECK(is_accepted((struct text){line.data, size}) == (is_bare || size == line.size - 1));
     }
 }
 
-static void check_first_of_two(const struct sketch *sketch, struct text key)
+static void check_alone(const struct sketch *sketch, const struct schema *names, struct text key)
+{
+    struct buffer line = {0};
+    stream_append_line(&line, FORMAT_TAGGED, names, key, sketch);
+    check_changes(&line, 0, line.size);
+    check_cuts(buffer_text(&line), sketch, key.size > 0);
+    for (size_t lost = 1; key.size && lost <= key.size + 1; lost++)
+        CHECK(!is_accepted(text_after(buffer_text(&line), lost)));
+    buffer_free(&line);
+}
+
+static void check_first_of_two(const struct sketch *sketch, const struct schema *names,
+                               struct text key)
 {
     struct buffer lines = {0};
-    stream_append_line(&lines, FORMAT_TAGGED, NULL, key, sketch);
+    stream_append_line(&lines, FORMAT_TAGGED, names, key, sketch);
     const size_t end = lines.size;
-    stream_append_line(&lines, FORMAT_TAGGED, NULL, key, sketch);
-    check_changes(&lines, end > 200 ? end - END_SIZE : key.size, end);
+    stream_append_line(&lines, FORMAT_TAGGED, names, key, sketch);
+    check_changes(&lines, end > 200 ? end - END_SIZE : names ? 0 : key.size, end);
     memmove(lines.data + end - 1, lines.data + end, end);
     lines.size--;
     CHECK(!is_accepted(buffer_text(&lines)));
@@ -74,13 +88,14 @@ static void check_sketch(unsigned precision, uint64_t count)
         const uint64_t hash = murmur_hash((struct text){(const uint8_t *)&i, sizeof i});
         sketch_add_runs(&(struct sketch_run){&sketch, &hash, 1}, 1);
     }
-    struct buffer line = {0};
-    stream_append_bare(&line, FORMAT_TAGGED, &sketch);
-    check_changes(&line, 0, line.size);
-    check_cuts(buffer_text(&line), &sketch);
-    check_first_of_two(&sketch, text_of(""));
-    check_first_of_two(&sketch, text_of("a\tb"));
-    buffer_free(&line);
+    const struct schema *names = schema_parse(text_of("@day,a%2cb,"));
+    CHECK(names);
+    check_alone(&sketch, NULL, text_of(""));
+    check_alone(&sketch, names, text_of("a\tb"));
+    check_first_of_two(&sketch, NULL, text_of(""));
+    check_first_of_two(&sketch, NULL, text_of("a\tb"));
+    check_first_of_two(&sketch, names, text_of(""));
+    check_first_of_two(&sketch, names, text_of("a\tb"));
     sketch_free(&sketch);
 }
 
