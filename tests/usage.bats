@@ -100,7 +100,7 @@ load helpers
 
 @test "every command takes -j, and it changes no result" {
     seq 300000 | awk '{ print $1 % 300, $1 }' >input
-    pfcli add -f 2 --by 1 - input | cut -f 2 >stream
+    pfcli add -f 2 --by 1 --format=ascii - input | cut -f 2 >stream
     local arguments
     for arguments in 'add - input' 'distinct input' 'count stream' 'merge stream' \
         'inspect --registers stream' 'compare stream stream'; do

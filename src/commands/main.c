@@ -41,9 +41,9 @@ static enum status run_command(const struct command *command, int argc, char **a
 {
     struct arguments arguments;
     enum status status = arguments_parse(&arguments, command, argc, argv, error);
-    if (arguments.given[OPTION_HELP])
+    if (arguments_have(&arguments, OPTION_HELP))
         help_print_command(command);
-    else if (arguments.given[OPTION_VERSION])
+    else if (arguments_have(&arguments, OPTION_VERSION))
         help_print_version();
     else if (status == STATUS_DONE) {
         memory_set_limit(arguments.options.max_memory);

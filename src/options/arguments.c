@@ -20,29 +20,6 @@ enum {
     CODE_FIRST_LONG = UCHAR_MAX + 1
 };
 
-enum {
-    MOST_THREADS = 256
-};
-
-static const enum option_id conflicts[][2] = {
-    {OPTION_QUIET, OPTION_VERBOSE}, {OPTION_WINDOW, OPTION_CUMULATIVE},
-    {OPTION_NEW, OPTION_WINDOW},    {OPTION_NEW, OPTION_CUMULATIVE},
-    {OPTION_RESUME, OPTION_EVERY},  {OPTION_PRECISION, OPTION_EXACT},
-    {OPTION_FLATTEN, OPTION_BY},
-};
-
-static const enum option_id requirements[][2] = {
-    {OPTION_REPLACE, OPTION_OUTPUT},
-    {OPTION_IN, OPTION_REGEX},
-};
-
-/* Letting the last one win would put the wrong elements in a sketch, or drop some. */
-static const enum option_id unrepeatable[] = {
-    OPTION_FIELDS, OPTION_DELIMITER,   OPTION_BY,    OPTION_SALT_FILE,
-    OPTION_OUTPUT, OPTION_FILES0_FROM, OPTION_REGEX, OPTION_IN,
-    OPTION_RESUME, OPTION_NULL,        OPTION_AT,
-};
-
 struct getopt_tables {
     char letters[sizeof "-:" + 2 * OPTION_COUNT];
     struct option names[OPTION_COUNT + 1];
@@ -91,85 +68,6 @@ static bool explain_refusal(int code, const char *word, struct error *error)
     return error_set(error, "unknown option '-%s'", escape_shown((struct text){&letter, 1}).string);
 }
 
-/* On failure the error says what was expected. */
-static bool take_value(struct arguments *arguments, enum option_id id, const char *value,
-                       struct error *error)
-{
-    struct options *options = &arguments->options;
-    struct record_request *request = &options->request;
-    size_t number = 0;
-    bool valid = true;
-    switch (id) {
-    case OPTION_FIELDS:
-        request->fields = value;
-        return true;
-    case OPTION_DELIMITER:
-        request->delimiter = value;
-        return true;
-    case OPTION_NULL:
-        request->nulls = value;
-        return true;
-    case OPTION_WHERE:
-        request->conditions[request->condition_count++] = value;
-        return true;
-    case OPTION_REGEX:
-        request->regex = value;
-        return true;
-    case OPTION_IN:
-        request->regex_field = value;
-        return true;
-    case OPTION_TIME_FORMAT:
-        request->time_format = value;
-        return true;
-    case OPTION_TIME_ZONE:
-        request->time_zone = value;
-        return true;
-    case OPTION_BY:
-        request->by = value;
-        return true;
-    case OPTION_SKIP_LINES:
-        request->has_skipped_lines = true;
-        return value_count(value, 0, INT32_MAX, &request->skipped_lines, error);
-    case OPTION_SALT_FILE:
-        return value_file_name(value, &options->salt_file, error);
-    case OPTION_RESUME:
-        return value_file_name(value, &options->resume_file, error);
-    case OPTION_METRIC:
-        return value_metric(value, &options->report.metric, error);
-    case OPTION_TOP:
-        return value_count(value, 1, INT32_MAX, &options->report.top, error);
-    case OPTION_OUTPUT:
-        return value_file_name(value, &options->destination, error);
-    case OPTION_FILES0_FROM:
-        return value_file_name(value, &arguments->list_name, error);
-    case OPTION_EVERY:
-        return value_seconds(value, &options->every, error);
-    case OPTION_FORMAT:
-        return value_format(value, &options->format, error);
-    case OPTION_REPORT:
-        return value_report_style(value, &options->report.style, error);
-    case OPTION_MAX_MEMORY:
-        return value_size(value, &options->max_memory, error);
-    case OPTION_WINDOW:
-        valid = value_widths(value, &options->windows, error);
-        options->window = options->windows.items[0];
-        return valid;
-    case OPTION_AT:
-        options->at_spelling = value;
-        return true;
-    case OPTION_PRECISION:
-        valid = value_count(value, PRECISION_MIN, PRECISION_MAX, &number, error);
-        options->precision = (unsigned)number;
-        return valid;
-    case OPTION_THREADS:
-        valid = value_count(value, 1, MOST_THREADS, &number, error);
-        options->threads = (unsigned)number;
-        return valid;
-    default:
-        return true;
-    }
-}
-
 static bool take_format(struct record_request *request, const struct format *format,
                         const char *value, struct error *error)
 {
@@ -188,7 +86,7 @@ static bool refuse_misplaced(const struct command *command, enum option_id id, c
 {
     const struct option_syntax option = option_syntax(id);
     error_set(error, "--%s is not an option of %s", option.name, command->name);
-    if (!(command->id & (COMMAND_DISTINCT | COMMAND_ADD)) || id < OPTION_EACH || id > OPTION_AT)
+    if (!(command->id & (COMMAND_DISTINCT | COMMAND_ADD)) || !option.makes_rows)
         return false;
     static const char needs_no_quotes[] = "0123456789abcdefghijklmnopqrstuvwxyzTWZ@+-:,";
     if (option.argument && (!*value || value[strspn(value, needs_no_quotes)]))
@@ -206,20 +104,21 @@ static bool take_option(struct arguments *arguments, const struct command *comma
     const struct option_syntax option = option_syntax(id);
     if (!(option.commands & command->id))
         return refuse_misplaced(command, id, value, error);
-    for (size_t i = 0; i < COUNT_OF(unrepeatable); i++)
-        if (id == unrepeatable[i] && arguments->given[id])
-            return error_set(error, "--%s can be given only once", option.name);
-    arguments->given[id] = true;
-    if (option_format(id))
-        return take_format(&arguments->options.request, option_format(id), value, error);
-    return take_value(arguments, id, value, error) ||
+    if (option.is_single && arguments_have(arguments, id))
+        return error_set(error, "--%s can be given only once", option.name);
+    arguments->given |= OPTION_BIT(id);
+    arguments->options.each |= option.makes_rows;
+    void *place = (char *)&arguments->options + option.place;
+    if (option.kind == KIND_RECORD_FORMAT)
+        return take_format(place, option_format(id), value, error);
+    return value_store(&option, value, place, error) ||
            error_set(error, "--%s takes %s, not '%s'", option.name, error->message,
                      escape_shown(text_of(value)).string);
 }
 
 static bool wants_text_only(const struct arguments *arguments)
 {
-    return arguments->given[OPTION_HELP] || arguments->given[OPTION_VERSION];
+    return arguments_have(arguments, OPTION_HELP) || arguments_have(arguments, OPTION_VERSION);
 }
 
 static bool scan(struct arguments *arguments, const struct command *command, int argc, char **argv,
@@ -245,43 +144,40 @@ static bool scan(struct arguments *arguments, const struct command *command, int
     return true;
 }
 
-static void apply_switches(const bool given[OPTION_COUNT], struct options *options)
+/* The members that are not the place of one option. */
+static void derive_members(struct arguments *arguments, const struct command *command)
 {
+    struct options *options = &arguments->options;
     struct record_request *request = &options->request;
-    if (given[OPTION_RAW])
+    if (arguments_have(arguments, OPTION_RAW))
         request->line_rule = LINES_RAW;
-    if (given[OPTION_ZERO])
+    if (arguments_have(arguments, OPTION_ZERO))
         request->line_rule = LINES_ZERO;
-    request->no_header = given[OPTION_NO_HEADER];
-    request->strict = given[OPTION_STRICT];
-    if (given[OPTION_EXACT])
+    request->has_skipped_lines = arguments_have(arguments, OPTION_SKIP_LINES);
+    if (arguments_have(arguments, OPTION_EXACT))
         options->precision = PRECISION_EXACT;
-    options->allows_mixed = given[OPTION_ALLOW_MIXED];
-    options->replace = given[OPTION_REPLACE];
-    options->flatten = given[OPTION_FLATTEN];
-    options->ignore_missing = given[OPTION_IGNORE_MISSING];
-    options->cumulative = given[OPTION_CUMULATIVE];
-    options->tells_new = given[OPTION_NEW];
-    options->each = given[OPTION_EACH] || given[OPTION_NEW] || given[OPTION_WINDOW] ||
-                    given[OPTION_CUMULATIVE] || given[OPTION_AT];
-    options->registers = given[OPTION_REGISTERS];
-    options->quiet = given[OPTION_QUIET];
-    options->verbose = given[OPTION_VERBOSE];
+    options->each |= command->id & (COMMAND_COUNT | COMMAND_COMPARE) && request->by;
+    options->window = options->windows.items[0];
+}
+
+static const char *first_name_in(uint64_t set)
+{
+    return option_syntax((enum option_id)__builtin_ctzll(set)).name;
 }
 
 static bool check_combinations(const struct arguments *arguments, struct error *error)
 {
-    const bool *given = arguments->given;
-    for (size_t i = 0; i < COUNT_OF(conflicts); i++)
-        if (given[conflicts[i][0]] && given[conflicts[i][1]])
-            return error_set(error, "--%s and --%s exclude each other",
-                             option_syntax(conflicts[i][0]).name,
-                             option_syntax(conflicts[i][1]).name);
-    for (size_t i = 0; i < COUNT_OF(requirements); i++)
-        if (given[requirements[i][0]] && !given[requirements[i][1]])
-            return error_set(error, "--%s needs --%s", option_syntax(requirements[i][0]).name,
-                             option_syntax(requirements[i][1]).name);
-    if (given[OPTION_REGISTERS] && !arguments->options.report.style->append_register)
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct option_syntax option = option_syntax(id);
+        const uint64_t excluded = option.excludes & arguments->given;
+        const uint64_t missing = option.needs & ~arguments->given;
+        if (arguments_have(arguments, id) && excluded)
+            return error_set(error, "--%s and --%s exclude each other", option.name,
+                             first_name_in(excluded));
+        if (arguments_have(arguments, id) && missing)
+            return error_set(error, "--%s needs --%s", option.name, first_name_in(missing));
+    }
+    if (arguments->options.registers && !arguments->options.report.style->append_register)
         return error_set(error, "--registers and --report=%s exclude each other",
                          arguments->options.report.style->name);
     return true;
@@ -351,13 +247,12 @@ static bool check_compared(const struct options *options, struct error *error)
     return from_stdin <= 1 || error_set(error, "only one of the sketches can be standard input");
 }
 
-static bool check_operands(struct arguments *arguments, const struct command *command,
+static bool check_operands(struct options *options, const struct command *command,
                            struct error *error)
 {
-    struct options *options = &arguments->options;
     if (command->id == COMMAND_ADD && !take_destination(options, error))
         return false;
-    if (arguments->list_name && options->operand_count)
+    if (options->list_name && options->operand_count)
         return error_set(error, "files are named both in --files0-from and as operands ('%s')",
                          escape_shown(text_of(options->operands[0])).string);
     return command->id != COMMAND_COMPARE || check_compared(options, error);
@@ -380,18 +275,16 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
         return STATUS_USAGE;
     if (wants_text_only(arguments))
         return STATUS_DONE;
-    apply_switches(arguments->given, options);
-    options->each |= command->id & (COMMAND_COUNT | COMMAND_COMPARE) && options->request.by;
+    derive_members(arguments, command);
     if (!check_combinations(arguments, error) || !settle_report(options, command, error) ||
-        !settle_times(options, error) || !check_operands(arguments, command, error))
+        !settle_times(options, error) || !check_operands(options, command, error))
         return STATUS_USAGE;
 
     if (!options->destination && command->id == COMMAND_MERGE)
         options->destination = "-";
-    if (arguments->list_name)
-        return name_list_read(arguments->list_name, &arguments->list, options, error)
-                   ? STATUS_DONE
-                   : STATUS_FAILED;
+    if (options->list_name)
+        return name_list_read(options->list_name, &arguments->list, options, error) ? STATUS_DONE
+                                                                                    : STATUS_FAILED;
     if (options->operand_count == 0)
         options->operands[options->operand_count++] = "-";
     return STATUS_DONE;

@@ -7,10 +7,14 @@
 
 struct arguments {
     struct options options;
-    bool given[OPTION_COUNT];
-    const char *list_name; /* --files0-from, or NULL */
-    struct buffer list;    /* what it holds */
+    uint64_t given;     /* of OPTION_BIT() */
+    struct buffer list; /* what the file of --files0-from holds */
 };
+
+static inline bool arguments_have(const struct arguments *arguments, enum option_id id)
+{
+    return arguments->given & OPTION_BIT(id);
+}
 
 /* argv[0] is the command's name. Stops early at --help or --version, and leaves the options
    incomplete. Whatever it returns, arguments_free() is due. */

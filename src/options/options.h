@@ -22,6 +22,7 @@ struct options {
     /* FILE or SKETCH operands, from --files0-from too; "-" alone if there are none. */
     const char **operands;
     size_t operand_count;
+    const char *list_name; /* --files0-from, or NULL */
 
     const char *destination; /* DEST of add, or -o of merge; "-" is stdout */
     enum sketch_format format;

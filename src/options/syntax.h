@@ -61,7 +61,7 @@ enum option_id {
     OPTION_SALT_FILE,
     OPTION_ALLOW_MIXED,
 
-    OPTION_EACH, /* from here to OPTION_AT, each asks for rows */
+    OPTION_EACH,
     OPTION_WINDOW,
     OPTION_CUMULATIVE,
     OPTION_NEW,
@@ -80,12 +80,44 @@ enum option_id {
     OPTION_COUNT,
 };
 
+/* How a value is read, and the type that it is stored as. */
+enum option_kind {
+    KIND_GIVEN,         /* nothing is stored */
+    KIND_SWITCH,        /* bool */
+    KIND_TEXT,          /* const char * */
+    KIND_FILE_NAME,     /* const char * */
+    KIND_METRIC,        /* const char * */
+    KIND_COUNT,         /* size_t */
+    KIND_SMALL_COUNT,   /* unsigned */
+    KIND_SIZE,          /* size_t */
+    KIND_SECONDS,       /* double */
+    KIND_WIDTHS,        /* struct widths */
+    KIND_SKETCH_FORMAT, /* enum sketch_format */
+    KIND_REPORT_STYLE,  /* const struct report_style * */
+    KIND_CONDITION,     /* joins the conditions of a struct record_request */
+    KIND_RECORD_FORMAT, /* chooses the format of a struct record_request */
+};
+
+/* Sets of options are bits. */
+#define OPTION_BIT(id) (UINT64_C(1) << (id))
+_Static_assert(OPTION_COUNT <= 64, "a set of options must fit a word");
+
 struct option_syntax {
     const char *name;
     char letter;          /* or 0 */
     unsigned commands;    /* of enum command_id */
     const char *argument; /* or NULL */
     const char *help;
+
+    size_t place; /* an offset in struct options */
+    size_t least; /* of a count */
+    size_t most;
+    enum option_kind kind;
+    /* It may be given only once. Letting the last one win would count or store the wrong thing. */
+    bool is_single;
+    bool makes_rows; /* it is --each, or implies that */
+    uint64_t excludes;
+    uint64_t needs;
 };
 
 struct option_syntax option_syntax(enum option_id id);

@@ -6,7 +6,8 @@
 
 #include "base/number.h"
 
-bool value_count(const char *word, size_t least, size_t most, size_t *count, struct error *error)
+static bool read_count(const char *word, size_t least, size_t most, size_t *count,
+                       struct error *error)
 {
     const char *rest = number_read(word, count);
     return (rest && !*rest && *count >= least && *count <= most) ||
@@ -24,7 +25,7 @@ static bool add_width(struct widths *widths, size_t width)
     return true;
 }
 
-bool value_widths(const char *word, struct widths *widths, struct error *error)
+static bool read_widths(const char *word, struct widths *widths, struct error *error)
 {
     widths->count = 0;
     size_t width;
@@ -48,14 +49,15 @@ static bool apply_suffix(const char *suffix, size_t *size)
            !__builtin_mul_overflow(*size, UINT64_C(1024) << 10 * (unit - units), size);
 }
 
-bool value_size(const char *word, size_t *size, struct error *error)
+/* Bytes, or with K, M, G or T their multiples by 1,024. */
+static bool read_size(const char *word, size_t *size, struct error *error)
 {
     const char *suffix = number_read(word, size);
     return (suffix && *size && apply_suffix(suffix, size)) ||
            error_set(error, "a size such as 65536, 500M or 8G");
 }
 
-bool value_seconds(const char *word, double *seconds, struct error *error)
+static bool read_seconds(const char *word, double *seconds, struct error *error)
 {
     char *end;
     *seconds = strtod(word, &end);
@@ -64,13 +66,13 @@ bool value_seconds(const char *word, double *seconds, struct error *error)
            error_set(error, "seconds from 0.001 to 1000000");
 }
 
-bool value_file_name(const char *word, const char **name, struct error *error)
+static bool read_file_name(const char *word, const char **name, struct error *error)
 {
     *name = word;
     return *word || error_set(error, "a file name");
 }
 
-bool value_format(const char *word, enum sketch_format *format, struct error *error)
+static bool read_format(const char *word, enum sketch_format *format, struct error *error)
 {
     for (*format = FORMAT_ASCII; *format <= FORMAT_TAGGED; ++*format)
         if (strcmp(word, sketch_format_name(*format)) == 0)
@@ -78,7 +80,7 @@ bool value_format(const char *word, enum sketch_format *format, struct error *er
     return error_set(error, "tagged, ascii or redis");
 }
 
-bool value_metric(const char *word, const char **metric, struct error *error)
+static bool read_metric(const char *word, const char **metric, struct error *error)
 {
     static const char allowed[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_:";
@@ -87,8 +89,61 @@ bool value_metric(const char *word, const char **metric, struct error *error)
            error_set(error, "ASCII letters, digits, _ and :, with no digit first");
 }
 
-bool value_report_style(const char *word, const struct report_style **style, struct error *error)
+static bool read_report_style(const char *word, const struct report_style **style,
+                              struct error *error)
 {
     *style = report_style_find(word);
     return *style || error_set(error, "%s", report_style_names("").string);
+}
+
+static bool read_small_count(const char *word, size_t least, size_t most, unsigned *small,
+                             struct error *error)
+{
+    size_t count = 0;
+    const bool valid = read_count(word, least, most, &count, error);
+    *small = (unsigned)count;
+    return valid;
+}
+
+static void add_condition(const char *word, struct record_request *request)
+{
+    request->conditions[request->condition_count++] = word;
+}
+
+bool value_store(const struct option_syntax *option, const char *word, void *place,
+                 struct error *error)
+{
+    switch (option->kind) {
+    case KIND_FILE_NAME:
+        return read_file_name(word, place, error);
+    case KIND_METRIC:
+        return read_metric(word, place, error);
+    case KIND_COUNT:
+        return read_count(word, option->least, option->most, place, error);
+    case KIND_SMALL_COUNT:
+        return read_small_count(word, option->least, option->most, place, error);
+    case KIND_SIZE:
+        return read_size(word, place, error);
+    case KIND_SECONDS:
+        return read_seconds(word, place, error);
+    case KIND_WIDTHS:
+        return read_widths(word, place, error);
+    case KIND_SKETCH_FORMAT:
+        return read_format(word, place, error);
+    case KIND_REPORT_STYLE:
+        return read_report_style(word, place, error);
+    case KIND_SWITCH:
+        *(bool *)place = true;
+        break;
+    case KIND_TEXT:
+        *(const char **)place = word;
+        break;
+    case KIND_CONDITION:
+        add_condition(word, place);
+        break;
+    case KIND_GIVEN:
+    case KIND_RECORD_FORMAT:
+        break;
+    }
+    return true;
 }
