@@ -249,14 +249,29 @@ void schema_append_labels(struct buffer *out, const struct schema *schema)
     }
 }
 
+static bool is_settled(const struct schema_column *column)
+{
+    return column->period || column->held & 1U << PERIOD_NONE;
+}
+
+bool schema_is_settled(const struct schema *schema)
+{
+    for (size_t i = 0; i < schema_count(schema); i++)
+        if (!is_settled(&schema->columns[i]))
+            return false;
+    return true;
+}
+
 const struct schema *schema_observe(const struct schema *schema, struct text key)
 {
+    if (schema_is_settled(schema))
+        return schema;
     struct schema_column *changed = NULL;
-    for (size_t i = 0; key.size && i < schema_count(schema); i++) {
+    for (size_t i = 0; key.size && i < schema->count; i++) {
         const struct schema_column *column = &schema->columns[i];
         struct text value;
         text_split(&key, '\t', &value);
-        if (column->period || column->held & 1U << PERIOD_NONE || text_equal(value, text_of("-")))
+        if (is_settled(column) || text_equal(value, text_of("-")))
             continue;
         int64_t ordinal;
         const unsigned kind = 1U << calendar_read_bucket(value, &ordinal);

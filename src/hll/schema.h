@@ -67,6 +67,9 @@ void schema_append_labels(struct buffer *out, const struct schema *schema);
 /* Notes the key's values. It has the schema's number of columns. */
 const struct schema *schema_observe(const struct schema *schema, struct text key);
 
+/* Whether further keys can tell nothing that matters. */
+bool schema_is_settled(const struct schema *schema);
+
 /* Names the columns of `key`, which stood for the {} in a file's name. `slots` is what the {} call
    them, and `outer` what the file's tag says went into its name. The two may differ in number, as
    when a folder was put above. Fails if a {NAME} stands for a column that has another name. */
