@@ -11,9 +11,8 @@
 static bool report(const struct input_session *session, struct error *error)
 {
     const struct report_settings *settings = &session->options->report;
-    const size_t key_columns = query_key_columns(&session->query);
-    if (key_columns)
-        return report_groups(settings, session->groups, key_columns, session->options->request.by,
+    if (query_key_columns(&session->query))
+        return report_groups(settings, session->groups, input_session_label_keys(session),
                              session->options->threads, error);
     const struct group **groups = groups_sorted(session->groups);
     const struct estimate estimate =

@@ -4,31 +4,8 @@
 
 #include <stdlib.h>
 
-#include "base/escape.h"
 #include "base/memory.h"
-#include "record/field_list.h"
 #include "terminal/output.h"
-
-void headings_spell_list(struct buffer *names, struct text list, size_t columns)
-{
-    struct buffer name = {0};
-    for (size_t column = 0; list.size && column < columns;) {
-        struct text spelling;
-        field_list_split(&list, ',', &spelling);
-        const struct text modifiers = text_trim(field_list_name(spelling, &name));
-        struct range range;
-        if (!field_list_range(buffer_text(&name), &range)) {
-            range = (struct range){1, 1};
-            if (modifiers.size)
-                buffer_push(&name, ':');
-            buffer_append(&name, modifiers);
-            escape_append(names, buffer_text(&name));
-        }
-        for (size_t i = range.first; i <= range.last && column < columns; i++, column++)
-            buffer_push(names, '\t');
-    }
-    buffer_free(&name);
-}
 
 static bool repeats_earlier(const struct headings *headings, size_t column)
 {

@@ -17,7 +17,4 @@ typedef void heading_adapter(struct buffer *name, const struct table *table);
 struct headings headings_make(const struct table *table, heading_adapter *adapt);
 void headings_free(struct headings *headings);
 
-/* Makes a table's key_names of the list that --by was given. Numbers and ranges name nothing. */
-void headings_spell_list(struct buffer *names, struct text list, size_t columns);
-
 #endif

@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "hll/estimate.h"
 #include "report/group_rows.h"
-#include "report/headings.h"
 #include "report/top.h"
 #include "terminal/output.h"
 
@@ -86,11 +86,14 @@ bool report_total(const struct report_settings *settings, struct estimate estima
 }
 
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
-                   size_t key_columns, const char *key_names, unsigned threads, struct error *error)
+                   const struct schema *schema, unsigned threads, struct error *error)
 {
     struct buffer names = {0};
-    headings_spell_list(&names, text_of(key_names), key_columns);
-    struct table table = {"key", .key_columns = key_columns, .key_names = buffer_text(&names)};
+    for (size_t i = 0; i < schema->count; i++) {
+        escape_append(&names, schema->columns[i].name);
+        buffer_push(&names, '\t');
+    }
+    struct table table = {"key", .key_columns = schema->count, .key_names = buffer_text(&names)};
     struct row *rows = group_rows(groups, settings->top, threads, &table.row_count);
     table.rows = rows;
     const bool reported = report_table(settings, &table, error);

@@ -6,6 +6,7 @@
 #include "hll/estimate.h"
 #include "hll/groups.h"
 #include "hll/overlap.h"
+#include "hll/schema.h"
 #include "report/style.h"
 
 bool report_total(const struct report_settings *settings, struct estimate estimate,
@@ -18,11 +19,9 @@ bool report_table(const struct report_settings *settings, const struct table *ta
 bool report_overlap(const struct report_settings *settings, const struct overlap *overlap,
                     struct error *error);
 
-/* A row for each group, in byte order of keys. `key_names` is the list that --by was given.
-   `threads` is -j, or 0. */
+/* A row for each group, in byte order of keys. `threads` is -j, or 0. */
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
-                   size_t key_columns, const char *key_names, unsigned threads,
-                   struct error *error);
+                   const struct schema *schema, unsigned threads, struct error *error);
 
 /* Fails if the estimate is saturated. The label, which may be empty, goes into the message. */
 bool report_check(struct text label, struct estimate estimate, struct error *error);
