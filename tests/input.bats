@@ -200,6 +200,6 @@ utf16() {
         'pfcli: 5 records read, 1 skipped, 1 left out by --where
 pfcli: x.hyll: changed, estimate 3'
     [[ $(said "${add[@]}" x.hyll input) == *'x.hyll: unchanged, estimate 3' ]]
-    echo a 1 | pfcli add -f 2 a.hyll
+    echo a 1 | pfcli add -f 2 --by 1 '{}.hyll'
     [[ $(said "${add[@]}" --by 1 '{}.hyll' input) == *'1 of 2 files changed, estimate 3' ]]
 }

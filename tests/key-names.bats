@@ -154,7 +154,7 @@ END
     local edit
     for edit in s/404/405/ 's/^404\t//' 's/^404/x\t&/'; do
         sed "$edit" stream >edited
-        fails 1 'edited: *wrong checksum*its key was changed' pfcli count edited
+        fails 1 'edited: *wrong checksum*its key was changed or cut off' pfcli count edited
     done
 }
 

@@ -175,6 +175,6 @@ check_format() {
     seq 60000 | awk '{ print int(log($1) * 2), $1 }' >runs
     pfcli add - -j 3 -f 2 --by 1 runs >together
     rev runs | LC_ALL=C sort | rev | pfcli add - -j 1 -f 2 --by 1 | cmp - together
-    grep $'^21\t' together | cut -f 2 | pfcli merge --format=ascii |
+    grep $'^21\t' together | pfcli merge --format=ascii | cut -f 2 |
         cmp - <(awk '$1 == 21 { print $2 }' runs | sketch_of)
 }

@@ -85,8 +85,8 @@ bool tag_decode(struct cursor *cursor, struct tag_front front, struct sketch_vie
     spell_checksum((struct text){tag.data - front_size, front_size + checked_size}, expected);
     if (memcmp(checksum.data, expected, CHECKSUM_SIZE) != 0)
         return cursor_refuse(cursor, checked_size, error, "wrong checksum: the sketch is damaged%s",
-                             has_names ? ", or its key was changed; `pfcli merge` with --by or "
-                                         "--flatten changes keys"
+                             has_names ? ", or its key was changed or cut off; choose keys with "
+                                         "--where, and change them with `pfcli merge --by`"
                                        : "");
     if (view->is_empty && ways.size)
         return cursor_refuse(cursor, START_SIZE, error, "the tag of an empty sketch lists ways");
