@@ -25,12 +25,12 @@ struct modifier_use {
 };
 
 struct modifier {
-    const char *name;
+    const char *name; /* NULL for those of modifier_for_comparing() */
 
     /* Replaces a value that is padded and not empty. Returns false if it cannot read it. */
     bool (*apply)(struct modifier_use *use, struct text *value);
-    int variant; /* for an apply() that serves several names */
     size_t cache_size;
+    int variant; /* for an apply() that serves several names */
     struct modifier_arguments defaults;
     struct modifier_arguments most; /* zero if it takes none */
 
@@ -45,12 +45,10 @@ struct modifier {
 /* The name of a week, a month or a year is no time, and so has no period. */
 bool modifier_can_follow(const struct modifier *earlier, const struct modifier *later);
 
-/* From any time to the sortable 2026-11-03T14:05:09. No word names it. */
-extern const struct modifier modifier_second;
-
-/* For comparing with an instant: a time with an offset becomes 2026-11-03T13:05:09Z, and any other
-   the name of the period that it spells, such as a day. No word names it. */
-extern const struct modifier modifier_instant;
+/* Makes times fit to compare with a period of that length, by naming a period that is no longer.
+   PERIOD_NONE stands for an instant: then a time with an offset becomes 2026-11-03T13:05:09Z, and
+   any other the name of the period that it spells. No word names these modifiers. */
+const struct modifier *modifier_for_comparing(enum period period);
 
 /* Returns NULL for a word that names none. Case does not matter. */
 const struct modifier *modifier_find(struct text word);

@@ -159,10 +159,10 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
 {
     const struct time_settings *settings = &use->time;
     const enum period period = (enum period)use->modifier->variant;
-    enum fine_part loose = period == PERIOD_SECOND   ? FINE_FRACTION
+    enum fine_part loose = period <= PERIOD_SECOND   ? FINE_FRACTION
                            : period == PERIOD_MINUTE ? FINE_SECONDS
                                                      : FINE_MINUTES;
-    const bool is_instant = use->modifier == &modifier_instant;
+    const bool is_instant = period == PERIOD_NONE;
     const bool is_moved = settings->has_zone && !is_instant;
     struct timestamp stamp;
     const bool is_read = settings->format ? time_format_read(settings->format, time, &stamp)
@@ -232,14 +232,22 @@ static bool name_period(struct modifier_use *use, struct text *value)
         .is_period = true,                                                                         \
     }
 
-const struct modifier modifier_second = PERIOD_MODIFIER("second", PERIOD_SECOND);
-const struct modifier modifier_instant = PERIOD_MODIFIER("instant", PERIOD_SECOND);
 const struct modifier modifier_minute = PERIOD_MODIFIER("minute", PERIOD_MINUTE);
 const struct modifier modifier_hour = PERIOD_MODIFIER("hour", PERIOD_HOUR);
 const struct modifier modifier_day = PERIOD_MODIFIER("day", PERIOD_DAY);
 const struct modifier modifier_week = PERIOD_MODIFIER("week", PERIOD_WEEK);
 const struct modifier modifier_month = PERIOD_MODIFIER("month", PERIOD_MONTH);
 const struct modifier modifier_year = PERIOD_MODIFIER("year", PERIOD_YEAR);
+
+const struct modifier *modifier_for_comparing(enum period period)
+{
+    static const struct modifier modifiers[] = {
+        PERIOD_MODIFIER(NULL, PERIOD_NONE),   PERIOD_MODIFIER(NULL, PERIOD_SECOND),
+        PERIOD_MODIFIER(NULL, PERIOD_MINUTE), PERIOD_MODIFIER(NULL, PERIOD_HOUR),
+        PERIOD_MODIFIER(NULL, PERIOD_DAY),
+    };
+    return &modifiers[period < PERIOD_DAY ? period : PERIOD_DAY];
+}
 
 bool modifier_can_follow(const struct modifier *earlier, const struct modifier *later)
 {

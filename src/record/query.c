@@ -287,8 +287,7 @@ static void add_filters(struct query *query, struct filter *filters, bool on_gro
         uint32_t slot = slot_of(query, term);
         const struct bound *bound = &filter->condition->bound;
         if (bound->is_time && !gives_period(term))
-            slot = find_or_add_modified(query, slot,
-                                        bound->time.period ? &modifier_second : &modifier_instant,
+            slot = find_or_add_modified(query, slot, modifier_for_comparing(bound->time.period),
                                         (struct modifier_arguments){0});
         add_step(query, (struct query_step){STEP_FILTER, slot, .condition = filter->condition});
         filter->condition = NULL;

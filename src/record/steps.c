@@ -48,8 +48,7 @@ static bool has_digit(struct text value)
    modifier knows what is wrong. */
 static bool is_left_to_comparison(const struct modifier_use *use, struct text value)
 {
-    return (use->modifier == &modifier_second || use->modifier == &modifier_instant) &&
-           !(use->complaint_end && has_digit(value));
+    return !use->modifier->name && !(use->complaint_end && has_digit(value));
 }
 
 /* A value that cannot be read becomes value_of_several, which is empty and passes every filter. */

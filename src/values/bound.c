@@ -12,8 +12,9 @@ enum {
 
 static bool read_number(struct text text, long double *number)
 {
-    if (text.size && text.size <= 9 && calendar_digits(text.data, text.size) >= 0) {
-        *number = calendar_digits(text.data, text.size);
+    const int whole = text.size && text.size <= 9 ? calendar_digits(text.data, text.size) : -1;
+    if (whole >= 0) {
+        *number = whole;
         return true;
     }
     char string[NUMBER_SIZE_MAX + 1];

@@ -106,8 +106,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                      .limit = {2026, 11, 3, 14, 5, 9}};
     for (int is_moved = 0; is_moved <= 1; is_moved++) {
         settings.has_zone = is_moved;
-        check_cache(&modifier_second, settings, first, second);
-        check_cache(&modifier_instant, settings, first, second);
+        check_cache(modifier_for_comparing(PERIOD_SECOND), settings, first, second);
+        check_cache(modifier_for_comparing(PERIOD_NONE), settings, first, second);
         check_cache(modifier_find(text_of("minute")), settings, first, second);
         check_cache(modifier_find(text_of("hour")), settings, first, second);
         check_cache(modifier_find(text_of("day")), settings, first, second);
