@@ -279,7 +279,8 @@ bool stream_starts_with_sketch(struct text text)
 {
     if (!starts_with_magic(text))
         return false;
-    if (is_fine(text) && fine_starts_long_sketch(text))
+    if ((is_fine(text) && fine_starts_long_sketch(text)) ||
+        (find_encoding(text) && tag_peek_names(text)))
         return true;
     struct stream stream = {.cursor.rest = text, .at_end = true};
     struct stream_item item;

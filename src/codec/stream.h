@@ -65,7 +65,8 @@ enum stream_step stream_find(struct stream *stream, struct stream_item *item, st
 bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch *sketch,
                   struct error *error);
 
-/* Whether the text starts with a valid sketch, or with a long part of one. */
+/* Whether the text starts with a valid sketch, or with a long part of one. A tag with names that
+   ends the text is taken on trust, since the key that its checksum covers may be missing. */
 bool stream_starts_with_sketch(struct text text);
 
 void stream_free(struct stream *stream);
