@@ -88,3 +88,51 @@ near() {
     [[ ${PFCLI_LONG_TESTS-} ]] || skip 'takes over a minute: make check-long'
     overlap-test 1000
 }
+
+# store ARGUMENT... <<<'DAY USER...': adds each line's users under its day.
+store() {
+    awk 'BEGIN { print "date,user" } { for (i = 2; i <= NF; i++) print $1 "," $i }' |
+        pfcli add --exact --csv -f user --by date:day "$@"
+}
+
+# Two weeks, which start on the 2nd and the 9th.
+cohorts() {
+    printf '%s\n' '2026-11-02 a b' '2026-11-03 c d' '2026-11-09 e' | store 'signed-up/{}.hyll'
+    printf '%s\n' '2026-11-02 a b' '2026-11-04 a c' '2026-11-10 d e x' | store "$1"
+}
+
+@test "--each has a row for each file of a {}, under its key" {
+    cohorts 'active/{}.hyll'
+    local compare=(pfcli compare --each signed-up/2026-11-02.hyll 'active/{}.hyll')
+    same "$("${compare[@]}" | cut -f 1,2,5 | xargs)" \
+        '2026-11-02 2 1.000000 2026-11-04 1 0.500000 2026-11-10 0 0.000000'
+    [[ $("${compare[@]}" --report=csv | head -n 1) == day,* ]]
+    same "$("${compare[@]}" --where 'day<2026-11-05' | cut -f 1,2 | xargs)" '2026-11-02 2 2026-11-04 1'
+    same "$("${compare[@]}" signed-up/2026-11-03.hyll | cut -f 1 | xargs)" \
+        '2026-11-02 2026-11-04 2026-11-10 signed-up/2026-11-03.hyll'
+}
+
+@test "--by gives a row for each pair of keys, wherever they are stored" {
+    local active
+    for active in 'active/{}.hyll' active.hyll; do
+        cohorts "$active"
+        pfcli compare --each --by week 'signed-up/{}.hyll' "$active" | cut -f 1-3,6 | tr '\t' ' ' >rows
+        diff - rows <<'END'
+2026-W45 2026-W45 3 0.750000
+2026-W45 2026-W46 1 0.250000
+2026-W46 2026-W45 0 0.000000
+2026-W46 2026-W46 1 1.000000
+END
+    done
+    [[ $(pfcli compare --by week --report=csv 'signed-up/{}.hyll' active/*) == first_week,week,* ]]
+}
+
+@test "--where selects from both sides, and says if it leaves one nothing" {
+    cohorts active.hyll
+    local sides=('signed-up/{}.hyll' active.hyll)
+    same "$(pfcli compare --where week=2026-W45 "${sides[@]}" | head -n 4 | xargs)" 'a 4 b 3 union 4 both 3'
+    pfcli compare --where day=2026-11-03 "${sides[@]}" >rows 2>said
+    same "$(head -n 2 rows | xargs)" 'a 2 b 0'
+    [[ $(<said) == *active.hyll*--where* ]]
+    fails 1 'day' pfcli compare --by nothing "${sides[@]}"
+}

@@ -111,7 +111,6 @@ windows() {
     same "$(windows id12026-11-09 id12026-11-01 id12026-11-05)" '1 3 6'
     same "$(windows 2026-11-091 2026-11-011 2026-11-051)" '1 3 6'
     same "$(windows 7f-2041-09ab 7f-2041-01cd 7f-2041-05ef)" '1 3 6'
-    same "$(windows old-2026-12-01/{2026-11-09,2026-11-01,total})" '1 3 6'
 }
 
 @test "names that differ apart from their period are separate series if a period occurs twice" {
@@ -148,14 +147,11 @@ windows() {
         same "$(rows --cumulative "$@")" "$1=2 $3=1 $4=2 $2=3"
     done
     same "$(windows {%2D,a}/{%2D,2026-11-01,2026-11-02}.hyll)" '1 2 6 8 16 48'
-    same "$(windows %2D5 2026-11-09 2026-11-01)" '1 3 6'
 
     pfcli add -d , -f 1 --by 2:day - input >stream
     same "$(rows --window 7 stream)" '-=2 2026-11-01=1 2026-11-02=2 2026-11-20=1'
     sed 'h; s/^/x\t/p; g; s/^/y\t/' stream >sites
     same "$(pfcli count --cumulative sites | cut -f 3 | xargs)" '2 1 2 3 2 1 2 3'
-    { keyed - 1 1 && keyed a 2 3; } >words
-    same "$(rows --cumulative words)" '-=1 a=3'
 }
 
 @test "a long window is the count of the files in it, sparse or dense" {
@@ -171,14 +167,27 @@ windows() {
     pfcli count --window 70 "${files[@]}" | cut -f 2 | diff expected -
 }
 
-@test "one name that is no period, or another kind, turns the calendar off" {
+@test "a name with no period, or with another kind, has no place in a series" {
     sketch 2026-11-09 1 1
     sketch 2026-11-01 2 3
-    local other
-    for other in total 2026-11 2026-02-30; do
+    local other question
+    for other in total 2026-11 2026-02-30 %2D5; do
         sketch "$other" 4 7
-        same "$(rows --window 2 2026-11-09 2026-11-01 "$other")" \
-            "2026-11-09=1 2026-11-01=3 $other=6"
+        for question in --window=2 --cumulative --new --at=2026-11-01; do
+            fails 1 period pfcli count "$question" 2026-11-09 2026-11-01 "$other"
+        done
+        same "$(rows --each 2026-11-09 2026-11-01 "$other")" "2026-11-09=1 2026-11-01=2 $other=4"
+    done
+    mkdir old-2026-12-01
+    cp 2026-11-09 2026-11-01 total old-2026-12-01
+    fails 1 total pfcli count --window 2 old-2026-12-01/*
+}
+
+@test "keys with no period make no series" {
+    { keyed - 1 1 && keyed a 2 3 && keyed b 3 4; } >words
+    local question
+    for question in --window=2 --cumulative --new --at=2026-11-01; do
+        fails 1 period pfcli count "$question" words
     done
 }
 
@@ -217,7 +226,6 @@ windows() {
     { keyed b 1 2 && keyed é 1 1 && keyed B 1 3 && keyed b 2 4; } >one
     { keyed a 1 5 && keyed b 10 11; } >two
     same "$(rows --each one two)" 'B=3 a=5 b=6 é=1'
-    same "$(rows --cumulative one two)" 'B=3 a=5 b=7 é=7'
     same "$(rows one two)" 7
 }
 

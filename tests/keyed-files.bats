@@ -73,7 +73,7 @@ is_refused() {
     fails 1 'f.hyll: *takes nothing without a key' pfcli merge -o f.hyll <<<$A
     fails 1 'f.hyll: its keys have 1' pfcli add -f 2 --by 1,2,3 '{}.hyll' <<<$'e 1 x\nf 1 x'
     [[ ! -e e.hyll ]]
-    fails 1 'f.hyll: *takes nothing without a key' pfcli merge --replace -o f.hyll f.hyll
+    pfcli merge --replace -o f.hyll f.hyll
     same "$(rows f.hyll)" a=1
     pfcli merge --replace -o f.hyll <<<$A
     holds_tagged f.hyll $A
@@ -121,7 +121,7 @@ is_refused() {
 @test "merge lowers the precision of every key as the refusal says, and replaces all keys" {
     printf '%s\n' 'a 1' 'b 2' >input
     add_to f.hyll --exact <input
-    local remedy=(merge --replace --precision=14 --by 1-1 -o)
+    local remedy=(merge --replace --precision=14 -o)
     is_refused "*${remedy[*]} FILE FILE" -f 2 --by 1 --precision=14
     pfcli "${remedy[@]}" f.hyll f.hyll
     add_to - <input | cmp - f.hyll

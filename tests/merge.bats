@@ -146,3 +146,137 @@ add_during() {
     echo b | pfcli add e/q
     fails 1 'all of its files among the sources, or none' pfcli merge --replace -o 'd/{}.hyll' 'e/{}'
 }
+
+# visits ARGUMENT...: adds three days, on which 1, 2 and 3 users came.
+visits() {
+    printf '%s\n' day,site,user 2026-11-01,x,a 2026-11-02,{x,y},{a,b} 2026-11-03,y,{b,c,d} |
+        pfcli add --csv -f user "$@"
+}
+
+# rows FILE: keys and counts on one line.
+rows() {
+    pfcli count --each <"$1" | tr '\t' = | paste -s -d ' '
+}
+
+@test "-o FILE stores what merge would print, so keys and their names survive" {
+    visits --by day:day,site 'd/{}.hyll'
+    pfcli merge -o all.hyll 'd/{}.hyll'
+    same "$(rows all.hyll)" '2026-11-01=x=1 2026-11-02=x=2 2026-11-02=y=2 2026-11-03=y=3'
+    pfcli merge 'd/{}.hyll' | cmp - all.hyll
+    visits --by day:day,site - | cmp - all.hyll
+    pfcli merge --by 2- -o sites.hyll all.hyll
+    same "$(pfcli count --by site sites.hyll | xargs)" 'x 2 y 4'
+}
+
+@test "keys are united for a file that holds one sketch, for the redis format, and by --flatten" {
+    visits --by day:day all.hyll
+    visits total.hyll
+    echo a | pfcli add --allow-mixed one.hyll
+    pfcli merge --allow-mixed -o one.hyll all.hyll
+    same "$(rows one.hyll)" -=4
+    pfcli merge --replace -o one.hyll all.hyll
+    cmp total.hyll one.hyll
+    pfcli add --format=redis old.redis </dev/null
+    pfcli merge -o old.redis all.hyll
+    pfcli merge --format=redis -o new.redis all.hyll
+    pfcli merge --flatten --format=redis all.hyll | cmp - old.redis
+    same "$(pfcli count old.redis) $(pfcli count new.redis)" '4 4'
+
+    fails 1 'takes nothing without a key' pfcli merge --flatten -o all.hyll total.hyll
+    fails 2 'no key to put in {}' pfcli merge --flatten -o '{}.hyll' all.hyll
+    pfcli merge --flatten --replace -o all.hyll all.hyll
+    cmp total.hyll all.hyll
+}
+
+@test "what a job with no input leaves changes no file with keys" {
+    visits --by day:day all.hyll
+    cp all.hyll before
+    pfcli add - </dev/null | pfcli merge -o all.hyll
+    cmp before all.hyll
+    same "$(rows all.hyll)" '2026-11-01=1 2026-11-02=2 2026-11-03=3'
+}
+
+@test "--replace filters, regroups and folds a file in place" {
+    visits --exact --by day:day,site all.hyll
+    pfcli merge --replace --where 'day>=2026-11-02' -o all.hyll all.hyll
+    same "$(rows all.hyll)" '2026-11-02=x=2 2026-11-02=y=2 2026-11-03=y=3'
+    pfcli merge --replace --by site,month --precision=16 -o all.hyll all.hyll
+    same "$(rows all.hyll)" 'x=2026-11=2 y=2026-11=4'
+    visits --precision=16 --by site,day:month - | cmp - all.hyll
+}
+
+@test "only conditions on the period may leave no key, and the file then goes on as it was" {
+    visits --exact --by day:day,site all.hyll
+    cp all.hyll before
+    fails 1 'no sketch is selected' pfcli merge --replace --where site=z -o all.hyll all.hyll
+    fails 1 'no sketch is selected' \
+        pfcli merge --replace --where site=z --where 'day>=2026-11-02' -o all.hyll all.hyll
+    fails 1 'no sketch is selected' pfcli merge --replace --where 'day>2026-11-03' -o 'd/{}' all.hyll
+    cmp before all.hyll
+    for _ in 1 2; do
+        pfcli merge --replace --where 'day>2026-11-03' -o all.hyll all.hyll
+        pfcli add --exact - </dev/null | tr -d '\n' | cmp - <(tr -d '\n' <all.hyll)
+    done
+    visits --by day:day,site all.hyll
+    cmp before all.hyll
+}
+
+@test "a file that was allowed a mixture still expires" {
+    visits --by day:day all.hyll
+    printf '%s\n' day,ip 2026-11-04,1 | pfcli add --csv -f ip --by day:day --allow-mixed all.hyll
+    pfcli merge --replace --where 'day>=2026-11-03' -o all.hyll all.hyll
+    same "$(rows all.hyll)" '2026-11-03=3 2026-11-04=1'
+}
+
+# add_on DAY ELEMENT: to d/all.hyll.
+add_on() {
+    echo "$1 $2" | pfcli add --exact -f 2 --by 1:day d/all.hyll
+}
+
+EXPIRE=(merge --replace --where 'day>=now-90d')
+
+@test "expiry keeps what is added while it runs, however DEST is spelled" {
+    local today spelling merger writer
+    today=$(date +%F)
+    mkdir d
+    ln -s d folder
+    ln -s d/all.hyll link
+    mkfifo gate
+    for spelling in {d/all.hyll,link}\ {d/all.hyll,"$PWD/d/../d/all.hyll",folder/all.hyll,link,hard,-,/dev/stdin}; do
+        rm -f d/all.hyll hard
+        add_on 2001-01-01 old
+        add_on "$today" early
+        ln d/all.hyll hard
+        pfcli "${EXPIRE[@]}" -o "${spelling%% *}" "${spelling#* }" gate <d/all.hyll 3>&- &
+        merger=$!
+        exec {writer}>gate
+        add_on "$today" late
+        add_on 2001-01-02 late
+        pfcli add - </dev/null >&"$writer"
+        exec {writer}>&-
+        wait "$merger"
+        same "$spelling $(rows d/all.hyll)" "$spelling $today=2"
+    done
+}
+
+@test "writers that race with expiry lose nothing" {
+    local today pids=() name
+    today=$(date +%F)
+    mkdir d
+    ln -s d/all.hyll link
+    add_on "$today" first
+    for name in a b c; do
+        for i in {1..40}; do add_on "$today" "$name$i" && add_on 2001-01-01 "$name$i"; done 3>&- &
+        pids+=($!)
+    done
+    for name in ./d//all.hyll link -; do
+        # shellcheck disable=SC2094 # that is the point
+        for _ in {1..60}; do pfcli "${EXPIRE[@]}" -o d/all.hyll "$name" <d/all.hyll; done 3>&- &
+        pids+=($!)
+    done
+    for name in "${pids[@]}"; do
+        wait "$name"
+    done
+    pfcli "${EXPIRE[@]}" -o d/all.hyll d/all.hyll
+    same "$(rows d/all.hyll)" "$today=121"
+}

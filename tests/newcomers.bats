@@ -61,7 +61,28 @@ make_days() {
     fails 1 'would be an estimate' pfcli count --new --exact ./?.hyll
     pfcli count --new --report=json ./?.hyll >rows
     same "$(grep -oE 'true|false' rows | xargs)" 'true true false'
-    [[ $(sed -n 2p rows) == *'"new":2000,"returning":1000'* ]]
+    [[ $(sed -n 2p rows) == *'"new":2000,"new_low":2000,"new_high":2000,"returning":1000,'* ]]
+}
+
+@test "new and returning have intervals of their own, which mostly hold the truth" {
+    need jq
+    local sizes new returning series
+    for sizes in '300 20000' '20000 300' '10000 10000'; do
+        read -r new returning <<<"$sizes"
+        for series in {1..40}; do
+            seq -f "$series,2026-11-01,$series-%.0f" 30000
+            seq -f "$series,2026-11-02,$series-%.0f" $((30001 - returning)) $((30000 + new))
+        done | pfcli add -d , -f 3 --by 1,2 - |
+            pfcli count --new --at 2026-11-02 --report=json >rows
+        jq -es --argjson new "$new" --argjson returning "$returning" '
+            length == 40 and
+            all(.new_low <= .new and .new <= .new_high and .new_high - .new_low < 100 + $new / 10) and
+            all(.returning_low <= .returning and .returning <= .returning_high) and
+            all(.returning_high - .returning_low < 1000) and
+            (map(select(.new_low <= $new and $new <= .new_high)) | length >= 34) and
+            (map(select(.returning_low <= $returning and $returning <= .returning_high)) |
+                length >= 34)' rows
+    done
 }
 
 @test "neither command mixes salts" {

@@ -97,9 +97,12 @@ repeated() {
     same "$(merged "x\t2\t$A\nx\t1\t$A\nx\t2\t$B\n")" "x${T}1$T$A"$'\n'"x${T}2$T$BOTH"
 }
 
-@test "one file gets the union, whatever the keys" {
-    merged "a\t$A\nHYLLs\nx\ty\t$B\n" -o all.hyll
+@test "--flatten gives the union, whatever the keys" {
+    local stream="a\t$A\nHYLLs\nx\ty\t$B\n"
+    fails 1 'key columns changes from 1 to 2*--flatten' merged "$stream" -o all.hyll
+    merged "$stream" --flatten -o all.hyll
     holds all.hyll $BOTH
+    same "$(merged "$stream" --flatten)" $BOTH
 }
 
 @test "keys are equal if their bytes are, however they were escaped" {

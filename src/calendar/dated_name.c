@@ -2,13 +2,25 @@
 
 #include "calendar/dated_name.h"
 
+#include "base/memory.h"
+
 #define ESCAPED_DASH "%2D"
 
 enum {
     YEAR_SIZE = sizeof "2026" - 1,
     MONTH_SIZE = sizeof "2026-11" - 1,
-    HOUR_SIZE = sizeof "2026-11-03T14" - 1,
+    MINUTE_SIZE = sizeof "2026-11-03T14:05" - 1,
     ESCAPE_SIZE = sizeof ESCAPED_DASH - 1,
+};
+
+enum {
+    /* More periods than this in one name are not searched for in all the others. */
+    SHARED_MAX = 8
+};
+
+struct mention {
+    struct text text; /* a part of the name */
+    enum period period;
 };
 
 /* Returns NUL outside the name, also for an index that has wrapped below zero. */
@@ -51,18 +63,19 @@ static bool read_mention(struct text name, size_t at, struct mention *mention)
 {
     if (byte_at(name, at + YEAR_SIZE) != '-' || !starts_number(name, at))
         return false;
-    for (size_t size = min_size(HOUR_SIZE, name.size - at); size >= MONTH_SIZE; size--) {
+    for (size_t size = min_size(MINUTE_SIZE, name.size - at); size >= MONTH_SIZE; size--) {
         if (is_digit(byte_at(name, at + size)))
             continue;
         mention->text = (struct text){name.data + at, size};
-        mention->period = calendar_read_bucket(mention->text, &mention->ordinal);
+        mention->period = calendar_period_of(mention->text);
         if (mention->period != PERIOD_NONE)
             return mention->period != PERIOD_MONTH || is_likely_month(name, at);
     }
     return false;
 }
 
-bool dated_name_next(struct text name, struct mention *mention)
+/* Moves to the name's next period, or from all zero to its first. Returns false at the end. */
+static bool next_mention(struct text name, struct mention *mention)
 {
     size_t at = 0;
     if (mention->text.data)
@@ -73,14 +86,12 @@ bool dated_name_next(struct text name, struct mention *mention)
     return false;
 }
 
-static bool contains(const struct mention *outer, const struct mention *inner)
+static bool contains(const struct mention *outer, struct text inner)
 {
-    if (outer->period == PERIOD_WEEK && inner->period == PERIOD_DAY)
-        return inner->ordinal / 7 == outer->ordinal;
-    if (outer->period == PERIOD_WEEK && inner->period == PERIOD_HOUR)
-        return inner->ordinal / 24 / 7 == outer->ordinal;
-    return outer->text.size <= inner->text.size &&
-           memcmp(outer->text.data, inner->text.data, outer->text.size) == 0;
+    uint8_t name[BUCKET_NAME_MAX];
+    return calendar_can_make(calendar_period_of(inner), outer->period) &&
+           text_equal(outer->text,
+                      (struct text){name, calendar_coarsen(inner, outer->period, name)});
 }
 
 /* The size of the folders 2026, 2026/11 or 2026/11/03 here, as far as they match the period. */
@@ -96,36 +107,36 @@ static size_t date_folders_size(struct text name, size_t at, struct text period)
     return matched && starts_number(name, at) ? matched : 0;
 }
 
-struct text dated_name_clock(struct text name, const struct mention *mention)
+/* The size of a time of day that is not spelled as a period: T1430 after a day, or seconds. */
+static size_t clock_size(struct text name, size_t start)
 {
-    const size_t start = (size_t)(mention->text.data - name.data) + mention->text.size;
     const uint8_t lead = byte_at(name, start);
-    size_t end = start;
-    if (is_digit(byte_at(name, start + 1)) && ((mention->period == PERIOD_HOUR && lead == ':') ||
-                                               (mention->period == PERIOD_DAY && lead == 'T'))) {
+    if ((lead != 'T' && lead != ':') || !is_digit(byte_at(name, start + 1)))
+        return 0;
+    size_t end = start + 1;
+    while (is_digit(byte_at(name, end)) || byte_at(name, end) == ':')
         end++;
-        while (is_digit(byte_at(name, end)) || byte_at(name, end) == ':')
-            end++;
-    }
-    return (struct text){name.data + start, end - start};
+    return end - start;
 }
 
-void dated_name_append_rest(struct buffer *out, struct text name, const struct mention *mention)
+void dated_name_append_rest(struct buffer *out, struct text name, struct text period)
 {
-    const struct text clock = dated_name_clock(name, mention);
     for (size_t at = 0; at < name.size;) {
         struct mention other;
-        const size_t implied = read_mention(name, at, &other) && contains(&other, mention)
-                                   ? other.text.size
-                                   : date_folders_size(name, at, mention->text);
-        buffer_push(out, implied ? '\0' : name.data[at]);
+        size_t implied;
+        if (name.data + at == period.data)
+            implied = period.size + clock_size(name, at + period.size);
+        else if (read_mention(name, at, &other) && contains(&other, period))
+            implied = other.text.size;
+        else
+            implied = date_folders_size(name, at, period);
+        buffer_push(out, implied ? '*' : name.data[at]);
         at += implied ? implied : 1;
-        if (name.data + at == clock.data)
-            at += clock.size;
     }
 }
 
-bool dated_name_has_dash(struct text name)
+/* Whether the name has "-" for a part, bare or as files/key_names.h spells that key. */
+static bool has_dash(struct text name)
 {
     for (size_t at = 0; at < name.size; at++) {
         if (name.data[at] == '-' && is_stem(name, at, 1))
@@ -136,4 +147,68 @@ bool dated_name_has_dash(struct text name)
             return true;
     }
     return false;
+}
+
+/* The periods of the first name that all others have too. */
+struct shared {
+    struct text periods[SHARED_MAX];
+    size_t count;
+};
+
+static struct shared find_shared(const char *const *names, size_t count)
+{
+    struct shared shared = {0};
+    struct mention mention = {0};
+    for (size_t tried = 0; count && tried < SHARED_MAX; tried++) {
+        if (!next_mention(text_of(names[0]), &mention))
+            break;
+        bool is_everywhere = true;
+        for (size_t i = 1; is_everywhere && i < count; i++) {
+            is_everywhere = false;
+            for (struct mention other = {0};
+                 !is_everywhere && next_mention(text_of(names[i]), &other);)
+                is_everywhere = text_equal(other.text, mention.text);
+        }
+        if (is_everywhere)
+            shared.periods[shared.count++] = mention.text;
+    }
+    return shared;
+}
+
+/* Each shared period is passed over once, since a backup may hold the file of its own day. */
+static struct text period_of(struct text name, struct shared shared)
+{
+    struct mention best = {0};
+    for (struct mention mention = {0}; next_mention(name, &mention);) {
+        size_t i = 0;
+        while (i < shared.count && !text_equal(shared.periods[i], mention.text))
+            i++;
+        if (i < shared.count)
+            shared.periods[i] = shared.periods[--shared.count];
+        else if (!best.period || mention.period <= best.period)
+            best = mention;
+    }
+    if (best.period)
+        return best.text;
+    for (size_t at = 0; at + YEAR_SIZE <= name.size; at++) {
+        const struct text year = {name.data + at, YEAR_SIZE};
+        if (is_stem(name, at, YEAR_SIZE) && !text_count(text_after(name, at), '/') &&
+            calendar_period_of(year))
+            return year;
+    }
+    return name.size > 1 && has_dash(name) ? text_of("-") : (struct text){0};
+}
+
+struct text *dated_name_periods(const char *const *names, size_t count)
+{
+    struct text *periods = memory_resize(NULL, count, sizeof *periods);
+    const struct shared shared = find_shared(names, count);
+    bool differ = false;
+    for (size_t i = 0; i < count; i++) {
+        periods[i] = period_of(text_of(names[i]), shared);
+        differ |= calendar_period_of(periods[i]) != PERIOD_NONE;
+    }
+    for (size_t i = 0; !differ && shared.count && i < count; i++)
+        periods[i] = period_of(text_of(names[i]), (struct shared){0});
+    return periods;
 }

@@ -173,3 +173,36 @@ enum period calendar_read_bucket(struct text name, int64_t *ordinal)
         *ordinal = *ordinal * 60 + date.minute;
     return has_minute ? PERIOD_MINUTE : has_hour ? PERIOD_HOUR : PERIOD_DAY;
 }
+
+size_t calendar_name_ordinal(enum period period, int64_t ordinal, uint8_t name[BUCKET_NAME_MAX])
+{
+    static const int seconds[] = {[PERIOD_MINUTE] = 60,
+                                  [PERIOD_HOUR] = 3600,
+                                  [PERIOD_DAY] = SECONDS_IN_DAY,
+                                  [PERIOD_WEEK] = 7 * SECONDS_IN_DAY};
+    struct date date;
+    if (period == PERIOD_YEAR)
+        date = (struct date){(int)ordinal, 1, .day = 1};
+    else if (period == PERIOD_MONTH)
+        date = (struct date){(int)((ordinal - 1) / 12), (int)((ordinal - 1) % 12 + 1), .day = 1};
+    else
+        date = calendar_from_epoch(ordinal * seconds[period] - (int64_t)EPOCH_DAY * SECONDS_IN_DAY);
+    return calendar_is_valid(date) ? calendar_name_bucket(date, period, name) : 0;
+}
+
+const char *calendar_period_word(enum period period)
+{
+    static const char *const words[] = {
+        [PERIOD_MINUTE] = "minute", [PERIOD_HOUR] = "hour",   [PERIOD_DAY] = "day",
+        [PERIOD_WEEK] = "week",     [PERIOD_MONTH] = "month", [PERIOD_YEAR] = "year",
+    };
+    return words[period];
+}
+
+enum period calendar_period_of_word(struct text word)
+{
+    for (enum period period = PERIOD_MINUTE; period <= PERIOD_YEAR; period++)
+        if (text_equal_caseless(word, text_of(calendar_period_word(period))))
+            return period;
+    return PERIOD_NONE;
+}

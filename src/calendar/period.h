@@ -47,6 +47,19 @@ size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[B
    Returns PERIOD_NONE for any other text, and for four digits that start with neither 19 nor 20. */
 enum period calendar_read_bucket(struct text name, int64_t *ordinal);
 
+static inline enum period calendar_period_of(struct text name)
+{
+    int64_t ordinal;
+    return calendar_read_bucket(name, &ordinal);
+}
+
+/* The reverse of calendar_read_bucket(). Returns 0 outside the years 1 to 9999. */
+size_t calendar_name_ordinal(enum period period, int64_t ordinal, uint8_t name[BUCKET_NAME_MAX]);
+
+/* "minute" to "year", and back in any case. Any other word is PERIOD_NONE. */
+const char *calendar_period_word(enum period period);
+enum period calendar_period_of_word(struct text word);
+
 /* Whether each period of the first kind lies within one of the second. */
 static inline bool calendar_can_make(enum period held, enum period wanted)
 {

@@ -2,6 +2,19 @@
 
 #include "commands/answer.h"
 
+struct rows_request answer_request_rows(const struct options *options,
+                                        const struct selection *selection)
+{
+    return (struct rows_request){
+        .selection = selection,
+        .precision = options->precision,
+        .threads = options->threads,
+        .memory_limit = options->max_memory,
+        .ignore_missing = options->ignore_missing,
+        .allows_mixed = options->allows_mixed,
+    };
+}
+
 void answer_fold(const struct options *options, struct sketch *sketch)
 {
     if (options->precision)

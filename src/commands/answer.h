@@ -3,7 +3,12 @@
 #define PFCLI_COMMANDS_ANSWER_H
 
 #include "hll/estimate.h"
+#include "load/rows.h"
 #include "options/options.h"
+
+/* What the options ask of any rows, with no question about time. */
+struct rows_request answer_request_rows(const struct options *options,
+                                        const struct selection *selection);
 
 void answer_fold(const struct options *options, struct sketch *sketch);
 

@@ -7,9 +7,10 @@
 #include "hll/estimate.h"
 #include "load/source.h"
 #include "report/report.h"
+#include "terminal/message.h"
 
 static bool report_union(const struct options *options, const struct selection *selection,
-                         struct error *error)
+                         bool *has_left_nothing, struct error *error)
 {
     struct sketch all = {0};
     struct source_visitor visitor = {
@@ -22,6 +23,7 @@ static bool report_union(const struct options *options, const struct selection *
     const bool done = source_read(options->operands, options->operand_count, &visitor, error) &&
                       answer_settle(options, &all, error) &&
                       report_total(&options->report, estimate_sketch(&all), error);
+    *has_left_nothing = visitor.dropped && !visitor.has_kept;
     sketch_free(&all);
     return done;
 }
@@ -31,7 +33,11 @@ static enum status run(const struct options *options, struct error *error)
     struct selection selection;
     if (!selection_parse(&selection, &options->request, error))
         return STATUS_USAGE;
-    const bool done = (options->each ? count_each : report_union)(options, &selection, error);
+    bool has_left_nothing;
+    const bool done =
+        (options->each ? count_each : report_union)(options, &selection, &has_left_nothing, error);
+    if (done && has_left_nothing && !options->quiet)
+        message_warn("no sketch meets --where; to see the keys, use count --each without it");
     selection_free(&selection);
     return done ? STATUS_DONE : STATUS_FAILED;
 }
@@ -45,7 +51,8 @@ const struct command count_command = {
     .examples = "  pfcli count days/*.hyll\n"
                 "  pfcli count --each --report=chart days/*.hyll\n"
                 "  pfcli count --window 7 days/*.hyll\n"
-                "  pfcli count --by month 'days/{}.hyll'\n",
-    .notes = STDIN_NOTE("SKETCH") "For files or keys named after hours, days, weeks or months, "
-                                  "N counts those.\n",
+                "  pfcli count --by month 'days/{}.hyll'\n"
+                "  pfcli count --window 1,7,30 --at now-1d --report=prometheus 'days/{}.hyll'\n",
+    .notes = STDIN_NOTE(
+        "SKETCH") "A window's N counts the periods in the keys or file names, such as days.\n",
 };

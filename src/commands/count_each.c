@@ -2,234 +2,152 @@
 
 #include "commands/count_each.h"
 
-#include <stdlib.h>
-
 #include "base/escape.h"
-#include "base/memory.h"
-#include "calendar/row_order.h"
-#include "commands/answer.h"
-#include "commands/count_new.h"
-#include "hll/estimate.h"
-#include "hll/window.h"
-#include "load/key_column_rule.h"
-#include "load/source.h"
+#include "commands/count_series.h"
+#include "hll/schema.h"
+#include "load/rows.h"
 #include "report/report.h"
 
 struct listing {
     const struct options *options;
-    struct window window;
-    struct newcomers newcomers;
-    size_t series; /* of the rows in the window */
-    struct row *rows;
-    size_t row_count;
+    struct rows rows;
+    struct count_series series;
+    struct count_answers answers;
+    bool has_hidden; /* any row, for a condition on its period */
 
-    struct sketch sketch;      /* the sketch just read */
-    struct sketch file_sketch; /* the union of this file's sketches without a key */
-    struct groups *groups;     /* the sketches with a key, from all files */
-    struct buffer file_labels;
-
-    struct key_rule keys;
+    /* For --at. */
+    bool knows_at;
+    int64_t at;       /* the period's position */
+    bool owes_answer; /* for the series of this label */
+    struct text label;
 };
 
-static bool add_row(struct listing *listing, struct row row, struct place place,
-                    const struct sketch *sketch, struct error *error)
-{
-    struct window *window = &listing->window;
-    if (listing->row_count == 0 || place.series != listing->series) {
-        window_clear(window);
-        newcomers_start_series(&listing->newcomers);
-    }
-    listing->series = place.series;
-    const struct origin *origin =
-        sketch_is_empty(sketch) ? NULL : sketch_description(sketch).origin;
-    if (!window->length)
-        row.estimate = estimate_sketch(sketch);
-    else
-        row.estimate = window_advance(window, place.position, sketch, &origin);
-    listing->rows[listing->row_count++] = row;
-    if (!answer_check(listing->options, origin, row.estimate.is_exact, error))
-        return false;
-    if (listing->options->tells_new)
-        return newcomers_split(&listing->newcomers, listing->options, listing->rows,
-                               listing->row_count - 1, sketch, error);
-    return window->memory <= listing->options->max_memory ||
-           error_set(error,
-                     "the window needs more than %zu bytes; shorten it, or raise --max-memory",
-                     listing->options->max_memory);
-}
-
-static bool keep_sketch(struct listing *listing, const struct source_item *item,
-                        struct error *error)
-{
-    if (!key_rule_check(&listing->keys, item, error))
-        return error_set(error, "%s; count sketches of each kind apart", error->message);
-    if (item->key_columns)
-        return groups_merge(listing->groups, item->key, item->sketch, error);
-    sketch_merge(&listing->file_sketch, item->sketch);
-    return true;
-}
-
-static bool visit(void *context, const struct source_item *item, struct error *error)
+static bool visit_row(void *context, const struct stored_row *row, struct error *error)
 {
     struct listing *listing = context;
-    answer_fold(listing->options, item->sketch);
-    const bool kept = keep_sketch(listing, item, error);
-    sketch_free(item->sketch);
-    return kept;
+    if (row->starts_series)
+        count_series_clear(&listing->series);
+    listing->has_hidden |= !row->is_shown;
+    return count_series_step(&listing->series, row, error);
 }
 
-/* Files are read in the order of their rows, so that none is held longer than a window needs it.
-   The labels get only their sizes, because their buffer still moves. */
-static bool read_files(struct listing *listing, const struct source_list *list,
-                       const struct place *places, struct source_visitor *visitor,
-                       struct error *error)
+/* A time to the second names no period of stored sketches, so it is taken as an instant is. */
+static enum period period_of_at(const struct options *options)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        const struct source_file *file = &list->files[places[i].index];
-        visitor->dropped = 0;
-        visitor->has_kept = false;
-        if (!source_read_files(file, 1, visitor, error))
-            return false;
-        if (listing->keys.columns || (visitor->dropped && !visitor->has_kept))
-            continue;
-        const size_t label_start = listing->file_labels.size;
-        escape_append(&listing->file_labels, text_of(file->name));
-        const struct row row = {.label.size = listing->file_labels.size - label_start};
-        if (!add_row(listing, row, places[i], &listing->file_sketch, error))
-            return false;
-        sketch_free(&listing->file_sketch);
-    }
+    return options->at.period == PERIOD_SECOND ? PERIOD_NONE : options->at.period;
+}
+
+static bool place_at(struct listing *listing, struct error *error)
+{
+    const struct options *options = listing->options;
+    const enum period held = listing->rows.period;
+    const enum period asked = period_of_at(options);
+    uint8_t name[BUCKET_NAME_MAX];
+    const struct text holder = {name, when_name(&options->at, held, name)};
+    if (asked && asked != held)
+        return error_set(error, "--at: the rows are %ss, which make no %ss; ask for one, as in %s",
+                         calendar_period_word(held), calendar_period_word(asked),
+                         escape_shown(holder).string);
+    if (calendar_read_bucket(holder, &listing->at) != held)
+        return error_set(error, "--at: rows of years go from 1900 to 2099, so none can be %s",
+                         escape_shown(holder).string);
+    listing->knows_at = true;
+    listing->has_hidden =
+        listing->rows.request.looks_back && !rows_shows(&listing->rows, listing->at);
     return true;
 }
 
-static bool make_file_rows(struct listing *listing, const struct source_list *list,
-                           struct source_visitor *visitor, struct error *error)
+static bool conclude_series(struct listing *listing, struct error *error)
 {
-    const char **names = memory_resize(NULL, list->count, sizeof *names);
-    for (size_t i = 0; i < list->count; i++)
-        names[i] = list->files[i].name;
-    struct place *places = series_place_files(names, list->count);
-    free(names);
-    listing->rows = memory_resize(NULL, list->count, sizeof *listing->rows);
-    const bool done = read_files(listing, list, places, visitor, error);
-    free(places);
-
-    const uint8_t *label = listing->file_labels.data;
-    for (size_t i = 0; i < listing->row_count; label += listing->rows[i++].label.size)
-        listing->rows[i].label.data = label;
+    const bool done =
+        !listing->owes_answer || count_series_conclude(&listing->series, listing->label, error);
+    listing->owes_answer = false;
+    count_series_clear(&listing->series);
     return done;
 }
 
-/* Once --by has settled the keys' columns, a visit changes nothing but the groups. */
-static bool read_sources(struct listing *listing, const struct selection *selection,
-                         struct error *error)
+/* Records with no time were at no period, so their row is left out. */
+static bool visit_row_at(void *context, const struct stored_row *row, struct error *error)
+{
+    struct listing *listing = context;
+    if (row->starts_series && !conclude_series(listing, error))
+        return false;
+    if (!row->is_dated)
+        return true;
+    if (!listing->knows_at && !place_at(listing, error))
+        return false;
+    listing->owes_answer = !listing->has_hidden;
+    listing->label = row->series;
+    if (row->position <= listing->at)
+        count_series_gather(&listing->series, (uint64_t)(listing->at - row->position), row->sketch);
+    return true;
+}
+
+static bool report_answers(const struct listing *listing, struct error *error)
 {
     const struct options *options = listing->options;
-    listing->keys = (struct key_rule){selection->key_columns > 0, selection->key_columns};
-    struct source_visitor visitor = {
-        .sketch = &listing->sketch,
-        .visit = visit,
-        .context = listing,
-        .visits_at_once = listing->keys.settled,
-        .selection = selection,
-        .threads = options->threads,
-        .memory_limit = options->max_memory,
-        .ignore_missing = options->ignore_missing,
+    const struct rows *rows = &listing->rows;
+    const struct extra_column parts[] = {
+        {"new", .estimates = listing->answers.new},
+        {"returning", .estimates = listing->answers.returning},
     };
-    struct source_list list = {0};
-    const bool done =
-        source_find(options->operands, options->operand_count, &visitor, &list, error) &&
-        (options->request.by ? source_read_files(list.files, list.count, &visitor, error)
-                             : make_file_rows(listing, &list, &visitor, error));
-    source_list_free(&list);
-    return done;
-}
-
-/* An empty file has only the key in its name, which is no row among keys with more columns. */
-static size_t drop_short_keys(struct key_rule *rule, const struct group **groups, size_t count)
-{
-    if (!rule->settled)
-        rule->columns = text_count(group_key(groups[0]), '\t') + 1;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!sketch_is_empty(&groups[i]->sketch) ||
-            text_count(group_key(groups[i]), '\t') + 1 == rule->columns)
-            groups[kept++] = groups[i];
-    return kept;
-}
-
-/* Rows that do not depend on one another stay in byte order. */
-static struct place *place_groups(const struct options *options, const struct group *const *groups,
-                                  size_t count)
-{
-    if (!options->window && !options->cumulative && !options->tells_new) {
-        struct place *places = memory_resize(NULL, count, sizeof *places);
-        for (size_t i = 0; i < count; i++)
-            places[i] = (struct place){.index = i};
-        return places;
-    }
-    struct text *keys = memory_resize(NULL, count, sizeof *keys);
-    for (size_t i = 0; i < count; i++)
-        keys[i] = group_key(groups[i]);
-    struct place *places = series_place_keys(keys, count);
-    free(keys);
-    return places;
-}
-
-static bool make_key_rows(struct listing *listing, struct error *error)
-{
-    const struct group **groups = groups_sorted(listing->groups);
-    const size_t count = drop_short_keys(&listing->keys, groups, groups_count(listing->groups));
-    struct place *places = place_groups(listing->options, groups, count);
-
-    listing->rows = memory_resize(listing->rows, count, sizeof *listing->rows);
-    listing->row_count = 0;
-    bool done = true;
-    for (size_t i = 0; i < count && done; i++) {
-        const struct group *group = groups[places[i].index];
-        const struct row row = {.label = group_key(group)};
-        done = add_row(listing, row, places[i], &group->sketch, error);
-    }
-    free(places);
-    free(groups);
-    return done;
-}
-
-static bool report_rows(struct listing *listing, struct error *error)
-{
     struct table table = {
-        .label_name = listing->keys.columns ? "key" : "file",
-        .rows = listing->rows,
-        .row_count = listing->row_count,
-        .key_columns = listing->keys.columns,
+        .label_name = rows->key_columns ? "key" : "file",
+        .rows = listing->answers.rows,
+        .row_count = listing->answers.count,
+        .extras = parts,
+        .extra_count = options->tells_new ? COUNT_OF(parts) : 0,
+        .key_columns = rows->key_columns,
+        .widths = options->windows.items,
+        .width_count = options->windows.count,
     };
-    if (listing->options->tells_new)
-        newcomers_extend(&listing->newcomers, &table);
-    return report_table(&listing->options->report, &table, error);
-}
+    if (options->at_spelling && rows->key_columns)
+        table.key_columns = rows->series_columns;
+    if (options->at_spelling && rows->series_columns == 0)
+        table.label_name = NULL;
 
-static bool has_key_rows(const struct listing *listing)
-{
-    return groups_count(listing->groups) && (listing->keys.columns || !listing->keys.settled);
+    struct buffer names = {0};
+    for (size_t i = 0; i < schema_count(rows->schema); i++) {
+        if (options->at_spelling && i + 1 == rows->period_column)
+            continue;
+        escape_append(&names, schema_label(rows->schema, i));
+        buffer_push(&names, '\t');
+    }
+    table.key_names = buffer_text(&names);
+    const bool reported = report_table(&options->report, &table, error);
+    buffer_free(&names);
+    return reported;
 }
 
 bool count_each(const struct options *options, const struct selection *selection,
-                struct error *error)
+                bool *has_left_nothing, struct error *error)
 {
+    const bool has_at = options->at_spelling != NULL;
+    const bool in_series =
+        has_at || options->windows.count || options->cumulative || options->tells_new;
     struct listing listing = {
         .options = options,
-        .window.length = options->cumulative ? WINDOW_ENDLESS : options->window,
-        .groups = groups_new(options->max_memory),
+        .rows.request =
+            {
+                .selection = selection,
+                .precision = options->precision,
+                .threads = options->threads,
+                .memory_limit = options->max_memory,
+                .ignore_missing = options->ignore_missing,
+                .allows_mixed = options->allows_mixed,
+                .in_series = in_series,
+                .looks_back = in_series && !options->cumulative,
+                .has_at = has_at,
+                .at_period = period_of_at(options),
+            },
     };
-    const bool done = read_sources(&listing, selection, error) &&
-                      (!has_key_rows(&listing) || make_key_rows(&listing, error)) &&
-                      report_rows(&listing, error);
-    window_clear(&listing.window);
-    newcomers_free(&listing.newcomers);
-    free(listing.rows);
-    sketch_free(&listing.sketch);
-    sketch_free(&listing.file_sketch);
-    groups_free(listing.groups);
-    buffer_free(&listing.file_labels);
+    count_series_init(&listing.series, options, &listing.answers);
+    const bool done = rows_walk(&listing.rows, options->operands, options->operand_count,
+                                has_at ? visit_row_at : visit_row, &listing, error) &&
+                      conclude_series(&listing, error) && report_answers(&listing, error);
+    *has_left_nothing = listing.answers.count == 0 && (listing.rows.dropped || listing.has_hidden);
+    count_series_clear(&listing.series);
+    count_answers_free(&listing.answers);
+    rows_free(&listing.rows);
     return done;
 }

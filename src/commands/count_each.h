@@ -5,7 +5,8 @@
 #include "load/selection.h"
 #include "options/options.h"
 
+/* Also tells whether --where is why there was no row. */
 bool count_each(const struct options *options, const struct selection *selection,
-                struct error *error);
+                bool *has_left_nothing, struct error *error);
 
 #endif

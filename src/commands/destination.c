@@ -81,7 +81,7 @@ bool destination_check(const struct destination *destination, const struct origi
     return true;
 }
 
-static bool check_key(struct text key, struct error *error)
+bool destination_check_key(struct text key, struct error *error)
 {
     return stream_takes_key(key) ||
            error_set(error, "a key in a stream may have %d bytes, and this has more: %s",
@@ -92,7 +92,7 @@ static bool print_groups(const struct save *save, const struct groups *all,
                          const struct group *const *groups, size_t count, struct error *error)
 {
     for (size_t i = 0; i < count; i++)
-        if (!check_key(group_key(groups[i]), error))
+        if (!destination_check_key(group_key(groups[i]), error))
             return false;
 
     const struct group nothing = {.sketch = sketch_empty(groups_description(all))};
@@ -130,7 +130,7 @@ static size_t set_long_keys_aside(struct save *save, const struct group **groups
     size_t fitting = 0;
     for (size_t i = 0; i < count; i++) {
         const struct group *group = groups[i];
-        if (check_key(key_in_file(group, slots), error)) {
+        if (destination_check_key(key_in_file(group, slots), error)) {
             groups[i] = groups[fitting];
             groups[fitting++] = group;
         }
@@ -196,6 +196,7 @@ bool destination_save(const struct destination *destination, struct groups *grou
         .keep_going = destination->is_live,
         .before_commit = destination->before_commit,
         .witness = destination->witness,
+        .reviser = destination->reviser,
         .total = summary ? &total : NULL,
     };
     const struct group **sorted = groups_sorted(groups);

@@ -17,6 +17,7 @@ struct destination {
     void (*before_commit)(void);
 
     struct save_witness witness; /* or all zero */
+    struct save_reviser reviser; /* or all zero */
 
     bool is_live; /* a file that cannot be saved does not hold back the others */
 };
@@ -44,6 +45,9 @@ bool destination_name_keys(struct destination *destination, const struct schema 
    precision that is worth reading them at. Changes nothing. */
 bool destination_check(const struct destination *destination, const struct origin *origin,
                        unsigned *precision, struct error *error);
+
+/* Fails if the key is too long for a file or a stream. */
+bool destination_check_key(struct text key, struct error *error);
 
 /* With no groups, stdout and one file get an empty sketch.
    A failed save can be tried again: the groups stay as they are, except that a live one fails with

@@ -25,37 +25,36 @@ static bool describe(void *context, const struct source_item *item, struct error
     struct inspection *inspection = context;
     inspection->file.size = 0;
     escape_append(&inspection->file, text_of(item->name));
-    if (!answer_settle(inspection->options, &inspection->sketch, error))
-        return error_file(error, item->name, "%s", error->message);
+    if (!answer_settle(inspection->options, item->sketch, error))
+        return false;
     const unsigned asked = inspection->options->precision;
-    const unsigned precision = asked && asked < item->precision ? asked : item->precision;
-    if (sketch_is_empty(&inspection->sketch)) {
-        sketch_free(&inspection->sketch);
-        inspection->sketch = sketch_empty((struct sketch_description){.precision = precision});
+    const unsigned precision = asked && asked < item->stored->precision ? asked : item->stored->precision;
+    if (sketch_is_empty(item->sketch)) {
+        sketch_free(item->sketch);
+        *item->sketch = sketch_empty((struct sketch_description){.precision = precision});
     }
     struct description description = {
         .file = buffer_text(&inspection->file),
-        .key = item->key,
-        .bytes = item->size,
+        .key = item->picked->key,
+        .bytes = item->stored->size,
         .is_first = !inspection->has_described,
-        .format = sketch_format_name(item->format),
+        .format = sketch_format_name(item->stored->format),
         .precision = precision,
-        .has_tag = item->format == FORMAT_TAGGED,
-        .tag = origin_spelling(item->origin),
-        .encoding = item->encoding,
-        .register_count = sketch_register_count(&inspection->sketch),
-        .estimate = estimate_sketch(&inspection->sketch),
+        .has_tag = item->stored->format == FORMAT_TAGGED,
+        .tag = origin_spelling(item->stored->origin),
+        .encoding = item->stored->encoding,
+        .register_count = sketch_register_count(item->sketch),
+        .estimate = estimate_sketch(item->sketch),
     };
-    sketch_count_ranks(&inspection->sketch, description.ranks);
-    sketch_free(&inspection->sketch);
+    sketch_count_ranks(item->sketch, description.ranks);
     for (unsigned rank = 1; rank < RANK_COUNT; rank++) {
         if (description.ranks[rank] && !description.lowest_rank)
             description.lowest_rank = rank;
         if (description.ranks[rank])
             description.highest_rank = rank;
     }
-    if (!report_check(item->key, description.estimate, error))
-        return error_file(error, item->name, "%s", error->message);
+    if (!report_check(item->picked->key, description.estimate, error))
+        return false;
 
     inspection->style->append_description(&inspection->out.latest, &description);
     inspection->has_described = true;

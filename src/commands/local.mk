@@ -9,7 +9,7 @@ pfcli_SOURCES += \
 	src/commands/compare.c \
 	src/commands/count.c \
 	src/commands/count_each.c src/commands/count_each.h \
-	src/commands/count_new.c src/commands/count_new.h \
+	src/commands/count_series.c src/commands/count_series.h \
 	src/commands/destination.c src/commands/destination.h \
 	src/commands/distinct.c \
 	src/commands/help_notes.h \

@@ -11,8 +11,7 @@
 #include "commands/help_notes.h"
 #include "files/identity.h"
 #include "files/key_names.h"
-#include "load/key_column_rule.h"
-#include "load/source.h"
+#include "load/rows.h"
 #include "terminal/signals.h"
 
 struct merger {
@@ -20,37 +19,18 @@ struct merger {
     struct selection selection;
     struct destination destination;
     size_t slots; /* the {} in its name */
-    struct key_rule rule;
-    struct sketch unkeyed; /* the union of the sketches with no key, or for one file of all */
-    struct sketch keyed;   /* the one just read */
-    struct groups *groups;
+    struct rows rows;
+    const struct group **sorted; /* the groups of the rows, once they are settled */
+
+    /* With --replace and one file: the sources that are DEST. */
+    struct source_file *own;
+    size_t own_count;
+    size_t own_capacity;
 
     /* With --replace and {}: the sources whose keys lead back to themselves, and the others. */
     struct identity_set staying;
     struct identity_set moving;
 };
-
-/* Once --by has settled the keys' columns, this changes nothing but the groups. */
-static bool file_by_key(void *context, const struct source_item *item, struct error *error)
-{
-    struct merger *merger = context;
-    struct destination *destination = &merger->destination;
-    const bool is_blank = source_item_is_blank(item);
-    const bool was_settled = merger->rule.settled;
-    if (!is_blank && item->key_columns < merger->slots)
-        return error_file(error, item->name, "a sketch has %zu key column%s, but DEST has %zu {}",
-                          item->key_columns, item->key_columns == 1 ? "" : "s", merger->slots);
-    if (!key_rule_check(&merger->rule, item, error))
-        return error_set(error, "%s; -o FILE unites sketches of any keys", error->message);
-    if (item->key_columns == 0)
-        return true;
-    answer_fold(merger->options, item->sketch);
-    const bool filed =
-        is_blank || ((was_settled || destination_accepts(destination, item->key_columns, error)) &&
-                     groups_merge(merger->groups, item->key, item->sketch, error));
-    sketch_free(item->sketch);
-    return filed;
-}
 
 /* PFMERGE takes its destination first, and those who know it will try the same here. */
 static bool explain_first_operand(const struct options *options, struct error *error)
@@ -79,32 +59,29 @@ static bool has_template(const struct options *options, const char *template)
 static bool refuse_regrouping(const char *name, struct error *error)
 {
     return error_file(error, name,
-                      "--replace cannot filter or regroup a DEST that is among the sources; write "
-                      "a new file, and rename it");
+                      "--replace cannot filter or regroup a DEST that is among the sources if its "
+                      "name has {}; name one file with -o, or write new files");
 }
 
 /* DEST is read under its lock, so as a source it is left to the save: an element that another
    writer adds meanwhile would otherwise be lost to --replace. */
-static bool leave_out_file(struct merger *merger, struct source_list *sources, struct error *error)
+static void set_own_sources_aside(struct merger *merger, struct source_list *sources)
 {
-    struct destination *destination = &merger->destination;
-    const struct identity own = identity_of(destination->name);
+    const struct identity own = identity_of(merger->destination.name);
     size_t count = 0;
-    bool changes_keys = false;
     for (size_t i = 0; i < sources->count; i++) {
         const struct source_file file = sources->files[i];
         const struct identity other = identity_of(file.name);
-        const bool is_own = identity_is_same(&own, &other);
-        destination->rule.is_own_source |= is_own;
-        changes_keys |= is_own && file.key_columns && merger->options->request.by;
+        if (identity_is_same(&own, &other)) {
+            merger->own =
+                memory_grow(merger->own, &merger->own_capacity, merger->own_count + 1, sizeof file);
+            merger->own[merger->own_count++] = file;
+        }
         /* What DEST was when it was opened may hold more than it does now. */
-        if (!is_own || !identity_is_same_version(&own, &other))
+        if (!identity_is_same_version(&own, &other))
             sources->files[count++] = file;
     }
     sources->count = count;
-    return !destination->rule.is_own_source ||
-           (!changes_keys && selection_is_plain(&merger->selection)) ||
-           refuse_regrouping(destination->name, error);
 }
 
 /* The files of a name with {} stay among the sources, since their keys say which to save. */
@@ -137,8 +114,10 @@ static bool find_own_sources(struct merger *merger, struct source_list *sources,
 {
     if (!merger->destination.rule.replaces || destination_is_stdout(&merger->destination))
         return true;
-    return merger->slots ? note_sources(merger, sources, error)
-                         : leave_out_file(merger, sources, error);
+    if (merger->slots)
+        return note_sources(merger, sources, error);
+    set_own_sources_aside(merger, sources);
+    return true;
 }
 
 /* Once the keys are known, so are the files that a name with {} stands for. A save keeps the
@@ -148,11 +127,10 @@ static bool check_own_files(struct merger *merger, struct error *error)
     struct destination *destination = &merger->destination;
     if (merger->staying.count == 0 && merger->moving.count == 0)
         return true;
-    const struct group **groups = groups_sorted(merger->groups);
     bool is_allowed = true;
     bool forgets_some = false;
-    for (size_t i = 0; is_allowed && i < groups_count(merger->groups); i++) {
-        char *name = template_expand(destination->name, group_key(groups[i]));
+    for (size_t i = 0; is_allowed && i < groups_count(merger->rows.groups); i++) {
+        char *name = template_expand(destination->name, group_key(merger->sorted[i]));
         const struct identity target = identity_of(name);
         if (identity_set_has(&merger->staying, &target))
             destination->rule.is_own_source = true;
@@ -162,7 +140,6 @@ static bool check_own_files(struct merger *merger, struct error *error)
             forgets_some |= target.version.is_known;
         free(name);
     }
-    free(groups);
     if (is_allowed && forgets_some && destination->rule.is_own_source)
         return error_file(error, destination->name,
                           "--replace needs all of its files among the sources, or none; write new "
@@ -170,82 +147,144 @@ static bool check_own_files(struct merger *merger, struct error *error)
     return is_allowed;
 }
 
-static bool check_unions(const struct merger *merger, const struct options *options,
-                         struct error *error)
+static bool takes_one_sketch(const struct join_rule *rule, const struct old_content *old)
 {
-    const struct group **groups = groups_sorted(merger->groups);
-    bool valid = true;
-    for (size_t i = 0; valid && i < groups_count(merger->groups); i++)
-        valid = answer_check_sketch(options, &groups[i]->sketch, error);
-    free(groups);
-    return valid;
+    return (rule->format ? rule->format : old->format) == FORMAT_REDIS ||
+           (!old->key_columns && !old_content_is_empty(old));
+}
+
+/* Before any source is read: fails if the save is bound to, and learns whether keys survive. */
+static bool examine_destination(struct merger *merger, struct error *error)
+{
+    struct destination *destination = &merger->destination;
+    unsigned precision;
+    if (merger->slots || destination_is_stdout(destination))
+        return destination_check(destination, NULL, &precision, error);
+
+    struct old_content old = {0};
+    bool is_usable = save_examine_file(destination->name, &old, error);
+    struct join_rule *rule = &destination->rule;
+    if (!merger->options->request.by)
+        merger->rows.request.flattens |= takes_one_sketch(rule, &old);
+    /* Until a source has said what the keys are, they suit the file. */
+    if (!merger->selection.key_columns && !merger->rows.request.flattens)
+        rule->key_columns = old.key_columns;
+    struct joined joined;
+    is_usable = is_usable && join_check(rule, &old, destination->name,
+                                        (struct sketch_description){0}, &joined, error);
+    old_content_free(&old);
+    return is_usable;
+}
+
+/* Old rows are meant to expire, but any other filter that leaves nothing is likely a mistake. */
+static bool check_left(const struct merger *merger, struct error *error)
+{
+    const struct rows *rows = &merger->rows;
+    if (!rows->found)
+        return error_set(error, "none of the sources exists, so --replace would empty DEST");
+    return rows->has_kept || !rows->dropped ||
+           (!merger->slots && rows_filter_by_period_alone(rows)) ||
+           error_set(error, "no sketch is selected, so --replace would empty DEST; only conditions "
+                            "on the period may do so, and only to one file");
+}
+
+/* Once all sources are read: checks the rows, and fits the destination to them. */
+static bool settle_rows(struct merger *merger, struct error *error)
+{
+    const struct rows *rows = &merger->rows;
+    struct destination *destination = &merger->destination;
+    free(merger->sorted);
+    merger->sorted = groups_sorted(rows->groups);
+    bool is_blank = !rows->key_columns;
+    for (size_t i = 0; i < groups_count(rows->groups); i++) {
+        if (!answer_check_sketch(merger->options, &merger->sorted[i]->sketch, error))
+            return false;
+        is_blank &= sketch_is_empty(&merger->sorted[i]->sketch);
+    }
+    if (!is_blank && !destination_accepts(destination, rows->key_columns, error))
+        return !merger->slots &&
+               error_set(error, "%s, or unite the keys with --flatten", error->message);
+    if (!is_blank)
+        return destination_name_keys(destination, rows->schema, error);
+    /* It names no file of a {}, and adds nothing to a file with keys. */
+    if (merger->slots)
+        groups_clear(rows->groups);
+    return true;
+}
+
+static bool revise(void *context, const struct old_content *old, struct save_item *item,
+                   struct join_rule *rule, struct error *error)
+{
+    struct merger *merger = context;
+    struct rows *rows = &merger->rows;
+    if (rows->request.flattens && !merger->options->flatten && !takes_one_sketch(rule, old) &&
+        old->key_columns)
+        return error_file(error, item->name, "it has gained keys meanwhile; it is left as it is");
+    for (size_t i = 0; old->format && i < merger->own_count; i++) {
+        merger->own[i].content = buffer_text(&old->bytes);
+        if (!rows_load(rows, &merger->own[i], 1, error))
+            return false;
+    }
+    const bool has_nothing_to_lose = old->exists && old_content_is_empty(old);
+    if (!(has_nothing_to_lose || check_left(merger, error)) || !settle_rows(merger, error))
+        return false;
+    item->groups = merger->sorted;
+    item->group_count = groups_count(rows->groups);
+    for (size_t i = 0; i < item->group_count; i++)
+        if (!destination_check_key(group_key(item->groups[i]), error))
+            return false;
+    *rule = merger->destination.rule;
+    return true;
+}
+
+static bool save_rows(struct merger *merger, struct error *error)
+{
+    struct destination *destination = &merger->destination;
+    if (merger->own_count) {
+        destination->reviser = (struct save_reviser){revise, merger};
+        return destination_save(destination, merger->rows.groups, NULL, error);
+    }
+    return (!merger->options->replace || check_left(merger, error)) && settle_rows(merger, error) &&
+           check_own_files(merger, error) &&
+           destination_save(destination, merger->rows.groups, NULL, error);
 }
 
 static bool read_sources(struct merger *merger, struct source_list *sources, struct error *error)
 {
     const struct options *options = merger->options;
-    const bool to_stdout = destination_is_stdout(&merger->destination);
-    const bool needs_keys = merger->slots || options->request.by;
-    struct source_visitor visitor = {
-        .sketch = &merger->unkeyed,
-        .visits_at_once = merger->rule.settled,
-        .selection = &merger->selection,
-        .threads = options->threads,
-        .memory_limit = options->max_memory,
-        .ignore_missing = options->ignore_missing,
-    };
-    if (to_stdout || needs_keys) {
-        visitor.keyed_sketch = &merger->keyed;
-        visitor.visit = file_by_key;
-        visitor.context = merger;
-    }
-    unsigned precision;
-    if (!source_find(options->operands, options->operand_count, &visitor, sources, error))
+    const struct source_visitor finder = {.selection = &merger->selection,
+                                          .ignore_missing = options->ignore_missing};
+    if (!source_find(options->operands, options->operand_count, &finder, sources, error) ||
+        !find_own_sources(merger, sources, error) || !examine_destination(merger, error))
         return false;
-    const size_t listed = sources->count;
-    if (!find_own_sources(merger, sources, error) ||
-        !destination_check(&merger->destination, NULL, &precision, error))
-        return false;
-    if (!source_read_files(sources->files, sources->count, &visitor, error))
-        return to_stdout && !visitor.found && !options->ignore_missing &&
-               explain_first_operand(options, error);
-    if (options->replace && !visitor.has_kept && visitor.dropped)
-        return error_set(error, "no sketch is selected, so --replace would empty DEST");
-    if (options->replace && !visitor.found && sources->count == listed)
-        return error_set(error, "none of the sources exists, so --replace would empty DEST");
-    answer_fold(options, &merger->unkeyed);
-    return needs_keys || merger->rule.columns ||
-           groups_merge(merger->groups, (struct text){0}, &merger->unkeyed, error);
+    return rows_load(&merger->rows, sources->files, sources->count, error) ||
+           (destination_is_stdout(&merger->destination) && !merger->rows.found &&
+            !options->ignore_missing && explain_first_operand(options, error));
 }
 
 static enum status merge(struct merger *merger, struct error *error)
 {
-    const struct options *options = merger->options;
     const size_t columns = merger->selection.key_columns;
-    merger->rule = (struct key_rule){columns > 0, columns};
     merger->destination.before_commit = signals_hold;
     if (destination_is_stdout(&merger->destination) && isatty(STDOUT_FILENO)) {
         error_set(error, "standard output is a terminal; name a destination with -o");
         return STATUS_USAGE;
     }
-    if (options->request.by && !columns && !destination_is_stdout(&merger->destination)) {
-        error_set(error, "--by: give the range an end, since DEST must suit the keys");
+    if (merger->options->flatten && merger->slots) {
+        error_file(error, merger->destination.name, "--flatten leaves no key to put in {}");
         return STATUS_USAGE;
     }
     if (!destination_accepts(&merger->destination, columns ? columns : merger->slots, error))
         return STATUS_USAGE;
 
-    merger->groups = groups_new(options->max_memory);
     struct source_list sources = {0};
-    const bool done = read_sources(merger, &sources, error) &&
-                      check_unions(merger, options, error) && check_own_files(merger, error) &&
-                      destination_save(&merger->destination, merger->groups, NULL, error);
+    const bool done = read_sources(merger, &sources, error) && save_rows(merger, error);
+    free(merger->sorted);
+    free(merger->own);
+    rows_free(&merger->rows);
     source_list_free(&sources);
     identity_set_free(&merger->staying);
     identity_set_free(&merger->moving);
-    groups_free(merger->groups);
-    sketch_free(&merger->unkeyed);
-    sketch_free(&merger->keyed);
     return done ? STATUS_DONE : STATUS_FAILED;
 }
 
@@ -258,6 +297,9 @@ static enum status run(const struct options *options, struct error *error)
     };
     if (!selection_parse(&merger.selection, &options->request, error))
         return STATUS_USAGE;
+    merger.rows.request = answer_request_rows(options, &merger.selection);
+    merger.rows.request.flattens = options->flatten;
+    merger.rows.request.remedy = "; --flatten unites sketches of any keys";
     const enum status status = merge(&merger, error);
     selection_free(&merger.selection);
     return status;
@@ -271,7 +313,9 @@ const struct command merge_command = {
     .summary = "Write the union of sketches.",
     .examples = "  pfcli merge -o all.hyll days/*.hyll\n"
                 "  pfcli merge --format redis all.hyll > all.redis\n"
-                "  pfcli merge --by month -o 'months/{}.hyll' 'days/{}.hyll'\n",
-    .notes = STDIN_NOTE("SKETCH") "DEST is a file, which keeps keys only with --by, or a name with "
-                                  "{} for keys.\n",
+                "  pfcli merge --by month -o 'months/{}.hyll' 'days/{}.hyll'\n"
+                "  pfcli merge --replace --where 'day>=now-90d' -o all.hyll all.hyll\n",
+    .notes = STDIN_NOTE(
+        "SKETCH") "DEST is a file, or a name with {} for key columns. Keys survive, unless\n"
+                  "--flatten is given or DEST is a file that holds one sketch already.\n",
 };

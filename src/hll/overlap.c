@@ -41,22 +41,27 @@ static struct overlap find_parts(const struct sketch *a, const struct sketch *b,
     return overlap_fit(a, b, sketch_describe_union(a, b).precision, wants_interval);
 }
 
-struct estimate overlap_count_new(const struct sketch *earlier, const struct sketch *sketch,
-                                  struct estimate all)
+struct overlap_split overlap_split(const struct sketch *earlier, const struct sketch *sketch,
+                                   struct estimate all, bool wants_intervals)
 {
     if (all.count == 0 || sketch_is_empty(earlier))
-        return all;
+        return (struct overlap_split){all, estimate_exact(0)};
     const struct overlap parts = find_parts(earlier, sketch, false);
     if (parts.either.is_saturated)
-        return parts.either;
+        return (struct overlap_split){parts.either, parts.either};
     if (parts.both.is_exact)
-        return estimate_exact(parts.only_b);
+        return (struct overlap_split){estimate_exact(parts.only_b), parts.both};
     /* The two parts need not add up to the plain estimate. Scaling both keeps the smaller one from
        taking all of the difference. */
     const double whole = (double)parts.only_b + (double)parts.both.count;
     const double share = parts.only_b ? (double)parts.only_b / whole : 0;
-    return (struct estimate){.count = at_most(round(share * (double)all.count), all.count),
-                             .high = all.high};
+    const uint64_t new = at_most(round(share * (double)all.count), all.count);
+    struct overlap_split split = {{.count = new, .high = all.high},
+                                  {.count = all.count - new, .high = all.high}};
+    if (wants_intervals)
+        overlap_fit_narrow(earlier, sketch, sketch_describe_union(earlier, sketch).precision,
+                           &split);
+    return split;
 }
 
 struct overlap overlap_estimate(const struct sketch *a, const struct sketch *b)

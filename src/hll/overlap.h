@@ -20,9 +20,15 @@ struct overlap {
    precision of their union. */
 struct overlap overlap_estimate(const struct sketch *a, const struct sketch *b);
 
-/* How many of a sketch's elements, of which there are `all`, are not in `earlier`. It is exact
-   where overlap_estimate() is, and quicker, since it does not narrow the interval. */
-struct estimate overlap_count_new(const struct sketch *earlier, const struct sketch *sketch,
-                                  struct estimate all);
+/* The elements of a sketch that an earlier one lacks, and those that it has. */
+struct overlap_split {
+    struct estimate new; /* saturated if the union is */
+    struct estimate returning;
+};
+
+/* The counts add up to `all`, the sketch's estimate, and are exact where overlap_estimate() is.
+   Narrowing the intervals takes most of the time; without that they reach from none to all. */
+struct overlap_split overlap_split(const struct sketch *earlier, const struct sketch *sketch,
+                                   struct estimate all, bool wants_intervals);
 
 #endif

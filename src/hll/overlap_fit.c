@@ -175,20 +175,24 @@ static double best_size(const struct factors *factors, double exposure, double s
     return size;
 }
 
-/* The likeliest sizes for a given overlap. */
-static struct fit fit_profile(const struct pairs *pairs, double both)
+/* The likeliest sizes if the overlap, or the part that only B has, is of the given size. */
+static struct fit fit_profile(const struct pairs *pairs, enum part given, double given_size)
 {
+    const double both = given == BOTH ? given_size : fmax(pairs->totals[ONLY_B] - given_size, 1);
     struct fit fit = {
         {fmax(pairs->totals[ONLY_A] - both, 1), fmax(pairs->totals[ONLY_B] - both, 1), both}};
+    fit.sizes[given] = given_size;
     bool moved = true;
     for (int step = 0; moved && step < MOST_STEPS; step++) {
         moved = false;
-        for (enum part side = ONLY_A; side <= ONLY_B; side++) {
+        for (enum part part = 0; part < PART_COUNT; part++) {
+            if (part == given)
+                continue;
             struct factors factors;
-            list_factors(pairs, &fit, side, &factors);
-            const double size = best_size(&factors, pairs->exposure[side], fit.sizes[side]);
-            moved |= fabs(size - fit.sizes[side]) > SEARCH_TOLERANCE * (size + both);
-            fit.sizes[side] = size;
+            list_factors(pairs, &fit, part, &factors);
+            const double size = best_size(&factors, pairs->exposure[part], fit.sizes[part]);
+            moved |= fabs(size - fit.sizes[part]) > SEARCH_TOLERANCE * (size + given_size);
+            fit.sizes[part] = size;
         }
     }
     return fit;
@@ -196,11 +200,12 @@ static struct fit fit_profile(const struct pairs *pairs, double both)
 
 struct profile {
     const struct pairs *pairs;
-    double best;             /* the likeliest overlap */
+    enum part part;
+    double best;             /* its likeliest size */
     double least_likelihood; /* within the interval */
 };
 
-typedef bool condition(const struct profile *profile, double both);
+typedef bool condition(const struct profile *profile, double size);
 
 /* Where, on the way from `inside` to `outside`, the condition stops holding. */
 static double bisect(condition *holds, const struct profile *profile, double inside, double outside)
@@ -219,19 +224,19 @@ static double bisect(condition *holds, const struct profile *profile, double ins
    puts the set inside the other, as their union does. */
 static bool profile_rises(const struct profile *profile, double both)
 {
-    const struct fit fit = fit_profile(profile->pairs, both);
+    const struct fit fit = fit_profile(profile->pairs, BOTH, both);
     struct factors factors;
     list_factors(profile->pairs, &fit, BOTH, &factors);
     return gain_at(&factors, both).value >= profile->pairs->exposure[BOTH] * (1 - SEARCH_TOLERANCE);
 }
 
-static bool sketches_allow(const struct profile *profile, double both)
+static bool sketches_allow(const struct profile *profile, double size)
 {
-    const struct fit fit = fit_profile(profile->pairs, both);
+    const struct fit fit = fit_profile(profile->pairs, profile->part, size);
     return log_likelihood(profile->pairs, &fit) >= profile->least_likelihood;
 }
 
-/* Whether the mean would be in the interval if the overlap had been counted exactly. */
+/* Whether the mean would be in the interval if the part had been counted exactly. */
 static bool exact_count_allows(const struct profile *profile, double mean)
 {
     const double count = profile->best;
@@ -335,6 +340,18 @@ static void keep_exact(struct estimate *size, const struct sketch *sketch, unsig
         *size = estimate_sketch(sketch);
 }
 
+static struct fit fit_best(const struct pairs *pairs, double most_shared)
+{
+    const struct profile profile = {pairs, .part = BOTH};
+    return fit_profile(pairs, BOTH, bisect(profile_rises, &profile, 0, most_shared));
+}
+
+static struct profile profile_of(const struct pairs *pairs, const struct fit *best, enum part part)
+{
+    return (struct profile){pairs, part, best->sizes[part],
+                            log_likelihood(pairs, best) - LIKELIHOOD_DROP};
+}
+
 struct overlap overlap_fit(const struct sketch *a, const struct sketch *b, unsigned precision,
                            bool wants_interval)
 {
@@ -347,9 +364,8 @@ struct overlap overlap_fit(const struct sketch *a, const struct sketch *b, unsig
     keep_exact(&overlap.b, b, precision);
 
     const uint64_t smaller = overlap.a.count < overlap.b.count ? overlap.a.count : overlap.b.count;
-    struct profile profile = {.pairs = &pairs};
-    profile.best = bisect(profile_rises, &profile, 0, (double)smaller);
-    const struct fit fit = fit_profile(&pairs, profile.best);
+    const struct fit fit = fit_best(&pairs, (double)smaller);
+    const struct profile profile = profile_of(&pairs, &fit, BOTH);
 
     /* The two estimators differ a little. Where a part is a whole set, it gets that set's size. */
     const bool nested = hides(&pairs, ONLY_A) || hides(&pairs, ONLY_B);
@@ -359,11 +375,29 @@ struct overlap overlap_fit(const struct sketch *a, const struct sketch *b, unsig
     if (!wants_interval)
         return overlap;
 
-    profile.least_likelihood = log_likelihood(&pairs, &fit) - LIKELIHOOD_DROP;
     overlap.both.low = at_most(floor(interval_end(&profile, 0)), overlap.both.count);
     /* The mean's end may lie past the smaller set, and still be narrowed to well within it. */
     const double out_of_reach = 2 * (double)smaller + 10;
     overlap.both.high =
         nested ? smaller : at_most(ceil(interval_end(&profile, out_of_reach)), smaller);
     return overlap;
+}
+
+static void narrow(struct estimate *size, struct profile profile)
+{
+    const double out_of_reach = 2 * (double)size->high + 10;
+    size->low = at_most(floor(interval_end(&profile, 0)), size->count);
+    size->high =
+        at_most(fmax(ceil(interval_end(&profile, out_of_reach)), (double)size->count), size->high);
+}
+
+void overlap_fit_narrow(const struct sketch *a, const struct sketch *b, unsigned precision,
+                        struct overlap_split *split)
+{
+    struct pairs pairs;
+    count_pairs(a, b, precision, &pairs);
+    sum_pairs(&pairs);
+    const struct fit fit = fit_best(&pairs, fmin(pairs.totals[ONLY_A], pairs.totals[ONLY_B]));
+    narrow(&split->new, profile_of(&pairs, &fit, ONLY_B));
+    narrow(&split->returning, profile_of(&pairs, &fit, BOTH));
 }

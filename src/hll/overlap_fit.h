@@ -13,4 +13,9 @@ static inline uint64_t at_most(double whole_number, uint64_t limit)
 struct overlap overlap_fit(const struct sketch *a, const struct sketch *b, unsigned precision,
                            bool wants_interval);
 
+/* Narrows the intervals of b's two parts, which stay around their counts. The union must not be
+   saturated. */
+void overlap_fit_narrow(const struct sketch *a, const struct sketch *b, unsigned precision,
+                        struct overlap_split *split);
+
 #endif

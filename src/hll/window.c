@@ -102,13 +102,15 @@ static void slide(struct window *window, int64_t position, const struct sketch *
     window->memory += slot_memory(slot);
 }
 
-struct estimate window_advance(struct window *window, int64_t position, const struct sketch *sketch,
-                               const struct origin **origin)
+void window_add(struct window *window, int64_t position, const struct sketch *sketch)
 {
     if (window->length != WINDOW_ENDLESS)
         slide(window, position, sketch);
     sketch_merge(&window->newer_union, sketch);
+}
 
+struct estimate window_estimate(const struct window *window, const struct origin **origin)
+{
     struct sketch both = {0};
     const struct sketch *whole = &window->newer_union;
     if (window->first != window->first_newer) {

@@ -23,10 +23,12 @@ struct window {
     struct sketch newer_union;
 };
 
-/* Adds a sketch, and estimates the union of those at the last `length` positions up to this one.
-   Positions may skip and repeat, but not fall. Also gives that union's origin. */
-struct estimate window_advance(struct window *window, int64_t position, const struct sketch *sketch,
-                               const struct origin **origin);
+/* Moves the window to end at the position, and adds a sketch there. Positions may skip and repeat,
+   but not fall. */
+void window_add(struct window *window, int64_t position, const struct sketch *sketch);
+
+/* Estimates the union of the sketches at the last `length` positions, and gives its origin. */
+struct estimate window_estimate(const struct window *window, const struct origin **origin);
 
 /* Releases everything, and leaves the window ready for another series. */
 void window_clear(struct window *window);

@@ -3,12 +3,19 @@
 #include "load/file_stream.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "files/io.h"
+#include "files/mount.h"
+#include "files/path.h"
 
-/* A block of this size is still in the cache when it is decoded. */
 enum {
-    READ_SIZE = 120 * 1024
+    /* A block of this size is still in the cache when it is decoded. */
+    READ_SIZE = 120 * 1024,
+
+    /* Only an exact sketch makes a longer line. */
+    LINE_SEARCH_MAX = 8 * 1024 * 1024,
 };
 
 static bool fill(const struct file_stream *file, size_t size)
@@ -20,7 +27,8 @@ static bool fill(const struct file_stream *file, size_t size)
     return io_fill_from(file->descriptor, file->block, left < size ? (size_t)left : size, start);
 }
 
-bool file_stream_feed(struct file_stream *file, struct error *error)
+/* Gives the stream more bytes, or tells it that there are none. Fails with errno set. */
+static bool feed(struct file_stream *file, struct error *error)
 {
     struct buffer *block = file->block;
     const struct text unread = file->stream.cursor.rest;
@@ -43,89 +51,64 @@ bool file_stream_feed(struct file_stream *file, struct error *error)
     return true;
 }
 
-static size_t memory_limit_of(const struct source_visitor *visitor)
+static int open_once(struct file_stream *file, struct file_stream_folder *folder,
+                     struct error *error)
 {
-    return visitor->memory_limit ? visitor->memory_limit : MEMORY_LIMIT_DEFAULT;
-}
-
-bool source_check_memory(const struct source_visitor *visitor, const struct sketch *sketch,
-                         struct error *error)
-{
-    const size_t limit = memory_limit_of(visitor);
-    return sketch_precision(sketch) != PRECISION_EXACT || sketch_memory(sketch) <= limit ||
-           error_set(error, "the exact union needs more than %zu bytes; raise --max-memory", limit);
-}
-
-/* A sketch that is left out must still be valid. If it is empty and has no key, it is what a job
-   with no input leaves, and need not suit the selection. */
-static bool pass_over(struct file_stream *file, struct stream_item *found, enum pick pick,
-                      struct error *error)
-{
-    struct sketch unused = {0};
-    const bool is_valid = stream_merge(&file->stream, found, &unused, error);
-    const bool is_blank = !found->key_columns && sketch_is_empty(&unused);
-    sketch_free(&unused);
-    return (is_valid && (pick == PICK_DROPPED || is_blank)) ||
-           error_file(error, file->name, "%s", error->message);
-}
-
-static bool take_sketch(struct file_stream *file, struct stream_item *found,
-                        struct source_visitor *visitor, struct error *error)
-{
-    struct text key = found->key;
-    size_t key_columns = found->key_columns;
-    const enum pick pick = key_picker_pick(&file->picker, &key, &key_columns, error);
-    if (pick != PICK_KEPT) {
-        visitor->dropped++;
-        return pass_over(file, found, pick, error);
+    const int descriptor = file->descriptor = io_open(AT_FDCWD, file->name, O_RDONLY, 0);
+    if (descriptor >= 0 && !folder->is_known) {
+        folder->is_known = true;
+        folder->is_cached = mount_is_cached(descriptor);
     }
-    visitor->has_kept = true;
-    const bool apart = key_columns && visitor->keyed_sketch;
-    struct sketch *sketch = apart ? visitor->keyed_sketch : visitor->sketch;
-    if (!stream_merge(&file->stream, found, sketch, error) ||
-        !source_check_memory(visitor, sketch, error))
-        return error_file(error, file->name, "%s", error->message);
-    if (found->origin && found->origin != file->noted) {
-        origin_note_file(found->origin, file->name);
-        file->noted = found->origin;
-    }
-    const struct source_item item = {
-        .name = file->name,
-        .key = key,
-        .key_columns = key_columns,
-        .has_own_key = found->key_columns > 0,
-        .sketch = sketch,
-        .format = found->format,
-        .encoding = found->encoding,
-        .precision = found->precision,
-        .origin = found->origin,
-        .size = found->size,
-    };
-    return !visitor->visit || visitor->visit(visitor->context, &item, error);
+    struct stat status;
+    const bool is_ready =
+        descriptor >= 0 && (!folder->is_cached || mount_refresh_file(descriptor, &status));
+    file->is_opened = is_ready && feed(file, error);
+    if (file->is_opened)
+        return 0;
+    const int cause = errno;
+    if (!is_ready)
+        error_system(error, file->name, "open");
+    if (descriptor >= 0)
+        close(descriptor);
+    return cause;
 }
 
-bool file_stream_visit_all(struct file_stream *file, struct source_visitor *visitor,
-                           struct error *error)
+int file_stream_open(struct file_stream *file, const struct source_file *source,
+                     struct file_stream_folder *folder, struct error *error)
 {
-    file->stream.memory_limit = memory_limit_of(visitor);
-    for (bool any = false;;) {
-        struct stream_item found;
-        switch (stream_find(&file->stream, &found, error)) {
-        case STREAM_SKETCH:
-            if (!take_sketch(file, &found, visitor, error))
-                return false;
-            any = true;
-            break;
-        case STREAM_HUNGRY:
-            if (!file_stream_feed(file, error))
-                return false;
-            break;
-        case STREAM_END:
-            return any || error_file(error, file->name, "empty: it holds no sketch");
-        case STREAM_INVALID:
-            return error_file(error, file->name, "%s", error->message);
-        }
+    file->name = source->name;
+    if (source->content.data) {
+        file->stream.cursor.rest = source->content;
+        file->stream.at_end = true;
+        return 0;
     }
+    if (strcmp(file->name, "-") == 0) {
+        file->descriptor = STDIN_FILENO;
+        return feed(file, error) ? 0 : errno;
+    }
+    const struct text spelling = path_folder_spelling(file->name);
+    if (!folder->is_known || !text_equal(spelling, folder->spelling))
+        *folder = (struct file_stream_folder){.spelling = spelling};
+
+    /* On FUSE and NFS, a file that a save is replacing can seem to be missing for a moment. */
+    for (int rereads = 0;; rereads++) {
+        const int cause = open_once(file, folder, error);
+        if (rereads == MOUNT_REREADS_MAX || (cause != ENOENT && cause != ESTALE))
+            return cause;
+        if (!folder->is_known)
+            *folder =
+                (struct file_stream_folder){spelling, true, mount_parent_is_cached(file->name)};
+        if (!folder->is_cached)
+            return cause;
+        mount_refresh_name(AT_FDCWD, file->name);
+    }
+}
+
+void file_stream_close(struct file_stream *file)
+{
+    stream_free(&file->stream);
+    if (file->is_opened)
+        close(file->descriptor);
 }
 
 bool file_stream_decode(struct file_stream *file,
@@ -139,11 +122,35 @@ bool file_stream_decode(struct file_stream *file,
         if (step == STREAM_END)
             return true;
         if (step == STREAM_HUNGRY) {
-            if (!file_stream_feed(file, error))
+            if (!feed(file, error))
                 return false;
         } else if (step == STREAM_INVALID || !take(context, &file->stream, &item, error)) {
             file->is_invalid = true;
             return error_file(error, file->name, "%s", error->message);
         }
     }
+}
+
+bool file_stream_find_line(const struct file_stream *file, uint64_t *offset)
+{
+    struct buffer block = {0};
+    bool found = false;
+    for (const uint64_t limit = *offset + LINE_SEARCH_MAX; !found && *offset < limit;) {
+        block.size = 0;
+        if (!io_fill_from(file->descriptor, &block, STREAM_SKETCH_ROOM, *offset) || block.size == 0)
+            break;
+        struct text rest = buffer_text(&block);
+        struct text line;
+        found = text_split(&rest, '\n', &line);
+        *offset += line.size + found;
+    }
+    buffer_free(&block);
+    return found;
+}
+
+bool file_stream_can_repeat(const struct source_file *source)
+{
+    struct stat status;
+    return source->content.data || (strcmp(source->name, "-") != 0 &&
+                                    (stat(source->name, &status) != 0 || S_ISREG(status.st_mode)));
 }

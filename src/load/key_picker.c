@@ -2,185 +2,378 @@
 
 #include "load/key_picker.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/memory.h"
 
-#define COLUMN_IN_NAME SIZE_MAX
-
-static bool is_dash(struct text value)
+/* The length of the periods that a column was made as, or of the shortest if it holds only such. */
+static enum period period_held(const struct schema_column *column)
 {
-    return text_equal(value, text_of("-"));
+    if (column->period || !column->held || column->held & 1U << PERIOD_NONE)
+        return column->period;
+    return (enum period)__builtin_ctz(column->held);
 }
 
-static void add_columns(struct key_picker *picker, struct text key, size_t count)
+static bool holds_only_dashes(const struct schema_column *column)
 {
-    if (picker->column_count + count > picker->column_capacity)
-        picker->columns = memory_grow(picker->columns, &picker->column_capacity,
-                                      picker->column_count + count, sizeof *picker->columns);
-    for (size_t i = 1; i < count; i++)
-        text_split(&key, '\t', &picker->columns[picker->column_count++]);
-    if (count)
-        picker->columns[picker->column_count++] = key;
+    return !column->period && !column->held;
 }
 
-/* The last column that can make the period, or else the last that holds any, or else 0. Four digits
-   are often no year, so they yield to any other period. */
-static size_t find_period_column(const struct key_picker *picker, enum period wanted)
+/* The reasons to take something for the row's period, the weakest first. */
+enum merit {
+    NO_PERIOD,
+    DASH_IN_NAME,
+    DASHES,
+    LIKELY_YEAR,
+    TOO_COARSE,
+    IN_NAME,
+    HELD,
+    MADE,
+    CALLED_SO,
+};
+
+static enum merit merit_of(const struct schema_column *column, enum period wanted, bool takes_year)
 {
-    size_t found = 0;
-    int best = 0;
-    for (size_t i = 0; i < picker->column_count; i++) {
-        int64_t ordinal;
-        const enum period held = calendar_read_bucket(picker->columns[i], &ordinal);
-        if (!held || (held == PERIOD_YEAR && wanted != PERIOD_YEAR))
-            continue;
-        const int merit = held == PERIOD_YEAR ? 1 : calendar_can_make(held, wanted) ? 3 : 2;
-        if (merit >= best) {
+    const enum period held = period_held(column);
+    if (!held)
+        return holds_only_dashes(column) ? DASHES : NO_PERIOD;
+    if (held == PERIOD_YEAR && schema_period(column) != PERIOD_YEAR)
+        return takes_year ? LIKELY_YEAR : NO_PERIOD;
+    if (wanted && !calendar_can_make(held, wanted))
+        return TOO_COARSE;
+    if (wanted && calendar_period_of_word(column->name) == wanted)
+        return CALLED_SO;
+    return schema_period(column) ? MADE : HELD;
+}
+
+/* Where the period is: a column from 1, KEY_PERIOD_IN_NAME, or 0 for nowhere. `wanted` is the word
+   that the command says, if any. Four digits may be a port, so a year needs more reason. */
+static size_t find_period(const struct schema *schema, struct text in_name, enum period wanted,
+                          bool has_one_column)
+{
+    enum merit best = NO_PERIOD;
+    const enum period named = calendar_period_of(in_name);
+    if (named && (named != PERIOD_YEAR || wanted == PERIOD_YEAR || !schema))
+        best = IN_NAME;
+    else if (in_name.size && !named)
+        best = DASH_IN_NAME;
+    size_t found = best ? KEY_PERIOD_IN_NAME : 0;
+
+    enum period shortest = PERIOD_YEAR;
+    for (size_t i = 0; i < schema_count(schema); i++) {
+        const struct schema_column *column = &schema->columns[i];
+        const enum merit merit = merit_of(column, wanted, wanted == PERIOD_YEAR || has_one_column);
+        /* Among equals the last counts, or with no word the shortest. */
+        if (merit > best ||
+            (merit && merit == best && (wanted || period_held(column) <= shortest))) {
             best = merit;
             found = i + 1;
+            shortest = period_held(column);
         }
     }
     return found;
 }
 
-static bool has_dash(const struct key_picker *picker)
+/* `created` of created:day, and nothing of day. */
+static struct text field_of(const struct schema_column *column)
 {
-    for (size_t i = 0; i < picker->column_count; i++)
-        if (is_dash(picker->columns[i]))
-            return true;
-    return false;
+    struct text field = column->name;
+    const enum period period = schema_period(column);
+    if (period)
+        field.size -= min_size(field.size, strlen(calendar_period_word(period)) + 1);
+    return field;
 }
 
-/* A file keeps to the column of its first dated key, so that a stray value in the shape of a date
-   moves no sketch to another period. A key with a "-" may be that of records with no time. */
-static bool find_period(struct key_picker *picker, const struct key_term *term, struct text *value,
-                        struct error *error)
+/* Returns the column from 1, or 0. Both created and created:month find created:day. */
+static size_t find_name(const struct schema *schema, const struct key_term *term)
 {
-    size_t *column = &picker->period_columns[term - picker->selection->terms];
-    if (!*column || (*column != COLUMN_IN_NAME && *column > picker->column_count))
-        *column = find_period_column(picker, term->period);
-    if (!*column && !has_dash(picker))
-        *column = COLUMN_IN_NAME;
-    if (*column && *column != COLUMN_IN_NAME)
-        *value = picker->columns[*column - 1];
-    else
-        *value = *column || picker->file->period.size ? picker->file->period : text_of("-");
-    return value->size ||
-           error_set(error, "neither its keys nor its name hold a period that makes a %s",
-                     selection_period_word(term->period));
+    const struct text name = buffer_text(&term->name);
+    size_t found = schema_find(schema, name, &found) ? found + 1 : 0;
+    for (size_t i = 0; i < schema_count(schema); i++) {
+        const struct schema_column *column = &schema->columns[i];
+        if (column->period && text_equal_caseless(field_of(column), name) &&
+            (!found || column->period == term->period))
+            found = i + 1;
+    }
+    return found;
 }
 
-static bool coarsen(struct text *value, enum period wanted, uint8_t name[BUCKET_NAME_MAX],
-                    struct error *error)
+static bool is_all_named(const struct schema *schema)
 {
-    int64_t ordinal;
-    const enum period held = calendar_read_bucket(*value, &ordinal);
-    if (held == wanted || is_dash(*value))
-        return true;
-    const char *word = selection_period_word(wanted);
-    if (!held)
-        return error_set(error, "'%s' is no period; name the column that holds them, as in 1:%s",
-                         escape_shown(*value).string, word);
-    if (!calendar_can_make(held, wanted))
-        return error_set(error, "%ss make no %ss", selection_period_word(held), word);
-    *value = (struct text){name, calendar_coarsen(*value, wanted, name)};
+    for (size_t i = 0; i < schema_count(schema); i++)
+        if (!schema->columns[i].name.size)
+            return false;
     return true;
 }
 
-static bool passes(struct key_picker *picker, const struct condition *condition, struct text value)
+bool key_picker_is_in_doubt(const struct key_picker *picker)
 {
-    picker->value.size = 0;
-    unescape_append(&picker->value, value);
-    memset(buffer_reserve(&picker->value, TEXT_PADDING), 0, TEXT_PADDING);
-    struct text values[BATCH_ROOM];
-    bool verdicts[BATCH_ROOM];
-    values[0] = buffer_text(&picker->value);
-    KERNEL(condition_test)(condition, values, 1, verdicts);
-    return verdicts[0];
-}
-
-static void append_column(struct buffer *key, struct text column)
-{
-    if (key->size)
-        buffer_push(key, '\t');
-    buffer_append(key, column);
-}
-
-/* Tests the term's value, or adds its values to the key and counts them. */
-static enum pick apply(struct key_picker *picker, const struct key_term *term, size_t *made,
-                       struct error *error)
-{
-    const bool is_open = term->columns.last == RANGE_OPEN;
-    const size_t needed = is_open ? term->columns.first : term->columns.last;
-    if (needed > picker->column_count) {
-        if (picker->column_count)
-            error_set(error, "there is no key column %zu, only %zu", needed, picker->column_count);
-        else
-            error_set(error, "it has no keys, and no period in its name");
-        return PICK_FAILED;
+    const struct schema *schema = picker->surveyed;
+    bool needs_period = picker->time.in_series;
+    for (size_t i = 0; i < picker->selection->term_count; i++) {
+        const struct key_term *term = &picker->selection->terms[i];
+        if (term->name.size && !find_name(schema, term) && !is_all_named(schema))
+            return true;
+        needs_period |= !term->name.size && !term->columns.first;
     }
-    const size_t last = is_open ? picker->column_count : needed;
-    for (size_t number = term->columns.first; number <= last; number++) {
-        struct text value = number ? picker->columns[number - 1] : (struct text){0};
-        uint8_t name[BUCKET_NAME_MAX];
-        if ((!number && !find_period(picker, term, &value, error)) ||
-            (term->period && !coarsen(&value, term->period, name, error)))
-            return PICK_FAILED;
-        if (term->condition)
-            return passes(picker, term->condition, value) ? PICK_KEPT : PICK_DROPPED;
-        append_column(&picker->key, value);
-        ++*made;
+    size_t candidates = 0;
+    bool has_dashes = false;
+    for (size_t i = 0; i < schema_count(schema); i++) {
+        if (schema->columns[i].period && is_all_named(schema))
+            return false;
+        candidates += period_held(&schema->columns[i]) != PERIOD_NONE;
+        has_dashes |= holds_only_dashes(&schema->columns[i]);
     }
-    return PICK_KEPT;
+    return needs_period && (has_dashes || candidates > 1);
 }
 
-static enum pick select_key(struct key_picker *picker, struct text own, size_t own_columns,
-                            size_t *made, struct error *error)
+/* Shows the name with {} for as many of its last parts as the tag has columns in it. */
+static bool refuse_outer_name(const struct key_picker *picker, const char *column,
+                              struct error *error)
 {
+    const char *name = picker->file->name;
+    const char *base = strrchr(name, '/');
+    const char *suffix = strrchr(base ? base : name, '.');
+    size_t size = strlen(name);
+    for (size_t parts = picker->outer->count; size; size--)
+        if (name[size - 1] == '/' && --parts == 0)
+            break;
+    struct buffer form = {0};
+    buffer_append(&form, (struct text){(const uint8_t *)name, size});
+    for (size_t i = 0; i < picker->outer->count; i++)
+        buffer_append(&form, text_of(i ? "/{}" : "{}"));
+    buffer_append(&form, text_of(suffix ? suffix : ""));
+    error_set(error,
+              "the column '%s' lies in the files' names; give them with {} for each such column, "
+              "as in '%s'",
+              column, escape_shown(buffer_text(&form)).string);
+    buffer_free(&form);
+    return false;
+}
+
+static bool refuse_name(struct key_picker *picker, const struct schema *schema,
+                        const struct key_term *term, struct error *error)
+{
+    if (find_name(picker->outer, term))
+        return refuse_outer_name(picker, escape_shown(buffer_text(&term->name)).string, error);
+    picker->room.size = 0;
+    schema_append_labels(&picker->room, schema);
+    return error_set(error, "no key column is called '%s'; %s%.800s%s",
+                     escape_shown(buffer_text(&term->name)).string,
+                     schema ? "the columns are " : "it has no keys", buffer_string(&picker->room),
+                     is_all_named(schema) ? ""
+                                          : "; give a number, or name a {} as in '{site}.hyll'");
+}
+
+static void add_step(struct key_picker *picker, const struct key_term *term, size_t column)
+{
+    picker->steps = memory_grow(picker->steps, &picker->step_capacity, picker->step_count + 1,
+                                sizeof *picker->steps);
+    picker->steps[picker->step_count++] = (struct key_step){term, .column = column};
+}
+
+static bool plan_term(struct key_picker *picker, const struct schema *schema,
+                      const struct key_term *term, struct error *error)
+{
+    const size_t count = schema_count(schema);
+    if (term->columns.first) {
+        const bool is_open = term->columns.last == RANGE_OPEN;
+        const size_t needed = is_open ? term->columns.first : term->columns.last;
+        if (needed > count)
+            return count ? error_set(error, "there is no key column %zu, only %zu", needed, count)
+                         : error_set(error, "it has no keys; a period in its name goes by a word "
+                                            "such as day, and other parts by {}");
+        for (size_t column = term->columns.first; column <= (is_open ? count : needed); column++)
+            add_step(picker, term, column);
+        return true;
+    }
+    const size_t column = term->name.size
+                              ? find_name(schema, term)
+                              : find_period(schema, picker->file->period, term->period, count == 1);
+    add_step(picker, term, column);
+    if (column)
+        return true;
+    if (term->name.size)
+        return refuse_name(picker, schema, term, error);
+    return error_set(error, "neither its keys nor its name hold a period that makes a %s",
+                     calendar_period_word(term->period));
+}
+
+/* What a step makes of its column. The name may be in the picker's room. */
+static struct schema_column column_of(struct key_picker *picker, const struct schema *schema,
+                                      const struct key_step *step)
+{
+    const enum period period = step->term->period;
+    if (step->column == KEY_PERIOD_IN_NAME)
+        return schema_column_of((struct text){0},
+                                period ? period : calendar_period_of(picker->file->period),
+                                &picker->room);
+    const struct schema_column *column = &schema->columns[step->column - 1];
+    return period ? schema_column_of(field_of(column), period, &picker->room) : *column;
+}
+
+/* The columns that the steps make, with or without what the source is known to hold. */
+static const struct schema *schema_of_steps(struct key_picker *picker, const struct schema *schema,
+                                            bool is_observed)
+{
+    const struct schema *made = NULL;
+    for (size_t i = picker->selection->condition_count; i < picker->step_count; i++) {
+        struct schema_column column = column_of(picker, schema, &picker->steps[i]);
+        column.held = is_observed ? column.held : 0;
+        made = schema_concat(made, schema_make(&column, 1));
+    }
+    return made;
+}
+
+/* Marks the conditions that choose among rows whose period this step gives. */
+static void mark_choices(struct key_picker *picker, const struct schema *schema,
+                         const struct key_step *of_rows)
+{
+    struct schema_column column = column_of(picker, schema, of_rows);
+    enum period rows = period_held(&column);
+    if (rows && picker->time.at_period && calendar_can_make(rows, picker->time.at_period))
+        rows = picker->time.at_period;
+    for (size_t i = 0; i < picker->selection->condition_count; i++) {
+        struct key_step *step = &picker->steps[i];
+        column = column_of(picker, schema, step);
+        step->chooses = rows && step->column == of_rows->column &&
+                        calendar_can_make(rows, period_held(&column));
+    }
+}
+
+static bool plan_steps(struct key_picker *picker, const struct schema *schema, struct error *error)
+{
+    static const struct key_term as_it_is;
     const struct selection *selection = picker->selection;
-    const struct source_file *file = picker->file;
-    if (!picker->period_columns)
-        picker->period_columns = memory_zeroed(selection->term_count, sizeof(size_t));
-    picker->column_count = 0;
-    add_columns(picker, file->key, file->key_columns);
-    add_columns(picker, own, own_columns);
-    if (picker->column_count == 0 && file->period.size)
-        add_columns(picker, file->period, 1);
-    enum pick pick = PICK_KEPT;
-    for (size_t i = 0; pick == PICK_KEPT && i < selection->term_count; i++)
-        pick = apply(picker, &selection->terms[i], made, error);
-    return pick;
+    const size_t conditions = selection->condition_count;
+    const size_t count = schema_count(schema);
+    picker->step_count = 0;
+    for (size_t i = 0; i < selection->term_count; i++)
+        if (!plan_term(picker, schema, &selection->terms[i], error))
+            return false;
+
+    const size_t period = find_period(schema, picker->file->period, PERIOD_NONE, count == 1);
+    const bool has_by = selection->term_count > conditions;
+    if (!has_by && count && picker->time.in_series && period == KEY_PERIOD_IN_NAME)
+        add_step(picker, &as_it_is, period);
+    for (size_t column = 1; !has_by && column <= count; column++)
+        add_step(picker, &as_it_is, column);
+
+    picker->period_column = 0;
+    if (picker->time.in_series) {
+        const struct schema *made = schema_of_steps(picker, schema, true);
+        picker->period_column = find_period(made, (struct text){0}, PERIOD_NONE, count == 1);
+        if (!picker->period_column && has_by && period && picker->time.has_at) {
+            add_step(picker, &as_it_is, period);
+            picker->period_column = picker->step_count - conditions;
+        }
+    }
+    if (picker->time.looks_back && picker->period_column)
+        mark_choices(picker, schema, &picker->steps[conditions + picker->period_column - 1]);
+    else if (picker->time.looks_back && period && !count)
+        mark_choices(picker, schema, &(struct key_step){&as_it_is, .column = period});
+
+    picker->filters_others = false;
+    for (const struct key_step *step = picker->steps; step < picker->steps + conditions; step++)
+        picker->filters_others |= !step->term->period && step->column != period &&
+                                  !schema->columns[step->column - 1].period;
+    const bool is_undecided =
+        period && period != KEY_PERIOD_IN_NAME && holds_only_dashes(&schema->columns[period - 1]);
+    picker->undecided = is_undecided ? schema : NULL;
+    picker->schema = schema_of_steps(picker, schema, false);
+    return true;
 }
 
-enum pick key_picker_pick(struct key_picker *picker, struct text *key, size_t *key_columns,
-                          struct error *error)
+bool key_picker_whole_schema(const struct source_file *file, const struct stream_item *item,
+                             const struct schema **schema, struct error *error)
 {
-    picker->key.size = 0;
-    size_t made = 0;
-    if (selection_is_active(picker->selection)) {
-        const enum pick pick = select_key(picker, *key, *key_columns, &made, error);
-        if (pick != PICK_KEPT)
-            return pick;
+    if (!schema_name_slots(file->slots, item->outer, file->key, schema, error))
+        return false;
+    *schema = schema_concat(*schema, item->schema);
+    return true;
+}
+
+struct text key_picker_whole_key(struct key_picker *picker, const struct source_file *file,
+                                 const struct stream_item *item)
+{
+    if (!file->key_columns || !item->key_columns)
+        return item->key_columns ? item->key : file->key;
+    picker->whole.size = 0;
+    buffer_append(&picker->whole, file->key);
+    buffer_push(&picker->whole, '\t');
+    buffer_append(&picker->whole, item->key);
+    return buffer_text(&picker->whole);
+}
+
+/* A file that is not like those surveyed is understood by itself. */
+static bool plan(struct key_picker *picker, const struct source_file *file,
+                 const struct stream_item *item, struct text key, struct error *error)
+{
+    const struct schema *own;
+    if (!key_picker_whole_schema(file, item, &own, error))
+        return false;
+    own = schema_observe(own, key);
+    picker->file = file;
+    picker->own = item->schema;
+    picker->outer = item->outer;
+    struct schema_union both = {.schema = picker->surveyed};
+    schema_union_gain(&both, own, (struct text){0});
+    const struct schema *schema = both.rival || !own ? own : both.schema;
+    struct error ignored;
+    if (plan_steps(picker, schema, error) || (schema != own && plan_steps(picker, own, &ignored)))
+        return true;
+    picker->file = NULL;
+    return false;
+}
+
+static struct text column_at(struct text key, size_t column)
+{
+    struct text value = {0};
+    assert(column > 0);
+    while (column--)
+        text_split(&key, '\t', &value);
+    return value;
+}
+
+enum pick key_picker_pick(struct key_picker *picker, const struct source_file *file,
+                          const struct stream_item *item, struct error *error)
+{
+    const struct text key = key_picker_whole_key(picker, file, item);
+    if (file != picker->file || item->schema != picker->own || item->outer != picker->outer ||
+        (picker->undecided && schema_observe(picker->undecided, key) != picker->undecided)) {
+        if (!plan(picker, file, item, key, error))
+            return PICK_FAILED;
+        picker->is_news = true;
     }
-    if (!made && picker->file && picker->file->key_columns) {
-        append_column(&picker->key, picker->file->key);
-        if (*key_columns)
-            append_column(&picker->key, *key);
-        made = picker->file->key_columns + *key_columns;
+    picker->picked.size = 0;
+    for (size_t i = 0; i < picker->step_count; i++) {
+        const struct key_step *step = &picker->steps[i];
+        struct text value =
+            step->column == KEY_PERIOD_IN_NAME ? file->period : column_at(key, step->column);
+        uint8_t name[BUCKET_NAME_MAX];
+        if (!selection_coarsen(step->term, &value, name, error))
+            return PICK_FAILED;
+        if (!step->term->condition) {
+            if (picker->picked.size)
+                buffer_push(&picker->picked, '\t');
+            buffer_append(&picker->picked, value);
+        } else if (!step->chooses && !selection_passes(step->term, value, &picker->room)) {
+            return PICK_DROPPED;
+        }
     }
-    if (made) {
-        *key = buffer_text(&picker->key);
-        *key_columns = made;
-    }
+    picker->key = buffer_text(&picker->picked);
+    const struct schema *observed = schema_observe(picker->schema, picker->key);
+    picker->is_news |= observed != picker->schema;
+    picker->schema = observed;
     return PICK_KEPT;
 }
 
 void key_picker_free(struct key_picker *picker)
 {
-    free(picker->columns);
-    free(picker->period_columns);
-    buffer_free(&picker->value);
-    buffer_free(&picker->key);
+    free(picker->steps);
+    buffer_free(&picker->whole);
+    buffer_free(&picker->picked);
+    buffer_free(&picker->room);
 }

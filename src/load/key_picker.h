@@ -1,22 +1,63 @@
-/* Gives each sketch of one file its key: that of the file's name and then its own, or what a
-   selection makes of the two. */
+/* Gives each stored sketch its key: that of its file's name and then its own, or what a selection
+   makes of the two. This is also the one place that says where a row's period is. */
 #ifndef PFCLI_LOAD_KEY_PICKER_H
 #define PFCLI_LOAD_KEY_PICKER_H
 
+#include "codec/stream.h"
 #include "load/selection.h"
 #include "load/source_list.h"
 
-/* All but the first two members start as zero. */
-struct key_picker {
-    const struct source_file *file;
-    const struct selection *selection; /* or NULL */
+/* What a command asks about time. All zero is nothing. */
+struct time_question {
+    /* Rows come by series and then in time order, and it is an error if they have no such order.
+       Without --by, a key that lacks the period of its file's name gains it, as its first column.
+     */
+    bool in_series;
 
-    struct text *columns;
-    size_t column_count;
-    size_t column_capacity;
-    size_t *period_columns; /* for each term, the column from 1 that its word has settled on */
-    struct buffer value;
-    struct buffer key;
+    /* A condition on the rows' period, or on a coarser one, drops no sketch. It chooses the rows
+       that are shown. */
+    bool looks_back;
+
+    /* For --at, with in_series. Every row needs a period, and --by gains it if it lists none. Rows
+       of a period finer than `at_period` are then united into one of that length. */
+    bool has_at;
+    enum period at_period; /* PERIOD_NONE for an instant */
+};
+
+/* A term of the selection for one column of the keys at hand. */
+struct key_step {
+    const struct key_term *term;
+    size_t column; /* from 1, or KEY_PERIOD_IN_NAME */
+    bool chooses;  /* see looks_back */
+};
+
+#define KEY_PERIOD_IN_NAME SIZE_MAX
+
+/* All but the first three members start as zero. */
+struct key_picker {
+    const struct selection *selection; /* never NULL */
+    struct time_question time;
+    const struct schema *surveyed; /* names for columns that have none, and what they hold */
+
+    /* These describe the key that was picked last. */
+    struct text key;
+    const struct schema *schema; /* has observed the keys since the steps were planned */
+    size_t period_column;        /* from 1, or 0 */
+    bool filters_others;         /* a condition is on a column that holds no periods */
+    bool is_news;                /* those or the steps have changed since the caller cleared it */
+    struct key_step *steps;      /* the conditions come first, in the selection's order */
+    size_t step_count;
+
+    /* What the steps were planned for. Set `file` to NULL to have them planned again. */
+    const struct source_file *file;
+    const struct schema *own;
+    const struct schema *outer;
+    const struct schema *undecided; /* the source's, while its period is only ever "-" */
+
+    size_t step_capacity;
+    struct buffer whole;
+    struct buffer picked;
+    struct buffer room;
 };
 
 enum pick {
@@ -25,9 +66,17 @@ enum pick {
     PICK_FAILED, /* the key lacks what the selection names */
 };
 
-/* Replaces a sketch's own key. The new one lasts until the next call. */
-enum pick key_picker_pick(struct key_picker *picker, struct text *key, size_t *key_columns,
-                          struct error *error);
+enum pick key_picker_pick(struct key_picker *picker, const struct source_file *file,
+                          const struct stream_item *item, struct error *error);
+
+/* The sketch's whole key, which lasts until the next call, and what its file calls the columns. */
+struct text key_picker_whole_key(struct key_picker *picker, const struct source_file *file,
+                                 const struct stream_item *item);
+bool key_picker_whole_schema(const struct source_file *file, const struct stream_item *item,
+                             const struct schema **schema, struct error *error);
+
+/* Whether more keys could change what the question means for `surveyed`. */
+bool key_picker_is_in_doubt(const struct key_picker *picker);
 
 void key_picker_free(struct key_picker *picker);
 

@@ -6,8 +6,6 @@
 #include "hll/groups.h"
 #include "load/source.h"
 
-struct column_names;
-
 struct rows_request {
     const struct selection *selection; /* or NULL */
     unsigned precision;                /* to fold each sketch to, or 0 */
@@ -15,36 +13,32 @@ struct rows_request {
     size_t memory_limit;
     bool ignore_missing;
     bool allows_mixed;
+    bool flattens;      /* rows_load() unites all that is selected, whatever its keys */
+    const char *remedy; /* if set, ends the message about keys that do not agree */
 
-    /* Rows come by series and then in time order, and it is an error if they have no such order.
-       A key that lacks the period of its file's name gains it, as its first column. */
+    /* As in struct time_question. A row that a condition does not choose has is_shown cleared. */
     bool in_series;
-
-    /* A condition on the rows' period, or on a coarser one, drops no sketch but clears is_shown. */
     bool looks_back;
-
-    /* For --at, with in_series. Every row needs a period, and --by gains it if it lists none. Rows
-       of a period finer than `at_period` are then united into one of that length. */
     bool has_at;
-    enum period at_period; /* PERIOD_NONE for an instant */
+    enum period at_period;
 };
 
 /* Set the request, and leave the rest zero. */
 struct rows {
     struct rows_request request;
 
-    size_t key_columns;               /* 0 if the sketches have no keys */
-    const struct column_names *names; /* of those columns; NULL if none has one */
-    size_t found;                     /* files that existed */
-    size_t dropped;                   /* sketches that --where has left out */
-    bool has_kept;                    /* any sketch */
+    size_t key_columns;          /* 0 if the sketches have no keys */
+    const struct schema *schema; /* of those columns */
+    size_t found;                /* files that existed */
+    size_t dropped;              /* sketches that --where has left out */
+    bool has_kept;               /* any sketch */
 
     /* What rows_load() has read. Without keys, all is in one group with the empty key. */
     struct groups *groups;
 
     /* With in_series, these are known from the first visit on. */
-    enum period period;   /* PERIOD_NONE if no row has one */
-    size_t period_column; /* from 1; 0 if the rows are files */
+    enum period period;    /* PERIOD_NONE if no row has one */
+    size_t period_column;  /* from 1; 0 if the rows are files */
     size_t series_columns; /* of a row's `series`: for files 1, or 0 if they make one series */
 
     struct rows_state *state;

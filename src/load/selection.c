@@ -7,36 +7,32 @@
 #include "base/escape.h"
 #include "base/memory.h"
 
-const char *selection_period_word(enum period period)
-{
-    static const char *const words[] = {
-        [PERIOD_MINUTE] = "minute", [PERIOD_HOUR] = "hour",   [PERIOD_DAY] = "day",
-        [PERIOD_WEEK] = "week",     [PERIOD_MONTH] = "month", [PERIOD_YEAR] = "year",
-    };
-    return words[period];
-}
-
-static bool read_period(struct text word, enum period *period)
-{
-    for (*period = PERIOD_YEAR; *period >= PERIOD_MINUTE; --*period)
-        if (text_equal_caseless(text_trim(word), text_of(selection_period_word(*period))))
-            return true;
-    *period = PERIOD_NONE;
-    return false;
-}
-
 static bool read_term(struct key_term *term, const char *option, struct text spelling,
                       struct error *error)
 {
-    struct text word = spelling;
-    struct text number;
-    const bool has_word = field_list_split(&word, ':', &number);
-    return read_period(spelling, &term->period) ||
-           (field_list_range(text_trim(number), &term->columns) &&
-            (!has_word || read_period(word, &term->period))) ||
+    struct text column = spelling;
+    struct text word;
+    for (struct text rest = spelling; field_list_split(&rest, ':', &word);)
+        column.size = spelling.size - rest.size - 1;
+    term->period = calendar_period_of_word(text_trim(word));
+    if (term->period && word.size == spelling.size)
+        return true;
+    column = text_trim(term->period ? column : spelling);
+    if (field_list_range(column, &term->columns))
+        return true;
+    term->columns = (struct range){0};
+    const struct text modifiers = field_list_name(column, &term->name);
+    bool is_name = false;
+    for (size_t i = 0; i < term->name.size; i++)
+        is_name |= !is_digit(term->name.data[i]) && term->name.data[i] != '-';
+    if (modifiers.size) {
+        buffer_push(&term->name, ':');
+        buffer_append(&term->name, modifiers);
+    }
+    return is_name ||
            error_set(error,
-                     "%s: stored keys have no names, so give a column's number, or minute, hour, "
-                     "day, week, month or year, not '%s'",
+                     "%s: give a key column's name or number, or minute, hour, day, week, month "
+                     "or year, not '%s'",
                      option, escape_shown(spelling).string);
 }
 
@@ -80,7 +76,7 @@ static bool parse_keys(struct selection *selection, struct text list, struct err
 bool selection_parse(struct selection *selection, const struct record_request *request,
                      struct error *error)
 {
-    *selection = (struct selection){0};
+    *selection = (struct selection){.condition_count = request->condition_count};
     bool valid = true;
     for (size_t i = 0; valid && i < request->condition_count; i++)
         valid = parse_condition(new_term(selection), text_of(request->conditions[i]), error);
@@ -104,7 +100,39 @@ bool selection_is_plain(const struct selection *selection)
 
 void selection_free(struct selection *selection)
 {
-    for (size_t i = 0; i < selection->term_count; i++)
+    for (size_t i = 0; i < selection->term_count; i++) {
         condition_free(selection->terms[i].condition);
+        buffer_free(&selection->terms[i].name);
+    }
     free(selection->terms);
+}
+
+bool selection_coarsen(const struct key_term *term, struct text *value,
+                       uint8_t name[BUCKET_NAME_MAX], struct error *error)
+{
+    if (!term->period)
+        return true;
+    const enum period held = calendar_period_of(*value);
+    if (held == term->period || text_equal(*value, text_of("-")))
+        return true;
+    const char *word = calendar_period_word(term->period);
+    if (!held)
+        return error_set(error, "'%s' is no period; name the column that holds them, as in 1:%s",
+                         escape_shown(*value).string, word);
+    if (!calendar_can_make(held, term->period))
+        return error_set(error, "%ss make no %ss", calendar_period_word(held), word);
+    *value = (struct text){name, calendar_coarsen(*value, term->period, name)};
+    return true;
+}
+
+bool selection_passes(const struct key_term *term, struct text value, struct buffer *room)
+{
+    room->size = 0;
+    unescape_append(room, value);
+    memset(buffer_reserve(room, TEXT_PADDING), 0, TEXT_PADDING);
+    struct text values[BATCH_ROOM];
+    bool verdicts[BATCH_ROOM];
+    values[0] = buffer_text(room);
+    KERNEL(condition_test)(term->condition, values, 1, verdicts);
+    return verdicts[0];
 }

@@ -1,7 +1,7 @@
 /* --by and --where on stored sketches: which of them count, and under which keys.
 
-   A term is a key column's number or a range, a period's word, or both, as in 2:month. A word alone
-   stands for the column that holds periods, and failing that for the period in the file's name. */
+   A term is a key column's name, its number or a range, a period's word, or a column and a word, as
+   in 2:month. A word alone stands for the row's period. */
 #ifndef PFCLI_LOAD_SELECTION_H
 #define PFCLI_LOAD_SELECTION_H
 
@@ -11,7 +11,8 @@
 #include "values/condition.h"
 
 struct key_term {
-    struct range columns;        /* all zero for a word alone */
+    struct range columns;        /* all zero unless they are numbered */
+    struct buffer name;          /* without the word; empty unless the column is named */
     enum period period;          /* or PERIOD_NONE */
     struct condition *condition; /* NULL for a term of --by */
 };
@@ -19,6 +20,7 @@ struct key_term {
 struct selection {
     struct key_term *terms; /* those of --where come first */
     size_t term_count;
+    size_t condition_count;
     size_t key_columns; /* that --by makes; 0 without it, or if it has an open range */
 };
 
@@ -36,6 +38,11 @@ static inline bool selection_is_active(const struct selection *selection)
 /* Whether it has no conditions, and takes the first columns in order and as they are. */
 bool selection_is_plain(const struct selection *selection);
 
-const char *selection_period_word(enum period period);
+/* Makes a period, or "-", one of the term's length if it has one. The result may be in `name`. */
+bool selection_coarsen(const struct key_term *term, struct text *value,
+                       uint8_t name[BUCKET_NAME_MAX], struct error *error);
+
+/* Tests a column of a key, after selection_coarsen(). */
+bool selection_passes(const struct key_term *term, struct text value, struct buffer *room);
 
 #endif

@@ -2,105 +2,263 @@
 
 #include "load/source.h"
 
+#include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/memory.h"
 #include "base/threads.h"
-#include "calendar/row_order.h"
+#include "calendar/dated_name.h"
 #include "files/io.h"
-#include "load/file_list.h"
-#include "load/file_stream.h"
 
-/* A long list of files is divided among threads: two unite 100,000 sparse files in 198 ms, and one
-   in 331 ms. Fewer files than this are read in about the time that a thread takes to start. */
-#define SUBLIST_FILES_MIN ((size_t)64)
+/* Less than this is read in about the time that a thread takes to start. Two threads unite 100,000
+   sparse files in 198 ms, and one in 331 ms; 100,000 dense sketches in a file take 77 and 139. */
+#define THREAD_FILES_MIN ((size_t)64)
+#define THREAD_LONG_FILES_MIN ((size_t)4)
+#define THREAD_BYTES_MIN ((size_t)1024 * 1024)
 
-/* The files that one thread unites. */
-struct sublist {
+/* What one thread reads with. */
+struct reader {
+    struct source_visitor *visitor;
+    struct key_picker picker;
+    struct buffer block;
+    struct file_stream_folder folder;
+    struct sketch sketch; /* the one just read */
+    bool has_shown_union;
+    bool is_one_of_many;
+
+    const struct source_file *source;
+    const struct origin *noted; /* the last of this file that was given to origin_note_file() */
+    bool has_sketch;
+};
+
+/* A thread's share of the work: some files, or a range of one that is open. */
+struct share {
     const struct source_file *files;
     size_t count;
+    const struct file_stream *whole;
+    uint64_t start;
+    uint64_t end;
+
     struct source_visitor visitor;
     struct sketch sketch;
     bool done;
     struct error error;
 };
 
-size_t source_count_threads(const struct source_visitor *visitor, size_t useful)
+static struct key_picker picker_of(const struct source_visitor *visitor)
 {
-    return threads_count(visitor->threads, min_size(useful, memory_limit() / THREADS_MEMORY_EACH));
+    static const struct selection everything;
+    return (struct key_picker){visitor->selection ? visitor->selection : &everything, visitor->time,
+                               .surveyed = visitor->survey ? visitor->survey->names.schema : NULL};
 }
 
-/* Reading an exact sketch takes up to five times its table, with its text and its hashes. */
-size_t source_share_memory(size_t threads)
+static void free_reader(struct reader *reader)
 {
-    return memory_limit() / threads / 8;
+    key_picker_free(&reader->picker);
+    buffer_free(&reader->block);
 }
 
-static void *unite_sublist(void *argument)
+static bool visit(struct reader *reader, const struct stream_item *stored, struct sketch *sketch,
+                  struct error *error)
 {
-    struct sublist *sublist = argument;
-    sublist->done =
-        file_list_read(sublist->files, sublist->count, &sublist->visitor, &sublist->error);
-    return NULL;
-}
-
-static bool unite_in_sublists(const struct source_file *files, size_t count, size_t threads,
-                              struct source_visitor *visitor, struct error *error)
-{
-    struct sublist *sublists = memory_zeroed(threads, sizeof *sublists);
-    for (size_t i = 0, start = 0; i < threads; start += sublists[i++].count) {
-        sublists[i].files = files + start;
-        sublists[i].count = (count - start) / (threads - i);
-        sublists[i].visitor = (struct source_visitor){
-            .sketch = &sublists[i].sketch,
-            .visit = visitor->visit,
-            .context = visitor->context,
-            .selection = visitor->selection,
-            .threads = 1,
-            .memory_limit = source_share_memory(threads),
-            .ignore_missing = visitor->ignore_missing,
-        };
-    }
-    threads_run_each(unite_sublist, sublists, threads, sizeof *sublists);
-
-    bool done = true;
-    for (struct sublist *sublist = sublists; sublist < sublists + threads; sublist++) {
-        if (done && !sublist->done) {
-            *error = sublist->error;
-            done = false;
-        }
-        if (done)
-            sketch_merge(visitor->sketch, &sublist->sketch);
-        done = done && source_check_memory(visitor, visitor->sketch, error);
-        visitor->found += sublist->visitor.found;
-        visitor->dropped += sublist->visitor.dropped;
-        visitor->has_kept |= sublist->visitor.has_kept;
-        sketch_free(&sublist->sketch);
-    }
-    free(sublists);
+    const struct source_item item = {reader->source->name, stored, &reader->picker, sketch};
+    const bool done = reader->visitor->visit(reader->visitor->context, &item, error);
+    reader->picker.is_news = false;
     return done;
 }
 
-static size_t threads_for_list(const struct source_file *files, size_t count,
-                               const struct source_visitor *visitor)
+static bool take_sketch(void *context, struct stream *stream, struct stream_item *stored,
+                        struct error *error)
 {
-    if ((visitor->visit && !visitor->visits_at_once) || count < 2 * SUBLIST_FILES_MIN)
+    struct reader *reader = context;
+    struct source_visitor *visitor = reader->visitor;
+    struct key_picker *picker = &reader->picker;
+    reader->has_sketch = true;
+    enum pick pick = PICK_KEPT;
+    if (visitor->visit || picker->selection->term_count || reader->source->slots)
+        pick = key_picker_pick(picker, reader->source, stored, error);
+    const bool unites =
+        pick == PICK_KEPT && (!visitor->visit || (visitor->start_again && !picker->schema));
+
+    /* A sketch that is left out must still be valid. */
+    struct sketch *sketch = unites ? visitor->sketch : &reader->sketch;
+    bool done = stream_merge(stream, stored, sketch, error);
+    visitor->filters_others |= pick != PICK_FAILED && picker->filters_others;
+    if (done && pick == PICK_KEPT) {
+        visitor->has_kept = true;
+        if (stored->origin && stored->origin != reader->noted)
+            origin_note_file(reader->noted = stored->origin, reader->source->name);
+        if (visitor->visit && (!unites || picker->is_news || !reader->has_shown_union)) {
+            reader->has_shown_union |= unites && !sketch_is_empty(sketch);
+            done = visit(reader, stored, sketch, error);
+        }
+    } else if (done) {
+        /* What a job with no input leaves need not suit the selection. */
+        visitor->dropped++;
+        done = pick == PICK_DROPPED || (!stored->key_columns && sketch_is_empty(sketch));
+    }
+    if (!unites)
+        sketch_free(sketch);
+    else if (done && reader->is_one_of_many && sketch_memory(sketch) > stream->memory_limit &&
+             sketch_precision(sketch) == PRECISION_EXACT)
+        done = error_set(error, "the exact union needs more memory; raise --max-memory");
+    return done;
+}
+
+static bool decode(struct reader *reader, const struct source_file *source,
+                   struct file_stream *file, struct error *error)
+{
+    const size_t limit = reader->visitor->memory_limit;
+    file->stream.memory_limit = limit ? limit : MEMORY_LIMIT_DEFAULT;
+    reader->source = source;
+    reader->noted = NULL;
+    reader->has_sketch = false;
+    return file_stream_decode(file, take_sketch, reader, error) &&
+           (reader->has_sketch || error_file(error, file->name, "empty: it holds no sketch"));
+}
+
+static size_t count_threads(const struct source_visitor *visitor, size_t useful)
+{
+    if (useful < 2 || (visitor->visit && !visitor->start_again))
         return 1;
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(files[i].name, "-") == 0)
-            return 1;
-    return source_count_threads(visitor,
-                                min_size(count / SUBLIST_FILES_MIN, io_spare_descriptors()));
+    return threads_count(visitor->threads, min_size(useful, memory_limit() / THREADS_MEMORY_EACH));
+}
+
+static bool read_in_order(struct reader *reader, const struct source_file *files, size_t count,
+                          struct error *error);
+
+static void *read_share(void *argument)
+{
+    /* What changes with every sketch is on this stack, away from other threads' cache lines. */
+    struct share *share = argument;
+    struct sketch sketch = {0};
+    struct source_visitor visitor = share->visitor;
+    visitor.sketch = &sketch;
+    struct reader reader = {&visitor, picker_of(&visitor), .is_one_of_many = true};
+    if (share->whole) {
+        struct file_stream part = {share->whole->name, share->whole->descriptor, &reader.block,
+                                   .stream.cursor.offset = share->start, .end = share->end};
+        share->done = decode(&reader, share->files, &part, &share->error);
+        file_stream_close(&part);
+    } else {
+        share->done = read_in_order(&reader, share->files, share->count, &share->error);
+    }
+    free_reader(&reader);
+    share->visitor = visitor;
+    share->sketch = sketch;
+    return NULL;
+}
+
+/* Frees the shares. After a failure the visitor is as it was, and one thread is to read it all
+   again: that one has all the memory, and finds the first flaw. What is merged twice counts once.
+ */
+static bool read_shares(struct share *shares, size_t count, struct source_visitor *visitor,
+                        struct error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        shares[i].visitor = *visitor;
+        shares[i].visitor.found = shares[i].visitor.dropped = 0;
+        /* Reading an exact sketch takes up to five times its table, with its text and hashes. */
+        shares[i].visitor.memory_limit = memory_limit() / count / 8;
+    }
+    threads_run_each(read_share, shares, count, sizeof *shares);
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++)
+        if (!(done = shares[i].done))
+            *error = shares[i].error;
+    for (struct share *share = shares; share < shares + count; share++) {
+        if (done) {
+            sketch_merge(visitor->sketch, &share->sketch);
+            visitor->found += share->visitor.found;
+            visitor->dropped += share->visitor.dropped;
+            visitor->has_kept |= share->visitor.has_kept;
+            visitor->filters_others |= share->visitor.filters_others;
+        }
+        sketch_free(&share->sketch);
+    }
+    free(shares);
+    return done;
+}
+
+/* Returns false if the file is short or not regular, or if the threads fail. */
+static bool read_in_ranges(const struct source_file *source, const struct file_stream *file,
+                           struct source_visitor *visitor)
+{
+    /* Most files end within the first read. Standard input must be left at its end. */
+    struct stat status;
+    if (file->stream.at_end || !file->is_opened || fstat(file->descriptor, &status) != 0 ||
+        !S_ISREG(status.st_mode))
+        return false;
+    const uint64_t size = (uint64_t)status.st_size;
+    const size_t threads = count_threads(visitor, (size_t)(size / THREAD_BYTES_MIN));
+    if (threads < 2)
+        return false;
+    struct share *shares = memory_zeroed(threads, sizeof *shares);
+    size_t count = 0;
+    for (uint64_t start = 0, end; start < size; start = end) {
+        end = start + (size - start) / (threads - count);
+        if (count + 1 == threads || !file_stream_find_line(file, &end) || end >= size)
+            end = UINT64_MAX;
+        shares[count++] = (struct share){source, 1, file, start, .end = end};
+    }
+    struct error ignored;
+    if (count < 2)
+        free(shares);
+    else if (read_shares(shares, count, visitor, &ignored))
+        return true;
+    else if (visitor->start_again)
+        visitor->start_again(visitor->context);
+    return false;
+}
+
+static bool read_in_order(struct reader *reader, const struct source_file *files, size_t count,
+                          struct error *error)
+{
+    struct source_visitor *visitor = reader->visitor;
+    bool done = true;
+    for (const struct source_file *source = files; done && source < files + count; source++) {
+        struct file_stream file = {.block = &reader->block};
+        const int cause = visitor->survey && survey_hand_over(visitor->survey, source, &file)
+                              ? 0
+                              : file_stream_open(&file, source, &reader->folder, error);
+        if (cause) {
+            done = cause == ENOENT && visitor->ignore_missing;
+            continue;
+        }
+        visitor->found++;
+        done = (!reader->is_one_of_many && read_in_ranges(source, &file, visitor)) ||
+               decode(reader, source, &file, error);
+        file_stream_close(&file);
+    }
+    return done;
 }
 
 static bool can_read_again(const struct source_file *files, size_t count)
 {
-    struct stat status;
     for (size_t i = 0; i < count; i++)
-        if (stat(files[i].name, &status) == 0 && !S_ISREG(status.st_mode))
+        if (!file_stream_can_repeat(&files[i]))
             return false;
     return true;
+}
+
+/* A short list is divided if its files are long, going by the first. */
+static size_t threads_for_list(const struct source_file *files, size_t count,
+                               const struct source_visitor *visitor)
+{
+    if (count < 2 * THREAD_LONG_FILES_MIN || (visitor->survey && visitor->survey->pipes))
+        return 1;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(files[i].name, "-") == 0)
+            return 1;
+    size_t useful = count / THREAD_FILES_MIN;
+    struct stat status;
+    if (useful < 2 && stat(files[0].name, &status) == 0 &&
+        (uint64_t)status.st_size >= THREAD_BYTES_MIN / THREAD_LONG_FILES_MIN &&
+        can_read_again(files, count))
+        useful = count / THREAD_LONG_FILES_MIN;
+    return useful < 2 ? 1 : count_threads(visitor, min_size(useful, io_spare_descriptors()));
 }
 
 bool source_read_files(const struct source_file *files, size_t count,
@@ -108,22 +266,34 @@ bool source_read_files(const struct source_file *files, size_t count,
 {
     const size_t threads = threads_for_list(files, count, visitor);
     if (threads > 1) {
-        const struct source_visitor before = *visitor;
-        if (unite_in_sublists(files, count, threads, visitor, error))
+        struct share *shares = memory_zeroed(threads, sizeof *shares);
+        for (size_t i = 0, start = 0; i < threads; start += shares[i++].count)
+            shares[i] = (struct share){files + start, .count = (count - start) / (threads - i)};
+        if (read_shares(shares, threads, visitor, error))
             return true;
         if (!can_read_again(files, count))
             return false;
-        /* One thread has all the memory. What is merged twice counts once. */
-        *visitor = before;
+        if (visitor->start_again)
+            visitor->start_again(visitor->context);
     }
-    return file_list_read(files, count, visitor, error);
+    struct reader reader = {visitor, .picker = picker_of(visitor)};
+    const bool done = read_in_order(&reader, files, count, error);
+    free_reader(&reader);
+    return done;
+}
+
+void source_survey(const struct source_file *files, size_t count, struct source_visitor *visitor)
+{
+    struct key_picker picker = picker_of(visitor);
+    survey_take(visitor->survey, files, count, &picker);
+    key_picker_free(&picker);
 }
 
 bool source_find(const char *const *names, size_t count, const struct source_visitor *visitor,
                  struct source_list *list, struct error *error)
 {
-    struct text *periods =
-        selection_is_active(visitor->selection) ? series_date_files(names, count) : NULL;
+    const bool needs_dates = visitor->survey || selection_is_active(visitor->selection);
+    struct text *periods = needs_dates ? dated_name_periods(names, count) : NULL;
     bool done = true;
     for (size_t i = 0; done && i < count; i++)
         done = source_list_add(list, names[i], periods ? periods[i] : (struct text){0},
@@ -136,8 +306,15 @@ bool source_read(const char *const *names, size_t count, struct source_visitor *
                  struct error *error)
 {
     struct source_list list = {0};
-    const bool done = source_find(names, count, visitor, &list, error) &&
-                      source_read_files(list.files, list.count, visitor, error);
+    struct survey survey = {0};
+    bool done = source_find(names, count, visitor, &list, error);
+    if (done && selection_is_active(visitor->selection)) {
+        visitor->survey = &survey;
+        source_survey(list.files, list.count, visitor);
+    }
+    done = done && source_read_files(list.files, list.count, visitor, error);
+    visitor->survey = NULL;
+    survey_free(&survey);
     source_list_free(&list);
     return done;
 }

@@ -6,8 +6,7 @@
 #include "base/text.h"
 #include "codec/format.h"
 #include "hll/sketch.h"
-#include "load/selection.h"
-#include "load/source_list.h"
+#include "load/survey.h"
 
 #if SIZE_MAX > UINT32_MAX
 #define MEMORY_LIMIT_DEFAULT ((size_t)4 << 30)
@@ -16,66 +15,48 @@
 #endif
 
 struct source_item {
-    const char *name; /* of the file, as given */
-    struct text key;  /* as hll/groups.h spells keys; empty if there is none */
-    size_t key_columns;
-    bool has_own_key;      /* and not just one from the file's name or from --by */
-    struct sketch *sketch; /* that it was merged into */
-    enum sketch_format format;
-    const char *encoding;
-    unsigned precision; /* of an empty sketch too */
-    const struct origin *origin;
-    size_t size; /* of the encoded sketch and its tag, without a line end */
+    const char *name;                 /* of the file, as given */
+    const struct stream_item *stored; /* the sketch as the file has it */
+    const struct key_picker *picked;  /* its key after the selection, and the key's names */
+    struct sketch *sketch;            /* is emptied after the visit */
 };
 
-/* Such a sketch is what a run with no input leaves. */
-static inline bool source_item_is_blank(const struct source_item *item)
-{
-    return !item->has_own_key && sketch_is_empty(item->sketch);
-}
-
 struct source_visitor {
-    /* Each sketch is merged into this one, which is unusable after a failure. A union leaves it
-       alone; whoever wants sketches apart empties it in visit. */
+    /* Takes the union of the sketches that are not visited. It is unusable after a failure. */
     struct sketch *sketch;
 
-    /* If set, sketches that have a key are merged into this one instead, and one visit may stand
-       for many of those that have none. */
-    struct sketch *keyed_sketch;
-
-    /* Called, if set, after each merge. Returning false ends the reading. */
+    /* Called, if set, for each sketch. Returning false ends the reading. */
     bool (*visit)(void *context, const struct source_item *item, struct error *error);
     void *context;
 
-    /* If set, visits may come on several threads at once. Each has a sketch of its own, and every
-       visit must empty it. */
-    bool visits_at_once;
+    /* If set, visits may come on several threads at once, and then again in order after this has
+       been called. Sketches with no key go to the union, and only some are visited too: the first
+       that has elements, and those for which the picker has news. */
+    void (*start_again)(void *context);
 
     const struct selection *selection; /* or NULL */
+    struct time_question time;
+    struct survey *survey; /* one that has been taken of the files, or NULL */
 
-    unsigned threads;    /* for a union of many files or a long one; 0 is the default */
+    unsigned threads;    /* 0 is the default */
     size_t memory_limit; /* for the hashes of an exact sketch; 0 is MEMORY_LIMIT_DEFAULT */
     bool ignore_missing;
-    size_t found;   /* counts the files that existed */
-    size_t dropped; /* counts the sketches that --where has left out */
-    bool has_kept;  /* any sketch */
+    size_t found;        /* counts the files that existed */
+    size_t dropped;      /* counts the sketches that --where has left out */
+    bool has_kept;       /* any sketch */
+    bool filters_others; /* a condition was on a column that holds no periods */
 };
 
 /* Reads the named files; "-" is stdin, and load/source_list.h tells of {}. A file that holds no
-   sketch is an error. With any number of threads, the error is the first, and visits come in order
-   on the caller's unless visits_at_once is set. */
+   sketch is an error. With any number of threads, the error is the first. */
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
                  struct error *error);
 
-/* The same in two steps. The list is to be freed even after a failure. */
+/* The same in steps. The list is to be freed even after a failure. */
 bool source_find(const char *const *names, size_t count, const struct source_visitor *visitor,
                  struct source_list *list, struct error *error);
+void source_survey(const struct source_file *files, size_t count, struct source_visitor *visitor);
 bool source_read_files(const struct source_file *files, size_t count,
                        struct source_visitor *visitor, struct error *error);
-
-/* How many threads may read sketches at once, which may be 0, and the memory_limit for the visitor
-   of each. What fails under that limit is to be read again by one thread. */
-size_t source_count_threads(const struct source_visitor *visitor, size_t useful);
-size_t source_share_memory(size_t threads);
 
 #endif

@@ -28,7 +28,7 @@ bool source_list_add(struct source_list *list, const char *operand, struct text 
     const struct schema *slots = template_schema(operand);
     for (size_t i = 0; i < count; i++)
         append_file(list, (struct source_file){found[i].name, found[i].values, slots->count, slots,
-                                               period});
+                                               .period = period});
     free(found);
     return done &&
            (count || ignore_missing || error_file(error, operand, "no file has such a name"));

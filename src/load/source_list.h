@@ -12,7 +12,8 @@ struct source_file {
     struct text key; /* what stood for each {}, as hll/groups.h spells keys; empty without {} */
     size_t key_columns;
     const struct schema *slots; /* what the operand calls those columns; NULL without {} */
-    struct text period; /* in the operand's own spelling, if it was looked for and there is one */
+    struct text period;  /* in the operand's own spelling, if it was looked for and there is one */
+    struct text content; /* if it has data, this is decoded and nothing is opened */
 };
 
 /* All zero is an empty list. */

@@ -10,6 +10,7 @@ struct report_style {
     const char *name;
     const char *default_metric; /* NULL makes --metric a usage error in this style */
     bool needs_unique_labels;
+    bool has_intervals; /* of extra columns, which take time to find */
 
     /* A table may be long, so this calls output_drain_if_long() after each row. */
     void (*append_table)(struct buffer *out, const struct table *table);

@@ -94,7 +94,8 @@ static uint32_t find_stand_in(const char *map, const char *setting)
 static void forget_unmapped_ids(struct stat *status, int file)
 {
     static bool are_found;
-    static uint32_t user, group;
+    static uint32_t user;
+    static uint32_t group;
     if (!are_found) {
         user = find_stand_in("/proc/self/uid_map", "/proc/sys/kernel/overflowuid");
         group = find_stand_in("/proc/self/gid_map", "/proc/sys/kernel/overflowgid");

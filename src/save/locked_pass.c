@@ -137,6 +137,9 @@ static bool merge_content(struct pass *pass, const struct target *first, const s
     struct sketch_description incoming = {0};
     for (const struct target *target = first; target < end; target++)
         save_item_describe(target->item, &incoming);
+    /* A mixture that the file was allowed stays allowed. */
+    if (save->reviser.revise)
+        incoming.origin = origin_unite(old->origin, incoming.origin);
     rule.replaces = pass->replace;
     if (!old->format && !rule.precision)
         rule.precision = finest_precision(first, end);

@@ -118,6 +118,7 @@ static void append_register(struct buffer *out, uint32_t index, uint32_t rank)
 
 const struct report_style json_style = {
     .name = "json",
+    .has_intervals = true,
     .append_table = append_table,
     .append_comparison = append_comparison,
     .append_description = append_description,
