@@ -64,7 +64,8 @@ row() {
     same "$(pfcli count --by month 'days/{}.hyll')" "$expected"
     same "$(pfcli count --by month days/*.hyll)" "$expected"
     same "$(pfcli count --by month plain/*.hyll)" "$expected"
-    same "$(pfcli count --by 1:month plain/*.hyll)" "$expected"
+    same "$(pfcli count --by 1:month 'plain/{}.hyll')" "$expected"
+    fails 1 'it has no keys' pfcli count --by 1:month plain/*.hyll
     same "$(pfcli count --by month one/*/*.hyll)" "$expected"
     same "$(pfcli merge --by 2,1 'days/{}.hyll' | pfcli count --by month)" "$expected"
     same "$(pfcli count --by year 'plain/{}.hyll')" "$(row 2026 plain/*)"
@@ -117,7 +118,8 @@ row() {
     fails 1 'days make no hours' pfcli count --by hour plain/*
     fails 1 'no key column 3' pfcli count --by 3 'days/{}.hyll'
     fails 1 'hold a period' pfcli count --by day <days/2026-11-01.hyll
-    fails 2 "not 'path'" pfcli count --by path weeks
+    fails 1 "no key column is called 'path'; the columns are week" pfcli count --by path weeks
+    fails 2 "not '0'" pfcli count --by 0 weeks
     fails 2 'not with a number' pfcli count --where 'day>5' weeks
     echo damage >>days/2026-10-30.hyll
     fails 1 'not a sketch' pfcli count --where month=2026-11 days/*
@@ -128,7 +130,8 @@ row() {
     pfcli add -f 3 --by 1,2 - in >keys
     same "$(pfcli count --by month keys)" $'-\t1\n2026-11\t2\n2026-12\t1'
     tail -n 2 keys >stray
-    fails 1 'as in 1:month' pfcli count --by month stray
+    same "$(pfcli count --by month stray)" $'2026-11\t1\n2026-12\t1'
+    fails 1 "'x' is no period" pfcli count --by 2:month stray
     same "$(pfcli count --by 1:month stray)" $'2026-11\t1\n2026-12\t1'
 }
 
@@ -159,9 +162,10 @@ row() {
 @test "threads give the same groups" {
     seq 3000 | awk '{ print $1 % 200 "\t" $1 % 7 "\t" $1 }' >in
     mkdir many
-    pfcli add -f 3 --by 1,2 - in | awk '{ print $2 "\t" $3 >"many/" $1 }' FS='\t'
+    pfcli add --format=ascii -f 3 --by 1,2 - in | awk '{ print $2 "\t" $3 >"many/" $1 }' FS='\t'
     same "$(pfcli count -j 3 --by 2 'many/{}')" "$(pfcli distinct --precision 14 -f 3 --by 2 in)"
-    same "$(pfcli merge -j 3 --by 2 'many/{}')" "$(pfcli add -f 3 --by 2 - in)"
+    same "$(pfcli merge --format=ascii -j 3 --by 2 'many/{}')" \
+        "$(pfcli add --format=ascii -f 3 --by 2 - in)"
     same "$(pfcli count -j 3 --by 2 'many/{}' | cut -f 1 | xargs)" '0 1 2 3 4 5 6'
 }
 

@@ -2,6 +2,9 @@
 
 #include "calendar/dated_name.h"
 
+#include <stdlib.h>
+
+#include "base/arena.h"
 #include "base/memory.h"
 
 #define ESCAPED_DASH "%2D"
@@ -176,7 +179,7 @@ static struct shared find_shared(const char *const *names, size_t count)
 }
 
 /* Each shared period is passed over once, since a backup may hold the file of its own day. */
-static struct text period_of(struct text name, struct shared shared)
+static struct text period_of(struct text name, struct shared shared, bool takes_first)
 {
     struct mention best = {0};
     for (struct mention mention = {0}; next_mention(name, &mention);) {
@@ -185,7 +188,7 @@ static struct text period_of(struct text name, struct shared shared)
             i++;
         if (i < shared.count)
             shared.periods[i] = shared.periods[--shared.count];
-        else if (!best.period || mention.period <= best.period)
+        else if (!best.period || mention.period + takes_first <= best.period)
             best = mention;
     }
     if (best.period)
@@ -199,16 +202,53 @@ static struct text period_of(struct text name, struct shared shared)
     return name.size > 1 && has_dash(name) ? text_of("-") : (struct text){0};
 }
 
+static int by_bytes(const void *left, const void *right)
+{
+    return text_compare(*(const struct text *)left, *(const struct text *)right);
+}
+
+/* How many different names are left without these periods. */
+static size_t count_rests(const char *const *names, const struct text *periods, size_t count)
+{
+    struct text *rests = memory_resize(NULL, count, sizeof *rests);
+    struct arena texts = {0};
+    struct buffer rest = {0};
+    for (size_t i = 0; i < count; i++) {
+        rest.size = 0;
+        if (calendar_period_of(periods[i]))
+            dated_name_append_rest(&rest, text_of(names[i]), periods[i]);
+        buffer_push(&rest, '/');
+        rests[i] = arena_copy(&texts, buffer_text(&rest));
+    }
+    qsort(rests, count, sizeof *rests, by_bytes);
+    size_t different = 0;
+    for (size_t i = 0; i < count; i++)
+        different += i == 0 || !text_equal(rests[i], rests[i - 1]);
+    buffer_free(&rest);
+    arena_free(&texts);
+    free(rests);
+    return different;
+}
+
 struct text *dated_name_periods(const char *const *names, size_t count)
 {
-    struct text *periods = memory_resize(NULL, count, sizeof *periods);
-    const struct shared shared = find_shared(names, count);
+    struct shared shared = find_shared(names, count);
+    bool has_own = false;
+    for (size_t i = 0; shared.count && !has_own && i < count; i++)
+        has_own = calendar_period_of(period_of(text_of(names[i]), shared, false)) != PERIOD_NONE;
+    if (!has_own)
+        shared.count = 0;
+
+    struct text *firsts = memory_resize(NULL, count, sizeof *firsts);
+    struct text *lasts = memory_resize(NULL, count, sizeof *lasts);
     bool differ = false;
     for (size_t i = 0; i < count; i++) {
-        periods[i] = period_of(text_of(names[i]), shared);
-        differ |= calendar_period_of(periods[i]) != PERIOD_NONE;
+        firsts[i] = period_of(text_of(names[i]), shared, true);
+        lasts[i] = period_of(text_of(names[i]), shared, false);
+        differ |= !text_equal(firsts[i], lasts[i]);
     }
-    for (size_t i = 0; !differ && shared.count && i < count; i++)
-        periods[i] = period_of(text_of(names[i]), (struct shared){0});
-    return periods;
+    const bool takes_firsts =
+        differ && count_rests(names, firsts, count) < count_rests(names, lasts, count);
+    free(takes_firsts ? lasts : firsts);
+    return takes_firsts ? firsts : lasts;
 }

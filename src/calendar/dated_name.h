@@ -6,9 +6,9 @@
 #include "calendar/period.h"
 
 /* Returns the part of each name that dates it, in an array for free(). It is "-" for the file of
-   that key, and empty if there is none. Of several periods, the finest and then the last counts,
-   but one that all names have, as a backup's folder does, yields to any other. A year is only
-   ever the whole name up to its first dot. */
+   that key, and empty if there is none. A period that all names have, as a backup's folder
+   does, yields to any other. Of the rest the finest counts, and of those the last, unless the first
+   leaves fewer different names. A year is only ever the whole name up to its first dot. */
 struct text *dated_name_periods(const char *const *names, size_t count);
 
 /* Appends the name with * for its period and for what follows from it, so that

@@ -29,7 +29,7 @@ struct rows_state {
     struct agreement agreed;
     bool *chooses; /* for each condition; see looks_back */
 
-    struct agreement agreed_before; /* the latest reading began */
+    struct agreement agreed_before; /* the threads started */
     atomic_size_t key_columns;      /* as agreed, for a look without the lock */
 
     struct source_list list;
@@ -99,10 +99,12 @@ static bool take_row(void *context, const struct source_item *item, struct error
     return groups_merge(rows->groups, picked->key, item->sketch, error);
 }
 
-static void start_again(void *context)
+static void checkpoint(void *context, bool goes_back)
 {
     struct rows_state *state = ((struct rows *)context)->state;
-    state->agreed = state->agreed_before;
+    if (goes_back)
+        state->agreed = state->agreed_before;
+    state->agreed_before = state->agreed;
     state->key_columns = state->agreed.key_columns;
 }
 
@@ -136,8 +138,7 @@ static bool read_files(struct rows *rows, const struct source_file *files, size_
     struct rows_state *state = rows->state;
     struct source_visitor *visitor = &state->visitor;
     visitor->visit = rows->request.flattens ? NULL : take_row;
-    visitor->start_again = rows->request.flattens ? NULL : start_again;
-    state->agreed_before = state->agreed;
+    visitor->checkpoint = rows->request.flattens ? NULL : checkpoint;
     const bool done = source_read_files(files, count, visitor, error);
     if (rows->request.precision && done)
         sketch_fold(&state->keyless, rows->request.precision);

@@ -80,7 +80,7 @@ static bool take_sketch(void *context, struct stream *stream, struct stream_item
     if (visitor->visit || picker->selection->term_count || reader->source->slots)
         pick = key_picker_pick(picker, reader->source, stored, error);
     const bool unites =
-        pick == PICK_KEPT && (!visitor->visit || (visitor->start_again && !picker->schema));
+        pick == PICK_KEPT && (!visitor->visit || (visitor->checkpoint && !picker->schema));
 
     /* A sketch that is left out must still be valid. */
     struct sketch *sketch = unites ? visitor->sketch : &reader->sketch;
@@ -121,7 +121,7 @@ static bool decode(struct reader *reader, const struct source_file *source,
 
 static size_t count_threads(const struct source_visitor *visitor, size_t useful)
 {
-    if (useful < 2 || (visitor->visit && !visitor->start_again))
+    if (useful < 2 || (visitor->visit && !visitor->checkpoint))
         return 1;
     return threads_count(visitor->threads, min_size(useful, memory_limit() / THREADS_MEMORY_EACH));
 }
@@ -163,6 +163,8 @@ static bool read_shares(struct share *shares, size_t count, struct source_visito
         /* Reading an exact sketch takes up to five times its table, with its text and hashes. */
         shares[i].visitor.memory_limit = memory_limit() / count / 8;
     }
+    if (visitor->checkpoint)
+        visitor->checkpoint(visitor->context, false);
     threads_run_each(read_share, shares, count, sizeof *shares);
     bool done = true;
     for (size_t i = 0; done && i < count; i++)
@@ -179,6 +181,8 @@ static bool read_shares(struct share *shares, size_t count, struct source_visito
         sketch_free(&share->sketch);
     }
     free(shares);
+    if (!done && visitor->checkpoint)
+        visitor->checkpoint(visitor->context, true);
     return done;
 }
 
@@ -206,11 +210,7 @@ static bool read_in_ranges(const struct source_file *source, const struct file_s
     struct error ignored;
     if (count < 2)
         free(shares);
-    else if (read_shares(shares, count, visitor, &ignored))
-        return true;
-    else if (visitor->start_again)
-        visitor->start_again(visitor->context);
-    return false;
+    return count >= 2 && read_shares(shares, count, visitor, &ignored);
 }
 
 static bool read_in_order(struct reader *reader, const struct source_file *files, size_t count,
@@ -273,8 +273,6 @@ bool source_read_files(const struct source_file *files, size_t count,
             return true;
         if (!can_read_again(files, count))
             return false;
-        if (visitor->start_again)
-            visitor->start_again(visitor->context);
     }
     struct reader reader = {visitor, .picker = picker_of(visitor)};
     const bool done = read_in_order(&reader, files, count, error);

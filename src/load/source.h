@@ -29,10 +29,10 @@ struct source_visitor {
     bool (*visit)(void *context, const struct source_item *item, struct error *error);
     void *context;
 
-    /* If set, visits may come on several threads at once, and then again in order after this has
-       been called. Sketches with no key go to the union, and only some are visited too: the first
-       that has elements, and those for which the picker has news. */
-    void (*start_again)(void *context);
+    /* If set, visits may come on several threads at once. It is called before that, and once more
+       if they have failed and are to come again in order. Sketches with no key go to the union, and
+       only some are visited too: the first that has elements, and those that bring news. */
+    void (*checkpoint)(void *context, bool goes_back);
 
     const struct selection *selection; /* or NULL */
     struct time_question time;
