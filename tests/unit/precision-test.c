@@ -109,7 +109,8 @@ static void check_window(size_t length, unsigned lowest, uint32_t most)
         for (size_t j = i + 1 - min_size(i + 1, length); j <= i; j++)
             sketch_merge(&whole, &series[j]);
         const struct origin *origin;
-        const struct estimate got = window_advance(&window, (int64_t)i, &series[i], &origin);
+        window_add(&window, (int64_t)i, &series[i]);
+        const struct estimate got = window_estimate(&window, &origin);
         const struct estimate expected = estimate_sketch(&whole);
         CHECK(got.count == expected.count && got.high == expected.high);
         CHECK(got.is_exact == expected.is_exact && origin == whole.origin);

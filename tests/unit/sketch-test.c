@@ -121,8 +121,8 @@ static void check_window(size_t length)
             if ((size_t)(position - positions[j]) < length)
                 merge_ranks(ranks, series[j].ranks);
         const struct origin *origin;
-        const struct estimate estimate =
-            window_advance(&window, position, &series[i].sketch, &origin);
+        window_add(&window, position, &series[i].sketch);
+        const struct estimate estimate = window_estimate(&window, &origin);
         CHECK(estimate.count == estimate_array(ranks));
         sketch_free(&series[i].sketch);
     }
