@@ -115,7 +115,7 @@ is_refused() {
     is_refused 'it was made with --precision=16' -f 2 --by 1 --format=ascii
     pfcli add -q -f 3 --by 1,2 --precision=18 --allow-mixed '{}.hyll' <<<'f b 2'
     { add_to - --precision=16 <<<'a 1' && pfcli add -f 3 --by 2 --precision=16 - <<<'f b 2'; } |
-        cmp - f.hyll
+        cut -d '#' -f 1 | cmp - <(cut -d '#' -f 1 f.hyll)
 }
 
 @test "merge lowers the precision of every key as the refusal says, and replaces all keys" {

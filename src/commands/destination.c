@@ -200,7 +200,7 @@ bool destination_save(const struct destination *destination, struct groups *grou
         .total = summary ? &total : NULL,
     };
     const struct group **sorted = groups_sorted(groups);
-    for (size_t i = 0; save.rule.schema && i < groups_count(groups); i++)
+    for (size_t i = 0; !schema_is_settled(save.rule.schema) && i < groups_count(groups); i++)
         save.rule.schema = schema_observe(save.rule.schema, group_key(sorted[i]));
     size_t files = 0;
     const bool saved = destination_is_stdout(destination)

@@ -201,6 +201,9 @@ static bool settle_rows(struct merger *merger, struct error *error)
             return false;
         is_blank &= sketch_is_empty(&merger->sorted[i]->sketch);
     }
+    if (!is_blank && rows->key_columns < merger->slots)
+        return error_set(error, "the sketches have %zu key column%s, but DEST has %zu {}",
+                         rows->key_columns, rows->key_columns == 1 ? "" : "s", merger->slots);
     if (!is_blank && !destination_accepts(destination, rows->key_columns, error))
         return !merger->slots &&
                error_set(error, "%s, or unite the keys with --flatten", error->message);
@@ -217,6 +220,9 @@ static bool revise(void *context, const struct old_content *old, struct save_ite
 {
     struct merger *merger = context;
     struct rows *rows = &merger->rows;
+    if (rule->precision == PRECISION_EXACT && old->holds_estimate)
+        return error_file(error, item->name,
+                          "--exact: it holds an estimate, and nothing makes a sketch finer");
     if (rows->request.flattens && !merger->options->flatten && !takes_one_sketch(rule, old) &&
         old->key_columns)
         return error_file(error, item->name, "it has gained keys meanwhile; it is left as it is");

@@ -90,9 +90,6 @@ bool join_check(const struct join_rule *rule, const struct old_content *old, con
     const bool has_old = old->format != FORMAT_UNSET;
     const enum sketch_format kept_format = has_old ? old->format : FORMAT_TAGGED;
     const bool is_source = has_old && rule->is_own_source && !old_content_is_empty(old);
-    if (is_source && rule->precision == PRECISION_EXACT && old->holds_estimate)
-        return error_file(error, name,
-                          "--exact: it holds an estimate, and nothing makes a sketch finer");
     *joined = (struct joined){.format = rule->format ? rule->format : kept_format,
                               .keeps_old = is_source || (has_old && !rule->replaces)};
     if (!check_keys(rule, old, name, joined, error) || !join_names(rule, old, name, joined, error))
