@@ -167,3 +167,13 @@ END
     named a $'x\ty\t'$A >sketch
     fails 1 "names are fewer than the key's columns" pfcli count sketch
 }
+
+@test "inspect shows the names, those in the file's name too" {
+    add_by created:day,STATUS 'd/{}.hyll'
+    add_by created:day,paid:month two.hyll
+    pfcli add --by 1,2:day -f 1 half.hyll <<<'a 2026-11-02'
+    pfcli add --by 1 -f 1 none.hyll <<<a
+    same "$(pfcli inspect d/2026-11-02.hyll two.hyll half.hyll none.hyll | grep ^names)" \
+        "$(printf 'names      %s\n' day,STATUS created:day,paid:month 1,day)"
+    [[ $(pfcli inspect --report=json 'd/{}.hyll') == *'"names":"day,STATUS"'* ]]
+}

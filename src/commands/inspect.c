@@ -16,9 +16,20 @@ struct inspection {
     const struct report_style *style;
     struct sketch sketch;
     struct buffer file; /* its name, escaped */
-    struct spool out;   /* held back until every sketch has proved valid */
+    struct buffer names;
+    struct spool out; /* held back until every sketch has proved valid */
     bool has_described;
 };
+
+/* Those of the whole key as its tag has them, if any column has one. */
+static struct text list_names(struct buffer *names, const struct stream_item *stored)
+{
+    const struct schema *schema = schema_concat(stored->outer, stored->schema);
+    names->size = 0;
+    if (schema != schema_unnamed(schema_count(schema)))
+        schema_append_labels(names, schema);
+    return buffer_text(names);
+}
 
 static bool describe(void *context, const struct source_item *item, struct error *error)
 {
@@ -28,7 +39,8 @@ static bool describe(void *context, const struct source_item *item, struct error
     if (!answer_settle(inspection->options, item->sketch, error))
         return false;
     const unsigned asked = inspection->options->precision;
-    const unsigned precision = asked && asked < item->stored->precision ? asked : item->stored->precision;
+    const unsigned precision =
+        asked && asked < item->stored->precision ? asked : item->stored->precision;
     if (sketch_is_empty(item->sketch)) {
         sketch_free(item->sketch);
         *item->sketch = sketch_empty((struct sketch_description){.precision = precision});
@@ -36,6 +48,7 @@ static bool describe(void *context, const struct source_item *item, struct error
     struct description description = {
         .file = buffer_text(&inspection->file),
         .key = item->picked->key,
+        .names = list_names(&inspection->names, item->stored),
         .bytes = item->stored->size,
         .is_first = !inspection->has_described,
         .format = sketch_format_name(item->stored->format),
@@ -88,6 +101,7 @@ static enum status run(const struct options *options, struct error *error)
     const bool done = valid && spool_print(&inspection.out, error);
     sketch_free(&inspection.sketch);
     buffer_free(&inspection.file);
+    buffer_free(&inspection.names);
     spool_free(&inspection.out);
     return done ? STATUS_DONE : STATUS_FAILED;
 }

@@ -67,7 +67,8 @@ struct comparison {
 /* What `inspect` found in one sketch. */
 struct description {
     struct text file;
-    struct text key; /* empty if the sketch has none */
+    struct text key;   /* empty if the sketch has none */
+    struct text names; /* of its key's columns, escaped, with commas; empty if none has one */
     size_t bytes;
     bool is_first; /* of the descriptions in this report */
     const char *format;

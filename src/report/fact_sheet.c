@@ -34,6 +34,10 @@ void fact_sheet_append(struct buffer *out, const struct description *description
         buffer_append(out, text_of("\nkey        "));
         buffer_append(out, description->key);
     }
+    if (description->names.size) {
+        buffer_append(out, text_of("\nnames      "));
+        buffer_append(out, description->names);
+    }
     char facts[256];
     snprintf(facts, sizeof facts, "\nformat     %s\nencoding   %s", description->format,
              description->encoding);

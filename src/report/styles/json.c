@@ -87,6 +87,8 @@ static void append_description(struct buffer *out, const struct description *des
     json_string(&json, "file", description->file);
     if (description->key.size)
         json_string(&json, "key", description->key);
+    if (description->names.size)
+        json_string(&json, "names", description->names);
     json_string(&json, "format", text_of(description->format));
     json_string(&json, "encoding", text_of(description->encoding));
     if (description->has_tag) {
