@@ -88,27 +88,28 @@ row() {
     same "$(pfcli count --where $'1=a\001b' odd)" 1
 }
 
-@test "merge regroups into files, and one file keeps keys only with --by" {
+@test "merge regroups into files, and --flatten unites the keys" {
     make_days
     pfcli merge --by month,2 -o 'months/{}.hyll' 'days/{}.hyll'
     same "$(pfcli count --each months/2026-11.hyll)" "$(pfcli count --each days/2026-11*)"
     pfcli merge -o 'copy/{}.hyll' 'days/{}.hyll'
-    diff -r days copy
+    same "$(pfcli count --each 'copy/{}.hyll')" "$(pfcli count --each 'days/{}.hyll')"
     pfcli merge --by 2 -o pages.hyll 'days/{}.hyll'
     same "$(pfcli count --each pages.hyll)" "$(pfcli count --each days/*)"
-    pfcli merge --where month=2026-10 -o all.hyll 'days/{}.hyll'
+    pfcli merge --flatten --where month=2026-10 -o all.hyll 'days/{}.hyll'
     pfcli merge plain/2026-10* | cmp - all.hyll
 
     cp pages.hyll before
-    fails 1 'among the sources' pfcli merge --replace --by 1 --where 1=/ -o pages.hyll pages.hyll
-    fails 1 'would empty DEST' pfcli merge --replace --by 1 --where 1=x -o pages.hyll days/*
+    fails 1 'would empty' pfcli merge --replace --by 1 --where 1=x -o pages.hyll days/*
     pfcli merge --replace --by 1 -o pages.hyll pages.hyll
     cmp before pages.hyll
+    pfcli merge --replace --by 1 --where 1=/ -o pages.hyll pages.hyll
+    same "$(pfcli count --each pages.hyll)" "$(row / one/*/0.hyll)"
+
+    cp -r copy copy-before
     fails 1 'among the sources' pfcli merge --replace --where 2=/ -o 'copy/{}.hyll' 'copy/{}.hyll'
-    local own=(copy/*)
-    fails 1 'among the sources' pfcli merge --replace --by 1 -o "${own[0]}" 'copy/{}.hyll' "${own[0]}"
     pfcli merge --replace -o 'copy/{}.hyll' 'copy/{}.hyll'
-    diff -r days copy
+    diff -r copy-before copy
 }
 
 @test "what a selection cannot give is an error" {

@@ -101,7 +101,8 @@ windows() {
         done
         same "$form $(windows "${names[@]}")" "$form 2 6 1"
     done
-    same "$(windows 2026-11-01T{04,01,02}:00.hyll)" '2 6 1'
+    same "$(windows 2026-11-01T{04,01,02}.hyll)" '2 6 1'
+    same "$(windows 2026-11-01T10:{04,01,02}.hyll)" '2 6 1'
     same "$(windows u-2027-W03.hyll u-2026-W53.hyll u-2027-W01.hyll)" '2 6 1'
     same "$(windows 2027-03/u.hyll 2026-12/u.hyll 2027-01/u.hyll)" '2 6 1'
 }
@@ -148,7 +149,7 @@ windows() {
     done
     same "$(windows {%2D,a}/{%2D,2026-11-01,2026-11-02}.hyll)" '1 2 6 8 16 48'
 
-    pfcli add -d , -f 1 --by 2:day - input >stream
+    pfcli add -d , -f 1 --by 2:day --format=ascii - input >stream
     same "$(rows --window 7 stream)" '-=2 2026-11-01=1 2026-11-02=2 2026-11-20=1'
     sed 'h; s/^/x\t/p; g; s/^/y\t/' stream >sites
     same "$(pfcli count --cumulative sites | cut -f 3 | xargs)" '2 1 2 3 2 1 2 3'
@@ -208,18 +209,13 @@ windows() {
     done
 }
 
-@test "names with a time of day go at the pace of their files" {
-    local times time number
-    for times in '01T00:00:00 02T00:00:00 03T00:00:00' '01T10:00 01T10:15 01T10:30' \
-        '01T0300 01T0400 01T0500'; do
-        number=0
-        for time in $times; do
-            number=$((number + 1))
-            sketch "2026-11-$time.hyll" "$number" "$number"
-        done
-        same "$(pfcli count --window 2 2026-*.hyll | cut -f 2 | xargs)" '1 2 2'
-        rm 2026-*.hyll
-    done
+@test "names with a time of day are minutes, unless --by makes them coarser" {
+    sketch 2026-11-01T10:00.hyll 1 1
+    sketch 2026-11-01T10:15.hyll 2 3
+    sketch 2026-11-01T11:00.hyll 4 7
+    same "$(pfcli count --window 15 ./*.hyll | cut -f 2 | xargs)" '1 2 4'
+    same "$(pfcli count --window 60 ./*.hyll | cut -f 2 | xargs)" '1 3 6'
+    same "$(rows --window 2 --by hour ./*.hyll)" '2026-11-01T10=3 2026-11-01T11=7'
 }
 
 @test "keys come in byte order, and equal keys are united across files" {

@@ -166,7 +166,8 @@ endless() {
 }
 
 @test "a long window of small sketches takes no more memory than they do" {
-    seq 50000 | awk '{ printf "%d %05d\n", $1, $1 }' | pfcli add -f 1 --by 2 - >stream
+    seq 50000 | awk '{ print $1, 1700000040 + 60 * $1 }' |
+        pfcli add -f 1 --by 2:minute --time-zone UTC - >stream
     peak_is_under 24 count --window 45000 --max-memory 16M stream
     same "$(wc -l <result)" 50000
     same "$(tail -n 1 result | cut -f 2)" "$(seq 5001 50000 | pfcli distinct --precision=14)"

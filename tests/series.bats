@@ -137,3 +137,10 @@ answers() {
     same "$(pfcli count --where site=b all 2>&1)" 49
     same "$(pfcli count --at 2020-01-01 --where site=b all 2>&1)" $'b\t0'
 }
+
+@test "--at finds a week by its name, or by an instant in it" {
+    make_sites
+    answers 'a=4 b=17' --by site,week --at 2026-W44
+    answers 'a=13=16 b=33=49' --at 2026-W45 --window 1,2
+    answers 'a=13 b=33' --by site,week --at 2026-11-02T00:00Z --time-zone UTC
+}

@@ -164,7 +164,8 @@ agrees_with_date() {
     same "$(pairs --log --by minute input)" \
         '2023-12-31T23:59=1 2024-01-01T00:00=2 2026-01-01T00:00=1'
     given '%s\n' 3000 8080
-    same "$(pairs --by 1 input)" '3000=1 8080=2'
+    pfcli add --by 1 ports input
+    fails 1 'hold no period' pfcli count --window 2 ports
 }
 
 @test "a period of a week, a month or a year is a usage error" {

@@ -3,6 +3,7 @@
 #include "commands/count_each.h"
 
 #include "base/escape.h"
+#include "commands/answer.h"
 #include "commands/count_series.h"
 #include "hll/schema.h"
 #include "load/rows.h"
@@ -125,22 +126,11 @@ bool count_each(const struct options *options, const struct selection *selection
     const bool has_at = options->at_spelling != NULL;
     const bool in_series =
         has_at || options->windows.count || options->cumulative || options->tells_new;
-    struct listing listing = {
-        .options = options,
-        .rows.request =
-            {
-                .selection = selection,
-                .precision = options->precision,
-                .threads = options->threads,
-                .memory_limit = options->max_memory,
-                .ignore_missing = options->ignore_missing,
-                .allows_mixed = options->allows_mixed,
-                .in_series = in_series,
-                .looks_back = in_series && !options->cumulative,
-                .has_at = has_at,
-                .at_period = period_of_at(options),
-            },
-    };
+    struct listing listing = {options, .rows.request = answer_request_rows(options, selection)};
+    listing.rows.request.in_series = in_series;
+    listing.rows.request.looks_back = in_series && !options->cumulative;
+    listing.rows.request.has_at = has_at;
+    listing.rows.request.at_period = period_of_at(options);
     count_series_init(&listing.series, options, &listing.answers);
     const bool done = rows_walk(&listing.rows, options->operands, options->operand_count,
                                 has_at ? visit_row_at : visit_row, &listing, error) &&

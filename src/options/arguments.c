@@ -157,7 +157,6 @@ static void derive_members(struct arguments *arguments, const struct command *co
     if (arguments_have(arguments, OPTION_EXACT))
         options->precision = PRECISION_EXACT;
     options->each |= command->id & (COMMAND_COUNT | COMMAND_COMPARE) && request->by;
-    options->window = options->windows.items[0];
 }
 
 static const char *first_name_in(uint64_t set)

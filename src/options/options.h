@@ -43,7 +43,6 @@ struct options {
     bool each;
     bool tells_new;
     bool cumulative;
-    size_t window; /* or 0 */
     struct widths windows;
     const char *at_spelling; /* --at, or NULL */
     struct when at;
