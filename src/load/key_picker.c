@@ -76,16 +76,6 @@ static size_t find_period(const struct schema *schema, struct text in_name, enum
     return found;
 }
 
-/* `created` of created:day, and nothing of day. */
-static struct text field_of(const struct schema_column *column)
-{
-    struct text field = column->name;
-    const enum period period = schema_period(column);
-    if (period)
-        field.size -= min_size(field.size, strlen(calendar_period_word(period)) + 1);
-    return field;
-}
-
 /* Returns the column from 1, or 0. Both created and created:month find created:day. */
 static size_t find_name(const struct schema *schema, const struct key_term *term)
 {
@@ -93,7 +83,7 @@ static size_t find_name(const struct schema *schema, const struct key_term *term
     size_t found = schema_find(schema, name, &found) ? found + 1 : 0;
     for (size_t i = 0; i < schema_count(schema); i++) {
         const struct schema_column *column = &schema->columns[i];
-        if (column->period && text_equal_caseless(field_of(column), name) &&
+        if (column->period && text_equal_caseless(schema_field(column), name) &&
             (!found || column->period == term->period))
             found = i + 1;
     }
@@ -211,7 +201,9 @@ static struct schema_column column_of(struct key_picker *picker, const struct sc
                                 period ? period : calendar_period_of(picker->file->period),
                                 &picker->room);
     const struct schema_column *column = &schema->columns[step->column - 1];
-    return period ? schema_column_of(field_of(column), period, &picker->room) : *column;
+    const struct text field =
+        calendar_period_of_word(column->name) ? (struct text){0} : schema_field(column);
+    return period ? schema_column_of(field, period, &picker->room) : *column;
 }
 
 /* The columns that the steps make, with or without what the source is known to hold. */

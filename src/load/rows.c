@@ -252,12 +252,11 @@ static void sort_by_series(struct place *places, size_t count, bool keeps_given_
 
 static bool place_keys(struct rows *rows, struct place *places, size_t count, struct error *error)
 {
-    if (count && !rows->period_column)
+    if (!rows->period_column)
         return error_set(error, "the keys hold no period, so they have no order in time; %s",
                          has_by(rows) ? "add one to --by, such as day"
                                       : "count them with --each, or say which column holds "
                                         "periods, as in --by 1:year");
-    rows->series_columns = rows->key_columns - (rows->period_column > 0);
     for (struct place *place = places; place < places + count; place++) {
         const struct text key = place->row.label;
         struct text after = key;
@@ -461,6 +460,13 @@ static bool walk_keys(struct rows *rows, struct walk walk, struct error *error)
         return false;
     sketch_free(&state->keyless);
     const size_t count = groups_count(rows->groups);
+    if (count == 0) {
+        /* A report without rows still has their headings. */
+        rows->schema = state->visitor.left_out.schema;
+        rows->key_columns = schema_count(rows->schema);
+        rows->period_column = state->visitor.left_out.period_column;
+    }
+    rows->series_columns = rows->key_columns - (rows->period_column > 0);
     walk.groups = groups_sorted(rows->groups);
     bool done = true;
     if (rows->request.in_series && count) {

@@ -31,6 +31,7 @@ struct reader {
     const struct source_file *source;
     const struct origin *noted; /* the last of this file that was given to origin_note_file() */
     bool has_sketch;
+    bool picks; /* a plain union needs no keys, unless a {NAME} is to be checked */
 };
 
 /* A thread's share of the work: some files, or a range of one that is open. */
@@ -77,7 +78,7 @@ static bool take_sketch(void *context, struct stream *stream, struct stream_item
     struct key_picker *picker = &reader->picker;
     reader->has_sketch = true;
     enum pick pick = PICK_KEPT;
-    if (visitor->visit || picker->selection->term_count || reader->source->slots)
+    if (reader->picks)
         pick = key_picker_pick(picker, reader->source, stored, error);
     const bool unites =
         pick == PICK_KEPT && (!visitor->visit || (visitor->checkpoint && !picker->schema));
@@ -97,6 +98,8 @@ static bool take_sketch(void *context, struct stream *stream, struct stream_item
     } else if (done) {
         /* What a job with no input leaves need not suit the selection. */
         visitor->dropped++;
+        if (pick == PICK_DROPPED)
+            visitor->left_out = (struct key_layout){picker->schema, picker->period_column};
         done = pick == PICK_DROPPED || (!stored->key_columns && sketch_is_empty(sketch));
     }
     if (!unites)
@@ -115,6 +118,8 @@ static bool decode(struct reader *reader, const struct source_file *source,
     reader->source = source;
     reader->noted = NULL;
     reader->has_sketch = false;
+    reader->picks = reader->visitor->visit || reader->picker.selection->term_count ||
+                    source->slots != schema_unnamed(source->key_columns);
     return file_stream_decode(file, take_sketch, reader, error) &&
            (reader->has_sketch || error_file(error, file->name, "empty: it holds no sketch"));
 }
@@ -175,6 +180,8 @@ static bool read_shares(struct share *shares, size_t count, struct source_visito
             sketch_merge(visitor->sketch, &share->sketch);
             visitor->found += share->visitor.found;
             visitor->dropped += share->visitor.dropped;
+            if (share->visitor.left_out.schema)
+                visitor->left_out = share->visitor.left_out;
             visitor->has_kept |= share->visitor.has_kept;
             visitor->filters_others |= share->visitor.filters_others;
         }

@@ -21,6 +21,11 @@ struct source_item {
     struct sketch *sketch;            /* is emptied after the visit */
 };
 
+struct key_layout {
+    const struct schema *schema;
+    size_t period_column; /* from 1, or 0 */
+};
+
 struct source_visitor {
     /* Takes the union of the sketches that are not visited. It is unusable after a failure. */
     struct sketch *sketch;
@@ -41,10 +46,11 @@ struct source_visitor {
     unsigned threads;    /* 0 is the default */
     size_t memory_limit; /* for the hashes of an exact sketch; 0 is MEMORY_LIMIT_DEFAULT */
     bool ignore_missing;
-    size_t found;        /* counts the files that existed */
-    size_t dropped;      /* counts the sketches that --where has left out */
-    bool has_kept;       /* any sketch */
-    bool filters_others; /* a condition was on a column that holds no periods */
+    size_t found;               /* counts the files that existed */
+    size_t dropped;             /* counts the sketches that --where has left out */
+    bool has_kept;              /* any sketch */
+    bool filters_others;        /* a condition was on a column that holds no periods */
+    struct key_layout left_out; /* of a key that --where has dropped */
 };
 
 /* Reads the named files; "-" is stdin, and load/source_list.h tells of {}. A file that holds no

@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+# Stored sketches as rows: where names and periods come from, whatever the order of the sources.
+
+load helpers
+
+# table FIRST_DAY LAST_DAY: on day N, site a has the users 1 to N, and site b the user 1.
+table() {
+    local day user
+    echo site,time,user
+    for day in $(seq "$1" "$2"); do
+        for user in $(seq "$day"); do
+            echo "a,2026-11-0${day}T12:00:00,$user"
+        done
+        echo "b,2026-11-0${day}T12:00:00,1"
+    done
+}
+
+store() {
+    pfcli add --csv -f user --by site,time:day "$@"
+}
+
+@test "sketches without names take those of later ones, in files and on a pipe" {
+    table 1 2 | store --format=ascii old
+    table 3 3 | store new
+    same "$(pfcli count --by site old new)" $'a\t3\nb\t1'
+    same "$(pfcli count --by SITE <(cat old) <(cat new))" $'a\t3\nb\t1'
+    for _ in $(seq 3000); do echo old; done | xargs cat >long
+    cat new >>long
+    same "$(pfcli count --where site=a --by day < <(cat long))" \
+        $'2026-11-01\t1\n2026-11-02\t2\n2026-11-03\t3'
+    same "$(pfcli count --where site=b long)" 1
+    fails 1 "no key column is called 'site'; the columns are 1,2" pfcli count --by site old
+}
+
+@test "a column that lies in plain file names is refused with the {} form" {
+    table 1 2 | store 'd/{}/{}.hyll'
+    fails 1 "as in 'd/{}/{}.hyll'" pfcli count --by site d/*/*.hyll
+    same "$(pfcli count --by day d/*/*.hyll)" $'2026-11-01\t1\n2026-11-02\t2'
+}
+
+@test "a column of periods is found by its field, too" {
+    table 1 2 | store all
+    same "$(pfcli count --by time:month all)" $'2026-11\t2'
+    same "$(pfcli count --where 'time<2026-11-02' all)" 1
+}
+
+@test "a report without rows keeps its headings" {
+    table 1 2 | store all
+    same "$(pfcli count -q --by day,site --where site=c --report=csv all | cut -d, -f 1,2)" day,site
+}
+
+@test "two files for one day are no two rows of a window" {
+    seq 2 | pfcli add 2026-11-01T0300.hyll
+    seq 3 | pfcli add 2026-11-01T0400.hyll
+    fails 1 'for the same day; unite them with --by day' pfcli count --window 2 ./*.hyll
+    same "$(pfcli count --window 2 --by day ./*.hyll)" $'2026-11-01\t3'
+}
+
+@test "threads share the keys of one long file, and of a few long ones" {
+    seq 160000 | awk '{ print $1 % 8 "\t" $1 "\t" $1 % 3 "\t" $1 % 5 }' >in
+    pfcli add -f 4 --by 1,2,3 one in
+    pfcli add -f 4 --by 1,2,3 'few/{}.hyll' in
+    same "$(pfcli count -j 3 --by 3 one)" $'0\t5\n1\t5\n2\t5'
+    same "$(pfcli count -j 3 --by 3 'few/{}.hyll')" $'0\t5\n1\t5\n2\t5'
+    echo damage | tee -a few/{1,7}.hyll >/dev/null
+    fails 1 'few/1.hyll: ' pfcli count -j 3 --by 3 'few/{}.hyll'
+}
