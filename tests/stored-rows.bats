@@ -65,3 +65,16 @@ store() {
     echo damage | tee -a few/{1,7}.hyll >/dev/null
     fails 1 'few/1.hyll: ' pfcli count -j 3 --by 3 'few/{}.hyll'
 }
+
+@test "a file that --where leaves out still lends its names" {
+    table 1 1 | store new
+    table 2 2 | store --format=ascii old
+    same "$(pfcli count --each --where 'day>2026-11-01' --report=csv old new | cut -d, -f 1-3)" \
+        $'site,day,count\na,2026-11-02,2\nb,2026-11-02,1'
+}
+
+@test "a condition on ports that look like years expires nothing" {
+    printf 'port,user\n2020,a\n2049,b\n' | pfcli add --csv -f user --by port ports.hyll
+    fails 1 'would empty DEST' pfcli merge --replace --where 'port>=3000' -o ports.hyll ports.hyll
+    same "$(pfcli count ports.hyll)" 2
+}

@@ -51,7 +51,7 @@ static enum merit merit_of(const struct schema_column *column, enum period wante
 /* Where the period is: a column from 1, KEY_PERIOD_IN_NAME, or 0 for nowhere. `wanted` is the word
    that the command says, if any. Four digits may be a port, so a year needs more reason. */
 static size_t find_period(const struct schema *schema, struct text in_name, enum period wanted,
-                          bool has_one_column)
+                          bool takes_year)
 {
     enum merit best = NO_PERIOD;
     const enum period named = calendar_period_of(in_name);
@@ -64,7 +64,7 @@ static size_t find_period(const struct schema *schema, struct text in_name, enum
     enum period shortest = PERIOD_YEAR;
     for (size_t i = 0; i < schema_count(schema); i++) {
         const struct schema_column *column = &schema->columns[i];
-        const enum merit merit = merit_of(column, wanted, wanted == PERIOD_YEAR || has_one_column);
+        const enum merit merit = merit_of(column, wanted, wanted == PERIOD_YEAR || takes_year);
         /* Among equals the last counts, or with no word the shortest. */
         if (merit > best ||
             (merit && merit == best && (wanted || period_held(column) <= shortest))) {
@@ -109,14 +109,15 @@ bool key_picker_is_in_doubt(const struct key_picker *picker)
         needs_period |= !term->name.size && !term->columns.first;
     }
     size_t candidates = 0;
-    bool has_dashes = false;
+    bool is_unsure = false;
     for (size_t i = 0; i < schema_count(schema); i++) {
         if (schema->columns[i].period && is_all_named(schema))
             return false;
         candidates += period_held(&schema->columns[i]) != PERIOD_NONE;
-        has_dashes |= holds_only_dashes(&schema->columns[i]);
+        is_unsure |= holds_only_dashes(&schema->columns[i]) ||
+                     (period_held(&schema->columns[i]) == PERIOD_YEAR && !is_all_named(schema));
     }
-    return needs_period && (has_dashes || candidates > 1);
+    return needs_period && (is_unsure || candidates > 1);
 }
 
 /* Shows the name with {} for as many of its last parts as the tag has columns in it. */
@@ -242,11 +243,14 @@ static bool plan_steps(struct key_picker *picker, const struct schema *schema, s
     const size_t conditions = selection->condition_count;
     const size_t count = schema_count(schema);
     picker->step_count = 0;
-    for (size_t i = 0; i < selection->term_count; i++)
+    bool takes_year = count == 1;
+    for (size_t i = 0; i < selection->term_count; i++) {
         if (!plan_term(picker, schema, &selection->terms[i], error))
             return false;
+        takes_year |= selection->terms[i].period == PERIOD_YEAR;
+    }
 
-    const size_t period = find_period(schema, picker->file->period, PERIOD_NONE, count == 1);
+    const size_t period = find_period(schema, picker->file->period, PERIOD_NONE, takes_year);
     const bool has_by = selection->term_count > conditions;
     if (!has_by && count && picker->time.in_series && period == KEY_PERIOD_IN_NAME)
         add_step(picker, &as_it_is, period);
@@ -256,7 +260,7 @@ static bool plan_steps(struct key_picker *picker, const struct schema *schema, s
     picker->period_column = 0;
     if (picker->time.in_series) {
         const struct schema *made = schema_of_steps(picker, schema, true);
-        picker->period_column = find_period(made, (struct text){0}, PERIOD_NONE, count == 1);
+        picker->period_column = find_period(made, (struct text){0}, PERIOD_NONE, takes_year);
         if (!picker->period_column && has_by && period && picker->time.has_at) {
             add_step(picker, &as_it_is, period);
             picker->period_column = picker->step_count - conditions;
@@ -267,10 +271,12 @@ static bool plan_steps(struct key_picker *picker, const struct schema *schema, s
     else if (picker->time.looks_back && period && !count)
         mark_choices(picker, schema, &(struct key_step){&as_it_is, .column = period});
 
+    /* Conditions on the period may expire every key, so a likely year is not sure enough. */
     picker->filters_others = false;
     for (const struct key_step *step = picker->steps; step < picker->steps + conditions; step++)
-        picker->filters_others |= !step->term->period && step->column != period &&
-                                  !schema->columns[step->column - 1].period;
+        picker->filters_others |=
+            !step->term->period &&
+            merit_of(&schema->columns[step->column - 1], PERIOD_NONE, false) < HELD;
     const bool is_undecided =
         period && period != KEY_PERIOD_IN_NAME && holds_only_dashes(&schema->columns[period - 1]);
     picker->undecided = is_undecided ? schema : NULL;

@@ -145,7 +145,11 @@ static bool read_files(struct rows *rows, const struct source_file *files, size_
     rows->found = visitor->found;
     rows->dropped = visitor->dropped;
     rows->has_kept = visitor->has_kept;
-    rows->schema = state->agreed.names.schema;
+    /* The only file with names may be one that --where has left out. */
+    struct schema_union names = state->agreed.names;
+    if (names.schema)
+        schema_union_gain(&names, visitor->left_out.schema, (struct text){0});
+    rows->schema = names.schema;
     rows->key_columns = schema_count(rows->schema);
     rows->period_column = state->agreed.period_column;
     return done;
@@ -350,7 +354,7 @@ static bool place_files(struct rows *rows, struct place *places, size_t count, s
 static void coarsen_places(struct rows *rows, struct place *places, size_t count)
 {
     const enum period wanted = rows->request.at_period;
-    if (!rows->period || !wanted || !calendar_can_make(rows->period, wanted))
+    if (!rows->period || wanted <= rows->period || !calendar_can_make(rows->period, wanted))
         return;
     rows->period = wanted;
     for (struct place *place = places; place < places + count; place++) {

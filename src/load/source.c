@@ -70,6 +70,13 @@ static bool visit(struct reader *reader, const struct stream_item *stored, struc
     return done;
 }
 
+static void note_left_out(struct source_visitor *visitor, struct key_layout layout)
+{
+    const struct schema *noted = visitor->left_out.schema;
+    if (!noted || (layout.schema && layout.schema->spelling.size > noted->spelling.size))
+        visitor->left_out = layout;
+}
+
 static bool take_sketch(void *context, struct stream *stream, struct stream_item *stored,
                         struct error *error)
 {
@@ -99,7 +106,7 @@ static bool take_sketch(void *context, struct stream *stream, struct stream_item
         /* What a job with no input leaves need not suit the selection. */
         visitor->dropped++;
         if (pick == PICK_DROPPED)
-            visitor->left_out = (struct key_layout){picker->schema, picker->period_column};
+            note_left_out(visitor, (struct key_layout){picker->schema, picker->period_column});
         done = pick == PICK_DROPPED || (!stored->key_columns && sketch_is_empty(sketch));
     }
     if (!unites)
@@ -180,8 +187,7 @@ static bool read_shares(struct share *shares, size_t count, struct source_visito
             sketch_merge(visitor->sketch, &share->sketch);
             visitor->found += share->visitor.found;
             visitor->dropped += share->visitor.dropped;
-            if (share->visitor.left_out.schema)
-                visitor->left_out = share->visitor.left_out;
+            note_left_out(visitor, share->visitor.left_out);
             visitor->has_kept |= share->visitor.has_kept;
             visitor->filters_others |= share->visitor.filters_others;
         }

@@ -50,7 +50,7 @@ struct source_visitor {
     size_t dropped;             /* counts the sketches that --where has left out */
     bool has_kept;              /* any sketch */
     bool filters_others;        /* a condition was on a column that holds no periods */
-    struct key_layout left_out; /* of a key that --where has dropped */
+    struct key_layout left_out; /* of the best named key that --where has dropped */
 };
 
 /* Reads the named files; "-" is stdin, and load/source_list.h tells of {}. A file that holds no
