@@ -77,6 +77,7 @@ answers() {
     answers 'a=2026-11-01=3 a=2026-11-02=7 a=2026-11-05=15' \
         --cumulative --where month=2026-11 --where site=a
     answers 'a=7 b=17' --cumulative --where month=2026-11 --at 2026-11-03
+    answers 'a=9 b=0' --cumulative --where 'day>=2026-11-05' --at 2026-11-06
 }
 
 @test "--at gives each series one row, whether or not the period has a sketch" {

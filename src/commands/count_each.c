@@ -53,8 +53,7 @@ static bool place_at(struct listing *listing, struct error *error)
         return error_set(error, "--at: rows of years go from 1900 to 2099, so none can be %s",
                          escape_shown(holder).string);
     listing->knows_at = true;
-    listing->has_hidden =
-        listing->rows.request.looks_back && !rows_shows(&listing->rows, listing->at);
+    listing->has_hidden = !options->cumulative && !rows_shows(&listing->rows, listing->at);
     return true;
 }
 
@@ -79,7 +78,8 @@ static bool visit_row_at(void *context, const struct stored_row *row, struct err
         return false;
     listing->owes_answer = !listing->has_hidden;
     listing->label = row->series;
-    if (row->position <= listing->at)
+    /* A row that --cumulative passes over still shows that its series exists. */
+    if (row->position <= listing->at && (row->is_shown || !listing->options->cumulative))
         count_series_gather(&listing->series, (uint64_t)(listing->at - row->position), row->sketch);
     return true;
 }
@@ -128,7 +128,7 @@ bool count_each(const struct options *options, const struct selection *selection
         has_at || options->windows.count || options->cumulative || options->tells_new;
     struct listing listing = {options, .rows.request = answer_request_rows(options, selection)};
     listing.rows.request.in_series = in_series;
-    listing.rows.request.looks_back = in_series && !options->cumulative;
+    listing.rows.request.looks_back = has_at || (in_series && !options->cumulative);
     listing.rows.request.has_at = has_at;
     listing.rows.request.at_period = period_of_at(options);
     count_series_init(&listing.series, options, &listing.answers);
