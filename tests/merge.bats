@@ -221,6 +221,13 @@ rows() {
     cmp before all.hyll
 }
 
+@test "numbers that only look like years do not let a filter empty the file" {
+    printf '%s\n' port,user 2020,a 2049,b | pfcli add --csv -f user --by port ports.hyll
+    fails 1 'no sketch is selected' pfcli merge --replace --where 'port>=3000' -o ports.hyll ports.hyll
+    fails 1 'no sketch is selected' pfcli merge --replace --where '1>=3000' -o ports.hyll ports.hyll
+    same "$(rows ports.hyll)" '2020=1 2049=1'
+}
+
 @test "a file that was allowed a mixture still expires" {
     visits --by day:day all.hyll
     printf '%s\n' day,ip 2026-11-04,1 | pfcli add --csv -f ip --by day:day --allow-mixed all.hyll

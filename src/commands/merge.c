@@ -188,6 +188,16 @@ static bool check_left(const struct merger *merger, struct error *error)
                             "on the period may do so, and only to one file");
 }
 
+static bool refuse_short_keys(const struct merger *merger, struct error *error)
+{
+    const struct options *options = merger->options;
+    const size_t columns = merger->rows.key_columns;
+    error_set(error, "a sketch has %zu key column%s, but DEST has %zu {}", columns,
+              columns == 1 ? "" : "s", merger->slots);
+    return options->operand_count == 1 &&
+           error_file(error, options->operands[0], "%s", error->message);
+}
+
 /* Once all sources are read: checks the rows, and fits the destination to them. */
 static bool settle_rows(struct merger *merger, struct error *error)
 {
@@ -202,8 +212,7 @@ static bool settle_rows(struct merger *merger, struct error *error)
         is_blank &= sketch_is_empty(&merger->sorted[i]->sketch);
     }
     if (!is_blank && rows->key_columns < merger->slots)
-        return error_set(error, "the sketches have %zu key column%s, but DEST has %zu {}",
-                         rows->key_columns, rows->key_columns == 1 ? "" : "s", merger->slots);
+        return refuse_short_keys(merger, error);
     if (!is_blank && !destination_accepts(destination, rows->key_columns, error))
         return !merger->slots &&
                error_set(error, "%s, or unite the keys with --flatten", error->message);
