@@ -70,11 +70,18 @@ store() {
     table 1 1 | store new
     table 2 2 | store --format=ascii old
     same "$(pfcli count --each --where 'day>2026-11-01' --report=csv old new | cut -d, -f 1-3)" \
-        $'site,day,count\na,2026-11-02,2\nb,2026-11-02,1'
+        $'site,day,estimate\na,2026-11-02,2\nb,2026-11-02,1'
 }
 
 @test "a condition on ports that look like years expires nothing" {
     printf 'port,user\n2020,a\n2049,b\n' | pfcli add --csv -f user --by port ports.hyll
     fails 1 'would empty DEST' pfcli merge --replace --where 'port>=3000' -o ports.hyll ports.hyll
     same "$(pfcli count ports.hyll)" 2
+}
+
+@test "--at takes no other column's - for the period, and is content with an emptied file" {
+    table 1 2 | sed 's/^b,/-,/' | store 'd/{}.hyll'
+    same "$(pfcli count --by site --at 2026-11-02 'd/{}.hyll')" $'-\t1\na\t2'
+    pfcli add empty.hyll </dev/null
+    same "$(pfcli count --at 2026-11-02 empty.hyll)" ''
 }

@@ -236,6 +236,21 @@ static void mark_choices(struct key_picker *picker, const struct schema *schema,
     }
 }
 
+/* Among the columns that the steps make. One that is only guessed to hold periods must be the
+   source's `period`: a site that is "-" is none. */
+static size_t find_period_of_steps(struct key_picker *picker, const struct schema *schema,
+                                   size_t period)
+{
+    const struct schema *made = schema_of_steps(picker, schema, true);
+    const size_t found = find_period(made, (struct text){0}, PERIOD_NONE, false);
+    if (found && merit_of(&made->columns[found - 1], PERIOD_NONE, false) >= HELD)
+        return found;
+    for (size_t column = schema_count(made); column; column--)
+        if (picker->steps[picker->selection->condition_count + column - 1].column == period)
+            return column;
+    return 0;
+}
+
 static bool plan_steps(struct key_picker *picker, const struct schema *schema, struct error *error)
 {
     static const struct key_term as_it_is;
@@ -259,8 +274,7 @@ static bool plan_steps(struct key_picker *picker, const struct schema *schema, s
 
     picker->period_column = 0;
     if (picker->time.in_series) {
-        const struct schema *made = schema_of_steps(picker, schema, true);
-        picker->period_column = find_period(made, (struct text){0}, PERIOD_NONE, takes_year);
+        picker->period_column = find_period_of_steps(picker, schema, period);
         if (!picker->period_column && has_by && period && picker->time.has_at) {
             add_step(picker, &as_it_is, period);
             picker->period_column = picker->step_count - conditions;

@@ -340,7 +340,7 @@ static bool place_files(struct rows *rows, struct place *places, size_t count, s
         const bool is_placed = place_dated_files(rows, places, count, error);
         if (is_placed || rows->request.in_series)
             return is_placed;
-    } else if (rows->request.has_at) {
+    } else if (rows->request.has_at && rows->state->survey.has_row) {
         return error_set(error,
                          "--at: no period is in the sketches' keys or in their files' names");
     }
