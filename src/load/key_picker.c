@@ -62,7 +62,7 @@ static size_t find_period(const struct schema *schema, struct text in_name, enum
     size_t found = best ? KEY_PERIOD_IN_NAME : 0;
 
     enum period shortest = PERIOD_YEAR;
-    for (size_t i = 0; i < schema_count(schema); i++) {
+    for (size_t i = 0; schema && i < schema->count; i++) {
         const struct schema_column *column = &schema->columns[i];
         const enum merit merit = merit_of(column, wanted, wanted == PERIOD_YEAR || takes_year);
         /* Among equals the last counts, or with no word the shortest. */
