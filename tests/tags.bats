@@ -127,7 +127,7 @@ reads_refuse() {
 
 @test "streams are judged key by key" {
     made - --csv -f ip --by id >one
-    made - --csv -f ip,id --by day >two
+    printf 'ip,id\na,7\nb,8\nc,9\n' | pfcli add - --csv -f ip,id --by id >two
     same "$(cat one two | pfcli count --each | wc -l)" 6
     made - --csv -f ip,day --by id >two
     fails 1 'number of fields' pfcli count --each one two

@@ -54,5 +54,5 @@ const struct command count_command = {
                 "  pfcli count --by month 'days/{}.hyll'\n"
                 "  pfcli count --window 1,7,30 --at now-1d --report=prometheus 'days/{}.hyll'\n",
     .notes = STDIN_NOTE(
-        "SKETCH") "A window's N counts the periods in the keys or file names, such as days.\n",
+        "SKETCH") "A window's width counts the periods in the keys or file names, such as days.\n",
 };

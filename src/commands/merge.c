@@ -326,8 +326,9 @@ const struct command merge_command = {
     .run = run,
     .operands = "[SKETCH...]",
     .summary = "Write the union of sketches.",
-    .examples = "  pfcli merge -o all.hyll days/*.hyll\n"
-                "  pfcli merge --format redis all.hyll > all.redis\n"
+    .examples = "  pfcli merge -o total.hyll days/*.hyll\n"
+                "  pfcli merge --format redis total.hyll > total.redis\n"
+                "  pfcli merge -o all.hyll 'days/{}.hyll'\n"
                 "  pfcli merge --by month -o 'months/{}.hyll' 'days/{}.hyll'\n"
                 "  pfcli merge --replace --where 'day>=now-90d' -o all.hyll all.hyll\n",
     .notes = STDIN_NOTE(
