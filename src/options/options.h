@@ -31,6 +31,7 @@ struct options {
     bool replace;
     bool flatten;
     bool ignore_missing;
+    bool keep_going;
 
     struct record_request request;
     const char *salt_file;
