@@ -36,3 +36,14 @@ bool error_system(struct error *error, const char *name, const char *action)
 {
     return error_file(error, name, "cannot %s: %s", action, strerror(errno));
 }
+
+bool error_folder(struct error *error, const char *name, const char *suffix)
+{
+    /* A name that the shell would take apart makes no example to paste. */
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./,:=@+-";
+    if (name[0] == '\0' || name[0] == '-' || name[strspn(name, plain)] != '\0')
+        name = "FOLDER";
+    return error_set(error, "cannot read: %s; name the files in it, as in %s%s*%s",
+                     strerror(EISDIR), name, name[strlen(name) - 1] == '/' ? "" : "/", suffix);
+}

@@ -21,4 +21,8 @@ bool error_file(struct error *error, const char *name, const char *format, ...) 
 /* "FILE: cannot ACTION: what errno says". */
 bool error_system(struct error *error, const char *name, const char *action);
 
+/* For a folder that was given to be read: the cause, and how to name its files that end in
+   `suffix`. The caller puts the name in front, as with error_file(). */
+bool error_folder(struct error *error, const char *name, const char *suffix);
+
 #endif

@@ -50,10 +50,12 @@ static bool passes_for_sketch(struct text column, bool is_first)
     return find_encoding(column) && ((is_first && !is_fine(column)) || tag_is_within(column));
 }
 
-static bool refuse_prefix(const struct cursor *cursor, struct error *error)
+static bool refuse_prefix(struct stream *stream, struct error *error)
 {
+    const struct cursor *cursor = &stream->cursor;
     const struct text text = cursor->rest;
-    if (!starts_with_magic(text))
+    stream->lacks_header = !starts_with_magic(text);
+    if (stream->lacks_header)
         return error_set(error, "not a sketch: no " SKETCH_MAGIC " header at byte %" PRIu64,
                          cursor->offset);
     if (text.size < PREFIX_SIZE)
@@ -62,11 +64,12 @@ static bool refuse_prefix(const struct cursor *cursor, struct error *error)
                          escape_shown((struct text){text.data + MAGIC_SIZE, 1}).string);
 }
 
-static bool check_prefix(const struct cursor *cursor, struct error *error)
+static bool check_prefix(struct stream *stream, struct error *error)
 {
+    const struct cursor *cursor = &stream->cursor;
     const struct encoding *encoding = find_encoding(cursor->rest);
     if (!encoding)
-        return refuse_prefix(cursor, error);
+        return refuse_prefix(stream, error);
     if (encoding->format == FORMAT_REDIS && cursor->offset)
         return cursor_refuse(cursor, 0, error, "a redis sketch cannot be part of a stream");
     return true;
@@ -103,7 +106,7 @@ static bool read_key(struct stream *stream, struct text columns, struct stream_i
         return true;
     if (!starts_with_magic(text_after(stream->cursor.rest, columns.size))) {
         cursor_skip(&stream->cursor, columns.size);
-        return refuse_prefix(&stream->cursor, error);
+        return refuse_prefix(stream, error);
     }
     if (columns.size - 1 > STREAM_KEY_MAX)
         return cursor_refuse(&stream->cursor, 0, error, "the key is over %d bytes", STREAM_KEY_MAX);
@@ -206,7 +209,7 @@ enum stream_step stream_find(struct stream *stream, struct stream_item *item, st
     }
     item->outer = stream->outer;
     stream->mid_line = true;
-    return check_prefix(cursor, error) ? STREAM_SKETCH : STREAM_INVALID;
+    return check_prefix(stream, error) ? STREAM_SKETCH : STREAM_INVALID;
 }
 
 static bool check_what_follows(struct stream *stream, const struct stream_item *item,

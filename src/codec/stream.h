@@ -24,6 +24,7 @@ struct stream {
     bool at_end;         /* nothing follows cursor.rest */
     size_t memory_limit; /* for the hashes of an exact sketch; 0 is no limit */
     bool mid_line;
+    bool lacks_header; /* what was refused is not even the start of a sketch */
     struct buffer key;
     struct buffer column;
     size_t key_size; /* of the line's key as it is written, with its last TAB */

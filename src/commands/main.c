@@ -53,13 +53,31 @@ static enum status run_command(const struct command *command, int argc, char **a
     return status;
 }
 
-/* The word is the first argument. */
-static enum status run_without_command(const char *word, struct error *error)
+static bool asks_for_help(const char *word)
 {
-    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+/* The topic is a command's name, or empty. */
+static enum status run_help(const char *topic, struct error *error)
+{
+    const struct command *command = find_command(topic);
+    if (command) {
+        help_print_command(command);
+    } else if (topic[0] == '\0' || asks_for_help(topic)) {
         help_print_program(commands, COUNT_OF(commands));
-        return STATUS_DONE;
+    } else {
+        error_set(error, "unknown command '%s'", escape_shown(text_of(topic)).string);
+        return STATUS_USAGE;
     }
+    return STATUS_DONE;
+}
+
+/* The word is the first argument, and `next` the second or empty. */
+static enum status run_without_command(const char *word, const char *next, struct error *error)
+{
+    if (asks_for_help(word))
+        return run_help(word[0] == '-' ? "" : next, error);
     if (strcmp(word, "--version") == 0) {
         help_print_version();
         return STATUS_DONE;
@@ -86,7 +104,7 @@ int main(int argc, char **argv)
     enum status status = STATUS_FAILED;
     if (output_reserve_descriptors(&error) && kernel_select(getenv("PFCLI_KERNEL"), &error))
         status = command ? run_command(command, argc - 1, argv + 1, &error)
-                         : run_without_command(word, &error);
+                         : run_without_command(word, argc > 2 ? argv[2] : "", &error);
     if (status == STATUS_DONE && !output_close(&error))
         status = STATUS_FAILED;
 

@@ -11,18 +11,23 @@ enum {
     TAR_CHECKSUM_AT = 148,
     TAR_CHECKSUM_SIZE = 8,
     LZMA_HEAD_SIZE = 14,
+    ZIP_FIRST_NAME_AT = 30,
 
     /* This shows a sketch after a key of 60 KiB, and is less than a file's first block. */
     HEAD_MAX = 128 * 1024,
 };
 
-static const struct non_text zip = {
-    "zip", "pipe it through `unzip -p`, or save a spreadsheet as CSV", false};
+static const struct non_text zip = {"zip", "pipe its files in with `unzip -p FILE`", false};
+static const struct non_text office = {"a spreadsheet or another office document",
+                                       "save the sheet as CSV, and give --csv", false};
 static const struct non_text lz4 = {"lz4", "pipe it through `lz4 -dc`", false};
 static const struct non_text lzip = {"lzip", "pipe it through `lzip -dc`", false};
 static const struct non_text lzma = {"lzma", "pipe it through `xz --format=lzma -dc`", false};
 static const struct non_text compress = {"compress (.Z)", "pipe it through `gzip -dc`", false};
-static const struct non_text parquet = {"Parquet", "export it as CSV or JSON Lines", false};
+static const struct non_text parquet = {"Parquet",
+                                        "give --csv, and pipe it in as CSV with `duckdb -c \"COPY "
+                                        "(FROM read_parquet('FILE')) TO '/dev/stdout'\"`",
+                                        false};
 static const struct non_text tar = {
     "tar", "unpack it and name its files, or pipe them in with `tar -xOf FILE`", true};
 
@@ -36,6 +41,7 @@ static const struct {
     struct signature signature;
 } signatures[] = {
     {&zip, SIGNATURE_BETWEEN("PK\x03\x04", "PK\x07\x08")},
+    {&office, SIGNATURE("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")}, /* .xls */
     {&lz4, SIGNATURE("\x04\x22\x4d\x18")},
     {&lz4, SIGNATURE("\x02\x21\x4c\x18")}, /* its legacy frame */
     {&lzip, SIGNATURE("LZIP\x01")},
@@ -82,6 +88,21 @@ static bool is_lzma(struct text head)
     return is_round && (size == UINT64_MAX || (size > 0 && size < UINT64_C(1) << 38));
 }
 
+/* .xlsx and .ods are zip archives, and their writers differ in the member that they put first. */
+static bool is_office_zip(struct text head)
+{
+    static const char *const members[] = {
+        "[Content_Types].xml", "_rels/", "docProps/", "xl/", "mimetypeapplication/vnd.oasis.",
+    };
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        const struct text member = text_of(members[i]);
+        if (head.size >= ZIP_FIRST_NAME_AT + member.size &&
+            memcmp(head.data + ZIP_FIRST_NAME_AT, member.data, member.size) == 0)
+            return true;
+    }
+    return false;
+}
+
 static const struct non_text *judge_line(struct text line)
 {
     struct text column;
@@ -97,7 +118,8 @@ static const struct non_text *judge_start(struct text head)
 {
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (signature_shared_size(&signatures[i].signature, head) == signatures[i].signature.size)
-            return signatures[i].non_text;
+            return signatures[i].non_text == &zip && is_office_zip(head) ? &office
+                                                                         : signatures[i].non_text;
     if (is_tar(head))
         return &tar;
     return is_lzma(head) ? &lzma : NULL;

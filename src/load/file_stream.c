@@ -42,7 +42,12 @@ static bool feed(struct file_stream *file, struct error *error)
     const size_t wanted = block->size + (unread.size / 2 > READ_SIZE ? unread.size / 2 : READ_SIZE);
     if (!fill(file, wanted)) {
         const int cause = errno;
-        error_system(error, file->name, "read");
+        if (cause == EISDIR) {
+            error_folder(error, file->name, ".hyll");
+            error_file(error, file->name, "%s", error->message);
+        } else {
+            error_system(error, file->name, "read");
+        }
         errno = cause;
         return false;
     }

@@ -127,8 +127,12 @@ static bool decode(struct reader *reader, const struct source_file *source,
     reader->has_sketch = false;
     reader->picks = reader->visitor->visit || reader->picker.selection->term_count ||
                     source->slots != schema_unnamed(source->key_columns);
-    return file_stream_decode(file, take_sketch, reader, error) &&
-           (reader->has_sketch || error_file(error, file->name, "empty: it holds no sketch"));
+    if (file_stream_decode(file, take_sketch, reader, error))
+        return reader->has_sketch || error_file(error, file->name, "empty: it holds no sketch");
+    if (file->stream.lacks_header && !reader->has_sketch)
+        error_set(error, "%s; `pfcli distinct` counts text, and `pfcli add` makes a sketch of it",
+                  error->message);
+    return false;
 }
 
 static size_t count_threads(const struct source_visitor *visitor, size_t useful)

@@ -56,4 +56,12 @@ const struct modifier *modifier_find(struct text word);
 /* The same, and gives the arguments. */
 const struct modifier *modifier_read(struct text word, struct modifier_arguments *arguments);
 
+struct modifier_advice {
+    char string[256];
+};
+
+/* What to end a message with when no field has this name: the name may be a period that needs a
+   field, or end in a misspelt modifier. For other names it is empty. */
+struct modifier_advice modifier_advise(struct text name);
+
 #endif

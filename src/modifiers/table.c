@@ -1,6 +1,8 @@
 /* Every modifier. */
 #include <config.h>
 
+#include <stdio.h>
+
 #include "calendar/period.h"
 #include "modifiers/modifier.h"
 
@@ -15,8 +17,8 @@
     row(modifier_hour) \
     row(modifier_day) \
     row(modifier_week) \
-    row(modifier_year) \
-    row(modifier_month)
+    row(modifier_month) \
+    row(modifier_year)
 /* clang-format on */
 
 #define DECLARATION(name) extern const struct modifier name;
@@ -62,4 +64,25 @@ const struct modifier *modifier_find(struct text word)
 {
     struct modifier_arguments unused;
     return modifier_read(word, &unused);
+}
+
+struct modifier_advice modifier_advise(struct text name)
+{
+    struct modifier_advice advice = {""};
+    const struct modifier *alone = modifier_find(name);
+    if (alone && alone->is_period)
+        snprintf(advice.string, sizeof advice.string,
+                 "; for the %s of a time, put its field in front, as in time:%s", alone->name,
+                 alone->name);
+    if (!text_count(name, ':'))
+        return advice;
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
+        const size_t used = strlen(advice.string);
+        snprintf(advice.string + used, sizeof advice.string - used, "%s:%s",
+                 i == 0                        ? "; the modifiers are "
+                 : i + 1 < COUNT_OF(modifiers) ? ", "
+                                               : " and ",
+                 modifiers[i]->name);
+    }
+    return advice;
 }

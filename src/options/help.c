@@ -28,7 +28,7 @@ void help_print_program(const struct command *const *commands, size_t count)
          "this build, and 'man pfcli' has the rest.");
 }
 
-static void print_option(enum option_id id)
+static void print_option(const struct command *command, enum option_id id)
 {
     const struct option_syntax option = option_syntax(id);
     int column = option.letter ? printf("  -%c, ", option.letter) : printf("      ");
@@ -37,7 +37,10 @@ static void print_option(enum option_id id)
         column += printf("=%s", option.argument);
     printf("%*s%s", HELP_COLUMN - column, "", option.help);
     /* The shell completions read the names of the styles from this line. */
-    puts(id == OPTION_REPORT ? report_style_names(" (default)").string : "");
+    const struct style_names styles = command->id == COMMAND_INSPECT
+                                          ? report_style_description_names(" (default)")
+                                          : report_style_names(" (default)");
+    puts(id == OPTION_REPORT ? styles.string : "");
 }
 
 /* Each heading stands before the first option of its group. */
@@ -59,7 +62,7 @@ void help_print_command(const struct command *command)
         if (heading)
             printf("\n%s:\n", heading);
         heading = NULL;
-        print_option(id);
+        print_option(command, id);
     }
     printf("\n%s'man pfcli' has the rest.\n", command->notes);
 }

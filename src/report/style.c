@@ -34,14 +34,29 @@ const struct report_style *report_style_find(const char *name)
     return NULL;
 }
 
-struct style_names report_style_names(const char *default_remark)
+static struct style_names list_names(const char *default_remark, bool needs_description)
 {
+    const char *listed[COUNT_OF(styles)];
+    size_t count = 0;
+    for (size_t i = 1; i < COUNT_OF(styles); i++)
+        if (!needs_description || styles[i]->append_description)
+            listed[count++] = styles[i]->name;
     struct style_names names;
     snprintf(names.string, sizeof names.string, "%s%s", styles[0]->name, default_remark);
-    for (size_t i = 1; i < COUNT_OF(styles); i++) {
+    for (size_t i = 0; i < count; i++) {
         const size_t used = strlen(names.string);
         snprintf(names.string + used, sizeof names.string - used, "%s%s",
-                 i + 1 < COUNT_OF(styles) ? ", " : " or ", styles[i]->name);
+                 i + 1 < count ? ", " : " or ", listed[i]);
     }
     return names;
+}
+
+struct style_names report_style_names(const char *default_remark)
+{
+    return list_names(default_remark, false);
+}
+
+struct style_names report_style_description_names(const char *default_remark)
+{
+    return list_names(default_remark, true);
 }

@@ -41,4 +41,7 @@ struct style_names {
 /* Lists the names as in "text, json or chart", with the remark after the default's. */
 struct style_names report_style_names(const char *default_remark);
 
+/* The same for the styles that `inspect` takes. */
+struct style_names report_style_description_names(const char *default_remark);
+
 #endif

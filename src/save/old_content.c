@@ -14,7 +14,9 @@ static bool check_status(const struct stat *status, int folder, const char *path
                          struct error *error)
 {
     if (S_ISDIR(status->st_mode))
-        return error_file(error, name, "a folder, not a sketch");
+        return error_file(error, name,
+                          "a folder, not a sketch; name a file in it, or a file for each key of "
+                          "--by, as in 'FOLDER/{}.hyll'");
     if (!S_ISREG(status->st_mode))
         return error_file(error, name, "not a regular file; for standard output, write -");
     /* A rename asks only the folder for permission. The mode is tested too, to bind root. */
