@@ -16,6 +16,10 @@ static const struct record_request requests[] = {
     {&format_json, .fields = "b.0.c"},
     {&format_json, .finds_fields = true},
     {&format_json, .finds_fields = true, WHERE("a!=1")},
+    {&format_json, .fields = "a.*"},
+    {&format_json, .fields = "a.*.b.*,a.*.c", .by = "b,a.*.0,\\*"},
+    {&format_json, .fields = "b.0.*.*", .by = "b", .strict = true},
+    {&format_json, .finds_fields = true, WHERE("a.*.b.*!=1")},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -137,5 +137,6 @@ static void describe(void *context, struct text text, struct buffer *layout)
 
 struct boundaries json_document_boundaries(struct json_document *document)
 {
-    return (struct boundaries){find, describe, document, choose};
+    return (struct boundaries){
+        .find = find, .describe = describe, .context = document, .choose = choose};
 }

@@ -10,12 +10,20 @@ enum {
     JSON_NAME_MAX = 4096
 };
 
+/* An array that a star stands for, and the member of it that makes the record. */
+struct json_choice {
+    struct span array;
+    uint32_t member;
+};
+
 struct json_lister {
     struct json_walk walk;
     struct records *records;
     size_t record;
     const char *flaw;
-    uint8_t name[JSON_NAME_MAX + TEXT_PADDING];
+    const struct json_choice *choices; /* that are yet to be met, the outermost first */
+    size_t choice_count;
+    uint8_t *name;
 };
 
 /* The first value at a path wins, as it does with -f. */
@@ -38,7 +46,7 @@ static void json_give(struct json_lister *lister, size_t name_size, struct text 
 
 /* Reads the value at *at, and moves to the mark after it. Brackets and their content are one value.
  */
-static bool json_read_leaf(struct json_walk *walk, uint32_t *at, struct text *value)
+static bool json_read_leaf(struct json_walk *walk, uint32_t *at, uint8_t closer, struct text *value)
 {
     const uint8_t *text = walk->text;
     const uint32_t end = walk->record.end;
@@ -53,8 +61,44 @@ static bool json_read_leaf(struct json_walk *walk, uint32_t *at, struct text *va
         *value = span_text(text, (struct span){start, ++*at});
         return true;
     }
-    *at = find_either(text, start, end, ',', '}');
-    return json_read_bare(walk, start, '}', value);
+    *at = find_either(text, start, end, ',', closer);
+    return json_read_bare(walk, start, closer, value);
+}
+
+static bool json_extend_name(struct json_lister *lister, size_t start, struct text more)
+{
+    if (start + more.size > JSON_NAME_MAX) {
+        lister->flaw = "it has a path of more than 4096 bytes";
+        return false;
+    }
+    memcpy(lister->name + start, more.data, more.size);
+    return true;
+}
+
+static bool json_list_object(struct json_lister *lister, uint32_t *at, size_t start, size_t depth);
+
+/* Gives the value at *at, whose name has that size, and moves past it. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool json_list_value(struct json_lister *lister, uint32_t *at, size_t size, size_t depth,
+                            uint8_t closer)
+{
+    if (lister->choice_count && *at == lister->choices->array.start) {
+        struct json_choice choice = *lister->choices++;
+        lister->choice_count--;
+        *at = choice.array.end;
+        const struct text star = text_of(".*");
+        return json_extend_name(lister, size, star) &&
+               json_list_value(lister, &choice.member, size + star.size, depth + 1, ']');
+    }
+    if (lister->walk.text[*at] == '{' && depth < JSON_DEPTH_MAX) {
+        lister->name[size] = '.';
+        return json_list_object(lister, at, size + 1, depth + 1);
+    }
+    struct text value = {0};
+    if (!json_read_leaf(&lister->walk, at, closer, &value))
+        return false;
+    json_give(lister, size, value);
+    return true;
 }
 
 /* Gives the members of the object at *at, and moves past it. The name holds their common start. */
@@ -67,24 +111,9 @@ static bool json_list_object(struct json_lister *lister, uint32_t *at, size_t st
     *at = json_skip_space(text, *at + 1, end);
     while (*at < end && text[*at] != '}') {
         struct text key;
-        if (!json_read_key(walk, at, &key))
+        if (!json_read_key(walk, at, &key) || !json_extend_name(lister, start, key) ||
+            !json_list_value(lister, at, start + key.size, depth, '}'))
             return false;
-        const size_t size = start + key.size;
-        if (size > JSON_NAME_MAX) {
-            lister->flaw = "it has a path of more than 4096 bytes";
-            return false;
-        }
-        memcpy(lister->name + start, key.data, key.size);
-        if (text[*at] == '{' && depth < JSON_DEPTH_MAX) {
-            lister->name[size] = '.';
-            if (!json_list_object(lister, at, size + 1, depth + 1))
-                return false;
-        } else {
-            struct text value = {0};
-            if (!json_read_leaf(walk, at, &value))
-                return false;
-            json_give(lister, size, value);
-        }
         *at = json_skip_space(text, *at, end);
         if (*at == end || text[*at] != ',')
             break;
@@ -93,22 +122,23 @@ static bool json_list_object(struct json_lister *lister, uint32_t *at, size_t st
     return *at < end && text[(*at)++] == '}';
 }
 
-static void json_list_paths(struct records *records, size_t count)
+/* Gives every value of the object to a record of the batch, or rejects that. */
+static void json_list_paths(struct records *records, size_t record, struct span object,
+                            const struct json_choice *choices, size_t choice_count)
 {
     struct json_thread *thread = records->thread;
-    struct json_lister lister = {{records->text.data, .arena = &records->arena},
-                                 .records = records};
-    for (; lister.record < count; lister.record++) {
-        const struct span record = lister.walk.record = records->spans[lister.record];
-        /* A record that was rejected has no extent. */
-        if (record.start == record.end)
-            continue;
-        thread->record_count++;
-        lister.flaw = JSON_NOT_WHOLE;
-        uint32_t at = json_skip_space(lister.walk.text, record.start, record.end);
-        if (!json_list_object(&lister, &at, 0, 1))
-            records_reject(records, lister.record, lister.flaw);
-    }
+    uint8_t name[JSON_NAME_MAX + TEXT_PADDING];
+    struct json_lister lister = {{records->text.data, .arena = &records->arena, .record = object},
+                                 records,
+                                 record,
+                                 JSON_NOT_WHOLE,
+                                 choices,
+                                 choice_count,
+                                 name};
+    thread->record_count++;
+    uint32_t at = json_skip_space(records->text.data, object.start, object.end);
+    if (!json_list_object(&lister, &at, 0, 1))
+        records_reject(records, record, lister.flaw);
 }
 
 #endif

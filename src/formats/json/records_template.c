@@ -4,7 +4,7 @@
 #include "formats/json/plan.h"
 
 #include "formats/json/document.h"
-#include "formats/json/paths_template.h"
+#include "formats/json/members_template.h"
 #include "formats/json/shape_template.h"
 
 struct splitter {
@@ -70,34 +70,30 @@ static ALWAYS_INLINE bool json_has_second_object(struct splitter *splitter, cons
 /* Reads a record of any shape, or rejects it. Returns whether each path was found at once. */
 static bool json_walk_line(struct splitter *splitter, struct records *records, size_t index)
 {
-    const struct query *query = records->query;
+    const struct json_plan *plan = records->query->plan;
     const uint8_t *text = records->text.data;
     struct text *values = values_of(records, index);
     struct span record = records->spans[index];
     record.start = json_skip_space(text, record.start, record.end);
 
     struct json_level levels[JSON_DEPTH_MAX];
-    levels[0] = (struct json_level){mask_below(query->field_count), 0};
-    struct json_walk walk = {text,   query->fields,   query->plan,      &records->arena, values,
+    levels[0] = (struct json_level){plan->stages->inside, 0};
+    struct json_walk walk = {text,   plan->stages,    &records->arena,  values,
                              record, levels[0].paths, .level_count = 1, .levels = levels};
     const char *flaw = NULL;
     if (UNLIKELY(text[record.start] == '['))
-        flaw = "it is a JSON array, not an object; `jq -c '.[]'` puts each member on a line";
+        flaw = JSON_IS_ARRAY;
     else if (splitter->is_parted && !splitter->is_document &&
              json_has_second_object(splitter, text, record))
-        flaw = "it has several JSON objects, and one is broken or other text is between them";
+        flaw = JSON_RUNS_TOGETHER;
     else if (text[record.start] != '{' || !json_walk_blocks(&walk))
         flaw = JSON_NOT_WHOLE;
     if (UNLIKELY(flaw)) {
         records_reject(records, index, flaw);
         return false;
     }
-    for (uint64_t paths = walk.missing; paths; paths = mask_without_first(paths)) {
-        const bool is_list = walk.lists >> mask_first(paths) & 1;
-        values[mask_first(paths)] = (struct text){is_list ? value_of_several : NULL, 0};
-        records->has_several |= is_list;
-    }
-    splitter->seen |= ~walk.missing | walk.unset;
+    splitter->seen |= json_finish_walk(&walk);
+    records->has_several |= (walk.lists & walk.missing) != 0;
     return (walk.missing | walk.unset) == 0;
 }
 
@@ -149,8 +145,10 @@ static size_t json_read_batch(struct splitter *splitter, struct records *records
 static bool json_submit(struct records *records, size_t count)
 {
     records->tally->records += count;
-    if (records->query->request.finds_fields)
-        json_list_paths(records, count);
+    /* A record that was rejected has no extent. */
+    for (size_t i = 0; records->query->request.finds_fields && i < count; i++)
+        if (records->spans[i].start != records->spans[i].end)
+            json_list_paths(records, i, records->spans[i], NULL, 0);
     return records_submit(records, count);
 }
 
@@ -223,6 +221,38 @@ static bool json_read_lines(struct splitter *splitter, struct records *records,
     return true;
 }
 
+/* As without a star, a line may hold several objects and nothing else. */
+static bool json_spread_line(struct json_spreader *spreader, struct span line)
+{
+    const uint8_t *text = spreader->records->text.data;
+    line.start = json_skip_space(text, line.start, line.end);
+    if (text[line.start] != '{' || !json_runs_together(text, line))
+        return json_spread(spreader, line);
+    if (!json_is_all_objects(text, line))
+        return json_spread_reject(spreader, line, JSON_RUNS_TOGETHER);
+    for (struct span object; line.start < line.end && json_take_object(text, &line, &object);)
+        if (!json_spread(spreader, object))
+            return false;
+    return true;
+}
+
+/* Makes a record of each member, in lines or in the objects of a document. */
+static bool json_spread_all(struct splitter *splitter, struct records *records,
+                            const struct span *spans, size_t count)
+{
+    struct json_spreader spreader = {.records = records};
+    for (size_t i = 0; i < count; i++)
+        if (!(splitter->is_document ? json_spread : json_spread_line)(&spreader, spans[i]))
+            break;
+    splitter->seen |= spreader.seen;
+    return json_spread_finish(&spreader);
+}
+
+static bool json_has_stars(const struct records *records)
+{
+    return ((const struct json_plan *)records->query->plan)->star_count > 0;
+}
+
 static bool json_scan_lines(struct splitter *splitter, struct records *records)
 {
     struct line_cursor cursor = {records->text, records->query->request.line_rule, .trim = true};
@@ -232,7 +262,8 @@ static bool json_scan_lines(struct splitter *splitter, struct records *records)
         const size_t count = KERNEL(split_lines)(&cursor, lines);
         for (size_t i = 0; i < count; i++)
             census_add(&census, cursor.text.data, lines[i]);
-        if (!json_read_lines(splitter, records, lines, count))
+        if (!(json_has_stars(records) ? json_spread_all : json_read_lines)(splitter, records, lines,
+                                                                           count))
             return false;
     }
     records->tally->lines =
@@ -246,9 +277,12 @@ static bool json_scan_document(struct splitter *splitter, struct records *record
     memcpy(&layout, records->layout.data, sizeof layout);
     for (struct text spans = text_after(records->layout, sizeof layout); spans.size;) {
         const size_t size = min_size(spans.size, records->capacity * sizeof(struct span));
-        memcpy(records->spans, spans.data, size);
+        const size_t count = size / sizeof(struct span);
+        struct span objects[RECORDS_MAX];
+        memcpy(json_has_stars(records) ? objects : records->spans, spans.data, size);
         spans = text_after(spans, size);
-        if (!json_read_parted(splitter, records, size / sizeof(struct span)))
+        if (!(json_has_stars(records) ? json_spread_all(splitter, records, objects, count)
+                                      : json_read_parted(splitter, records, count)))
             return false;
     }
     if (layout.damage)

@@ -19,14 +19,14 @@ struct json_level {
 
 struct json_walk {
     const uint8_t *text;
-    const struct field *fields;
-    const struct json_plan *plan;
+    const struct json_stage *stage;
     struct arena *arena;
     struct text *values;
     struct span record;
     uint64_t missing; /* a bit for each path */
     uint64_t unset;   /* of the missing paths, those that have null or an empty array */
     uint64_t lists;   /* and those that have an array of several values */
+    uint32_t array;   /* where the stage's array starts, or 0 */
     bool has_escapes; /* so far */
     uint32_t level_count;
     struct json_level *levels;
@@ -118,6 +118,11 @@ static ALWAYS_INLINE bool json_read_value(struct json_walk *walk, uint32_t at, u
     struct text *value = &walk->values[path];
     *value = (struct text){0};
     if (text[at] == '[') {
+        if (bit & walk->stage->array) {
+            walk->array = at;
+            walk->missing &= ~bit;
+            return true;
+        }
         closer = ']';
         at = json_skip_space(text, at + 1, end);
         const uint32_t after = json_skip_value(text, at, end);
@@ -194,7 +199,7 @@ static bool json_descend(struct json_walk *walk, uint32_t at, uint32_t path, siz
 static bool json_follow(struct json_walk *walk, uint32_t at, uint32_t path, size_t matched,
                         uint8_t closer)
 {
-    if (matched == walk->fields[path].name.size)
+    if (matched == walk->stage->paths[path].size)
         return json_read_value(walk, at, path, closer);
     return (walk->text[at] != '[' && walk->text[at] != '{') ||
            json_descend(walk, at, path, matched + 1);
@@ -207,7 +212,7 @@ static bool json_descend(struct json_walk *walk, uint32_t at, uint32_t path, siz
 {
     const uint8_t *text = walk->text;
     const uint32_t end = walk->record.end;
-    const struct text name = buffer_text(&walk->fields[path].name);
+    const struct text name = walk->stage->paths[path];
     const uint8_t closer = text[at] == '[' ? ']' : '}';
     struct text rest = text_after(name, matched);
     struct text key;
@@ -261,14 +266,14 @@ static ALWAYS_INLINE bool json_visit_string(struct json_walk *walk, struct span 
     assert(walk->level_count > 0);
     const struct json_level level = walk->levels[walk->level_count - 1];
     struct json_level inner = {0, level.matched + key.size + 1};
-    uint32_t ended = JSON_PATH_MAX;
+    uint64_t ended = 0;
     for (uint64_t paths = level.paths & walk->missing; paths; paths = mask_without_first(paths)) {
         const uint32_t path = mask_first(paths);
-        const struct text name = buffer_text(&walk->fields[path].name);
+        const struct text name = walk->stage->paths[path];
         if (!json_path_has(name, level.matched, key))
             continue;
         if (level.matched + key.size == name.size)
-            ended = path;
+            ended |= UINT64_C(1) << path;
         else
             inner.paths |= UINT64_C(1) << path;
     }
@@ -276,19 +281,22 @@ static ALWAYS_INLINE bool json_visit_string(struct json_walk *walk, struct span 
         walk->levels[walk->level_count++] = inner;
     else if (UNLIKELY(inner.paths && text[value] == '[') && !json_enter_array(walk, value, inner))
         return false;
-    return ended == JSON_PATH_MAX || json_read_value(walk, value, ended, '}');
+    for (; ended; ended = mask_without_first(ended))
+        if (!json_read_value(walk, value, mask_first(ended), '}'))
+            return false;
+    return true;
 }
 
 /* The bytes that may end a wanted key. */
 static ALWAYS_INLINE uint64_t json_key_endings(const struct json_walk *walk, block loaded)
 {
-    const struct json_plan *plan = walk->plan;
-    if (walk->has_escapes || plan->ending_count == 0)
+    const struct json_stage *stage = walk->stage;
+    if (walk->has_escapes || stage->ending_count == 0)
         return UINT64_MAX;
-    const uint64_t found = block_either(loaded, plan->endings[0], plan->endings[1]);
-    return plan->ending_count <= 2
+    const uint64_t found = block_either(loaded, stage->endings[0], stage->endings[1]);
+    return stage->ending_count <= 2
                ? found
-               : found | block_either(loaded, plan->endings[2], plan->endings[3]);
+               : found | block_either(loaded, stage->endings[2], stage->endings[3]);
 }
 
 static ALWAYS_INLINE uint32_t json_last_quote(uint64_t quotes, uint32_t base, uint32_t earlier)
@@ -366,6 +374,16 @@ static ALWAYS_INLINE bool json_walk_blocks(struct json_walk *walk)
         seen.earlier_depth = json_depth(&seen, UINT64_MAX);
     }
     return !walk->missing || seen.earlier_depth == 0;
+}
+
+/* Sets the values that the walk did not find. Returns the paths that it met, if only with null. */
+static ALWAYS_INLINE uint64_t json_finish_walk(const struct json_walk *walk)
+{
+    for (uint64_t paths = walk->missing; paths; paths = mask_without_first(paths)) {
+        const bool is_list = walk->lists >> mask_first(paths) & 1;
+        walk->values[mask_first(paths)] = (struct text){is_list ? value_of_several : NULL, 0};
+    }
+    return ~walk->missing | walk->unset;
 }
 
 #endif
