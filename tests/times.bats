@@ -36,7 +36,9 @@ agrees_with_date() {
         'Tue, 03 Nov 2026 14:05:09 GMT' 'Tue Nov  3 14:05:09 2026' 'Tue Nov  3 14:05:09 CET 2026' \
         '[Tue Nov 03 14:05:09.123456 2026]' 'Tue Nov 03 14:05:09 +0000 2026' \
         'Tue Nov 03 2026 14:05:09 GMT+0100 (Central European Standard Time)' '03.11.2026 14:05' \
-        '3.11.2026, 14:05:60' '2026.11.03 14:05:09' '2026-11-03 02:05:09PM UTC'; do
+        '3.11.2026, 14:05:60' '2026.11.03 14:05:09' '2026-11-03 02:05:09PM UTC' \
+        'Tue 2026-11-03 14:05:09 CET' 1.7937147091234567e+09 1.793714709123E12 1.7937147e9 \
+        1.793714709123457E+15 1.793714709e18; do
         same "$time $(minute_of "$time")" "$time 2026-11-03T14:05"
     done
     same "$(minute_of '3 November 2026')" 2026-11-03T00:00
@@ -48,7 +50,8 @@ agrees_with_date() {
     local time
     for time in 'Nov 2026' 'Nov 3' 03-Nov-12 '3 Nov 12' '03-Nov-12 14:05' 'Nov 3 14' 03.11.26 \
         11.13.2026 '3 Novel 2026' 'Nov 31, 2026' '3 Nov 2026 14:05 PM' '03.11.2026 14.05' \
-        '2026-11-03 14:05 +2500' 20261303140509 17937147091234567 10.1.2026.4; do
+        '2026-11-03 14:05 +2500' 20261303140509 17937147091234567 10.1.2026.4 \
+        1.79371E+12 1.793714709e10 1.793714709e-09 1.5e3 0.1e9 1.793714709e 1.793714709e9x; do
         given '%s\n' "$time"
         refuses "cannot read the time '$time'*--time-format" -d '|' -f 1:day input
     done
@@ -63,6 +66,19 @@ agrees_with_date() {
     same "$(table --by 1:hour input)" 2026-11-03T14=3
     same "$(table --by 1:minute input)" \
         '2026-11-03T14:05=1 2026-11-03T14:06=1 2026-11-03T14:59=1'
+}
+
+@test "epochs with an exponent fall where the plain ones do" {
+    awk 'BEGIN { for (t = 1793714000; t < 1793722000; t += 5)
+        printf "%d %.10g %.12e\n", t, t, t * 1000 }' | sed -E 's/ (1)([0-9]*[1-9])0* / \1.\2e+09 /' >input
+    same "$(head -n 1 input)" '1793714000 1.793714e+09 1.793714000000e+12'
+    local period expected
+    for period in minute hour; do
+        expected=$(table -f 1 --by "1:$period" input)
+        [[ $expected == 2026-11-03T13* ]]
+        same "$(table --strict -f 1 --by "2:$period" input)" "$expected"
+        same "$(table --strict -f 1 --by "3:$period" input)" "$expected"
+    done
 }
 
 @test "a time without a year is at most a day past its file's modification" {

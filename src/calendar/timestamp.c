@@ -404,6 +404,8 @@ static bool read_year_first(struct reader *reader, struct timestamp *stamp)
         return false;
     if (!take(reader, separator))
         return false;
+    if (separator == ' ') /* Cisco's NX-OS pads the day: 2026 Nov  3 */
+        take(reader, ' ');
     stamp->date.day = take_small_number(reader);
     return read_time_of_day(reader, stamp);
 }
@@ -423,12 +425,17 @@ static enum ten_digits judge_ten_digits(const uint8_t *digits)
 }
 
 /* The first ten digits are the seconds. */
-static bool read_epoch(const uint8_t *digits, struct reader after, struct timestamp *stamp)
+static void set_epoch(const uint8_t *digits, struct timestamp *stamp)
 {
     stamp->date = calendar_from_epoch((int64_t)calendar_digits(digits, 8) * 100 +
                                       calendar_digits(digits + 8, 2));
     stamp->grain = PERIOD_SECOND;
     stamp->is_epoch = stamp->has_offset = true;
+}
+
+static bool read_epoch(const uint8_t *digits, struct reader after, struct timestamp *stamp)
+{
+    set_epoch(digits, stamp);
     if (after.at - digits == 10)
         stamp->ten_digits = is_done(&after) ? judge_ten_digits(digits) : TEN_DIGITS_EPOCH;
     skip_fraction(&after);
@@ -436,6 +443,34 @@ static bool read_epoch(const uint8_t *digits, struct reader after, struct timest
         stamp->fine_starts[part] = (size_t)(digits - after.start) + 8 + part;
     stamp->fine_end = place_of(after);
     return is_done(&after);
+}
+
+/* Go and Java print an epoch that is a float as 1.7937147091e+09 or 1.7937147091E9, and leave out
+   its last zeros. A spreadsheet's 1.79371E+12 is rounded, and may be hours off. */
+static bool read_epoch_with_exponent(struct reader reader, struct timestamp *stamp)
+{
+    uint8_t seconds[] = "0000000000";
+    seconds[0] = *reader.at++;
+    take(&reader, '.');
+    const size_t start = place_of(reader);
+    const size_t decimals = skip_between(&reader, '0', '9');
+    const bool spells_seconds = decimals >= 9;
+    const bool is_capital = take(&reader, 'E');
+    if (!is_capital && !take(&reader, 'e'))
+        return false;
+    const bool is_rounded = take(&reader, '+') && is_capital && !spells_seconds;
+    const int exponent = take_small_number(&reader);
+    if (is_rounded || !is_done(&reader) || seconds[0] == '0' || exponent < 9 || exponent > 18 ||
+        exponent % 3 != 0)
+        return false;
+    memcpy(seconds + 1, reader.start + start, min_size(decimals, 9));
+    set_epoch(seconds, stamp);
+    if (spells_seconds) {
+        for (size_t part = 0; part < FINE_PARTS; part++)
+            stamp->fine_starts[part] = start + 7 + part;
+        stamp->fine_end = start + decimals;
+    }
+    return true;
 }
 
 /* In mail's dates these names are North America's. Elsewhere CST may be China's. */
@@ -456,8 +491,11 @@ static bool read_from_word(struct reader *reader, struct timestamp *stamp)
         return read_month_first(reader, stamp);
     if (!take_weekday(reader))
         return false;
+    stamp->has_weekday = true;
     if (take_month(reader, stamp))
         return read_month_first(reader, stamp);
+    if (take_year(reader, stamp))
+        return read_year_first(reader, stamp);
     if (!read_day_first(reader, stamp))
         return false;
     if (first[3] == ',' && !stamp->has_offset)
@@ -477,6 +515,8 @@ bool timestamp_read(struct text text, struct timestamp *stamp)
     case 0:
         return read_from_word(&reader, stamp);
     case 1:
+        reader.at = first;
+        return read_epoch_with_exponent(reader, stamp) || read_day_first(&reader, stamp);
     case 2:
         reader.at = first;
         return read_day_first(&reader, stamp);

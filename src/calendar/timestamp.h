@@ -1,6 +1,6 @@
 /* Reading times: year first (2026-11-03T14:05:09Z, also with a space, slashes or no punctuation),
    with an English month (03/Nov/2026:14:05:09 +0100, Nov 3, 2026 2:05 PM, Nov  3 14:05:09),
-   day first with dots, and epochs from seconds to nanoseconds. */
+   day first with dots, and epochs from seconds to nanoseconds, also as 1.793714709e+09. */
 #ifndef PFCLI_CALENDAR_TIMESTAMP_H
 #define PFCLI_CALENDAR_TIMESTAMP_H
 
@@ -24,6 +24,7 @@ struct timestamp {
     struct date date;
     enum period grain; /* of the finest part that is spelled */
     bool lacks_year;
+    bool has_weekday;
     bool is_epoch;
     bool has_offset;
     bool has_numeric_offset; /* which counts over a UTC or GMT beside it */
