@@ -29,6 +29,56 @@ Nov 13 14:05:09 2001:db8:: su: x|Nov 13 14:05:09=2001:db8::=su=-=x
 EOF_CASES
 }
 
+@test "--syslog reads the lines of routers, Heroku and journalctl" {
+    local line expected kernel
+    while IFS='|' read -r line expected; do
+        given '%s\n' "$line"
+        touch -t 202612010000 input
+        for kernel in $(kernels); do
+            same "$(PFCLI_KERNEL=$kernel table --strict --syslog -f time \
+                --by time:minute,host,program,pid,message input)" "2026-11-03T14:05=$expected=1"
+        done
+    done <<'EOF_CASES'
+Tue Nov  3 14:05:09 2026 daemon.info dnsmasq[7]: x|-=dnsmasq=7=x
+Tue Nov  3 14:05:09 2026 [1793714709.123] kern.warn kernel: [1.5] x|-=kernel=-=[1.5] x
+Tue Nov  3 14:05:09 2026 user.notice no tag|-=-=-=no tag
+Tue Nov  3 14:05:09 2026 WEB su: x|WEB=su=-=x
+Tue Nov  3 14:05:09 CET 2026 gate su: x|gate=su=-=x
+Tue 2026-11-03 14:05:09 MSK gate su[7]: x|gate=su=7=x
+Tue 2026-11-03 14:05:09 +03 WEB su[7]: x|WEB=su=7=x
+Tue 2026-11-03 14:05:09 UTC WEB no tag: x|WEB=-=-=no tag: x
+Tue 2026-11-03 14:05:09 CET su[7]: x|-=su=7=x
+1793714709.123456 gate su[7]: x|gate=su=7=x
+1793714709 2026 su: x|2026=su=-=x
+2026-11-03 14:05:09 gate su: x|gate=su=-=x
+2026-11-03 14:05:09,123 CET gate su: x|gate=su=-=x
+2026-11-03 14:05:09 TEST no tag here|TEST=-=-=no tag here
+2026-11-03 14:05:09 (none) su: x|(none)=su=-=x
+2026/11/03 14:05:09 +0100 gate su: x|gate=su=-=x
+Nov 3, 2026 2:05:09 PM gate su: x|gate=su=-=x
+<166>Nov 03 2026 14:05:09 fw : %ASA-6-302013: x|fw=%ASA-6-302013=-=x
+<166>Nov 03 2026 14:05:09: %ASA-6-302013: x|-=%ASA-6-302013=-=x
+<166>2026-11-03T14:05:09Z: %ASA-6-302013: x|-=%ASA-6-302013=-=x
+Nov  3 14:05:09.123 MSK: %SYS-5-CONFIG_I: x|-=%SYS-5-CONFIG_I=-=x
+Nov  3 14:05:09 CRON: x|-=CRON=-=x
+*Nov  3 14:05:09.123: IP packet sent|-=-=-=IP packet sent
+<189>48: sw1: 000048: .Nov  3 14:05:09.123 UTC: %SYS-5-CONFIG_I: x|sw1=%SYS-5-CONFIG_I=-=x
+<190>192.0.2.1: 2026 Nov  3 14:05:09 UTC: %DAEMON-6-SYSTEM_MSG: x|192.0.2.1=%DAEMON-6-SYSTEM_MSG=-=x
+2026-11-03T14:05:09.123456+00:00 app[web.1]: x|-=app=web.1=x
+64 <158>1 2026-11-03T14:05:09+00:00 host heroku router - at=info|host=heroku=router=at=info
+<190>1 2026-11-03T14:05:09+00:00 d.1f app web.1 - [a1] x|d.1f=app=web.1=[a1] x
+EOF_CASES
+}
+
+@test "--syslog takes no date, counter or label for a time" {
+    local line
+    for line in '2026-11-03 gate su: x' '20261103 gate su: x' '48: 00:00:46: %SYS-5-RELOAD: x' \
+        'ERROR: 2026-11-03 14:05:09 gate su: x' '12 34 gate su: x' '<13>' '*' '5 <13>'; do
+        given '%s\n' "$line"
+        refuses '*line 1*does not start with a time*' --strict --syslog -f host input
+    done
+}
+
 # splits: each line of standard input has a line of a log, a bar, and its host, program and message.
 splits() {
     local line expected kernel found

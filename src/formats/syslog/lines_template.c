@@ -1,12 +1,17 @@
-/* Splitting the lines of a system log, which have one of two shapes:
+/* Splitting the lines of a system log, which have one of these shapes:
 
-       [<priority>]time [zone] [year] [<auth.info>] [host] [auth.info] [program[[pid]]:] message
-       [<priority>]1 time host program pid message-id structured-data [message]      RFC 5424 */
+       [<priority>]time [<auth.info>] [host] [auth.info] [program[[pid]]:] message
+       [<priority>][number:]... [host:] [*]time: [program:] message                  Cisco
+       [<priority>]1 time host program pid message-id structured-data [message]      RFC 5424
+
+   The two usual times are known by their punctuation alone, which is quick. Of all others,
+   calendar/timestamp.h is the judge. */
 #include <config.h>
 
 #include "formats/syslog/plan.h"
 
 #include "base/prefix.h"
+#include "calendar/timestamp.h"
 #include "formats/syslog/stamp.h"
 #include "simd/find_template.h"
 
@@ -51,16 +56,30 @@ static uint32_t structured_data_end(const uint8_t *text, uint32_t at, uint32_t e
     }
 }
 
+/* Heroku's drains leave out the structured data, so a message may start with a bracket. They are
+   known by a dyno's name in place of the pid, as in `app web.1` or `heroku router`. */
+static ALWAYS_INLINE bool is_from_heroku(struct text program, struct text pid)
+{
+    return UNLIKELY(pid.size && pid.data[0] >= 'a') &&
+           (text_equal(program, text_of("app")) || text_equal(program, text_of("heroku")));
+}
+
 static bool split_rfc5424(struct syslog_line line, struct span word)
 {
     const uint8_t *text = line.text;
+    struct text words[SYSLOG_MESSAGE];
     for (enum syslog_field field = SYSLOG_TIME; field < SYSLOG_MESSAGE; field++) {
         const bool is_nil = word.end == word.start + 1 && text[word.start] == '-';
         syslog_set(line, field, (struct span){word.start + is_nil, word.end});
+        words[field] = span_text(text, word);
         word = syslog_word_after(line, word.end);
     }
+    const struct span data = syslog_word_after(line, word.end);
+    const bool lacks_data = is_from_heroku(words[SYSLOG_PROGRAM], words[SYSLOG_PID]) &&
+                            text_equal(span_text(text, word), text_of("-")) &&
+                            !text_equal(span_text(text, data), text_of("-"));
     const uint32_t data_end =
-        structured_data_end(text, syslog_word_after(line, word.end).start, line.end);
+        lacks_data ? word.end : structured_data_end(text, data.start, line.end);
     if (!data_end)
         return false;
     struct span message = span_trim(text, (struct span){data_end, line.end});
@@ -74,6 +93,10 @@ static bool split_rfc5424(struct syslog_line line, struct span word)
 static ALWAYS_INLINE void split_from_tag(struct syslog_line line, struct span word)
 {
     const uint8_t *text = line.text;
+    /* Cisco's firewalls write `host : %ASA-6-302013: message`. */
+    if (UNLIKELY(text[word.start] == ':') &&
+        text_starts(span_text(text, (struct span){word.start, line.end}), ": %"))
+        word = syslog_word_after(line, word.end);
     struct span program = {word.start, find_either(text, word.start, word.end, '[', ':')};
     struct span pid = {program.end, program.end};
     uint32_t tag_end = program.end;
@@ -121,43 +144,206 @@ static bool is_priority_after_host(struct syslog_line line, struct span word)
             is_tag(line.text, syslog_word_after(line, word.end)));
 }
 
-/* As in +0100, -05:00, UTC or CEST. */
-static ALWAYS_INLINE bool looks_like_zone(struct text word)
+/* Passes over any priority between the host and the tag. */
+static ALWAYS_INLINE void split_from_host(struct syslog_line line, struct span host,
+                                          struct span next)
 {
-    if (word.size < strlen("UTC") || word.size > strlen("+01:00"))
-        return false;
-    if (word.data[0] == '+' || word.data[0] == '-')
-        return is_digit(word.data[1]) && is_digit(word.data[word.size - 1]);
-    return word.data[word.size - 1] == 'T' || text_equal(word, text_of("UTC"));
+    /* Local senders name no host. */
+    const bool has_host = !is_tag(line.text, host) && !starts_remark(line, host);
+    syslog_set(line, SYSLOG_HOST, (struct span){host.start, has_host ? host.end : host.start});
+    if (line.used >> SYSLOG_PROGRAM == 0)
+        return;
+    if (UNLIKELY(line.text[next.end - 1] != ':') && is_priority_after_host(line, next))
+        next = syslog_word_after(line, next.end);
+    split_from_tag(line, has_host ? next : host);
 }
 
-/* Whether a word after the clock still belongs to the time. A host may be named 2026 or TEST, so
-   such a word does only if it leaves another to be the host. */
-static bool continues_time(struct syslog_line line, struct span time, struct span word)
+/* What stands before a line's host, or before its tag if it has none. */
+struct syslog_head {
+    struct span time; /* with any colon that ends it */
+    struct timestamp stamp;
+    struct span host; /* Cisco's routers put it first */
+    bool is_from_router;
+    bool has_usual_time;
+};
+
+static bool ends_in_colon(struct syslog_line line, struct span span)
+{
+    return span.end > span.start && line.text[span.end - 1] == ':';
+}
+
+static struct span without_colon(struct syslog_line line, struct span span)
+{
+    return (struct span){span.start, span.end - ends_in_colon(line, span)};
+}
+
+static bool read_time(struct syslog_line line, struct span time, struct timestamp *stamp)
+{
+    return timestamp_read(span_text(line.text, without_colon(line, time)), stamp) &&
+           stamp->grain <= PERIOD_MINUTE;
+}
+
+/* Takes the words up to the clock, which is the first with a colon, or else one word of digits. */
+static bool take_time(struct syslog_line line, struct span word, struct syslog_head *head)
+{
+    enum {
+        WORDS_MAX = 6 /* Tuesday, November 3, 2026 at 14:05 */
+    };
+    head->time = word;
+    if (is_digit(line.text[word.start]) && read_time(line, word, &head->stamp))
+        return true;
+    for (size_t i = 0; i < WORDS_MAX; i++, word = syslog_word_after(line, word.end)) {
+        head->time.end = word.end;
+        if (find_byte(line.text, word.start, word.end, ':') < word.end)
+            return read_time(line, head->time, &head->stamp);
+    }
+    return false;
+}
+
+/* A router may put two counters and its name first, and * or . if its clock is in doubt. */
+static bool take_router_time(struct syslog_line line, struct span word, struct syslog_head *head)
+{
+    head->is_from_router = true;
+    for (size_t i = 0; i < 3 && ends_in_colon(line, word); i++) {
+        const struct span name = without_colon(line, word);
+        uint32_t digits_end = name.start;
+        while (is_digit(line.text[digits_end]))
+            digits_end++;
+        if (digits_end < name.end)
+            head->host = name;
+        word = syslog_word_after(line, word.end);
+    }
+    if (word.start < word.end && (line.text[word.start] == '*' || line.text[word.start] == '.'))
+        word.start++;
+    return take_time(line, word, head);
+}
+
+/* Whether a word that could be read as part of the time is one. A host may be named 2026 or TEST,
+   so mostly such a word is only if it leaves another to be the host. `longer` includes the word. */
+static bool continues_time(struct syslog_line line, const struct syslog_head *head,
+                           struct span word, const struct timestamp *longer)
 {
     const struct text name = span_text(line.text, word);
     const struct span next = syslog_word_after(line, word.end);
-    const bool is_year = syslog_is_year(name);
-    if (!is_year && !looks_like_zone(name))
-        return false;
     if (name.data[0] == '+' || name.data[0] == '-')
         return true;
-    if (is_digit(line.text[time.start]) || next.end == line.end || is_tag(line.text, next) ||
-        starts_remark(line, next) || syslog_names_priority(span_text(line.text, next), '.'))
+    if (name.data[0] == '(') /* BusyBox's (none) */
         return false;
-    if (is_year)
-        return !syslog_is_year((struct text){line.text + time.end - 4, 4});
-    return syslog_is_year(span_text(line.text, next)) || text_equal(name, text_of("UTC")) ||
-           text_equal(name, text_of("GMT"));
+    if (head->is_from_router)
+        return true;
+    if (ends_in_colon(line, word))
+        return next.start < next.end && line.text[next.start] == '%';
+    /* After a weekday, ctime() always ends with the year, and systemd with the zone. */
+    const bool follows_clock = head->stamp.fine_end == head->time.end - head->time.start;
+    if (longer->has_weekday && !longer->lacks_year && (follows_clock || head->stamp.lacks_year))
+        return true;
+    static const char *const halves_of_day[] = {"AM", "PM", NULL};
+    static const char *const universal_zones[] = {"UTC", "GMT", NULL};
+    if (!head->has_usual_time && syslog_is_among(name, halves_of_day))
+        return true;
+    if (next.end == line.end || is_tag(line.text, next) || starts_remark(line, next) ||
+        syslog_names_priority(span_text(line.text, next), '.'))
+        return false;
+    return syslog_is_year(name) || syslog_is_year(span_text(line.text, next)) ||
+           syslog_is_among(name, universal_zones) || syslog_is_among(name, halves_of_day) ||
+           (!head->has_usual_time && !head->stamp.has_offset &&
+            is_tag(line.text, syslog_word_after(line, next.end)));
 }
 
-/* The time, with any zone and year that follow its clock. */
-static struct span whole_time(struct syslog_line line, struct span time)
+/* Adds any zone and year that follow the clock. Returns the word after them. */
+static struct span finish_time(struct syslog_line line, struct syslog_head *head)
 {
-    struct span word = syslog_word_after(line, time.end);
-    for (; continues_time(line, time, word); word = syslog_word_after(line, word.end))
-        time.end = word.end;
-    return time;
+    enum {
+        WORDS_MAX = 4 /* PM +0100 CET 2026 */
+    };
+    struct span word = syslog_word_after(line, head->time.end);
+    for (size_t i = 0; i < WORDS_MAX && word.start < word.end; i++) {
+        struct timestamp longer;
+        if (ends_in_colon(line, head->time) || line.text[word.start] >= 'a' ||
+            !read_time(line, (struct span){head->time.start, word.end}, &longer) ||
+            !continues_time(line, head, word, &longer))
+            break;
+        head->time.end = word.end;
+        head->stamp = longer;
+        word = syslog_word_after(line, word.end);
+    }
+    return word;
+}
+
+/* OpenWrt's logread has ctime()'s time, with -t an [epoch], and then a priority but no host.
+   Returns the word after the priority, or the same word. */
+static struct span skip_openwrt_priority(struct syslog_line line, struct span word)
+{
+    const struct span priority =
+        line.text[word.start] == '[' ? syslog_word_after(line, word.end) : word;
+    return syslog_names_priority(span_text(line.text, priority), '.')
+               ? syslog_word_after(line, priority.end)
+               : word;
+}
+
+/* Over TCP, a line may start with its size, as in `83 <40>1`. Returns where the rest starts. */
+static uint32_t skip_size(const uint8_t *text, struct span line)
+{
+    uint32_t at = line.start;
+    while (at < line.end && is_digit(text[at]))
+        at++;
+    const bool has_size = at < line.end && text[at] == ' ' &&
+                          syslog_priority_size(span_text(text, (struct span){at + 1, line.end}));
+    return has_size ? at + 1 : line.start;
+}
+
+#define NO_TIME "it does not start with a time, as the lines of a system log do"
+#define CUT_SHORT "the line of the system log is cut short"
+
+/* Returns NULL, or how the line is malformed. */
+__attribute__((noinline)) static const char *split_any_line(struct syslog_line line,
+                                                            struct span span)
+{
+    const uint8_t *text = line.text;
+    span.start = skip_size(text, span);
+    const struct syslog_stamp usual = syslog_find_stamp(span_text(text, span));
+    struct syslog_head head = {.host = {span.start, span.start}, .has_usual_time = usual.last_word};
+    if (usual.last_word) {
+        head.time = (struct span){span.start + usual.start,
+                                  find_byte(text, span.start + usual.last_word, span.end, ' ')};
+        if (usual.is_rfc5424)
+            return split_rfc5424(line, head.time) ? NULL : CUT_SHORT;
+    } else {
+        const uint32_t start = span.start + syslog_priority_size(span_text(text, span));
+        const struct span first = {start, find_byte(text, start, span.end, ' ')};
+        if (start == span.end ||
+            (!take_time(line, first, &head) && !take_router_time(line, first, &head)))
+            return NO_TIME;
+    }
+    struct span word = finish_time(line, &head);
+    if (head.is_from_router && !ends_in_colon(line, head.time))
+        return NO_TIME;
+    if (syslog_is_bracketed_priority(span_text(text, word)))
+        word = syslog_word_after(line, word.end);
+    if (word.end == span.end && !head.is_from_router)
+        return CUT_SHORT;
+    syslog_set(line, SYSLOG_TIME, without_colon(line, head.time));
+
+    const struct span tag = head.stamp.has_weekday ? skip_openwrt_priority(line, word) : word;
+    if (head.is_from_router || tag.start > word.start) {
+        syslog_set(line, SYSLOG_HOST, head.host);
+        split_from_tag(line, tag);
+    } else {
+        split_from_host(line, word, syslog_word_after(line, word.end));
+    }
+    return NULL;
+}
+
+/* False for nearly every host, and true for 2026, +0100, UTC, CEST, MSK:, PM and <auth.info>. */
+static ALWAYS_INLINE bool may_precede_host(struct text word)
+{
+    if (word.size < strlen("PM") || word.data[0] >= 'a')
+        return false;
+    const uint8_t last = word.data[word.size - 1];
+    return word.data[0] == '<' || word.data[0] == '+' || word.data[0] == '-' ||
+           (word.size <= strlen("CHADT:") &&
+            (last == 'T' || last == 'M' || last == ':' || syslog_is_year(word) ||
+             text_equal(word, text_of("UTC"))));
 }
 
 /* Finds where three words end, if one block holds them with single spaces between. */
@@ -172,47 +358,31 @@ static ALWAYS_INLINE bool find_usual_words(struct syslog_line line, uint32_t fro
     return spaces && ends[1] > ends[0] + 1 && ends[2] > ends[1] + 1;
 }
 
-/* Returns NULL, or how the line is malformed. */
+/* A short cut through split_any_line() for the usual lines. */
 static ALWAYS_INLINE const char *split_line(struct syslog_line line, struct span span)
 {
     const uint8_t *text = line.text;
     const struct syslog_stamp stamp = syslog_find_stamp(span_text(text, span));
     if (UNLIKELY(!stamp.last_word))
-        return "it does not start with a time, as the lines of a system log do";
+        return split_any_line(line, span);
     uint32_t ends[3];
     const uint32_t from = span.start + stamp.last_word;
-    bool is_usual = find_usual_words(line, from, ends);
-    struct span time = {span.start + stamp.start,
-                        is_usual ? ends[0] : find_byte(text, from, span.end, ' ')};
-    const char *const cut_short = "the line of the system log is cut short";
+    const bool is_usual = find_usual_words(line, from, ends);
+    const struct span time = {span.start + stamp.start,
+                              is_usual ? ends[0] : find_byte(text, from, span.end, ' ')};
     if (stamp.is_rfc5424)
-        return split_rfc5424(line, time) ? NULL : cut_short;
+        return split_rfc5424(line, time) ? NULL : CUT_SHORT;
 
-    struct span host =
+    const struct span host =
         is_usual ? (struct span){ends[0] + 1, ends[1]} : syslog_word_after(line, time.end);
-    const struct text word = span_text(text, host);
-    /* This spares the call for nearly every host. */
-    if (UNLIKELY(text[host.start] < 'a' &&
-                 (text[host.start] == '<' || syslog_is_year(word) || looks_like_zone(word)))) {
-        time = whole_time(line, time);
-        host = syslog_word_after(line, time.end);
-        if (syslog_is_bracketed_priority(span_text(text, host)))
-            host = syslog_word_after(line, host.end);
-        is_usual = false;
-    }
-    if (UNLIKELY(host.end == span.end))
-        return cut_short;
-    /* Local senders name no host. */
-    const bool has_host = !is_tag(text, host) && !starts_remark(line, host);
+    if (UNLIKELY(may_precede_host(span_text(text, host)) || text[time.end - 1] == ':' ||
+                 host.end == span.end))
+        return split_any_line(line, span);
     syslog_set(line, SYSLOG_TIME, time);
-    syslog_set(line, SYSLOG_HOST, (struct span){host.start, has_host ? host.end : host.start});
-    if (line.used >> SYSLOG_PROGRAM == 0)
-        return NULL;
-    struct span next =
-        is_usual ? (struct span){ends[1] + 1, ends[2]} : syslog_word_after(line, host.end);
-    if (UNLIKELY(text[next.end - 1] != ':') && is_priority_after_host(line, next))
-        next = syslog_word_after(line, next.end);
-    split_from_tag(line, has_host ? next : host);
+    const bool needs_next = !is_usual && line.used >> SYSLOG_PROGRAM;
+    split_from_host(line, host,
+                    needs_next ? syslog_word_after(line, host.end)
+                               : (struct span){ends[1] + 1, ends[2]});
     return NULL;
 }
 
