@@ -26,6 +26,25 @@ SRC=a id=1 [SRC=b id=2 ]|1
 EOF_CASES
 }
 
+@test "--logfmt finds a first key after a priority or a CEF header" {
+    local line
+    while read -r line; do
+        printf '%s\n' "$line" >input
+        finds --strict --logfmt -f id -- 1
+    done <<'EOF_CASES'
+<189>id=1 id=0
+Nov  3 14:05:09 fw <5>id=1
+<b>id=0 a<5>id=0 <1234>id=0 <>id=0 >id=0 id=1
+CEF:0|Maker|Big Wall|1|100|drop|5|id=1 id=0
+Nov  3 14:05:09 fw CEF: 1|a\|b|c\\|1|100||5|id=1
+CEF:0|a|b|1|100|id=0|5|url=/a|id=0 id=1
+CEF:0|a|b|1|100|c|5\|id=0 id=1
+a|b|c|d|e|f|g|id=0 |id=0 id=1
+EOF_CASES
+    given '%s\n' '<189>a=1 b=2' 'CEF:0|m|p|1|100|drop|5|c=1 b=3'
+    same "$(pfcli columns --logfmt input | cut -f 1 | paste -s -d ' ')" 'a b c'
+}
+
 @test "--logfmt takes auditd's single quotes off, and leaves other apostrophes" {
     local line expected
     while IFS='|' read -r line expected; do

@@ -5,12 +5,16 @@
 
        pid=1 msg='op=login res=failed'<GS>UID="root"
 
-   Any other apostrophe is plain text. */
+   Any other apostrophe is plain text. The first key may also follow a priority or a CEF header:
+
+       <189>date=2026-11-03
+       CEF:0|maker|product|version|event|name|severity|src=192.0.2.1 */
 #include <config.h>
 
 #include "formats/logfmt/scan.h"
 
 #include "formats/json/unescape.h"
+#include "formats/syslog/stamp.h"
 #include "record/found_columns.h"
 #include "simd/find_template.h"
 
@@ -19,6 +23,7 @@
 
 enum {
     GROUP_SEPARATOR = 0x1d,
+    CEF_BARS = 7,
     AUDIT_LINE_MAX = 16 * 1024, /* auditd's records are under 9 kB; this bounds closes_wrap() */
 };
 
@@ -34,10 +39,64 @@ static bool follows_wrap_opening(const uint8_t *text, struct span line, uint32_t
            starts_word(text, line, at - size);
 }
 
+static bool follows_priority(const uint8_t *text, struct span line, uint32_t at)
+{
+    uint32_t start = at - 1;
+    while (start > line.start && at - start < strlen("<191>") && text[start] != '<')
+        start--;
+    return starts_word(text, line, start) &&
+           syslog_priority_size(span_text(text, (struct span){start, at})) == at - start;
+}
+
+static bool is_cef_bar(const uint8_t *text, struct span line, uint32_t at)
+{
+    if (text[at] != '|')
+        return false;
+    uint32_t escapes = at;
+    while (escapes > line.start && text[escapes - 1] == '\\')
+        escapes--;
+    return (at - escapes) % 2 == 0;
+}
+
+/* Syslog takes `CEF:` for a tag, so a daemon may put a space after it, and a message lacks it. */
+static bool follows_cef_header(const uint8_t *text, struct span line, uint32_t at)
+{
+    if (!is_cef_bar(text, line, at - 1))
+        return false;
+    for (size_t bars = 0; bars < CEF_BARS; bars += is_cef_bar(text, line, --at))
+        if (at == line.start)
+            return false;
+    if (at == line.start || !is_digit(text[--at]))
+        return false;
+    if (at == line.start)
+        return true;
+    at -= text[at - 1] == ' ';
+    const uint32_t size = (uint32_t)strlen("CEF:");
+    return at - line.start >= size && memcmp(text + at - size, "CEF:", size) == 0;
+}
+
+/* Whether a key may start here although a word does not. */
+static bool follows_opening(const uint8_t *text, struct span line, uint32_t at)
+{
+    switch (text[at - 1]) {
+    case '\'':
+        return follows_wrap_opening(text, line, at);
+    case '>':
+        return follows_priority(text, line, at);
+    default:
+        return follows_cef_header(text, line, at);
+    }
+}
+
+static ALWAYS_INLINE bool may_end_opening(uint8_t byte)
+{
+    return byte == '\'' || byte == '>' || byte == '|';
+}
+
 static ALWAYS_INLINE bool starts_key(const uint8_t *text, struct span line, uint32_t at)
 {
     return starts_word(text, line, at) ||
-           (text[at - 1] == '\'' && follows_wrap_opening(text, line, at));
+           (UNLIKELY(may_end_opening(text[at - 1])) && follows_opening(text, line, at));
 }
 
 /* Whether the apostrophe at `last`, which ends a value, closes msg='. In the line
@@ -226,9 +285,9 @@ static bool give_pairs(struct records *records, size_t record)
         }
         struct span key = {at, at};
         at++;
-        while (key.start > line.start && logfmt_is_key_byte(text[key.start - 1]))
+        while (key.start > line.start && logfmt_is_key_byte(text[key.start - 1]) &&
+               !starts_key(text, line, key.start))
             key.start--;
-        key.start += text[key.start] == '\'' && follows_wrap_opening(text, line, key.start + 1);
         if (key.start == key.end || !starts_key(text, line, key.start))
             continue;
         struct text value;
