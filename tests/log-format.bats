@@ -73,6 +73,8 @@ rejects() {
     reads '$upstream_addr,$http_user_agent,$status' 'a:80, b:80,x (y, z),200' upstream_addr,agent \
         'a:80, b:80=x (y, z)'
     reads '$host $uri$is_args$args' 'a /b c?d' path,url '/b c=/b c?d'
+    reads '${host}${uri}${is_args}${args}|$status' 'a/b?d|200' path,url '/b=/b?d'
+    reads '$host ${uri}$is_args${query_string}' 'a /b?d' path,url '/b=/b?d'
 }
 
 @test "a line that does not fit is malformed" {
@@ -125,6 +127,27 @@ rejects() {
         reads haproxy "$prefix::1:3317 [03/Nov/2026:14:05:09.123] in~ app/<NOSRV> 1/-1/-1/-1/+9 -1 +0 - - CC-- 1/1/0/0/0 0/0 \"GET https://a/b HTTP/2.0\"" \
             ip,server,status,path '::1=<NOSRV>=-1=/b'
     done
+}
+
+@test "a Network Load Balancer's logs are read, old and new, with times in UTC" {
+    local line='tls 2.0 2026-11-03T23:05:09 net/lb/c6e7 g3d4 2001:db8::1:5134 192.0.2.9:443 5 - 98 246'
+    line+=' - arn:aws:acm:cert/2a - ECDHE-RSA-AES128-SHA tlsv12 - example.com'
+    reads nlb "$line" ip,vhost,tls_protocol_version,alpn_fe_protocol 2001:db8::1=example.com=tlsv12=-
+    reads nlb "$line"' h2 h2 "h2","http/1.1" 2026-11-03T23:05:01 new' \
+        time,sent_bytes,alpn_client_preference_list,tls_connection_creation_time \
+        '2026-11-03T23:05:09Z=246="h2","http/1.1"=2026-11-03T23:05:01Z'
+    same "$(table --log-format nlb --by day --time-zone Asia/Tokyo input)" 2026-11-04=1
+    refuses '--log-format*nlb' --log input
+    rejects nlb "${line% *}" 'does not fit'
+}
+
+@test "HAProxy's TCP and HTTP lines are not taken for each other" {
+    local head='Nov  3 14:05:09 lb haproxy[14]: ::1:3317 [03/Nov/2026:14:05:09.123] in app/s1'
+    reads haproxy-tcp "$head 0/-1/+5007 +212 SC 1/1/0/0/3 0/4" \
+        ip,server,total_time,termination_state,backend_queue '::1=s1=+5007=SC=4'
+    rejects haproxy "$(<input)" 'does not fit'
+    refuses '--log-format*haproxy-tcp' --log input
+    rejects haproxy-tcp "$head 1/2/3/4/5 200 9 - - ---- 1/1/0/0/0 0/0 \"GET / HTTP/1.1\"" 'does not fit'
 }
 
 @test "Apache's times are read by their formats, also in pieces" {

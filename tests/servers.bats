@@ -214,3 +214,23 @@ EOF_CONF
         --by path,ip,status,frontend haproxy.log)" \
         '/1=127.0.0.1=200=web=1 /2=127.0.0.1=200=web=1 /3=127.0.0.1=403=web=1 /4=127.0.0.1=200=web=1'
 }
+
+@test "the preset reads HAProxy's TCP log" {
+    need haproxy python3
+    PORT=$(free_port)
+    cat >haproxy.conf <<EOF_CONF
+defaults
+    mode tcp
+    timeout client 1m
+frontend door
+    bind 127.0.0.1:$PORT
+    log stdout format rfc3164 local0
+    option tcplog
+EOF_CONF
+    haproxy -db -f haproxy.conf >haproxy.log 3>&- &
+    server_pid=$!
+    eventually bash -c ": </dev/tcp/127.0.0.1/$PORT"
+    eventually grep -q NOSRV haproxy.log
+    same "$(table --log-format haproxy-tcp --strict -f time:day \
+        --by ip,frontend,server,bytes_read haproxy.log)" '127.0.0.1=door=<NOSRV>=0=1'
+}

@@ -22,6 +22,7 @@ static const struct {
     {"server_name", LOG_VHOST, PART_WHOLE},
     {"http_host", LOG_VHOST, PART_WHOLE},
     {"request", LOG_VHOST, PART_REQUEST_HOST},
+    {"domain_name", LOG_VHOST, PART_WHOLE},
     {"remote_addr", LOG_IP, PART_ADDRESS},
     {"remote_host", LOG_IP, PART_ADDRESS},
     {"proxy_protocol_addr", LOG_IP, PART_ADDRESS},
@@ -197,7 +198,7 @@ static bool scan(struct records *records)
 const struct format format_log_format = {
     .option = "log-format",
     .argument = "FORMAT",
-    .help = "read a server's format, or alb, elb, s3 or haproxy",
+    .help = "read a server's format, or alb, s3, haproxy etc.",
     .default_fields = "ip",
     .time_field = "time",
     .filler = "\r",

@@ -107,7 +107,8 @@ bool layout_compile(struct layout *layout, const char *spelling, struct error *e
     if (layout->count == 0)
         return error_set(error,
                          "give nginx's $variables or Apache's %%directives in single quotes, "
-                         "or alb, elb, s3 or haproxy; --log reads the common and combined formats");
+                         "or alb, elb, nlb, s3, haproxy or haproxy-tcp; "
+                         "--log reads the common and combined formats");
     if (layout->count > LAYOUT_VARIABLES_MAX)
         return error_set(error, "a format may have %d variables at most", LAYOUT_VARIABLES_MAX);
     return layout_settle(layout, error);

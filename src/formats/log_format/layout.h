@@ -33,6 +33,7 @@ struct variable {
     struct buffer separator; /* empty after the last variable, or before one that starts with / */
     struct buffer picture;   /* of how a time starts; each 0 stands for a digit */
     enum shape shape;
+    bool is_unmarked_utc; /* a time in UTC that lacks its Z */
 
     /* For Apache. */
     struct buffer time_format; /* of a %{format}t, for calendar/time_format.h */

@@ -229,6 +229,21 @@ static void put_values(struct batch *batch, size_t slot, struct source source)
     }
 }
 
+/* With its Z, --time-zone can move a time. */
+static void mark_utc(struct batch *batch, size_t slot)
+{
+    struct records *records = batch->records;
+    struct text *time = records->values + slot;
+    for (size_t i = 0; i < batch->count; i++, time += records->width) {
+        if (time->size != strlen("2026-11-03T14:05:09"))
+            continue;
+        uint8_t *marked = arena_reserve(&records->arena, time->size + 1);
+        memcpy(marked, time->data, time->size);
+        marked[time->size] = 'Z';
+        *time = arena_keep(&records->arena, time->size + 1);
+    }
+}
+
 /* Appends the latest variable to the pieces before it. If any is missing, so is the time. */
 static void join_time_piece(struct batch *batch, size_t slot)
 {
@@ -250,8 +265,11 @@ static void join_time_piece(struct batch *batch, size_t slot)
 static void put_source(struct batch *batch, size_t slot, struct source source, size_t index)
 {
     if (source.part != PART_TIME) {
-        if (source.variable == index)
-            put_values(batch, slot, source);
+        if (source.variable != index)
+            return;
+        put_values(batch, slot, source);
+        if (batch->layout->variables[index].is_unmarked_utc)
+            mark_utc(batch, slot);
     } else if (index == batch->layout->first_time_piece) {
         put_values(batch, slot, (struct source){index, PART_WHOLE});
     } else if (batch->layout->variables[index].is_time_piece) {

@@ -4,23 +4,28 @@
 #include "formats/log_format/layout.h"
 
 #include "base/escape.h"
-#include "base/prefix.h"
 
 static bool is_name_byte(uint8_t byte)
 {
     return is_digit(byte) || byte == '_' || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z');
 }
 
-/* Takes one of the spellings of a whole URL, which no separator divides. */
-static bool take_url(struct layout *layout, struct text *rest)
+/* Makes one variable of a final $uri$is_args$args, a whole URL that no separator divides. */
+static void join_url(struct layout *layout)
 {
-    static const char *const spellings[] = {"uri$is_args$args", "uri$is_args$query_string"};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (text_take_prefix(rest, spellings[i])) {
-            layout_add(layout, "uri_with_args", text_of(""));
-            return true;
-        }
-    return false;
+    enum {
+        PARTS = 3
+    };
+    if (layout->count < PARTS)
+        return;
+    const struct variable *parts = &layout->variables[layout->count - PARTS];
+    if (!variable_is(&parts[0], "uri") || parts[0].separator.size ||
+        !variable_is(&parts[1], "is_args") || parts[1].separator.size ||
+        !(variable_is(&parts[2], "args") || variable_is(&parts[2], "query_string")))
+        return;
+    for (size_t i = 0; i < PARTS; i++)
+        layout_drop_last(layout);
+    layout_add(layout, "uri_with_args", text_of(""));
 }
 
 bool layout_read_nginx(struct layout *layout, struct text format, struct error *error)
@@ -31,8 +36,6 @@ bool layout_read_nginx(struct layout *layout, struct text format, struct error *
         buffer_append(layout_tail(layout), literal);
         if (!has_variable)
             return true;
-        if (take_url(layout, &format))
-            continue;
         const bool has_braces = format.size && format.data[0] == '{';
         size_t end = has_braces;
         while (end < format.size && is_name_byte(format.data[end]))
@@ -40,6 +43,7 @@ bool layout_read_nginx(struct layout *layout, struct text format, struct error *
         if (end == has_braces || (has_braces && (end == format.size || format.data[end] != '}')))
             return error_set(error, "no variable is named at '$%s'", escape_shown(format).string);
         layout_add(layout, "", (struct text){format.data + has_braces, end - has_braces});
+        join_url(layout);
         format = text_after(format, end + has_braces);
     }
 }

@@ -12,6 +12,7 @@ struct preset {
     bool has_prefix;
     bool has_absolute_urls;
     bool has_optional_quotes;
+    bool has_unmarked_utc;
     bool may_be_cut;
 };
 
@@ -30,6 +31,13 @@ static const struct preset presets[] = {
      "$backend_processing_time $response_processing_time $status $backend_status_code "
      "$received_bytes $sent_bytes \"$request\" \"$http_user_agent\" $ssl_cipher $ssl_protocol ",
      .has_absolute_urls = true},
+    {"nlb", "domain_name",
+     "$type $version $time_iso8601 $elb $listener $remote_addr:$remote_port $destination "
+     "$connection_time $tls_handshake_time $received_bytes $sent_bytes $incoming_tls_alert "
+     "$chosen_cert_arn $chosen_cert_serial $tls_cipher $tls_protocol_version $tls_keyexchange "
+     "$domain_name $alpn_fe_protocol $alpn_be_protocol $alpn_client_preference_list "
+     "$tls_connection_creation_time ",
+     .has_unmarked_utc = true},
     {"s3", "http_user_agent",
      "$bucket_owner $bucket [$time_local] $remote_addr $remote_user $request_id $operation $key "
      "$request $status $error_code $bytes_sent $object_size $total_time $turn_around_time "
@@ -43,6 +51,11 @@ static const struct preset presets[] = {
      "$actconn/$feconn/$beconn/$srv_conn/$retries $srv_queue/$backend_queue "
      "$captured_headers\"$request\" ",
      .has_prefix = true, .has_absolute_urls = true, .may_be_cut = true},
+    {"haproxy-tcp", "backend_queue",
+     "$remote_addr:$remote_port [$request_date] $frontend $backend/$server "
+     "$queue_time/$connect_time/$total_time $bytes_read $termination_state "
+     "$actconn/$feconn/$beconn/$srv_conn/$retries $srv_queue/$backend_queue ",
+     .has_prefix = true},
 };
 
 const struct preset *preset_named(const char *name)
@@ -68,6 +81,9 @@ bool preset_read(const struct preset *preset, struct layout *layout, struct erro
             variable->shape = SHAPE_QUOTED_OR_DASH;
         else if (variable->shape == SHAPE_TEXT && !variable_is(variable, "captured_headers"))
             variable->shape = SHAPE_WORD;
+        variable->is_unmarked_utc =
+            preset->has_unmarked_utc && (variable_is(variable, "time_iso8601") ||
+                                         variable_is(variable, "tls_connection_creation_time"));
         if (variable_is(variable, preset->last_required))
             layout->required = i + 1;
     }
