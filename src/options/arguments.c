@@ -68,16 +68,14 @@ static bool explain_refusal(int code, const char *word, struct error *error)
     return error_set(error, "unknown option '-%s'", escape_shown((struct text){&letter, 1}).string);
 }
 
-static bool take_format(struct record_request *request, const struct format *format,
-                        const char *value, struct error *error)
+static bool take_format_argument(struct record_request *request, const struct format *format,
+                                 const char *value, struct error *error)
 {
-    if (request->format->option && request->format != format)
-        return error_set(error, "--%s and --%s exclude each other", request->format->option,
-                         format->option);
+    if (!format->argument)
+        return true;
     if (request->format_argument)
         return error_set(error, "--%s can be given only once", format->option);
-    request->format = format;
-    request->format_argument = format->argument ? value : NULL;
+    request->format_argument = value;
     return true;
 }
 
@@ -110,7 +108,7 @@ static bool take_option(struct arguments *arguments, const struct command *comma
     arguments->options.each |= option.makes_rows;
     void *place = (char *)&arguments->options + option.place;
     if (option.kind == KIND_RECORD_FORMAT)
-        return take_format(place, option_format(id), value, error);
+        return take_format_argument(place, option_format(id), value, error);
     return value_store(&option, value, place, error) ||
            error_set(error, "--%s takes %s, not '%s'", option.name, error->message,
                      escape_shown(text_of(value)).string);
@@ -157,6 +155,37 @@ static void derive_members(struct arguments *arguments, const struct command *co
     if (arguments_have(arguments, OPTION_EXACT))
         options->precision = PRECISION_EXACT;
     options->each |= command->id & (COMMAND_COUNT | COMMAND_COMPARE) && request->by;
+}
+
+static bool refuse_both(const struct format *a, const struct format *b, struct error *error)
+{
+    return error_set(error, "--%s and --%s exclude each other", a->option, b->option);
+}
+
+/* Of two formats, one must be the other's envelope. One that can be both is an envelope only if
+   another needs it to be. */
+static bool settle_formats(struct arguments *arguments, struct error *error)
+{
+    const struct format *wrapper = NULL; /* only an envelope */
+    const struct format *either = NULL;
+    const struct format *inner = NULL;
+    for (enum option_id id = OPTION_FIRST_FORMAT; id <= OPTION_LAST_FORMAT; id++) {
+        if (!arguments_have(arguments, id))
+            continue;
+        const struct format *format = option_format(id);
+        const struct format **role = !format->scan ? &wrapper : format->unwrap ? &either : &inner;
+        if (*role)
+            return refuse_both(*role, format, error);
+        *role = format;
+    }
+    if (wrapper && either && inner)
+        return error_set(error, "--%s can have only one envelope, --%s or --%s", inner->option,
+                         wrapper->option, either->option);
+    struct record_request *request = &arguments->options.request;
+    request->envelope = inner && either ? either : wrapper;
+    request->format = inner ? inner : either ? either : formats[0];
+    return !request->envelope || !(request->format->traits & FORMAT_HAS_OWN_LINES) ||
+           refuse_both(request->envelope, request->format, error);
 }
 
 static const char *first_name_in(uint64_t set)
@@ -264,7 +293,6 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     struct options *options = &arguments->options;
     options->operands = memory_zeroed((size_t)argc, sizeof *options->operands);
     options->request.conditions = memory_zeroed((size_t)argc, sizeof *options->request.conditions);
-    options->request.format = formats[0];
     options->request.known_formats = formats;
     options->request.known_format_count = FORMAT_COUNT;
     options->max_memory = MEMORY_LIMIT_DEFAULT;
@@ -275,8 +303,9 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     if (wants_text_only(arguments))
         return STATUS_DONE;
     derive_members(arguments, command);
-    if (!check_combinations(arguments, error) || !settle_report(options, command, error) ||
-        !settle_times(options, error) || !check_operands(options, command, error))
+    if (!settle_formats(arguments, error) || !check_combinations(arguments, error) ||
+        !settle_report(options, command, error) || !settle_times(options, error) ||
+        !check_operands(options, command, error))
         return STATUS_USAGE;
 
     if (!options->destination && command->id == COMMAND_MERGE)

@@ -96,7 +96,7 @@ enum option_kind {
     KIND_SKETCH_FORMAT, /* enum sketch_format */
     KIND_REPORT_STYLE,  /* const struct report_style * */
     KIND_CONDITION,     /* joins the conditions of a struct record_request */
-    KIND_RECORD_FORMAT, /* chooses the format of a struct record_request */
+    KIND_RECORD_FORMAT, /* any value is the format_argument of a struct record_request */
 };
 
 /* Sets of options are bits. */

@@ -22,9 +22,24 @@ enum {
 
 const uint8_t value_of_several[TEXT_PADDING];
 
-static struct extractor *extractor_of(struct records *records)
+static void new_thread_states(struct extractor *extractor)
 {
-    return (struct extractor *)records;
+    const struct query *query = extractor->records.query;
+    extractor->records.thread = format_state_new(query->format->thread);
+    if (extractor->messages)
+        extractor->messages->thread = format_state_new(query->request.envelope->thread);
+}
+
+static struct messages *new_messages(struct records *records)
+{
+    const struct query *query = records->query;
+    assert(query->request.envelope->field_name_count <= MESSAGE_FIELDS_MAX);
+    struct messages *messages = memory_zeroed(1, sizeof *messages);
+    messages->records = records;
+    for (size_t i = 0; i < query->outer_count; i++)
+        if (query->outer[i].is_envelopes)
+            messages->used |= 1U << query->outer[i].index;
+    return messages;
 }
 
 struct extractor *extractor_new(const struct query *query, struct sink sink)
@@ -33,13 +48,15 @@ struct extractor *extractor_new(const struct query *query, struct sink sink)
     struct records *records = &extractor->records;
     extractor->sink = sink;
     records->query = query;
-    records->thread = format_state_new(query->format->thread);
+    extractor->messages = query->request.envelope ? new_messages(records) : NULL;
+    new_thread_states(extractor);
     if (query->request.columns)
         records->found = column_list_add_thread(query->request.columns);
     records->width = query->slot_count;
     records->capacity =
         min_size(RECORDS_MAX, BATCH_RECORDS_MIN + BATCH_VALUES / (records->width + 1));
-    records->values = memory_zeroed(records->capacity * records->width, sizeof *records->values);
+    records->values =
+        memory_zeroed((records->capacity + 1) * records->width, sizeof *records->values);
 
     extractor->matcher = query->regex ? matcher_new(query->regex) : NULL;
     extractor->uses = memory_zeroed(query->step_count, sizeof *extractor->uses);
@@ -59,7 +76,10 @@ static void free_buffers(struct extractor *extractor)
     buffer_free(&extractor->in_place.keys);
     buffer_free(&extractor->copied.elements);
     buffer_free(&extractor->copied.keys);
-    format_state_free(extractor->records.query->format->thread, extractor->records.thread);
+    const struct query *query = extractor->records.query;
+    format_state_free(query->format->thread, extractor->records.thread);
+    if (extractor->messages)
+        format_state_free(query->request.envelope->thread, extractor->messages->thread);
 }
 
 void extractor_free(struct extractor *extractor)
@@ -71,13 +91,23 @@ void extractor_free(struct extractor *extractor)
     matcher_free(extractor->matcher);
     arena_free(&extractor->records.arena);
     free(extractor->records.values);
+    free(extractor->messages);
     free(extractor);
+}
+
+void extractor_set_name_values(struct extractor *extractor, const struct text *values)
+{
+    extractor->name_values = values;
 }
 
 void records_skip_malformed(struct records *records, struct span record, const char *cause)
 {
-    extractor_skip(extractor_of(records), record,
-                   (struct skip){cause, .is_malformed = true, .is_unjudged = true});
+    struct extractor *extractor = extractor_of(records);
+    if (extractor_filters_out(extractor, record))
+        records->tally->foreign++;
+    else
+        extractor_skip(extractor, record,
+                       (struct skip){cause, .is_malformed = true, .is_unjudged = true});
 }
 
 void records_reject(struct records *records, size_t record, const char *cause)
@@ -87,11 +117,16 @@ void records_reject(struct records *records, size_t record, const char *cause)
     records->has_gaps = true;
 }
 
+static bool fail_at(struct extractor *extractor, size_t origin, const char *cause)
+{
+    extractor->result->failed_line = extractor_line_at(extractor, origin);
+    return error_set(&extractor->result->error, "%s", cause);
+}
+
 bool records_fail(struct records *records, size_t position, const char *cause)
 {
     struct extractor *extractor = extractor_of(records);
-    extractor->result->failed_line = extractor_line_at(extractor, position);
-    return error_set(&extractor->result->error, "%s", cause);
+    return fail_at(extractor, extractor_origin(extractor, position), cause);
 }
 
 /* Makes it as if the scan had stopped at the first record that was skipped. */
@@ -99,14 +134,15 @@ static bool fail_strictly(struct extractor *extractor)
 {
     struct records *records = &extractor->records;
     while (extractor->live_count &&
-           records->spans[extractor->live[extractor->live_count - 1]].start >
+           extractor_origin(extractor,
+                            records->spans[extractor->live[extractor->live_count - 1]].start) >
                extractor->first_skipped)
         extractor->live_count--;
     records->tally->skipped = 1;
     records->tally->malformed = extractor->first_malformed == extractor->first_skipped;
     records->tally->unjudged = records->tally->partial = 0;
     return KERNEL(join_elements)(extractor) &&
-           records_fail(records, extractor->first_skipped, records->tally->first_skipped.cause);
+           fail_at(extractor, extractor->first_skipped, records->tally->first_skipped.cause);
 }
 
 static size_t list_live(struct extractor *extractor, size_t count)
@@ -130,7 +166,7 @@ bool records_submit(struct records *records, size_t count)
     struct extractor *extractor = extractor_of(records);
     assert(count <= records->capacity);
     extractor->live_count = list_live(extractor, count);
-    extractor->has_failed = false;
+    extractor_fill_outer(extractor);
     run_steps(extractor);
     const bool goes_on = records->query->request.strict && records->tally->skipped
                              ? fail_strictly(extractor)
@@ -195,7 +231,7 @@ static void collect_times(struct extractor *extractor)
     times->spelled_hours = most;
 }
 
-/* --time-format describes the input, not the names of periods that earlier steps have made. */
+/* --time-format describes the records, not their envelope or the periods that steps have named. */
 static void set_time_settings(struct extractor *extractor, int64_t written)
 {
     const struct query *query = extractor->records.query;
@@ -211,28 +247,34 @@ static void set_time_settings(struct extractor *extractor, int64_t written)
         for (const struct query_step *step = query->steps; step < query->steps + i; step++)
             if (step->modifier && step->modifier->is_period && step->target == query->steps[i].slot)
                 time->format = NULL;
+        if (query_is_envelopes(query, field))
+            time->format = NULL;
     }
 }
 
 bool extractor_run(struct extractor *extractor, struct record_text text, struct extraction *result)
 {
     struct records *records = &extractor->records;
-    const struct format *format = records->query->format;
+    struct messages *messages = extractor->messages;
     struct tally *tally = &result->tally;
     *tally = (struct tally){0};
     result->failed_line = 0;
     extractor->result = result;
     extractor->first_skipped = extractor->first_malformed = SIZE_MAX;
-    records->text = text.text;
+    extractor->has_failed = false;
+    records->text = extractor->input_text = text.text;
     records->layout = text.layout;
     records->input = text.input;
     records->input_index = text.input_index;
     records->tally = tally;
-    if (text.text.size == 0 || (records->width == 0 && !records->found))
+    if (text.text.size == 0 || (records->width == 0 && !records->found && !messages))
         return take_whole_lines(extractor);
 
     set_time_settings(extractor, text.written);
-    const bool scanned = format->scan(records);
+    if (messages)
+        messages->text = text.text;
+    const bool scanned = messages ? records->query->request.envelope->unwrap(messages)
+                                  : records->query->format->scan(records);
     const bool in_place_taken = extractor_flush(extractor, &extractor->in_place);
     const bool copied_taken = extractor_flush(extractor, &extractor->copied);
     collect_times(extractor);
@@ -242,7 +284,7 @@ bool extractor_run(struct extractor *extractor, struct record_text text, struct 
         tally->first_malformed.line = extractor_line_at(extractor, extractor->first_malformed);
     if (text.text.size > LONG_TEXT) {
         free_buffers(extractor);
-        records->thread = format_state_new(format->thread);
+        new_thread_states(extractor);
     }
-    return scanned && in_place_taken && copied_taken;
+    return scanned && !extractor->has_failed && in_place_taken && copied_taken;
 }

@@ -41,6 +41,10 @@ struct extractor;
 struct extractor *extractor_new(const struct query *query, struct sink sink);
 void extractor_free(struct extractor *extractor);
 
+/* Gives the records of later runs a value for each of the request's name_fields. Each is trimmed
+   and padded, and has NULL data if the input's name lacks it. They are not copied. */
+void extractor_set_name_values(struct extractor *extractor, const struct text *values);
+
 /* After a failure, the sink has had the records that precede it. */
 bool extractor_run(struct extractor *extractor, struct record_text text, struct extraction *result);
 

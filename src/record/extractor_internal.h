@@ -4,7 +4,7 @@
 #define PFCLI_RECORD_EXTRACTOR_INTERNAL_H
 
 #include "record/extractor.h"
-#include "record/records.h"
+#include "record/messages.h"
 
 /* An element batch in the making. */
 struct pending {
@@ -25,6 +25,10 @@ struct skip {
 
 struct extractor {
     struct records records; /* first, so that it leads back here */
+    struct text input_text; /* records.text may be an envelope's copies instead */
+    const struct text *name_values;
+    struct messages *messages; /* if there is an envelope */
+    size_t last_message;       /* that was looked up */
     struct sink sink;
     struct extraction *result;
     struct modifier_use *uses; /* by step */
@@ -37,10 +41,11 @@ struct extractor {
 
     /* By record, its first value that a step could not read; `start` is NULL if there is none. The
        record stays live for now, since a later filter may leave it out anyway. */
-    struct skip unread[RECORDS_MAX];
+    struct skip unread[RECORDS_MAX + 1];
     bool has_unread;
 
-    /* Steps find flaws out of order. These are where the earliest records in the tally start. */
+    /* Steps find flaws out of order. These are where the earliest records in the tally start,
+       in input_text. */
     size_t first_skipped;
     size_t first_malformed;
 
@@ -48,9 +53,39 @@ struct extractor {
     struct pending copied;
 };
 
+static inline struct extractor *extractor_of(struct records *records)
+{
+    return (struct extractor *)records;
+}
+
+/* The message that holds a position in records.text. A format may make several records of one. */
+static inline size_t extractor_message_at(struct extractor *extractor, size_t position)
+{
+    const struct messages *messages = extractor->records.messages;
+    size_t at = extractor->last_message;
+    while (at + 1 < messages->count && messages->spans[at + 1].start <= position)
+        at++;
+    while (at && messages->spans[at].start > position)
+        at--;
+    return extractor->last_message = at;
+}
+
+/* From a position in records.text to one on the same line of input_text. */
+static inline size_t extractor_origin(struct extractor *extractor, size_t position)
+{
+    const struct messages *messages = extractor->records.messages;
+    return messages ? messages->origins[extractor_message_at(extractor, position)] : position;
+}
+
+/* Fills the live records' slots for the outer fields. */
+void extractor_fill_outer(struct extractor *extractor);
+
+/* For a record that the format cannot read: whether a filter leaves it out all the same. */
+bool extractor_filters_out(struct extractor *extractor, struct span record);
+
 void extractor_skip(struct extractor *extractor, struct span record, struct skip skip);
 
-/* The line, from 1, of a position in the text. */
+/* The line, from 1, of a position in input_text. */
 uint64_t extractor_line_at(const struct extractor *extractor, size_t position);
 
 /* Gives the batch to the sink, and empties it. */

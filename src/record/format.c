@@ -27,6 +27,30 @@ struct format_advice format_advise(const struct record_request *request, struct 
     return advice;
 }
 
+size_t format_find_field(const struct format *format, struct text name)
+{
+    size_t field = 0;
+    while (field < format->field_name_count &&
+           !text_equal_caseless(name, text_of(format->field_names[field])))
+        field++;
+    return field;
+}
+
+size_t format_find_qualified(const struct format *format, struct text name)
+{
+    struct text option;
+    return text_split(&name, '.', &option) && text_equal_caseless(option, text_of(format->option))
+               ? format_find_field(format, name)
+               : format->field_name_count;
+}
+
+void format_append_qualified(const struct format *format, size_t field, struct buffer *name)
+{
+    buffer_append(name, text_of(format->option));
+    buffer_push(name, '.');
+    buffer_append(name, text_of(format->field_names[field]));
+}
+
 void *format_state_new(struct format_state kind)
 {
     return memory_zeroed(1, kind.size);

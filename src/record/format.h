@@ -2,7 +2,10 @@
 
    A format has three kinds of private state, each zeroed at first and of the size that it names:
    a plan for the run, which is read-only once it is prepared; a state for each input, which its
-   boundaries change in the input's order while threads scan; and a state for each thread. */
+   boundaries change in the input's order while threads scan; and a state for each thread.
+
+   One with `unwrap` can be the envelope of another; see record/messages.h. It then has no plan, and
+   its input state and boundaries take the place of the other's. */
 #ifndef PFCLI_RECORD_FORMAT_H
 #define PFCLI_RECORD_FORMAT_H
 
@@ -10,6 +13,7 @@
 #include "lines/chunk_boundaries.h"
 #include "record/tally.h"
 
+struct messages;
 struct query;
 struct record_request;
 struct records;
@@ -40,6 +44,10 @@ struct format {
     const char *nulls;          /* the default of --null, or NULL if that does not apply */
     const char *filler;         /* besides blanks, the bytes that an empty record may hold */
 
+    /* If its fields are always the same. An envelope's first is its time. */
+    const char *const *field_names;
+    size_t field_name_count;
+
     struct format_state plan;
     struct format_state input;
     struct format_state thread;
@@ -61,12 +69,25 @@ struct format {
     /* Sets up an input's state. NULL if each line is a record that can be read by itself. */
     struct boundaries (*open_input)(void *input, const struct query *query);
 
-    /* Finds the records in records->text and submits their values. Returns false to stop. */
+    /* Finds the records in records->text and submits their values. Returns false to stop.
+       NULL if it is only an envelope. */
     bool (*scan)(struct records *records);
+
+    /* Finds the messages, submits them and tallies the lines. Returns false to stop. */
+    bool (*unwrap)(struct messages *messages);
 };
 
 /* Words to end a message with, if the text's first line plainly fits another format. */
 struct format_advice format_advise(const struct record_request *request, struct text text);
+
+/* The place of a name among the format's field_names, in any case, or else their count. */
+size_t format_find_field(const struct format *format, struct text name);
+
+/* The same for a name such as syslog.host, which starts with the format's option. */
+size_t format_find_qualified(const struct format *format, struct text name);
+
+/* Spells a field's name in that way. */
+void format_append_qualified(const struct format *format, size_t field, struct buffer *name);
 
 void *format_state_new(struct format_state kind);
 void format_state_free(struct format_state kind, void *state);

@@ -7,6 +7,7 @@ libpfcli_a_SOURCES += \
 	src/record/format.c src/record/format.h \
 	src/record/found_columns.c src/record/found_columns.h \
 	src/record/line_loop.c \
+	src/record/messages.c src/record/messages.h \
 	src/record/nulls.c src/record/nulls.h \
 	src/record/query.c src/record/query.h \
 	src/record/records.h \

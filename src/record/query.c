@@ -37,18 +37,28 @@ static bool gives_period(const struct term *term)
     return term->chain_size && term->chain[term->chain_size - 1]->is_period;
 }
 
+/* While the lists are parsed, the number holds only until the next field is added. */
+static uint32_t field_of(const struct query *query, const struct term *term)
+{
+    if (term->source == TERM_FIELD)
+        return term->field;
+    return term->field +
+           (uint32_t)(term->source == TERM_GROUP ? query->field_count : query_first_outer(query));
+}
+
 static bool is_time_field(const struct query *query, const struct term *term)
 {
+    if (term->source == TERM_OUTER)
+        return query->outer[term->field].is_envelopes && query->outer[term->field].index == 0;
     const char *name = query->format->time_field;
-    return name && !term->is_group &&
-           text_equal_caseless(buffer_text(&query->fields[term->field].name), text_of(name));
+    return name && term->source == TERM_FIELD &&
+           text_equal_caseless(query_field_name(query, term->field), text_of(name));
 }
 
 static enum network_field network_field_of(const struct query *query, const struct term *term)
 {
-    const struct field *field = (term->is_group ? query->groups : query->fields) + term->field;
     const struct text name = term->chain_size ? text_of(term->chain[term->chain_size - 1]->name)
-                                              : buffer_text(&field->name);
+                                              : query_field_name(query, field_of(query, term));
     if (text_equal_caseless(name, text_of("ip")))
         return NETWORK_FIELD_ADDRESSES;
     return term->chain_size && text_equal(name, text_of("net")) ? NETWORK_FIELD_NETWORKS
@@ -139,7 +149,7 @@ static bool parse_element(struct terms *element, struct query *query, struct err
         return !format->option ||
                error_set(error, "--%s needs -f, to say what to count", format->option);
     *element = (struct terms){memory_zeroed(1, sizeof(struct term)), 1};
-    *element->items = (struct term){query->group_count > 1, .is_group = true};
+    *element->items = (struct term){query->group_count > 1, .source = TERM_GROUP};
     return true;
 }
 
@@ -178,9 +188,9 @@ static bool parse_lists(struct lists *lists, struct query *query, struct error *
 {
     const struct record_request *request = &query->request;
     const struct format *format = query->format;
-    if (format->traits & FORMAT_HAS_OWN_LINES && request->line_rule != LINES_TEXT)
+    if (query->outermost->traits & FORMAT_HAS_OWN_LINES && request->line_rule != LINES_TEXT)
         return error_set(error, "--%s has line rules of its own, and excludes --raw and -z",
-                         format->option);
+                         query->outermost->option);
     if (request->no_header && !(format->traits & FORMAT_HAS_HEADER))
         return error_set(error, "--no-header needs --csv or --tsv");
 
@@ -218,11 +228,6 @@ static uint32_t find_or_add_modified(struct query *query, uint32_t slot,
     return target;
 }
 
-static uint32_t field_of(const struct query *query, const struct term *term)
-{
-    return term->field + (term->is_group ? (uint32_t)query->field_count : 0);
-}
-
 /* Adds the steps that the term needs, and that no earlier one did. */
 static uint32_t slot_of(struct query *query, const struct term *term)
 {
@@ -243,7 +248,8 @@ static struct slots slots_of(struct query *query, struct terms terms)
 static void name_element(struct query *query, struct terms element)
 {
     for (const struct term *term = element.items; term < element.items + element.count; term++) {
-        query->has_open_range |= !term->is_group && query->fields[term->field].is_open_range;
+        query->has_open_range |=
+            term->source == TERM_FIELD && query->fields[term->field].is_open_range;
         buffer_append(&query->element_names, query_field_name(query, field_of(query, term)));
         for (size_t i = 0; i < term->chain_size; i++) {
             buffer_push(&query->element_names, ':');
@@ -282,7 +288,7 @@ static void add_filters(struct query *query, struct filter *filters, bool on_gro
     for (struct filter *filter = filters; filter < filters + query->request.condition_count;
          filter++) {
         const struct term *term = filter->terms.items;
-        if (term->is_group != on_groups)
+        if ((term->source == TERM_GROUP) != on_groups)
             continue;
         uint32_t slot = slot_of(query, term);
         const struct bound *bound = &filter->condition->bound;
@@ -297,7 +303,7 @@ static void add_filters(struct query *query, struct filter *filters, bool on_gro
 /* Filters come first, so that a record which they leave out need not be readable otherwise. */
 static void add_steps(struct query *query, const struct lists *lists)
 {
-    query->slot_count = query->field_count + query->group_count;
+    query->slot_count = query_first_outer(query) + query->outer_count;
     add_filters(query, lists->filters, false);
     if (query->regex)
         add_step(query,
@@ -313,6 +319,22 @@ static void add_steps(struct query *query, const struct lists *lists)
     query->key = slots_of(query, lists->key);
 }
 
+/* A server's format need not have a time. Without an envelope, the format says that itself. */
+static bool has_own_time(const struct record_request *request)
+{
+    const struct format *format = request->format;
+    if (!format->time_field || !request->envelope || !format->list_fields)
+        return format->time_field != NULL;
+    struct buffer names = {0};
+    struct error ignored;
+    bool is_listed = false;
+    format->list_fields(request, &names, &ignored);
+    for (struct text rest = buffer_text(&names), name; text_split(&rest, '\0', &name);)
+        is_listed |= text_equal(name, text_of(format->time_field));
+    buffer_free(&names);
+    return is_listed;
+}
+
 bool query_compile(struct query *query, const struct record_request *request, struct error *error)
 {
     const struct format *format = request->format;
@@ -320,6 +342,8 @@ bool query_compile(struct query *query, const struct record_request *request, st
         .request = *request,
         .format = format,
         .plan = format_state_new(format->plan),
+        .outermost = request->envelope ? request->envelope : format,
+        .has_own_time = has_own_time(request),
         .is_numbered = format->traits & FORMAT_NUMBERED || request->no_header,
     };
     struct lists lists = {.filters =
@@ -359,6 +383,9 @@ void query_free(struct query *query)
     for (size_t i = 0; i < query->group_count; i++)
         buffer_free(&query->groups[i].name);
     free(query->groups);
+    for (size_t i = 0; i < query->outer_count; i++)
+        buffer_free(&query->outer[i].name);
+    free(query->outer);
     regex_free(query->regex);
     for (size_t i = 0; i < query->output_count; i++) {
         free(query->outputs[i].element.items);

@@ -1,8 +1,9 @@
 /* A request, checked and compiled.
 
    Each record becomes a row of values, whose places are slots. The format fills the first slots,
-   one for each field. The steps then run in order: they fill further slots and drop records. From
-   the rest, each output joins some slots to an element, and the key joins others.
+   one for each field. The regex's groups come next, and then the outer fields. The steps run in
+   order: they fill further slots and drop records. From the rest, each output joins some slots to
+   an element, and the key joins others.
 
        --log -f ip --by day --where 'status=2*'
 
@@ -29,6 +30,13 @@ struct field {
     const char *option; /* that named it first */
     uint32_t number;    /* from 1, if fields are numbered */
     bool is_open_range; /* it holds that column and all later ones, joined */
+};
+
+/* A field that comes from around the record: from its envelope, or from its input's name. */
+struct outer_field {
+    struct buffer name;
+    bool is_envelopes;
+    uint32_t index; /* in the envelope's field_names, or else in the request's name_fields */
 };
 
 struct slots {
@@ -63,7 +71,9 @@ struct query_output {
 struct query {
     struct record_request request;
     const struct format *format;
-    void *plan; /* the format's */
+    void *plan;                     /* the format's */
+    const struct format *outermost; /* the envelope, or else the format: it opens the inputs */
+    bool has_own_time;              /* the format's records have its time_field */
     bool is_numbered;
     bool has_delimiter;
     uint8_t delimiter;
@@ -74,6 +84,8 @@ struct query {
     struct regex *regex;  /* or NULL */
     struct field *groups; /* its groups, from 0; their slots follow those of the fields */
     size_t group_count;
+    struct outer_field *outer;
+    size_t outer_count;
     size_t slot_count;
     struct query_step *steps;
     size_t step_count;
@@ -96,14 +108,27 @@ static inline size_t query_key_columns(const struct query *query)
     return query->key.count;
 }
 
-static inline struct text query_field_name(const struct query *query, size_t field)
+static inline size_t query_first_outer(const struct query *query)
 {
-    return buffer_text(field < query->field_count
-                           ? &query->fields[field].name
-                           : &query->groups[field - query->field_count].name);
+    return query->field_count + query->group_count;
 }
 
-/* The field that the slot's value comes from. Groups count on from the fields. */
+static inline struct text query_field_name(const struct query *query, size_t field)
+{
+    if (field < query->field_count)
+        return buffer_text(&query->fields[field].name);
+    return buffer_text(field < query_first_outer(query)
+                           ? &query->groups[field - query->field_count].name
+                           : &query->outer[field - query_first_outer(query)].name);
+}
+
+static inline bool query_is_envelopes(const struct query *query, size_t field)
+{
+    return field >= query_first_outer(query) &&
+           query->outer[field - query_first_outer(query)].is_envelopes;
+}
+
+/* The field that the slot's value comes from. Groups and outer fields count as their slots do. */
 uint32_t query_field_of(const struct query *query, uint32_t slot);
 
 #endif

@@ -23,16 +23,17 @@ struct records {
     const void *input;  /* the format's states */
     void *thread;
     size_t input_index;
-    struct found_columns *found; /* if fields are counted apart */
-    struct tally *tally;         /* the format counts its lines and records */
+    struct found_columns *found;     /* if fields are counted apart */
+    const struct messages *messages; /* while the format reads an envelope's, in place of lines */
+    struct tally *tally;             /* the format counts its lines and records */
 
     size_t capacity; /* at most RECORDS_MAX */
     size_t width;    /* record i has its values from i * width on, by field */
     struct text *values;
-    struct span spans[RECORDS_MAX];
-    struct arena arena; /* for values that are not spelled as in the text */
-    bool has_gaps;      /* left by records_reject() */
-    bool has_several;   /* set by a format that uses value_of_several */
+    struct span spans[RECORDS_MAX + 1]; /* the one past `capacity` is the extractor's */
+    struct arena arena;                 /* for values that are not spelled as in the text */
+    bool has_gaps;                      /* left by records_reject() */
+    bool has_several;                   /* set by a format that uses value_of_several */
 };
 
 static inline struct text *values_of(const struct records *records, size_t record)
@@ -43,7 +44,8 @@ static inline struct text *values_of(const struct records *records, size_t recor
 /* Takes the first `count` records, and empties the batch. Returns whether the scan goes on. */
 bool records_submit(struct records *records, size_t count);
 
-/* Skips a record that was counted but will not be submitted. */
+/* Skips a record that was counted but will not be submitted, unless a filter that needs none of
+   the format's fields leaves it out. */
 void records_skip_malformed(struct records *records, struct span record, const char *cause);
 
 /* Ends the scan. Earlier records must have been submitted. Returns false. */
@@ -71,6 +73,13 @@ static inline size_t census_lines(struct line_census census, struct text text)
     const bool is_complete = census.bytes == text.size && text.data[text.size - 1] != '\r';
     return is_complete ? census.lines : KERNEL(count_lines)(text);
 }
+
+/* Returns whether the scan goes on. */
+typedef bool lines_taker(void *context, struct records *records, const struct span *lines,
+                         size_t count);
+
+/* Passes the text's lines in batches, and tallies them. Within an envelope, passes its messages. */
+bool records_walk_lines(struct records *records, bool trim, lines_taker *take, void *context);
 
 /* Sets every field's value for the first `count` lines in records->spans, or rejects them.
 

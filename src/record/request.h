@@ -6,6 +6,7 @@
 
 struct record_request {
     const struct format *format;
+    const struct format *envelope;             /* around the format's lines, or NULL */
     const struct format *const *known_formats; /* for advice when the format does not fit */
     size_t known_format_count;
     const char *format_argument; /* of the format's option, if that takes one */
@@ -19,6 +20,8 @@ struct record_request {
     const char *time_zone;       /* or NULL */
     const char **conditions;     /* each --where */
     size_t condition_count;
+    const char *const *name_fields; /* each {NAME} in the names of the inputs, once */
+    size_t name_field_count;
     size_t skipped_lines;
     enum line_rule line_rule;
     bool has_skipped_lines; /* the user said where the records start, even if at line 1 */

@@ -14,7 +14,7 @@ enum {
 uint64_t extractor_line_at(const struct extractor *extractor, size_t position)
 {
     const enum line_rule rule = extractor->records.query->request.line_rule;
-    struct text before = {extractor->records.text.data, position};
+    struct text before = {extractor->input_text.data, position};
     if (rule == LINES_TEXT)
         return KERNEL(count_lines)(before) + 1;
     uint64_t number = 1;
@@ -35,16 +35,21 @@ static bool is_empty_record(const struct query *query, struct text record)
     return true;
 }
 
-static void keep_if_first(const struct records *records, struct flaw *flaw, size_t *first,
+static void keep_if_first(struct extractor *extractor, struct flaw *flaw, size_t *first,
                           struct span record, struct skip skip)
 {
-    if (record.start >= *first)
+    const struct records *records = &extractor->records;
+    const size_t origin = extractor_origin(extractor, record.start);
+    if (origin >= *first)
         return;
-    *first = record.start;
+    *first = origin;
     skip.shown.size = min_size(skip.shown.size, SHOWN_MAX);
     snprintf(flaw->cause, sizeof flaw->cause, "%s%.160s%s", skip.start,
              skip.end ? escape_shown(skip.shown).string : "", skip.end ? skip.end : "");
-    flaw->advice = format_advise(&records->query->request, span_text(records->text.data, record));
+    struct record_request tried = records->query->request;
+    if (!records->messages)
+        tried.format = records->query->outermost;
+    flaw->advice = format_advise(&tried, span_text(records->text.data, record));
 }
 
 void extractor_skip(struct extractor *extractor, struct span record, struct skip skip)
@@ -59,7 +64,8 @@ void extractor_skip(struct extractor *extractor, struct span record, struct skip
     tally->malformed += skip.is_malformed;
     tally->partial += skip.is_partial;
     tally->unjudged += skip.is_unjudged;
-    keep_if_first(records, &tally->first_skipped, &extractor->first_skipped, record, skip);
+    keep_if_first(extractor, &tally->first_skipped, &extractor->first_skipped, record, skip);
     if (skip.is_malformed)
-        keep_if_first(records, &tally->first_malformed, &extractor->first_malformed, record, skip);
+        keep_if_first(extractor, &tally->first_malformed, &extractor->first_malformed, record,
+                      skip);
 }

@@ -130,11 +130,15 @@ static size_t filter(struct extractor *extractor, const struct query_step *step)
 }
 
 /* A pattern sees the blanks at a line's ends, as it would in grep. */
-static struct text whole_record(const struct records *records, struct span line)
+static struct text whole_record(struct extractor *extractor, struct span line)
 {
+    const struct records *records = &extractor->records;
     const struct text text = records->text;
     if (records->query->format->traits & FORMAT_SHARES_LINES)
         return span_text(text.data, line);
+    if (records->messages)
+        return span_text(text.data,
+                         records->messages->spans[extractor_message_at(extractor, line.start)]);
     while (line.start && is_blank(text.data[line.start - 1]))
         line.start--;
     while (is_blank(text.data[line.end]))
@@ -150,7 +154,7 @@ static size_t match(struct extractor *extractor, const struct query_step *step)
         const uint16_t record = extractor->live[i];
         struct text *values = values_of(records, record);
         struct text subject = step->slot == SLOT_OF_RECORD
-                                  ? whole_record(records, records->spans[record])
+                                  ? whole_record(extractor, records->spans[record])
                                   : values[step->slot];
         const bool has_several = subject.data == value_of_several;
         subject.data = subject.data ? subject.data : records->text.data;
@@ -179,9 +183,10 @@ static void note_several(struct extractor *extractor, uint32_t field)
     const struct records *records = &extractor->records;
     for (size_t i = 0; i < extractor->live_count; i++)
         if (values_of(records, extractor->live[i])[field].data == value_of_several)
-            note_unread(extractor, extractor->live[i], "its field '",
-                        query_field_name(records->query, field),
-                        "' is an array of several values, and only one can be used");
+            note_unread(
+                extractor, extractor->live[i], "its field '",
+                query_field_name(records->query, field),
+                "' is an array of several values; add .* to its name to make a record of each");
 }
 
 /* Values are trimmed, so one of tabs alone is an open range of empty columns. */
@@ -253,6 +258,26 @@ static size_t run_step(struct extractor *extractor, size_t index)
     if (step->kind == STEP_REQUIRE)
         return require_element(extractor);
     return step->condition->is_bound ? compare(extractor, step) : filter(extractor, step);
+}
+
+/* The record borrows the place after the batch. The format's fields pass every filter. */
+bool extractor_filters_out(struct extractor *extractor, struct span record)
+{
+    struct records *records = &extractor->records;
+    const struct query *query = records->query;
+    if (query->filter_steps == 0)
+        return false;
+    const uint16_t spare = (uint16_t)records->capacity;
+    records->spans[spare] = record;
+    for (size_t field = 0; field < query->field_count; field++)
+        values_of(records, spare)[field] = (struct text){value_of_several, 0};
+    extractor->live[0] = spare;
+    extractor->live_count = 1;
+    extractor_fill_outer(extractor);
+    for (size_t i = 0; i < query->filter_steps; i++)
+        extractor->live_count = run_step(extractor, i);
+    extractor->unread[spare].start = NULL;
+    return extractor->live_count == 0;
 }
 
 void run_steps(struct extractor *extractor)

@@ -17,6 +17,7 @@ void tally_append(struct tally *tally, const struct tally *next)
     tally->lines += next->lines;
     tally->records += next->records;
     tally->filtered += next->filtered;
+    tally->foreign += next->foreign;
     tally->skipped += next->skipped;
     tally->malformed += next->malformed;
     tally->unjudged += next->unjudged;

@@ -24,6 +24,7 @@ struct tally {
     uint64_t lines; /* counted only where a record can be skipped */
     uint64_t records;
     uint64_t filtered;
+    uint64_t foreign; /* of those filtered, the ones that the format could not have read */
     uint64_t skipped;
     uint64_t malformed;   /* of those skipped */
     uint64_t unjudged;    /* of those, the ones that --where could not look at */

@@ -16,13 +16,18 @@ struct list_parser {
     struct error *error;
 };
 
+static bool is_same_name(const struct query *query, struct text a, struct text b)
+{
+    return query->format->traits & FORMAT_CASE_MATTERS ? text_equal(a, b)
+                                                       : text_equal_caseless(a, b);
+}
+
 static uint32_t find_or_add_field(const struct list_parser *parser, struct text name)
 {
     struct query *query = parser->query;
-    const bool case_matters = query->format->traits & FORMAT_CASE_MATTERS;
     uint32_t index = 0;
     for (; index < query->field_count; index++)
-        if ((case_matters ? text_equal : text_equal_caseless)(query_field_name(query, index), name))
+        if (is_same_name(query, query_field_name(query, index), name))
             return index;
     query->fields = memory_resize(query->fields, ++query->field_count, sizeof *query->fields);
     query->fields[index] = (struct field){.option = parser->option};
@@ -39,7 +44,7 @@ static bool add_term(const struct list_parser *parser, struct term term, struct 
         if (!modifier_can_follow(term.chain[i - 1], term.chain[i]))
             return error_set(parser->error, "':%s' cannot follow ':%s', which gives no time",
                              term.chain[i]->name, term.chain[i - 1]->name);
-    if (!term.is_group)
+    if (term.source == TERM_FIELD)
         term.field = find_or_add_field(parser, name);
     terms->items = memory_resize(terms->items, terms->count + 1, sizeof term);
     terms->items[terms->count++] = term;
@@ -113,10 +118,47 @@ static bool add_groups(const struct list_parser *parser, struct term term, struc
     const uint32_t most = (uint32_t)parser->query->group_count - 1;
     if (range.first > most || (range.last > most && range.last != RANGE_OPEN))
         return error_set(parser->error, "--regex has no group '%s'", escape_shown(name).string);
-    term.is_group = true;
+    term.source = TERM_GROUP;
     for (term.field = range.first; term.field <= range.last && term.field <= most; term.field++)
         if (!add_term(parser, term, name))
             return false;
+    return true;
+}
+
+static uint32_t find_or_add_outer(struct query *query, bool is_envelopes, size_t index)
+{
+    for (uint32_t i = 0; i < query->outer_count; i++)
+        if (query->outer[i].is_envelopes == is_envelopes && query->outer[i].index == index)
+            return i;
+    query->outer = memory_resize(query->outer, query->outer_count + 1, sizeof *query->outer);
+    struct outer_field *field = &query->outer[query->outer_count];
+    *field = (struct outer_field){.is_envelopes = is_envelopes, .index = (uint32_t)index};
+    const struct format *envelope = query->request.envelope;
+    if (is_envelopes)
+        format_append_qualified(envelope, index, &field->name);
+    else
+        buffer_append(&field->name, text_of(query->request.name_fields[index]));
+    return (uint32_t)query->outer_count++;
+}
+
+/* Returns whether the name is that of an outer field, and if so makes it the term's. */
+static bool take_outer(struct query *query, struct text name, struct term *term)
+{
+    const struct record_request *request = &query->request;
+    size_t index = 0;
+    while (index < request->name_field_count &&
+           !is_same_name(query, name, text_of(request->name_fields[index])))
+        index++;
+    const bool is_envelopes = index == request->name_field_count;
+    if (is_envelopes) {
+        if (!request->envelope)
+            return false;
+        index = format_find_qualified(request->envelope, name);
+        if (index == request->envelope->field_name_count)
+            return false;
+    }
+    term->source = TERM_OUTER;
+    term->field = find_or_add_outer(query, is_envelopes, index);
     return true;
 }
 
@@ -131,12 +173,19 @@ static bool add_spelled(const struct list_parser *parser, struct text spelling, 
     struct term term = {.spelling = text_trim(spelling)};
     uint32_t group = find_group(parser->query, name);
     const uint32_t time_group = format->option ? 0 : find_group(parser->query, text_of("time"));
+    const bool is_named = group || take_outer(parser->query, name, &term);
     const struct modifier *alone = modifier_find(name);
-    if ((format->time_field || time_group) && alone && alone->is_period && modifiers.size == 0 &&
-        !group) {
+    if ((parser->query->outermost->time_field || time_group) && alone && alone->is_period &&
+        modifiers.size == 0 && !is_named) {
         term.chain[term.chain_size++] = alone;
-        group = time_group;
-        name = time_group ? name : text_of(format->time_field);
+        if (time_group) {
+            group = time_group;
+        } else if (parser->query->has_own_time) {
+            name = text_of(format->time_field);
+        } else {
+            term.source = TERM_OUTER;
+            term.field = find_or_add_outer(parser->query, true, 0);
+        }
     }
     while (modifiers.size) {
         struct text word;
@@ -148,6 +197,8 @@ static bool add_spelled(const struct list_parser *parser, struct text spelling, 
             modifier_read(text_trim(word), &term.arguments[term.chain_size]);
         term.chain_size++;
     }
+    if (term.source == TERM_OUTER)
+        return add_term(parser, term, name);
     struct range range = {group, group};
     const bool are_numbers_groups = parser->query->group_count && !format->option;
     if (!group && are_numbers_groups && !text_equal(name, text_of("0")) &&

@@ -8,9 +8,15 @@ enum {
     MODIFIER_CHAIN_MAX = 8
 };
 
+enum term_source {
+    TERM_FIELD, /* of the format */
+    TERM_GROUP, /* of the regex */
+    TERM_OUTER,
+};
+
 struct term {
-    uint32_t field;
-    bool is_group; /* of the regex, and then `field` is its number */
+    uint32_t field; /* among those of its source */
+    enum term_source source;
     struct text spelling;
     const struct modifier *chain[MODIFIER_CHAIN_MAX];
     struct modifier_arguments arguments[MODIFIER_CHAIN_MAX];

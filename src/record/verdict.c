@@ -36,12 +36,18 @@ bool verdict_on_input(const struct tally *tally, struct error *error)
 {
     if (!check_epochs(&tally->times, error))
         return false;
-    return tally->malformed < TALLY_TELLING || tally->malformed <= tally->records / 2 ||
+    /* Foreign records are no sign that the format suits the others. */
+    const uint64_t records = tally->records - tally->foreign;
+    const char *other_format = tally->first_malformed.advice.string;
+    return tally->malformed < TALLY_TELLING || tally->malformed <= records / 2 ||
            error_set(error,
                      "%" PRIu64 " of %" PRIu64 " records are malformed, first on line %" PRIu64
-                     ": %s%s",
-                     tally->malformed, tally->records, tally->first_malformed.line,
-                     tally->first_malformed.cause, tally->first_malformed.advice.string);
+                     ": %s%s%s",
+                     tally->malformed, records, tally->first_malformed.line,
+                     tally->first_malformed.cause, other_format,
+                     other_format[0] && tally->malformed == records
+                         ? ""
+                         : "; --regex or --where can leave out lines of another kind");
 }
 
 static bool describe_skipped(const struct tally *total, const char *name, const char *advice,
@@ -63,11 +69,12 @@ bool verdict_on_run(const struct query *query, const struct tally *total,
                     const char *first_skipped_name, bool is_final, struct error *error)
 {
     /* A cut line among records that are all filtered out says nothing against -f. */
-    const uint64_t telling = total->skipped - (total->filtered ? total->unjudged : 0);
+    const bool has_filtered = total->filtered > total->foreign;
+    const uint64_t telling = total->skipped - (has_filtered ? total->unjudged : 0);
     const char *other_format = total->first_skipped.advice.string;
     if (telling >= (is_final ? 1 : TALLY_TELLING) && is_nothing_used(total))
         return describe_skipped(total, first_skipped_name,
-                                total->filtered   ? ", and --where left out the rest; check -f"
+                                has_filtered      ? ", and --where left out the rest; check -f"
                                 : other_format[0] ? other_format
                                                   : "; check -f and the format's options",
                                 error);
