@@ -38,7 +38,7 @@ static enum status run(const struct options *options, struct error *error)
         !destination_accepts(&destination, query_key_columns(&session.query), error) ||
         !destination_name_keys(&destination, input_session_name_keys(&session), error))
         status = STATUS_USAGE;
-    else if (add(&session, &destination, error))
+    else if (add(&session, &destination, error) && input_session_conclude(&session, error))
         status = STATUS_DONE;
     input_session_free(&session);
     return status;

@@ -55,6 +55,9 @@ static uint64_t find_identity(const struct input_session *session)
     append_word(&all, PACKAGE_VERSION);
     state_file_append_number(&all, sizeof(struct ledger_entry));
     append_request(&all, &options->request);
+    state_file_append_number(&all, session->inputs.field_count);
+    for (size_t i = 0; i < session->inputs.field_count; i++)
+        append_word(&all, session->inputs.fields[i]);
     append_word(&all, session->salt.fingerprint);
     state_file_append_number(&all, options->format);
     state_file_append_number(&all, options->precision);
@@ -98,15 +101,16 @@ static bool is_same_path(const char *a, const char *b)
     return is_same;
 }
 
-static bool check_apart(const struct options *options, struct error *error)
+static bool check_apart(const struct input_session *session, struct error *error)
 {
+    const struct options *options = session->options;
     const char *name = options->resume_file;
     if (is_same_path(name, options->destination))
         return error_file(error, name, "--resume needs a file of its own, and this is DEST");
     struct stat status;
     const bool exists = stat(name, &status) == 0;
-    for (size_t i = 0; exists && i < options->operand_count; i++)
-        if (is_same_file(options->operands[i], &status))
+    for (size_t i = 0; exists && i < session->inputs.count; i++)
+        if (is_same_file(session->inputs.items[i].name, &status))
             return error_file(error, name,
                               "--resume needs a file of its own, and this is an input");
     return true;
@@ -151,7 +155,7 @@ static bool load(struct resumption *run, struct error *error)
     const struct options *options = run->session->options;
     struct buffer content = {0};
     const bool is_usable =
-        check_apart(options, error) && state_file_read(options->resume_file, &content, error);
+        check_apart(run->session, error) && state_file_read(options->resume_file, &content, error);
     if (is_usable)
         recall(run, buffer_text(&content));
     buffer_free(&content);
@@ -160,8 +164,15 @@ static bool load(struct resumption *run, struct error *error)
 
 static bool read_inputs(struct resumption *run, struct error *error)
 {
-    return add_save_prepare(run->session, run->destination, run->origin, run->precision, error) &&
-           input_session_run(run->session, error);
+    struct input_session *session = run->session;
+    if (!add_save_prepare(session, run->destination, run->origin, run->precision, error) ||
+        !input_session_run(session, error))
+        return false;
+    for (size_t i = 0; i < session->inputs.count; i++)
+        if (session->inputs.items[i].failure)
+            live_logs_excuse(&session->ledger.live_logs, &session->salt,
+                             session->inputs.items[i].name);
+    return true;
 }
 
 /* By the next run the logs may have been rotated away, so this one makes up for the loss. */

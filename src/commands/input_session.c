@@ -10,6 +10,7 @@
 #include "record/field_list.h"
 #include "record/verdict.h"
 #include "terminal/message.h"
+#include "terminal/output.h"
 #include "terminal/progress.h"
 
 /* Seconds between updates of the progress line, and before the first. */
@@ -30,6 +31,7 @@ bool input_session_prepare(struct input_session *session, const struct options *
 {
     lasting_groups = groups_new(options->max_memory);
     *session = (struct input_session){.options = options, .groups = lasting_groups};
+    input_list_find(&session->inputs, options->operands, options->operand_count);
     return query_compile(&session->query, &options->request, error);
 }
 
@@ -39,6 +41,7 @@ void input_session_free(struct input_session *session)
         ingest_free(session->ingest);
     ledger_free(&session->ledger);
     query_free(&session->query);
+    input_list_free(&session->inputs);
 }
 
 bool input_session_find_origin(struct input_session *session, const struct origin **origin,
@@ -124,14 +127,14 @@ bool input_session_start(struct input_session *session, const atomic_bool *stop,
 {
     const struct options *options = session->options;
     const struct ingest_settings settings = {
-        .names = options->operands,
-        .name_count = options->operand_count,
+        .inputs = &session->inputs,
         .query = &session->query,
         .salt = options->salt_file ? &session->salt : NULL,
         .groups = session->groups,
         .ledger = options->resume_file ? &session->ledger : NULL,
         .threads = options->threads,
         .is_stored = session->is_stored,
+        .keeps_going = options->keep_going,
         .stop = stop,
     };
     session->started = clock_seconds();
@@ -199,6 +202,16 @@ static void tell_leftover(const struct options *options, const char *name, enum 
     message_print("%s%s", is_warning ? "warning: " : "", line.message);
 }
 
+static void report_dropped(struct input_list *inputs)
+{
+    for (struct listed_input *input = inputs->items; input < inputs->items + inputs->count;
+         input++) {
+        if (input->failure && !input->was_reported)
+            message_print("%s", input->failure);
+        input->was_reported = input->failure != NULL;
+    }
+}
+
 bool input_session_finish(struct input_session *session, struct error *error)
 {
     progress_erase();
@@ -206,8 +219,8 @@ bool input_session_finish(struct input_session *session, struct error *error)
         return false;
     const struct ingest_totals *totals = ingest_totals(session->ingest);
     const struct tally *tally = &totals->tally;
-    for (size_t i = 0; i < session->options->operand_count; i++)
-        tell_leftover(session->options, session->options->operands[i], totals->leftovers[i]);
+    for (size_t i = 0; i < session->inputs.count; i++)
+        tell_leftover(session->options, session->inputs.items[i].name, totals->leftovers[i]);
     if (session->options->verbose)
         message_print("%" PRIu64 " records read, %" PRIu64 " skipped, %" PRIu64
                       " left out by --where",
@@ -220,6 +233,10 @@ bool input_session_run(struct input_session *session, struct error *error)
     bool succeeded = input_session_start(session, NULL, error);
     while (succeeded && !ingest_is_finished(session->ingest))
         succeeded = input_session_continue(session, HUGE_VAL, error);
+    if (session->options->keep_going)
+        report_dropped(&session->inputs);
+    if (succeeded && session->inputs.failed_count == session->inputs.count)
+        return error_set(error, "every input failed, so there is no result");
     return succeeded && input_session_finish(session, error);
 }
 
@@ -239,4 +256,13 @@ bool input_session_count(struct input_session *session, struct error *error)
         message_warn("exact counts of these keys would need too much memory, so all are estimates "
                      "at precision 14; see --precision and --max-memory");
     return true;
+}
+
+bool input_session_conclude(const struct input_session *session, struct error *error)
+{
+    const struct input_list *inputs = &session->inputs;
+    return inputs->failed_count == 0 ||
+           (output_close(error) &&
+            error_set(error, "%zu of %zu inputs failed; the result holds only the others",
+                      inputs->failed_count, inputs->count));
 }

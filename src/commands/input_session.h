@@ -8,6 +8,7 @@
 
 struct input_session {
     const struct options *options;
+    struct input_list inputs;
     struct query query;
     struct groups *groups;
     struct salt salt;
@@ -18,7 +19,7 @@ struct input_session {
     uint64_t reported_skips;
 };
 
-/* Checks the options and touches no file, so any error is one of usage. The session must be
+/* Lists the inputs and checks the options. Any error is one of usage. The session must be
    freed even then. */
 bool input_session_prepare(struct input_session *session, const struct options *options,
                            struct error *error);
@@ -53,5 +54,8 @@ bool input_session_run(struct input_session *session, struct error *error);
 
 /* All that is left to do after preparing, for a command that only prints its counts. */
 bool input_session_count(struct input_session *session, struct error *error);
+
+/* The last step, once all is stored or printed. Fails if --keep-going left out any input. */
+bool input_session_conclude(const struct input_session *session, struct error *error);
 
 #endif

@@ -209,8 +209,13 @@ bool template_find(const char *template, struct arena *texts, struct walk_file *
     static const struct walk_rule rule = {has_slot, match_stored};
     *files = NULL;
     *count = 0;
-    return template_check(template, error) &&
-           walk_find(template, &rule, texts, files, count, error);
+    if (!template_check(template, error))
+        return false;
+    *files = walk_find(template, &rule, texts, count);
+    for (size_t i = 0; i < *count; i++)
+        if (!walk_check(&(*files)[i], error))
+            return false;
+    return true;
 }
 
 size_t template_folder_size(const char *template)

@@ -37,7 +37,8 @@ char *template_absolute(const char *template);
 char *template_expand(const char *template, struct text key);
 
 /* The reverse: as walk_find(), the files that some key expands to. Their values are those keys,
-   where a column that was cut stays cut. */
+   where a column that was cut stays cut. A folder that cannot be listed is an error. The caller
+   frees the array even then. */
 bool template_find(const char *template, struct arena *texts, struct walk_file **files,
                    size_t *count, struct error *error);
 

@@ -1,5 +1,7 @@
 libpfcli_a_SOURCES += \
 	src/files/identity.c src/files/identity.h \
+	src/files/input_list.c src/files/input_list.h \
+	src/files/input_pattern.c src/files/input_pattern.h \
 	src/files/io.c src/files/io.h \
 	src/files/key_names.c src/files/key_names.h \
 	src/files/mount.c src/files/mount.h \

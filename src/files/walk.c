@@ -24,20 +24,25 @@ static bool is_absent(int cause)
     return cause == ENOENT || cause == ENOTDIR;
 }
 
+static void add_file(struct walk *walk, const char *path, int cause)
+{
+    walk->files = memory_grow(walk->files, &walk->capacity, walk->count + 1, sizeof *walk->files);
+    const struct text name = {(const uint8_t *)path, strlen(path) + 1};
+    walk->files[walk->count++] = (struct walk_file){
+        (const char *)arena_copy(walk->texts, name).data,
+        arena_copy(walk->texts, buffer_text(&walk->values)),
+        cause,
+    };
+}
+
 /* A name that its folder has listed is kept even if it seems to be missing, as it may on NFS while
    it is being replaced. Reading it then retries, or says what is wrong. */
 static void take_path(struct walk *walk, bool was_listed)
 {
     const char *path = buffer_string(&walk->path);
     struct stat status;
-    if (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : is_absent(errno) && !was_listed)
-        return;
-    walk->files = memory_grow(walk->files, &walk->capacity, walk->count + 1, sizeof *walk->files);
-    const struct text name = {walk->path.data, walk->path.size + 1};
-    walk->files[walk->count++] = (struct walk_file){
-        (const char *)arena_copy(walk->texts, name).data,
-        arena_copy(walk->texts, buffer_text(&walk->values)),
-    };
+    if (stat(path, &status) == 0 ? !S_ISDIR(status.st_mode) : !is_absent(errno) || was_listed)
+        add_file(walk, path, 0);
 }
 
 /* Moves the parts before the next pattern to the path. Returns its size, or 0 if there is none. */
@@ -56,13 +61,13 @@ static size_t pass_plain_parts(struct walk *walk, const char **rest)
 
 /* Follows the rest of the name from the path. Each call takes one pattern from it. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static bool descend(struct walk *walk, const char *rest, struct error *error)
+static void descend(struct walk *walk, const char *rest)
 {
     const bool was_listed = !*rest;
     const size_t pattern_size = pass_plain_parts(walk, &rest);
     if (pattern_size == 0) {
         take_path(walk, was_listed);
-        return true;
+        return;
     }
     const struct text pattern = {(const uint8_t *)rest, pattern_size};
     const size_t path_size = walk->path.size;
@@ -70,23 +75,26 @@ static bool descend(struct walk *walk, const char *rest, struct error *error)
 
     DIR *folder = opendir(path_size ? buffer_string(&walk->path) : ".");
     if (!folder && is_absent(errno))
-        return true;
-    bool done = true;
-    for (const struct dirent *entry; folder && done && (errno = 0, entry = readdir(folder));) {
+        return;
+    rest += pattern_size;
+    for (const struct dirent *entry; folder && (errno = 0, entry = readdir(folder));) {
         const char *base = entry->d_name;
         if (strcmp(base, ".") != 0 && strcmp(base, "..") != 0 &&
             walk->rule->match(pattern, base, &walk->values)) {
             buffer_append(&walk->path, text_of(base));
-            done = descend(walk, rest + pattern_size, error);
+            if (!*rest && entry->d_type == DT_REG)
+                add_file(walk, buffer_string(&walk->path), 0);
+            else
+                descend(walk, rest);
         }
         walk->path.size = path_size;
         walk->values.size = values_size;
     }
-    if (done && errno)
-        done = error_system(error, path_size ? buffer_string(&walk->path) : ".", "list");
+    const int cause = errno;
+    if (cause)
+        add_file(walk, path_size ? buffer_string(&walk->path) : ".", cause);
     if (folder)
         closedir(folder);
-    return done;
 }
 
 static int by_name(const void *left, const void *right)
@@ -94,16 +102,22 @@ static int by_name(const void *left, const void *right)
     return strcmp(((const struct walk_file *)left)->name, ((const struct walk_file *)right)->name);
 }
 
-bool walk_find(const char *name, const struct walk_rule *rule, struct arena *texts,
-               struct walk_file **files, size_t *count, struct error *error)
+struct walk_file *walk_find(const char *name, const struct walk_rule *rule, struct arena *texts,
+                            size_t *count)
 {
     struct walk walk = {rule, .texts = texts};
-    const bool done = descend(&walk, name, error);
+    buffer_reserve(&walk.values, 1);
+    descend(&walk, name);
     if (walk.count)
         qsort(walk.files, walk.count, sizeof *walk.files, by_name);
     buffer_free(&walk.path);
     buffer_free(&walk.values);
-    *files = walk.files;
     *count = walk.count;
-    return done;
+    return walk.files;
+}
+
+bool walk_check(const struct walk_file *file, struct error *error)
+{
+    errno = file->cause;
+    return !file->cause || error_system(error, file->name, "list");
 }

@@ -20,12 +20,15 @@ struct walk_rule {
 struct walk_file {
     const char *name;
     struct text values;
+    int cause; /* 0, or this is a folder that could not be listed, and this was errno */
 };
 
-/* Gives all that match but folders, in byte order of their names. Their texts are put in the arena,
-   and the caller frees the array, after a failure too. A folder that is missing holds nothing, but
-   one that cannot be listed is an error. */
-bool walk_find(const char *name, const struct walk_rule *rule, struct arena *texts,
-               struct walk_file **files, size_t *count, struct error *error);
+/* Returns all that match but folders, in byte order of their names, for free(). Their texts are put
+   in the arena. A folder that is missing holds nothing, but one that cannot be listed is among
+   them, so each must pass walk_check(). */
+struct walk_file *walk_find(const char *name, const struct walk_rule *rule, struct arena *texts,
+                            size_t *count);
+
+bool walk_check(const struct walk_file *file, struct error *error);
 
 #endif

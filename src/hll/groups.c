@@ -478,6 +478,7 @@ void groups_clear(struct groups *groups)
     groups->peak_memory = 0;
     groups->key_memory = 0;
     groups->sketch_memory = 0;
+    groups->fell_back = false;
 }
 
 void groups_keep(struct groups *groups, const struct group *const *kept, size_t count)

@@ -27,7 +27,7 @@ void groups_borrow(struct groups *groups, size_t size);
 void groups_repay(struct groups *groups, size_t size);
 bool groups_can_lend(const struct groups *groups);
 
-/* Forgets every group and releases its memory. */
+/* Forgets every group, and that they fell back, and releases their memory. */
 void groups_clear(struct groups *groups);
 
 /* Forgets all groups but these, whose pointers also become invalid. */

@@ -59,6 +59,7 @@ void fold_free(struct fold *fold)
 {
     for (size_t i = 0; i < OWN_SKETCHES_MAX; i++)
         free_own(&fold->own[i]);
+    groups_repay(fold->groups, fold->borrowed);
     free(fold);
 }
 

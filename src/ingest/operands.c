@@ -14,7 +14,7 @@
 /* The result of a chunk that was retired before an earlier one. */
 struct outcome {
     uint64_t number;
-    bool succeeded;
+    enum chunk_fate fate;
     struct extraction result;
     struct outcome *next;
 };
@@ -22,6 +22,7 @@ struct outcome {
 struct operands {
     const struct ingest_settings *settings;
     struct pin *pins;
+    size_t pin_count;
     size_t opened;
     struct operand *open;
 
@@ -33,48 +34,47 @@ struct operands {
     size_t failed_index; /* SIZE_MAX while all is well */
     struct error error;
     bool is_unsuited;
+    bool is_spoiled;
 };
 
 /* What follows a live input that never ends would never be read. */
 static bool check_can_end(const struct ingest_settings *settings, size_t index,
                           const struct pin *pin, struct error *error)
 {
-    return !settings->stop || pin->is_regular || index + 1 == settings->name_count ||
+    return !settings->stop || pin->is_regular || index + 1 == settings->inputs->count ||
            error_file(error, pin->name,
                       "--every reads its inputs in turn, so only the last can be a pipe; "
                       "one `tail -q -n +1 -F` can follow many logs");
 }
 
-static bool check_can_resume(const struct ingest_settings *settings, const struct pin *pin,
+static bool check_can_reread(const struct ingest_settings *settings, const struct pin *pin,
                              struct error *error)
 {
-    return !settings->ledger || (pin->is_regular && strcmp(pin->name, "-") != 0) ||
-           error_file(error, pin->name,
-                      "--resume needs regular files, given by name, and no pipes");
+    return !(settings->ledger || settings->keeps_going) ||
+           (pin->is_regular && strcmp(pin->name, "-") != 0) ||
+           error_file(error, pin->name, "%s needs regular files, given by name, and no pipes",
+                      settings->ledger ? "--resume" : "--keep-going");
 }
 
-struct operands *operands_new(const struct ingest_settings *settings, struct error *error)
+static bool is_dropped(const struct operands *operands, size_t index)
 {
-    struct pin *pins = pins_new(settings->names, settings->name_count, error);
-    if (!pins)
-        return NULL;
-    struct operands *operands = memory_zeroed(1, sizeof *operands);
-    operands->settings = settings;
-    operands->pins = pins;
-    operands->totals.leftovers = memory_zeroed(settings->name_count, sizeof(enum leftover));
-    operands->first_skipped_index = operands->failed_index = SIZE_MAX;
-    bool all_have_sizes = true;
-    for (size_t i = 0; i < settings->name_count; i++) {
-        if (!check_can_end(settings, i, &pins[i], error) ||
-            !check_can_resume(settings, &pins[i], error)) {
-            operands_free(operands);
-            return NULL;
-        }
-        operands->known_bytes += pins[i].mark.size;
-        all_have_sizes &= pins[i].is_regular;
+    return operands->settings->inputs->items[index].failure != NULL;
+}
+
+static bool pin_input(struct operands *operands, size_t index, uint64_t room, struct error *error)
+{
+    const struct ingest_settings *settings = operands->settings;
+    const struct listed_input *input = &settings->inputs->items[index];
+    struct pin *pin = &operands->pins[index];
+    pin->descriptor = -1;
+    if (!input->failure && !pin_take(pin, input->name, room, error)) {
+        error_file(error, input->name, "%s", error->message);
+        input_list_fail(settings->inputs, index, error);
     }
-    operands->totals.expected_bytes = all_have_sizes ? operands->known_bytes : 0;
-    return operands;
+    if (input->failure)
+        return settings->keeps_going || error_set(error, "%s", input->failure);
+    pin->is_reused = settings->keeps_going;
+    return check_can_end(settings, index, pin, error) && check_can_reread(settings, pin, error);
 }
 
 static void close_operand(struct operands *operands, struct operand *operand)
@@ -88,26 +88,83 @@ static void close_operand(struct operands *operands, struct operand *operand)
     free(operand);
 }
 
-void operands_free(struct operands *operands)
+static void close_all(struct operands *operands)
 {
     while (operands->open)
         close_operand(operands, operands->open);
-    pins_free(operands->pins, operands->settings->name_count);
+}
+
+void operands_rewind(struct operands *operands)
+{
+    close_all(operands);
+    *operands = (struct operands){.settings = operands->settings,
+                                  .pins = operands->pins,
+                                  .pin_count = operands->pin_count,
+                                  .totals.leftovers = operands->totals.leftovers,
+                                  .first_skipped_index = SIZE_MAX,
+                                  .failed_index = SIZE_MAX};
+    bool all_have_sizes = true;
+    for (size_t i = 0; i < operands->pin_count; i++) {
+        operands->totals.leftovers[i] = LEFTOVER_NONE;
+        if (is_dropped(operands, i))
+            continue;
+        operands->known_bytes += operands->pins[i].mark.size;
+        all_have_sizes &= operands->pins[i].is_regular;
+    }
+    operands->totals.expected_bytes = all_have_sizes ? operands->known_bytes : 0;
+}
+
+struct operands *operands_new(const struct ingest_settings *settings, struct error *error)
+{
+    const size_t count = settings->inputs->count;
+    struct operands *operands = memory_zeroed(1, sizeof *operands);
+    operands->settings = settings;
+    operands->pins = memory_zeroed(count, sizeof *operands->pins);
+    operands->totals.leftovers = memory_zeroed(count, sizeof(enum leftover));
+    for (const uint64_t room = pin_make_room(count); operands->pin_count < count;) {
+        if (!pin_input(operands, operands->pin_count++, room, error)) {
+            operands_free(operands);
+            return NULL;
+        }
+    }
+    operands_rewind(operands);
+    return operands;
+}
+
+void operands_free(struct operands *operands)
+{
+    close_all(operands);
+    for (size_t i = 0; i < operands->pin_count; i++)
+        pin_release(&operands->pins[i]);
+    free(operands->pins);
     free(operands->totals.leftovers);
     free(operands);
 }
 
-/* The line is 0 for a fault that has none. */
-static void fail(struct operands *operands, size_t index, uint64_t line, const char *cause)
+static bool is_wanted(const struct operands *operands, size_t index)
 {
-    const char *name = operands->settings->names[index];
-    if (index >= operands->failed_index)
+    return index < operands->failed_index && !is_dropped(operands, index);
+}
+
+/* Drops the input or ends the run. The line is 0 for a fault that has none. */
+static void fail(struct operands *operands, size_t index, enum chunk_fate fate, uint64_t line,
+                 const char *cause)
+{
+    const struct ingest_settings *settings = operands->settings;
+    const char *name = settings->inputs->items[index].name;
+    if (!is_wanted(operands, index))
         return;
-    operands->failed_index = index;
+    struct error error;
     if (line)
-        error_file(&operands->error, name, "line %" PRIu64 ": %s", line, cause);
+        error_file(&error, name, "line %" PRIu64 ": %s", line, cause);
     else
-        error_file(&operands->error, name, "%s", cause);
+        error_file(&error, name, "%s", cause);
+    if (settings->keeps_going && fate == CHUNK_FLAWED) {
+        input_list_fail(settings->inputs, index, &error);
+    } else {
+        operands->failed_index = index;
+        operands->error = error;
+    }
 }
 
 /* Two readers of one pipe would each get halves of lines. */
@@ -146,17 +203,14 @@ static void resume(struct operands *operands, struct operand *operand)
         input_rewind(operand->input, prepare_input(settings, operand));
     }
     operands->totals.bytes += operand->entry ? operand->entry->place.offset : 0;
+    operand->has_given = operand->entry != NULL;
     operands->totals.is_vouched_for |= resuming_vouches_for(operand);
 }
 
-static struct operand *open_next(struct operands *operands)
+/* Returns NULL if the input has failed, or must wait. */
+static struct operand *open_operand(struct operands *operands, size_t index)
 {
     const struct ingest_settings *settings = operands->settings;
-    const size_t index = operands->opened;
-    if (index == settings->name_count || index >= operands->failed_index ||
-        is_being_read(operands, index))
-        return NULL;
-
     const struct format *format = settings->query->format;
     struct operand *operand = memory_zeroed(1, sizeof *operand);
     *operand = (struct operand){.index = index,
@@ -167,22 +221,33 @@ static struct operand *open_next(struct operands *operands)
     if (!operand->input) {
         /* If descriptors have run out, the input is tried again once an open one has ended. */
         if (errno != EMFILE || !operands->open)
-            fail(operands, index, 0, error.message);
+            fail(operands, index, CHUNK_FLAWED, 0, error.message);
         format_state_free(format->input, operand->format_state);
         free(operand);
         return NULL;
     }
     if (settings->ledger)
         resume(operands, operand);
-    operands->opened++;
     return operands->open = operand;
+}
+
+static struct operand *open_next(struct operands *operands)
+{
+    struct operand *operand = NULL;
+    for (; !operand && operands->opened < operands->pin_count; operands->opened++) {
+        const size_t index = operands->opened;
+        if (is_wanted(operands, index) && !is_being_read(operands, index))
+            operand = open_operand(operands, index);
+        if (!operand && !is_dropped(operands, index))
+            break;
+    }
+    return operand;
 }
 
 struct operand *operands_claim(struct operands *operands, struct chunk *chunk)
 {
     struct operand *operand = operands->open;
-    while (operand &&
-           (operand->index >= operands->failed_index || !input_claim(operand->input, chunk)))
+    while (operand && (!is_wanted(operands, operand->index) || !input_claim(operand->input, chunk)))
         operand = operand->next;
     if (!operand && (operand = open_next(operands)))
         input_claim(operand->input, chunk);
@@ -197,16 +262,16 @@ static void check_malformed(struct operands *operands, const struct operand *ope
     const struct tally tally = resuming_tally(operand);
     if (verdict_on_input(&tally, &error))
         return;
-    operands->is_unsuited = true;
-    fail(operands, operand->index, 0, error.message);
+    operands->is_unsuited = !operands->settings->keeps_going;
+    fail(operands, operand->index, CHUNK_FLAWED, 0, error.message);
 }
 
-static void add_result(struct operands *operands, struct operand *operand, bool succeeded,
+static void add_result(struct operands *operands, struct operand *operand, enum chunk_fate fate,
                        const struct extraction *result)
 {
     operand->retired++;
-    if (!succeeded)
-        fail(operands, operand->index,
+    if (fate != CHUNK_SCANNED)
+        fail(operands, operand->index, fate,
              result->failed_line ? operand->tally.lines + result->failed_line : 0,
              result->error.message);
 
@@ -214,7 +279,7 @@ static void add_result(struct operands *operands, struct operand *operand, bool 
     tally_append(&totals->tally, &result->tally);
     if (result->tally.skipped && operand->index < operands->first_skipped_index) {
         operands->first_skipped_index = operand->index;
-        totals->first_skipped_name = operands->settings->names[operand->index];
+        totals->first_skipped_name = operands->settings->inputs->items[operand->index].name;
         totals->tally.first_skipped = result->tally.first_skipped;
         totals->tally.first_skipped.line += operand->tally.lines;
     }
@@ -232,30 +297,41 @@ static void keep_for_later(struct operand *operand, const struct outcome *outcom
     *link = copy;
 }
 
+static void end_operand(struct operands *operands, struct operand *operand)
+{
+    const size_t index = operand->index;
+    check_malformed(operands, operand);
+    if (is_dropped(operands, index)) {
+        operands->is_spoiled |= operand->has_given;
+    } else {
+        operands->totals.leftovers[index] = input_leftover(operand->input);
+        if (operands->settings->ledger && operands->failed_index == SIZE_MAX)
+            resuming_end(operands->settings, operand);
+    }
+    close_operand(operands, operand);
+}
+
 void operands_retire(struct operands *operands, struct operand *operand, const struct chunk *chunk,
-                     bool succeeded, const struct extraction *result)
+                     enum chunk_fate fate, const struct extraction *result)
 {
     assert(chunk->number >= operand->retired && chunk->number < operand->claimed);
     operands->totals.bytes += chunk->file_bytes;
     operands->text_bytes += chunk->text.size;
     operand->has_ended |= chunk->ending != CHUNK_GOES_ON;
+    operand->has_given |= chunk->text.size > 0;
     if (chunk->number == operand->retired)
-        add_result(operands, operand, succeeded, result);
+        add_result(operands, operand, fate, result);
     else
-        keep_for_later(operand, &(struct outcome){chunk->number, succeeded, *result, NULL});
+        keep_for_later(operand, &(struct outcome){chunk->number, fate, *result, NULL});
     while (operand->early && operand->early->number == operand->retired) {
         struct outcome *outcome = operand->early;
         operand->early = outcome->next;
-        add_result(operands, operand, outcome->succeeded, &outcome->result);
+        add_result(operands, operand, outcome->fate, &outcome->result);
         free(outcome);
     }
-    if (operand->has_ended && operand->retired == operand->claimed) {
-        operands->totals.leftovers[operand->index] = input_leftover(operand->input);
-        check_malformed(operands, operand);
-        if (operands->settings->ledger && operands->failed_index == SIZE_MAX)
-            resuming_end(operands->settings, operand);
-        close_operand(operands, operand);
-    }
+    if (operand->retired == operand->claimed &&
+        (operand->has_ended || is_dropped(operands, operand->index)))
+        end_operand(operands, operand);
 }
 
 bool operands_are_finished(const struct operands *operands)
@@ -263,7 +339,12 @@ bool operands_are_finished(const struct operands *operands)
     for (const struct operand *open = operands->open; open; open = open->next)
         if (open->index < operands->failed_index)
             return false;
-    return operands->failed_index != SIZE_MAX || operands->opened == operands->settings->name_count;
+    return operands->failed_index != SIZE_MAX || operands->opened == operands->pin_count;
+}
+
+bool operands_are_spoiled(const struct operands *operands)
+{
+    return operands->is_spoiled && operands_are_finished(operands);
 }
 
 uint64_t operands_volume(const struct operands *operands)

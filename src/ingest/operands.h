@@ -20,6 +20,7 @@ struct operand {
     uint64_t claimed;
     uint64_t retired;
     bool has_ended;
+    bool has_given; /* some of it may be in the groups or the totals */
     struct tally tally;
     struct outcome *early; /* finished before an earlier chunk, in order */
     struct operand *next;
@@ -27,7 +28,14 @@ struct operand {
 
 struct operands;
 
-/* Fails at once on an input that is missing, a folder, or a live pipe that others follow. */
+enum chunk_fate {
+    CHUNK_SCANNED,
+    CHUNK_FLAWED,  /* its input is at fault */
+    CHUNK_REFUSED, /* by the groups, which would refuse another input too */
+};
+
+/* Fails at once on a pipe that the settings rule out. Unless they keep going, so it does on an
+   input that is missing or a folder. */
 struct operands *operands_new(const struct ingest_settings *settings, struct error *error);
 void operands_free(struct operands *operands);
 
@@ -36,11 +44,17 @@ struct operand *operands_claim(struct operands *operands, struct chunk *chunk);
 
 /* Ends a chunk that was claimed. This may close the input. */
 void operands_retire(struct operands *operands, struct operand *operand, const struct chunk *chunk,
-                     bool succeeded, const struct extraction *result);
+                     enum chunk_fate fate, const struct extraction *result);
 
 /* Whether every chunk is retired, or a failure makes the rest pointless. Inputs before
    the one that failed are still read, so that the first fault is the one reported. */
 bool operands_are_finished(const struct operands *operands);
+
+/* Whether all has been read, but the results hold part of an input that was then dropped. */
+bool operands_are_spoiled(const struct operands *operands);
+
+/* Starts again with the inputs that are left, once the operands are spoiled. */
+void operands_rewind(struct operands *operands);
 
 /* The size of the work, as far as it is known. */
 uint64_t operands_volume(const struct operands *operands);

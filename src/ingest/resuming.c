@@ -2,6 +2,7 @@
 
 #include "ingest/resuming.h"
 
+#include "base/escape.h"
 #include "input/unwrap.h"
 
 /* Only formats of logs give every record a time. Lines, CSV and JSON may as well be an export. */
@@ -10,10 +11,26 @@ static bool reads_logs(const struct ingest_settings *settings)
     return settings->query->format->time_field != NULL;
 }
 
+/* Sums up the values that the input's name gives its records. */
+static uint64_t find_label(const struct ingest_settings *settings, size_t index)
+{
+    const struct input_list *inputs = settings->inputs;
+    struct buffer all = {0};
+    for (size_t i = 0; i < inputs->field_count; i++) {
+        escape_append(&all, inputs->items[index].values[i]);
+        buffer_push(&all, '\t');
+    }
+    const uint64_t label =
+        all.size ? fingerprint_text(&settings->ledger->salt, buffer_text(&all)) : 0;
+    buffer_free(&all);
+    return label;
+}
+
 bool resuming_begin(const struct ingest_settings *settings, struct operand *operand)
 {
-    const struct ledger_entry *entry = ledger_find(settings->ledger, input_file(operand->input),
-                                                   reads_logs(settings), &operand->sighting);
+    const struct ledger_entry *entry =
+        ledger_find(settings->ledger, input_file(operand->input),
+                    find_label(settings, operand->index), reads_logs(settings), &operand->sighting);
     if (!entry)
         return true;
     if (entry->flags & ENTRY_IS_WHOLE || entry->place.offset == input_file(operand->input)->size)
@@ -73,8 +90,8 @@ static void note_start(const struct ingest_settings *settings, const struct oper
     uint8_t start[FINGERPRINT_HEAD_SIZE + UNWRAP_ROOM_MIN];
     const size_t size = input_read_start(operand->input, (struct room){start, sizeof start});
     live_logs_note(&settings->ledger->live_logs, &settings->ledger->salt,
-                   settings->names[operand->index], input_file(operand->input)->mark.modified,
-                   (struct text){start, size},
+                   settings->inputs->items[operand->index].name,
+                   input_file(operand->input)->mark.modified, (struct text){start, size},
                    !(flags & ENTRY_IS_WHOLE) && (!is_table || flags & ENTRY_HAS_GROWN));
 }
 

@@ -29,6 +29,7 @@
 #include "ingest/hash_batches.h"
 #include "ingest/operands.h"
 #include "ingest/skip_binary_lines.h"
+#include "record/column_list.h"
 
 enum {
     /* Starting a thread costs about as much as reading this many bytes. */
@@ -144,37 +145,40 @@ static void start_useful_workers(struct ingest *ingest)
     }
 }
 
-static void retire(struct worker *worker, struct operand *operand, bool succeeded,
+static void retire(struct worker *worker, struct operand *operand, enum chunk_fate fate,
                    const struct extraction *result)
 {
     struct ingest *ingest = worker->ingest;
     ASSERT_LOCKED(ingest);
     assert(ingest->in_flight > ingest->backlog_size);
     input_discard(operand->input, worker->chunk);
-    operands_retire(ingest->operands, operand, worker->chunk, succeeded, result);
+    operands_retire(ingest->operands, operand, worker->chunk, fate, result);
     if (--ingest->in_flight == 0)
         wake(&ingest->workers[0]);
 }
 
-static bool scan(struct worker *worker, const struct operand *operand, struct extraction *result)
+static enum chunk_fate scan(struct worker *worker, const struct operand *operand,
+                            struct extraction *result)
 {
     const struct ingest_settings *settings = &worker->ingest->settings;
     const struct chunk *chunk = worker->chunk;
     const struct record_text text = {chunk->text, buffer_text(&chunk->layout),
                                      operand->format_state, operand->index,
                                      input_written(operand->input)};
-    return settings->stop
-               ? binary_lines_extract(worker->extractor, settings->query, text, chunk, result)
-               : extractor_run(worker->extractor, text, result);
+    const bool is_scanned =
+        settings->stop
+            ? binary_lines_extract(worker->extractor, settings->query, text, chunk, result)
+            : extractor_run(worker->extractor, text, result);
+    return is_scanned ? CHUNK_SCANNED : result->failed_line ? CHUNK_FLAWED : CHUNK_REFUSED;
 }
 
 static void scan_and_retire(struct worker *worker, struct operand *operand)
 {
     struct extraction result;
     pthread_mutex_unlock(&worker->ingest->lock);
-    const bool succeeded = scan(worker, operand, &result);
+    const enum chunk_fate fate = scan(worker, operand, &result);
     pthread_mutex_lock(&worker->ingest->lock);
-    retire(worker, operand, succeeded, &result);
+    retire(worker, operand, fate, &result);
 }
 
 static void swap_chunks(struct worker *worker, struct backlog_slot *slot)
@@ -233,17 +237,19 @@ static void read_chunk(struct worker *worker, struct operand *operand)
     result.failed_line = 0;
 
     pthread_mutex_unlock(&ingest->lock);
-    const bool succeeded = input_read(operand->input, chunk, deadline, &result.error) &&
-                           (!is_positioned || scan(worker, operand, &result));
+    const bool is_read = input_read(operand->input, chunk, deadline, &result.error);
+    enum chunk_fate fate = CHUNK_FLAWED;
+    if (is_read && is_positioned)
+        fate = scan(worker, operand, &result);
     pthread_mutex_lock(&ingest->lock);
 
     input_release(operand->input, chunk);
-    if (succeeded && !is_positioned && add_to_backlog(worker, operand))
+    if (is_read && !is_positioned && add_to_backlog(worker, operand))
         return;
-    if (succeeded && !is_positioned)
+    if (is_read && !is_positioned)
         scan_and_retire(worker, operand);
     else
-        retire(worker, operand, succeeded, &result);
+        retire(worker, operand, fate, &result);
     /* Workers prefer reading, so without this the backlog could wait as long as any input lasts,
        and the results of later chunks would pile up. */
     scan_from_backlog(worker);
@@ -278,6 +284,44 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
+static void start_first_worker(struct ingest *ingest)
+{
+    ingest->is_closing = false;
+    ingest->worker_count = 1;
+    worker_init(ingest, &ingest->workers[0]);
+}
+
+static void end_workers(struct ingest *ingest)
+{
+    pthread_mutex_lock(&ingest->lock);
+    ingest->is_closing = true;
+    wake_other_workers(ingest);
+    pthread_mutex_unlock(&ingest->lock);
+    for (size_t i = 0; i < ingest->worker_count; i++) {
+        if (i)
+            pthread_join(ingest->workers[i].thread, NULL);
+        worker_free(&ingest->workers[i]);
+    }
+}
+
+/* Nothing can be taken out of a sketch, so all is forgotten. The pass that failed went on to the
+   last input, and so one more is enough however many were dropped. */
+static void start_again(struct ingest *ingest)
+{
+    const struct ingest_settings *settings = &ingest->settings;
+    struct column_list *columns = settings->query->request.columns;
+    end_workers(ingest);
+    groups_clear(settings->groups);
+    if (columns) {
+        column_list_free(columns);
+        *columns = (struct column_list){0};
+    }
+    if (settings->ledger)
+        ledger_forget_new(settings->ledger);
+    operands_rewind(ingest->operands);
+    start_first_worker(ingest);
+}
+
 bool ingest_run(struct ingest *ingest, double deadline, struct error *error)
 {
     /* Long records and the windows of decoders are outside the limit. The groups keep to it by
@@ -296,6 +340,8 @@ bool ingest_run(struct ingest *ingest, double deadline, struct error *error)
     assert(ingest->backlog_size == 0 && ingest->backlog_scanners == 0);
     ingest->deadline = 0;
     pthread_mutex_unlock(&ingest->lock);
+    if (operands_are_spoiled(ingest->operands))
+        start_again(ingest);
     memory_waive_limit(false);
     return operands_check(ingest->operands, error);
 }
@@ -313,21 +359,13 @@ struct ingest *ingest_new(const struct ingest_settings *settings, struct error *
     pthread_mutex_init(&ingest->lock, NULL);
     ingest->worker_limit = threads_count_max(settings->threads);
     ingest->workers = memory_zeroed(ingest->worker_limit, sizeof *ingest->workers);
-    worker_init(ingest, &ingest->workers[ingest->worker_count++]);
+    start_first_worker(ingest);
     return ingest;
 }
 
 void ingest_free(struct ingest *ingest)
 {
-    pthread_mutex_lock(&ingest->lock);
-    ingest->is_closing = true;
-    wake_other_workers(ingest);
-    pthread_mutex_unlock(&ingest->lock);
-    for (size_t i = 0; i < ingest->worker_count; i++) {
-        if (i)
-            pthread_join(ingest->workers[i].thread, NULL);
-        worker_free(&ingest->workers[i]);
-    }
+    end_workers(ingest);
     for (size_t i = 0; i < BACKLOG_MAX && ingest->backlog[i].chunk; i++)
         chunk_free(ingest->backlog[i].chunk);
     pthread_mutex_destroy(&ingest->lock);

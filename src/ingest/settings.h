@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "files/input_list.h"
 #include "hash/salt.h"
 #include "hll/groups.h"
 #include "input/input.h"
@@ -13,14 +14,14 @@
 
 /* What these point to must outlast the reading. */
 struct ingest_settings {
-    const char *const *names;
-    size_t name_count;
+    struct input_list *inputs; /* is told of those that fail */
     const struct query *query;
     const struct salt *salt; /* or NULL */
     struct groups *groups;
     struct ledger *ledger; /* or NULL, to read everything */
     unsigned threads;      /* 0 for the default */
     bool is_stored;        /* so a half-written line would count for good */
+    bool keeps_going; /* an input that fails adds nothing, and the others are read all the same */
     /* NULL, or the inputs are live, and once this is set they end with what has arrived. */
     const atomic_bool *stop;
 };

@@ -4,11 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#include "base/memory.h"
 
 enum {
     /* These are left for inherited files, the inputs being read, and the saves of --every. */
@@ -29,7 +26,7 @@ static int open_for_reading(const char *name)
     return descriptor < 0 && errno == EWOULDBLOCK ? open(name, flags) : descriptor;
 }
 
-static void close_descriptor(struct pin *pin)
+void pin_release(struct pin *pin)
 {
     if (pin->descriptor >= 0)
         close(pin->descriptor);
@@ -46,19 +43,17 @@ static bool examine(struct pin *pin, int descriptor, struct error *error)
     return file_mark(&pin->mark, descriptor, &status, error);
 }
 
-static bool pin_name(struct pin *pin, const char *name, struct error *error)
+bool pin_take(struct pin *pin, const char *name, uint64_t room, struct error *error)
 {
+    *pin = (struct pin){.name = name, .descriptor = -1};
     struct stat status;
     if ((is_standard_input(name) ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
         return file_fail(error, "open");
-    errno = EISDIR;
     if (S_ISDIR(status.st_mode))
-        return file_fail(error, "read");
-    *pin = (struct pin){.name = name,
-                        .device = status.st_dev,
-                        .inode = status.st_ino,
-                        .is_regular = S_ISREG(status.st_mode),
-                        .descriptor = -1};
+        return error_folder(error, name, "");
+    pin->device = status.st_dev;
+    pin->inode = status.st_ino;
+    pin->is_regular = S_ISREG(status.st_mode);
     if (!pin->is_regular)
         return true;
     if (is_standard_input(name))
@@ -67,14 +62,13 @@ static bool pin_name(struct pin *pin, const char *name, struct error *error)
     if (pin->descriptor < 0)
         return file_fail(error, "open");
     const bool examined = examine(pin, pin->descriptor, error);
-    if (!examined)
-        close_descriptor(pin);
+    if (!examined || (uint64_t)pin->descriptor >= room)
+        pin_release(pin);
     return examined;
 }
 
-/* Raises the limit on open files if need be, and returns the number below which descriptors may be
- * kept. */
-static rlim_t raise_file_limit(size_t count)
+/* The room is the number below which descriptors may be kept. */
+uint64_t pin_make_room(size_t count)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
@@ -88,34 +82,16 @@ static rlim_t raise_file_limit(size_t count)
                                                   : limit.rlim_cur / 2;
 }
 
-struct pin *pins_new(const char *const *names, size_t count, struct error *error)
-{
-    struct pin *pins = memory_zeroed(count, sizeof *pins);
-    const rlim_t room = raise_file_limit(count);
-    for (size_t i = 0; i < count; i++) {
-        if (!pin_name(&pins[i], names[i], error)) {
-            error_file(error, names[i], "%s", error->message);
-            pins_free(pins, i);
-            return NULL;
-        }
-        if ((rlim_t)pins[i].descriptor >= room)
-            close_descriptor(&pins[i]);
-    }
-    return pins;
-}
-
-void pins_free(struct pin *pins, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        close_descriptor(&pins[i]);
-    free(pins);
-}
-
 static bool check_identity(const struct pin *pin, const struct stat *status, struct error *error)
 {
     errno = ESTALE;
     return (status->st_dev == pin->device && status->st_ino == pin->inode) ||
            error_set(error, "the file was replaced before its turn came; run the command again");
+}
+
+static int copy_from_start(int descriptor)
+{
+    return lseek(descriptor, 0, SEEK_SET) < 0 ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
 }
 
 bool pin_open(struct pin *pin, struct file *file, struct error *error)
@@ -124,12 +100,15 @@ bool pin_open(struct pin *pin, struct file *file, struct error *error)
                           .is_standard_input = is_standard_input(pin->name),
                           .is_regular = pin->is_regular,
                           .mark = pin->mark};
-    pin->descriptor = -1;
-    const bool is_reopened = !file->is_standard_input && file->descriptor < 0;
+    const bool is_reopened = !file->is_standard_input && pin->descriptor < 0;
     if (file->is_standard_input)
         file->descriptor = STDIN_FILENO;
     else if (is_reopened)
         file->descriptor = open_for_reading(pin->name);
+    else if (pin->is_reused)
+        file->descriptor = copy_from_start(pin->descriptor);
+    else
+        pin->descriptor = -1;
     if (file->descriptor < 0)
         return file_fail(error, "open");
 

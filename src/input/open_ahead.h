@@ -12,16 +12,19 @@ struct pin {
     bool is_regular;
     struct mark mark;
     int descriptor; /* or -1 */
+    bool is_reused; /* set by the caller for a regular file that may be opened again */
 };
 
-/* Returns a pin for each name. Regular files are opened, as far as descriptors last, so that they
-   can be read whatever becomes of their names. Fails, naming the input, on one that is missing,
-   unreadable or a folder. */
-struct pin *pins_new(const char *const *names, size_t count, struct error *error);
-void pins_free(struct pin *pins, size_t count);
+/* Raises the limit on open files for that many pins, and returns the room for pin_take(). */
+uint64_t pin_make_room(size_t count);
 
-/* Hands the pin's descriptor to the file. A pin that has none opens its name, and fails if that has
-   come to mean another regular file. A failure leaves errno set. */
+/* A regular file is opened, as far as the room lasts, so that it can be read whatever becomes of
+   its name. Fails on one that is missing, unreadable or a folder. Release the pin either way. */
+bool pin_take(struct pin *pin, const char *name, uint64_t room, struct error *error);
+void pin_release(struct pin *pin);
+
+/* Hands the pin's descriptor to the file, or a copy if it is reused. A pin that has none opens its
+   name, and fails if that has come to mean another regular file. A failure leaves errno set. */
 bool pin_open(struct pin *pin, struct file *file, struct error *error);
 
 #endif

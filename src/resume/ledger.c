@@ -18,18 +18,19 @@ enum {
 };
 
 /* Only a local file system is trusted to note each change, and by this machine's clock. */
-static struct ledger_sighting sight(const struct file *file)
+static struct ledger_sighting sight(const struct file *file, uint64_t label)
 {
     const time_t now = time(NULL);
     struct stat status;
     if (fstat(file->descriptor, &status) != 0)
-        return (struct ledger_sighting){0};
+        return (struct ledger_sighting){.label = label};
     const uint64_t facts[] = {(uint64_t)status.st_dev, (uint64_t)status.st_size,
                               (uint64_t)status.st_mtime, (uint64_t)status.st_ctime};
     const bool is_settled =
         difftime(now, status.st_ctime) >= SETTLING_SECONDS && !mount_is_cached(file->descriptor);
     return (struct ledger_sighting){
-        .inode = status.st_ino,
+        .label = label,
+        .inode = status.st_ino ^ label,
         .stamp = is_settled ? murmur_hash((struct text){(const uint8_t *)facts, sizeof facts}) : 0};
 }
 
@@ -105,7 +106,8 @@ static const struct ledger_entry *search(const struct ledger *ledger, const stru
 {
     uint64_t heads[FINGERPRINT_HEADS_MAX];
     for (size_t i = read_heads(ledger, file, file->size, heads); i-- > 0;) {
-        struct ledger_entry wanted = {.head = heads[i], .place.offset = file->size};
+        struct ledger_entry wanted = {.head = heads[i] ^ sighting->label,
+                                      .place.offset = file->size};
         const struct ledger_entry *model;
         for (int tried = 0; tried < PLACES_TRIED_MAX && (model = seek(ledger, &wanted)); tried++) {
             const struct ledger_entry *entry = find_like(ledger, file, model, sighting);
@@ -118,9 +120,10 @@ static const struct ledger_entry *search(const struct ledger *ledger, const stru
 }
 
 const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct file *file,
-                                       bool is_log, struct ledger_sighting *sighting)
+                                       uint64_t label, bool is_log,
+                                       struct ledger_sighting *sighting)
 {
-    *sighting = sight(file);
+    *sighting = sight(file, label);
     const struct pair *known = pairs_find(&ledger->inodes, sighting->inode);
     const struct ledger_entry *entry = known ? &ledger->old[known->value] : NULL;
     if (entry && entry->place.offset > file->size)
@@ -147,7 +150,7 @@ void ledger_note(struct ledger *ledger, const struct file *file, struct ledger_s
     const size_t head_count = read_heads(ledger, file, size, heads);
     if (head_count == 0)
         return;
-    entry.head = heads[head_count - 1];
+    entry.head = heads[head_count - 1] ^ sighting->label;
     bool grew = false;
     struct error error;
     if (fingerprint_samples(&ledger->salt, file->descriptor, size, &entry.samples) &&
@@ -194,6 +197,12 @@ void ledger_decode(struct ledger *ledger, struct text text)
     for (size_t i = 0; i < ledger->old_count; i++)
         pairs_append(&ledger->inodes, ledger->old[i].inode, i);
     pairs_sort(&ledger->inodes);
+}
+
+void ledger_forget_new(struct ledger *ledger)
+{
+    ledger->new_count = 0;
+    live_logs_forget_new(&ledger->live_logs);
 }
 
 void ledger_free(struct ledger *ledger)

@@ -25,7 +25,7 @@ struct ledger_entry {
     uint64_t malformed;
 
     /* Fingerprints of those bytes, each dearer to check than the one before. */
-    uint64_t head;
+    uint64_t head; /* mixed with the label */
     uint64_t samples;
     uint64_t whole; /* 0 if the entry is sampled */
 
@@ -36,7 +36,8 @@ struct ledger_entry {
 
 /* What is known of an open input, from before it was read. */
 struct ledger_sighting {
-    uint64_t inode;
+    uint64_t label;
+    uint64_t inode; /* mixed with the label */
     uint64_t stamp; /* any later change to the file alters it; 0 if that cannot be promised */
     struct fingerprint_progress progress;
 };
@@ -54,9 +55,11 @@ struct ledger {
 };
 
 /* To be called before the file is read. Returns an old entry that covers its start, or NULL.
-   Unless it is a log, whatever has changed in it by the next run will show. */
+   Unless it is a log, whatever has changed in it by the next run will show. The label stands for
+   what its records get from outside the file: under another label, it is another input. */
 const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct file *file,
-                                       bool is_log, struct ledger_sighting *sighting);
+                                       uint64_t label, bool is_log,
+                                       struct ledger_sighting *sighting);
 
 /* Takes the fingerprints of a file that was just read, and adds the entry. A file that is no longer
    what was read gets none, and so is read again. */
@@ -70,6 +73,9 @@ void ledger_keep(struct ledger *ledger, const struct ledger_sighting *sighting,
 /* Appends the new entries, which the next run decodes as its old ones. */
 void ledger_encode(struct ledger *ledger, struct buffer *out);
 void ledger_decode(struct ledger *ledger, struct text text);
+
+/* Forgets what this run has read. */
+void ledger_forget_new(struct ledger *ledger);
 
 /* Leaves a ledger that knows no input. */
 void ledger_free(struct ledger *ledger);

@@ -54,6 +54,20 @@ void live_logs_note(struct live_logs *logs, const struct salt *salt, const char 
     logs->members[logs->member_count++] = member;
 }
 
+void live_logs_forget_new(struct live_logs *logs)
+{
+    logs->heads.count = logs->member_count = 0;
+}
+
+void live_logs_excuse(struct live_logs *logs, const struct salt *salt, const char *name)
+{
+    const struct pair *log = pairs_find(&logs->old, fingerprint_text(salt, text_of(name)));
+    if (!log)
+        return;
+    pairs_append(&logs->excused, log->key, log->value);
+    pairs_append(&logs->heads, log->value, 0);
+}
+
 void live_logs_find_lost(struct live_logs *logs, void (*tell)(void *context, const char *name),
                          void *context)
 {
@@ -94,6 +108,9 @@ void live_logs_encode(struct live_logs *logs, struct buffer *out)
     for (size_t i = 0; i < logs->member_count; i++)
         if (members[i].may_be_live && (i == 0 || members[i].series != members[i - 1].series))
             pairs_append(&live, members[i].fingerprints.key, members[i].fingerprints.value);
+    for (size_t i = 0; i < logs->excused.count; i++)
+        pairs_append(&live, logs->excused.items[i].key, logs->excused.items[i].value);
+    pairs_sort(&live);
     pairs_encode(&live, out);
     pairs_free(&live);
 }
@@ -102,5 +119,6 @@ void live_logs_free(struct live_logs *logs)
 {
     pairs_free(&logs->old);
     pairs_free(&logs->heads);
+    pairs_free(&logs->excused);
     free(logs->members);
 }

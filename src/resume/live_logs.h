@@ -14,8 +14,9 @@
 
 /* All zero is ready. */
 struct live_logs {
-    struct pairs old;   /* the last run's: fingerprints of the name and of the start */
-    struct pairs heads; /* the keys are those of all this run's inputs */
+    struct pairs old;     /* the last run's: fingerprints of the name and of the start */
+    struct pairs heads;   /* the keys are those of all this run's inputs */
+    struct pairs excused; /* those of `old` whose input could not be read this time */
     struct series_member *members;
     size_t member_count;
     size_t member_capacity;
@@ -24,6 +25,12 @@ struct live_logs {
 /* Takes an input, whose name must last. If it cannot grow, it is never live. */
 void live_logs_note(struct live_logs *logs, const struct salt *salt, const char *name,
                     time_t modified, struct text start, bool can_grow);
+
+/* Forgets the inputs that were noted. */
+void live_logs_forget_new(struct live_logs *logs);
+
+/* Takes an input that failed. If it was a live log, it stays one, and is not taken for lost. */
+void live_logs_excuse(struct live_logs *logs, const struct salt *salt, const char *name);
 
 /* Calls `tell` for each of the last run's live logs that no input starts like. The name is that of
    the input which has taken its place, or NULL. */
