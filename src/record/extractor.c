@@ -252,6 +252,17 @@ static void set_time_settings(struct extractor *extractor, int64_t written)
     }
 }
 
+static bool check_envelopes(const struct query *query, struct text text, struct error *error)
+{
+    for (size_t i = 0; i < query->request.known_format_count; i++) {
+        const struct format *other = query->request.known_formats[i];
+        if (other->check_missing && other != query->request.envelope &&
+            !other->check_missing(query, text, error))
+            return false;
+    }
+    return true;
+}
+
 bool extractor_run(struct extractor *extractor, struct record_text text, struct extraction *result)
 {
     struct records *records = &extractor->records;
@@ -270,6 +281,8 @@ bool extractor_run(struct extractor *extractor, struct record_text text, struct 
     if (text.text.size == 0 || (records->width == 0 && !records->found && !messages))
         return take_whole_lines(extractor);
 
+    if (!check_envelopes(records->query, text.text, &result->error))
+        return false;
     set_time_settings(extractor, text.written);
     if (messages)
         messages->text = text.text;

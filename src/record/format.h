@@ -75,6 +75,10 @@ struct format {
 
     /* Finds the messages, submits them and tallies the lines. Returns false to stop. */
     bool (*unwrap)(struct messages *messages);
+
+    /* Fails if the text is plainly in this envelope, and the query, which lacks it, would
+       miscount. May be NULL. */
+    bool (*check_missing)(const struct query *query, struct text text, struct error *error);
 };
 
 /* Words to end a message with, if the text's first line plainly fits another format. */
