@@ -5,6 +5,13 @@
 #include <assert.h>
 #include <inttypes.h>
 
+#include "lines/split.h"
+
+static size_t whole_lines(const struct cutter *cutter, struct text text)
+{
+    return size_of_whole_lines(text, cutter->boundaries.hold_parts ? LINES_RAW : cutter->rule);
+}
+
 /* Returns the carry and the block as one, padded. */
 static struct text join(struct cutter *cutter, struct chunk *chunk, struct text *fresh)
 {
@@ -25,7 +32,7 @@ static struct text join(struct cutter *cutter, struct chunk *chunk, struct text 
     const uint8_t terminator = line_terminator(cutter->rule);
     if (chunk->ending == CHUNK_ENDS &&
         (size ? start[size - 1] != terminator : cutter->cuts_anywhere)) {
-        cutter->unended_size = size - size_of_whole_lines((struct text){start, size}, cutter->rule);
+        cutter->unended_size = size - whole_lines(cutter, (struct text){start, size});
         start[size++] = terminator;
         fresh->size++;
     }
@@ -41,7 +48,7 @@ static bool choose_cutting(struct cutter *cutter, struct text text, enum hurry h
     struct boundaries *boundaries = &cutter->boundaries;
     const bool may_wait = hurry != HURRY_FINAL && text.size <= RECORD_MAX;
     if (may_wait && text.size < HEAD_SIZE_MAX)
-        text.size = size_of_whole_lines(text, cutter->rule);
+        text.size = whole_lines(cutter, text);
     const enum cutting cutting = boundaries->choose(boundaries->context, text, hurry);
     if (cutting == CUTTING_UNKNOWN && may_wait)
         return false;
@@ -62,7 +69,7 @@ static bool find_whole(const struct cutter *cutter, struct text text, size_t see
         return boundaries->find(boundaries->context, text, hurry, whole, error);
     if (boundaries->find && (hurry == HURRY_FINAL || text.size > RECORD_MAX))
         seen = 0;
-    const size_t fresh = size_of_whole_lines(text_after(text, seen), cutter->rule);
+    const size_t fresh = whole_lines(cutter, text_after(text, seen));
     *whole = fresh ? seen + fresh : 0;
     /* The format should not wait for the end of a first line that is too long to be its header. */
     if (boundaries->find && *whole == 0 && !cutter->has_started && seen < HEAD_SIZE_MAX &&
@@ -96,6 +103,20 @@ static size_t give_rest(struct cutter *cutter, struct text text, size_t whole)
     if (whole < text.size)
         cutter->unended_size = text.size - whole;
     return text.size;
+}
+
+static bool hold_parts(struct cutter *cutter, struct chunk *chunk, struct error *error)
+{
+    const struct boundaries *boundaries = &cutter->boundaries;
+    size_t settled = 0;
+    if (!boundaries->hold_parts(boundaries->context, chunk->text, &chunk->layout, &settled, error))
+        return false;
+    if (settled)
+        cutter->unsettled_size = cutter->unsettled_lines = 0;
+    const struct text unsettled = text_after(chunk->text, settled);
+    cutter->unsettled_size += unsettled.size;
+    cutter->unsettled_lines += KERNEL(count_lines)(unsettled);
+    return true;
 }
 
 bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
@@ -151,7 +172,7 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
     if (whole && cutter->boundaries.describe)
         cutter->boundaries.describe(cutter->boundaries.context, chunk->text, &chunk->layout);
     cutter->has_started |= whole > 0;
-    return true;
+    return !whole || !cutter->boundaries.hold_parts || hold_parts(cutter, chunk, error);
 }
 
 struct cutter cutter_start(enum line_rule rule, struct boundaries boundaries, bool is_live)

@@ -6,10 +6,6 @@
 #include "input/nul_filter.h"
 #include "lines/chunk_boundaries.h"
 
-enum {
-    RECORD_MAX = 64 * 1024 * 1024
-};
-
 struct cutter {
     enum line_rule rule;
     struct boundaries boundaries; /* all zero if each line is a record */
@@ -17,6 +13,9 @@ struct cutter {
 
     struct buffer carry; /* the unfinished record */
     size_t unended_size; /* of a last record that was given out although the input did not end it */
+    /* What was given out since the last point at which no record in parts was open. */
+    uint64_t unsettled_size;
+    uint64_t unsettled_lines;
     struct nul_filter nuls;
     bool after_return; /* the last text ended with a CR, whose LF may be to come */
     bool has_started;

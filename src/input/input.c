@@ -94,7 +94,10 @@ int64_t input_written(const struct input *input)
 
 enum leftover input_leftover(const struct input *input)
 {
-    return input->cutter.carry.size ? input->leftover : LEFTOVER_NONE;
+    const struct cutter *cutter = &input->cutter;
+    if (cutter->unsettled_size && input->leftover == LEFTOVER_NONE)
+        return LEFTOVER_PARTS;
+    return cutter->carry.size || cutter->unsettled_size ? input->leftover : LEFTOVER_NONE;
 }
 
 bool input_claim(struct input *input, struct chunk *chunk)
@@ -168,7 +171,8 @@ static bool may_end_in_fragment(const struct input *input, const struct chunk *l
 {
     if (!input->file.is_regular || input->file.size == 0 || input->unwrapper.compression.wrapping)
         return false;
-    return input->cutter.boundaries.find || last->filled == 0 ||
+    const struct boundaries *boundaries = &input->cutter.boundaries;
+    return boundaries->find || boundaries->hold_parts || last->filled == 0 ||
            last->block[last->filled - 1] != line_terminator(input->cutter.rule);
 }
 
@@ -183,7 +187,11 @@ static enum leftover find_leftover_cause(const struct input *input, const struct
     if (writers == WRITERS_UNKNOWN && input->is_stored &&
         difftime(time(NULL), input->file.mark.modified) < REST_MIN)
         return LEFTOVER_IN_DOUBT;
-    return writers == WRITERS_SOME ? LEFTOVER_HAS_WRITER : LEFTOVER_NONE;
+    if (writers == WRITERS_SOME)
+        return LEFTOVER_HAS_WRITER;
+    /* Whatever writes parts ends each line, so the next run will find the rest of this one. */
+    return input->cutter.boundaries.hold_parts && input->keeps_trail ? LEFTOVER_IN_DOUBT
+                                                                     : LEFTOVER_NONE;
 }
 
 /* The size is checked last: a writer that has left since the read has made the file grow. */
@@ -329,7 +337,8 @@ struct input_end input_end(const struct input *input)
 {
     if (unwrapper_is_plain(&input->unwrapper) && trail_is_exact(&input->trail, &input->cutter))
         return (struct input_end){true, input->trail.place,
-                                  .precedes_last_line = input->cutter.unended_size > 0};
+                                  .precedes_last_line = input->cutter.unended_size > 0,
+                                  .lines_to_reread = input->cutter.unsettled_lines};
     return (struct input_end){.place.offset = input->block_end,
                               .is_compressed = input->unwrapper.compression.wrapping != NULL};
 }

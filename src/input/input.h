@@ -18,6 +18,7 @@ enum leftover {
     LEFTOVER_GROWING,
     LEFTOVER_HAS_WRITER,
     LEFTOVER_IN_DOUBT, /* the file changed lately, and the system will not say if it has a writer */
+    LEFTOVER_PARTS,    /* a message is in parts, and the input ends before its last one */
 };
 
 struct input_settings {
@@ -58,7 +59,8 @@ void input_rewind(struct input *input, struct input_settings settings);
 struct input_end {
     bool can_go_on; /* if not, the place is merely the end of the file */
     struct place place;
-    bool precedes_last_line; /* which was given out, but has no line end and so may yet grow */
+    bool precedes_last_line;  /* which was given out, but has no line end and so may yet grow */
+    uint64_t lines_to_reread; /* were given out, but lie after a part of a record that is open */
     bool is_compressed;
 };
 

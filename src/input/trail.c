@@ -40,7 +40,7 @@ void trail_note_text(struct trail *trail, const struct cutter *cutter, const str
 {
     struct place *place = &trail->place;
     const uint64_t text_end = block_end - cutter->carry.size;
-    place->offset = text_end - cutter->unended_size;
+    place->offset = text_end - cutter->unended_size - cutter->unsettled_size;
     if (chunk->text.size == 0 || !cutter->boundaries.describe)
         return;
     const uint64_t layout_hash = murmur_hash(buffer_text(&chunk->layout));
@@ -59,7 +59,7 @@ bool trail_is_exact(const struct trail *trail, const struct cutter *cutter)
     /* NULs are taken out of the text, so sizes in it say nothing of offsets before the last one. */
     return cutter->has_started && !cutter->cuts_anywhere &&
            !(cutter->unended_size && cutter->boundaries.find) &&
-           cutter->carry.size + cutter->unended_size < trail->clean_size;
+           cutter->carry.size + cutter->unended_size + cutter->unsettled_size < trail->clean_size;
 }
 
 static bool revisit(const struct boundaries *boundaries, const struct file *file,

@@ -8,7 +8,8 @@
 
 enum {
     /* A format settles how to read an input within this much of its start. */
-    HEAD_SIZE_MAX = 1024 * 1024
+    HEAD_SIZE_MAX = 1024 * 1024,
+    RECORD_MAX = 64 * 1024 * 1024,
 };
 
 enum hurry {
@@ -35,6 +36,12 @@ struct boundaries {
     void *context;
     /* If set, is shown the input's start before anything is cut. */
     enum cutting (*choose)(void *context, struct text text, enum hurry hurry);
+    /* If set, it is the only one: a record may be in parts, each a line that only LF ends, with
+       other records between them. Sees each text that is given out, in order. It holds back the
+       parts of the records that the text leaves open, and puts them in the layout of the text that
+       ends them. Sets *settled to the last position at which no record is open, or to 0. */
+    bool (*hold_parts)(void *context, struct text text, struct buffer *layout, size_t *settled,
+                       struct error *error);
 };
 
 /* The size of the text up to and with its last such byte, or 0. */
