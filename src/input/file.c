@@ -128,14 +128,18 @@ static ssize_t read_stream(struct file *file, struct room room, double deadline)
 {
     struct buffer *surplus = &file->surplus;
     if (file->surplus_used == surplus->size) {
-        if (room.size >= IO_PIPE_READ_MIN)
+        if (file->has_ended)
+            return 0;
+        if (room.size >= IO_PIPE_READ_MIN && !file->keeps_all)
             return read_in_time(file, room, deadline);
-        surplus->size = file->surplus_used = 0;
+        if (!file->keeps_all)
+            surplus->size = file->surplus_used = 0;
         const struct room larger = {buffer_reserve(surplus, IO_PIPE_READ_MIN), IO_PIPE_READ_MIN};
         const ssize_t got = read_in_time(file, larger, deadline);
+        file->has_ended = got == 0;
         if (got <= 0)
             return got;
-        surplus->size = (size_t)got;
+        surplus->size += (size_t)got;
     }
     const size_t size = min_size(room.size, surplus->size - file->surplus_used);
     memcpy(room.data, surplus->data + file->surplus_used, size);

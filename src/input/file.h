@@ -46,6 +46,8 @@ struct file {
     /* The rest is for a file that is not regular. */
     struct buffer surplus; /* read, but more than there was room for */
     size_t surplus_used;
+    bool keeps_all;    /* in the surplus, so that it can be read again */
+    bool has_ended;    /* a terminal says so only once */
     size_t burst_size; /* of the last read that had time to wait, and those since */
     double last_read_time;
     /* The reader came back fast. It then does best to scan each read at once, while the writer

@@ -7,6 +7,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "input/peek.h"
+
 enum {
     /* These are left for inherited files, the inputs being read, and the saves of --every. */
     SPARE_DESCRIPTORS = 256
@@ -96,6 +98,8 @@ static int copy_from_start(int descriptor)
 
 bool pin_open(struct pin *pin, struct file *file, struct error *error)
 {
+    if (!pin->is_regular && peek_take_stream(pin, file))
+        return true;
     *file = (struct file){.descriptor = pin->descriptor,
                           .is_standard_input = is_standard_input(pin->name),
                           .is_regular = pin->is_regular,
