@@ -35,16 +35,19 @@ static void append_request(struct buffer *out, const struct record_request *requ
         request->regex_field,    request->time_format,
         request->time_zone,      request->nulls,
     };
+    append_word(out, request->envelope ? request->envelope->option : NULL);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         append_word(out, words[i]);
     const uint64_t numbers[] = {
         request->skipped_lines, request->has_skipped_lines, request->line_rule, request->no_header,
-        request->strict,        request->condition_count,
+        request->strict,        request->condition_count, request->name_field_count,
     };
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         state_file_append_number(out, numbers[i]);
     for (size_t i = 0; i < request->condition_count; i++)
         append_word(out, request->conditions[i]);
+    for (size_t i = 0; i < request->name_field_count; i++)
+        append_word(out, request->name_fields[i]);
 }
 
 /* Sums up the options that decide what the sketches get. */
@@ -54,10 +57,7 @@ static uint64_t find_identity(const struct input_session *session)
     struct buffer all = {0};
     append_word(&all, PACKAGE_VERSION);
     state_file_append_number(&all, sizeof(struct ledger_entry));
-    append_request(&all, &options->request);
-    state_file_append_number(&all, session->inputs.field_count);
-    for (size_t i = 0; i < session->inputs.field_count; i++)
-        append_word(&all, session->inputs.fields[i]);
+    append_request(&all, &session->query.request);
     append_word(&all, session->salt.fingerprint);
     state_file_append_number(&all, options->format);
     state_file_append_number(&all, options->precision);

@@ -32,7 +32,10 @@ bool input_session_prepare(struct input_session *session, const struct options *
     lasting_groups = groups_new(options->max_memory);
     *session = (struct input_session){.options = options, .groups = lasting_groups};
     input_list_find(&session->inputs, options->operands, options->operand_count);
-    return query_compile(&session->query, &options->request, error);
+    struct record_request request = options->request;
+    request.name_fields = session->inputs.fields;
+    request.name_field_count = session->inputs.field_count;
+    return query_compile(&session->query, &request, error);
 }
 
 void input_session_free(struct input_session *session)

@@ -5,10 +5,11 @@
 #include "base/escape.h"
 #include "input/unwrap.h"
 
-/* Only formats of logs give every record a time. Lines, CSV and JSON may as well be an export. */
+/* Only logs have an envelope, or give every record a time. Bare lines, CSV and JSON may as well be
+   an export. */
 static bool reads_logs(const struct ingest_settings *settings)
 {
-    return settings->query->format->time_field != NULL;
+    return settings->query->format->time_field || settings->query->request.envelope;
 }
 
 /* Sums up the values that the input's name gives its records. */

@@ -165,6 +165,7 @@ static enum chunk_fate scan(struct worker *worker, const struct operand *operand
     const struct record_text text = {chunk->text, buffer_text(&chunk->layout),
                                      operand->format_state, operand->index,
                                      input_written(operand->input)};
+    extractor_set_name_values(worker->extractor, settings->inputs->items[operand->index].values);
     const bool is_scanned =
         settings->stop
             ? binary_lines_extract(worker->extractor, settings->query, text, chunk, result)
