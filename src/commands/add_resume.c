@@ -39,8 +39,10 @@ static void append_request(struct buffer *out, const struct record_request *requ
     for (size_t i = 0; i < COUNT_OF(words); i++)
         append_word(out, words[i]);
     const uint64_t numbers[] = {
-        request->skipped_lines, request->has_skipped_lines, request->line_rule, request->no_header,
-        request->strict,        request->condition_count, request->name_field_count,
+        request->skipped_lines,    request->has_skipped_lines,
+        request->line_rule,        request->no_header,
+        request->strict,           request->condition_count,
+        request->name_field_count,
     };
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         state_file_append_number(out, numbers[i]);

@@ -197,11 +197,15 @@ static void tell_leftover(const struct options *options, const char *name, enum 
         [LEFTOVER_HAS_WRITER] = "the file is open for writing",
         [LEFTOVER_IN_DOUBT] = "the file may be open for writing; if it is finished, pipe it in",
     };
-    const bool is_warning = leftover == LEFTOVER_IN_DOUBT && !options->quiet;
+    const bool is_warning =
+        (leftover == LEFTOVER_IN_DOUBT || leftover == LEFTOVER_PARTS) && !options->quiet;
     if (leftover == LEFTOVER_NONE || !(is_warning || options->verbose))
         return;
     struct error line;
-    error_file(&line, name, "the last line has no end and was left out: %s", reasons[leftover]);
+    if (leftover == LEFTOVER_PARTS)
+        error_file(&line, name, "a message in parts lacks its last one, and was left out");
+    else
+        error_file(&line, name, "the last line has no end and was left out: %s", reasons[leftover]);
     message_print("%s%s", is_warning ? "warning: " : "", line.message);
 }
 

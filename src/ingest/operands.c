@@ -84,7 +84,7 @@ static void close_operand(struct operands *operands, struct operand *operand)
         link = &(*link)->next;
     *link = operand->next;
     input_close(operand->input);
-    format_state_free(operands->settings->query->format->input, operand->format_state);
+    format_state_free(operands->settings->query->outermost->input, operand->format_state);
     free(operand);
 }
 
@@ -183,7 +183,7 @@ static bool is_being_read(const struct operands *operands, size_t index)
 static struct input_settings prepare_input(const struct ingest_settings *settings,
                                            struct operand *operand)
 {
-    const struct format *format = settings->query->format;
+    const struct format *format = settings->query->outermost;
     operand->format_state = format_state_new(format->input);
     struct input_settings input = {.rule = settings->query->request.line_rule,
                                    .skipped_lines = settings->query->request.skipped_lines,
@@ -199,7 +199,7 @@ static void resume(struct operands *operands, struct operand *operand)
 {
     const struct ingest_settings *settings = operands->settings;
     if (!resuming_begin(settings, operand)) {
-        format_state_free(settings->query->format->input, operand->format_state);
+        format_state_free(settings->query->outermost->input, operand->format_state);
         input_rewind(operand->input, prepare_input(settings, operand));
     }
     operands->totals.bytes += operand->entry ? operand->entry->place.offset : 0;
@@ -211,7 +211,7 @@ static void resume(struct operands *operands, struct operand *operand)
 static struct operand *open_operand(struct operands *operands, size_t index)
 {
     const struct ingest_settings *settings = operands->settings;
-    const struct format *format = settings->query->format;
+    const struct format *format = settings->query->outermost;
     struct operand *operand = memory_zeroed(1, sizeof *operand);
     *operand = (struct operand){.index = index,
                                 .tally.lines = settings->query->request.skipped_lines,

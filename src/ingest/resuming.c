@@ -77,7 +77,7 @@ static struct ledger_entry make_entry(const struct ingest_settings *settings,
     }
     /* A last line without an end will be read again, and may be why a record was malformed. */
     const struct tally all = resuming_tally(operand);
-    entry.lines = all.lines - (end->precedes_last_line && own->lines);
+    entry.lines = all.lines - end->lines_to_reread - (end->precedes_last_line && own->lines);
     entry.records = all.records - (end->precedes_last_line && own->records);
     entry.malformed = all.malformed - (end->precedes_last_line && own->malformed);
     return entry;
@@ -103,9 +103,10 @@ void resuming_end(const struct ingest_settings *settings, struct operand *operan
     const bool is_kept = old && (old->flags & ENTRY_IS_WHOLE || !end.can_go_on ||
                                  end.place.offset == old->place.offset);
     const struct ledger_entry entry = is_kept ? *old : make_entry(settings, operand, &end);
+    const enum leftover leftover = input_leftover(operand->input);
     if (is_kept)
         ledger_keep(settings->ledger, &operand->sighting, entry);
-    else if (end.can_go_on || input_leftover(operand->input) == LEFTOVER_NONE)
+    else if (end.can_go_on || leftover == LEFTOVER_NONE || leftover == LEFTOVER_PARTS)
         ledger_note(settings->ledger, input_file(operand->input), &operand->sighting, entry);
     note_start(settings, operand, entry.flags);
 }
