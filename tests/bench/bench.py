@@ -16,6 +16,7 @@ import inputs
 import rows_asking
 import rows_headline
 import rows_input
+import rows_names
 import rows_patterns
 import rows_precision
 import rows_resume
@@ -193,6 +194,7 @@ def main() -> int:
     every_row += rows_sketch.rows(sizes)
     every_row += rows_text_logs.rows()
     every_row += rows_resume.rows()
+    every_row += rows_names.rows()
     every_row += rows_patterns.rows()
     every_row += rows_asking.rows()
     rows = [row for row in every_row if wanted.search(row.name)]

@@ -35,7 +35,7 @@ class Sizes:
 
 
 def keyed_sketches(keys: int, each: int) -> str:
-    return f"generate members {keys} {each} | pfcli add -f 2 --by 1 -"
+    return f"generate members {keys} {each} | pfcli add --format=ascii -f 2 --by 1 -"
 
 
 def into_files(keyed_stream: str) -> str:
@@ -69,6 +69,9 @@ def recipes(sizes: Sizes) -> dict[str, str]:
         "log.gz": "gzip <in/log >$new",
         "ipv4.gz": "gzip <in/ipv4 >$new",
         "log.parts": f"mkdir $new; split -d -a 1 -n l/{GZIP_PARTS} in/log $new/; gzip $new/*",
+        "log.sites": f"""mkdir $new; head -n {sizes.files * 20} in/log | awk -v folder=$new '{{
+            file = folder "/s" int((NR - 1) / 20) ".log"; print >file; if (NR % 20 == 0) close(file)
+            }}'""",
         "log.zst": "zstd <in/log >$new",
         "log.tenth.xz": "xz -2 -T1 <in/log.tenth >$new",
         "log.tenth.bz2": "bzip2 <in/log.tenth >$new",
@@ -88,6 +91,7 @@ def recipes(sizes: Sizes) -> dict[str, str]:
             r'"time=" date "T" clock "Z level=info msg=\"request served\" method=GET ip=" $1 '
             '" path=" $7 " status=" $9 " bytes=" $10 " referer=" $11'
         ),
+        "logfmt.syslog": "sed 's/^/Nov  3 14:05:09 gate app[812]: /' in/logfmt >$new",
         "w3c": from_access_log(
             'date, clock, "192.0.2.250 GET", $7, 443, $1, '
             'substr($12, 2) "+" $13 "+" $14, substr($11, 2, length($11) - 2), $9, $10',
@@ -101,7 +105,7 @@ def recipes(sizes: Sizes) -> dict[str, str]:
         "groups": f"generate members {sizes.groups} 5 >$new",
         "groups.tenth": f"generate members {sizes.groups // 10} 5 >$new",
         "members": f"generate members {sizes.files} 50 >$new",
-        "members.files": into_files("pfcli add -f 2 --by 1 - in/members"),
+        "members.files": into_files("pfcli add --format=ascii -f 2 --by 1 - in/members"),
         "pages.year": daily_pages(),
         "days": into_files(keyed_sketches(DAYS, sizes.day_elements)),
     }
