@@ -1,5 +1,8 @@
 libpfcli_a_SOURCES += \
 	src/formats/columns.c src/formats/columns.h \
+	src/formats/container/format.c \
+	src/formats/container/messages.h \
+	src/formats/container/parts.c src/formats/container/parts.h \
 	src/formats/csv/all_cells.h \
 	src/formats/csv/decoration.c src/formats/csv/decoration.h \
 	src/formats/csv/format.c \
@@ -38,12 +41,15 @@ libpfcli_a_SOURCES += \
 
 kernel_sources += \
 	src/formats/columns_template.h \
+	src/formats/container/line_template.h \
+	src/formats/container/messages_template.c \
 	src/formats/csv/all_cells_template.c \
 	src/formats/csv/row_loop_template.c \
 	src/formats/csv/rows_template.c \
 	src/formats/delimited/lines_template.c \
 	src/formats/json/document_template.c \
 	src/formats/json/extent_template.h \
+	src/formats/json/members_template.h \
 	src/formats/json/paths_template.h \
 	src/formats/json/records_template.c \
 	src/formats/json/shape_template.h \

@@ -8,6 +8,7 @@
 /* clang-format off */
 #define EACH_FORMAT(row) \
     row(format_delimited) \
+    row(format_container) \
     row(format_log) \
     row(format_log_format) \
     row(format_w3c) \

@@ -105,9 +105,14 @@ static size_t give_rest(struct cutter *cutter, struct text text, size_t whole)
     return text.size;
 }
 
-static bool hold_parts(struct cutter *cutter, struct chunk *chunk, struct error *error)
+/* Shows the boundaries a text that is given out, so that they set its layout. */
+static bool lay_out(struct cutter *cutter, struct chunk *chunk, struct error *error)
 {
     const struct boundaries *boundaries = &cutter->boundaries;
+    if (boundaries->describe)
+        boundaries->describe(boundaries->context, chunk->text, &chunk->layout);
+    if (!boundaries->hold_parts)
+        return true;
     size_t settled = 0;
     if (!boundaries->hold_parts(boundaries->context, chunk->text, &chunk->layout, &settled, error))
         return false;
@@ -169,10 +174,8 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
         cutter->after_return = text.data[whole - 1] == '\r';
     assert(whole <= text.size);
     chunk->text = (struct text){text.data, whole};
-    if (whole && cutter->boundaries.describe)
-        cutter->boundaries.describe(cutter->boundaries.context, chunk->text, &chunk->layout);
     cutter->has_started |= whole > 0;
-    return !whole || !cutter->boundaries.hold_parts || hold_parts(cutter, chunk, error);
+    return whole == 0 || lay_out(cutter, chunk, error);
 }
 
 struct cutter cutter_start(enum line_rule rule, struct boundaries boundaries, bool is_live)
