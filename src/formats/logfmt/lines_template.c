@@ -76,7 +76,8 @@ static bool follows_cef_header(const uint8_t *text, struct span line, uint32_t a
 }
 
 /* Whether a key may start here although a word does not. */
-static bool follows_opening(const uint8_t *text, struct span line, uint32_t at)
+__attribute__((cold, noinline)) static bool follows_opening(const uint8_t *text, struct span line,
+                                                            uint32_t at)
 {
     switch (text[at - 1]) {
     case '\'':

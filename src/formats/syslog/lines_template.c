@@ -58,28 +58,35 @@ static uint32_t structured_data_end(const uint8_t *text, uint32_t at, uint32_t e
 
 /* Heroku's drains leave out the structured data, so a message may start with a bracket. They are
    known by a dyno's name in place of the pid, as in `app web.1` or `heroku router`. */
-static ALWAYS_INLINE bool is_from_heroku(struct text program, struct text pid)
+__attribute__((noinline)) static bool is_from_heroku(const uint8_t *text, struct span rest)
 {
-    return UNLIKELY(pid.size && pid.data[0] >= 'a') &&
-           (text_equal(program, text_of("app")) || text_equal(program, text_of("heroku")));
+    struct text words = span_text(text, rest);
+    struct text program;
+    struct text pid;
+    text_split(&words, ' ', &program);
+    text_split(&words, ' ', &pid);
+    return (text_equal(program, text_of("app")) || text_equal(program, text_of("heroku"))) &&
+           pid.size && pid.data[0] >= 'a' &&
+           (text_starts(words, "- ") || text_equal(words, text_of("-"))) &&
+           !text_starts(words, "- - ") && !text_equal(words, text_of("- -"));
 }
 
-static bool split_rfc5424(struct syslog_line line, struct span word)
+static ALWAYS_INLINE bool split_rfc5424(struct syslog_line line, struct span word)
 {
     const uint8_t *text = line.text;
-    struct text words[SYSLOG_MESSAGE];
+    uint32_t starts[SYSLOG_MESSAGE];
+#pragma GCC unroll 4
     for (enum syslog_field field = SYSLOG_TIME; field < SYSLOG_MESSAGE; field++) {
         const bool is_nil = word.end == word.start + 1 && text[word.start] == '-';
         syslog_set(line, field, (struct span){word.start + is_nil, word.end});
-        words[field] = span_text(text, word);
+        starts[field] = word.start;
         word = syslog_word_after(line, word.end);
     }
-    const struct span data = syslog_word_after(line, word.end);
-    const bool lacks_data = is_from_heroku(words[SYSLOG_PROGRAM], words[SYSLOG_PID]) &&
-                            text_equal(span_text(text, word), text_of("-")) &&
-                            !text_equal(span_text(text, data), text_of("-"));
+    const bool lacks_data = UNLIKELY(text[starts[SYSLOG_PID]] >= 'a') &&
+                            is_from_heroku(text, (struct span){starts[SYSLOG_PROGRAM], line.end});
     const uint32_t data_end =
-        lacks_data ? word.end : structured_data_end(text, data.start, line.end);
+        lacks_data ? word.end
+                   : structured_data_end(text, syslog_word_after(line, word.end).start, line.end);
     if (!data_end)
         return false;
     struct span message = span_trim(text, (struct span){data_end, line.end});
@@ -93,10 +100,6 @@ static bool split_rfc5424(struct syslog_line line, struct span word)
 static ALWAYS_INLINE void split_from_tag(struct syslog_line line, struct span word)
 {
     const uint8_t *text = line.text;
-    /* Cisco's firewalls write `host : %ASA-6-302013: message`. */
-    if (UNLIKELY(text[word.start] == ':') &&
-        text_starts(span_text(text, (struct span){word.start, line.end}), ": %"))
-        word = syslog_word_after(line, word.end);
     struct span program = {word.start, find_either(text, word.start, word.end, '[', ':')};
     struct span pid = {program.end, program.end};
     uint32_t tag_end = program.end;
@@ -107,6 +110,13 @@ static ALWAYS_INLINE void split_from_tag(struct syslog_line line, struct span wo
     if (UNLIKELY(tag_end == word.end || program.end == word.start)) {
         program = pid = (struct span){word.start, word.start};
         tag_end = word.start - 1;
+        /* Cisco's firewalls write `host : %ASA-6-302013: message`. */
+        const struct span code = syslog_word_after(line, word.end);
+        if (text_starts(span_text(text, (struct span){word.start, code.end}), ": %") &&
+            text[code.end - 1] == ':') {
+            tag_end = code.end - 1;
+            program = (struct span){code.start, tag_end};
+        }
     }
     syslog_set(line, SYSLOG_PROGRAM, program);
     syslog_set(line, SYSLOG_PID, pid);
@@ -296,8 +306,7 @@ static uint32_t skip_size(const uint8_t *text, struct span line)
 #define CUT_SHORT "the line of the system log is cut short"
 
 /* Returns NULL, or how the line is malformed. */
-__attribute__((noinline)) static const char *split_any_line(struct syslog_line line,
-                                                            struct span span)
+static const char *split_any_line(struct syslog_line line, struct span span)
 {
     const uint8_t *text = line.text;
     span.start = skip_size(text, span);
@@ -337,7 +346,7 @@ __attribute__((noinline)) static const char *split_any_line(struct syslog_line l
 /* False for nearly every host, and true for 2026, +0100, UTC, CEST, MSK:, PM and <auth.info>. */
 static ALWAYS_INLINE bool may_precede_host(struct text word)
 {
-    if (word.size < strlen("PM") || word.data[0] >= 'a')
+    if (!UNLIKELY(word.data[0] < 'a') || word.size < strlen("PM"))
         return false;
     const uint8_t last = word.data[word.size - 1];
     return word.data[0] == '<' || word.data[0] == '+' || word.data[0] == '-' ||
@@ -358,46 +367,59 @@ static ALWAYS_INLINE bool find_usual_words(struct syslog_line line, uint32_t fro
     return spaces && ends[1] > ends[0] + 1 && ends[2] > ends[1] + 1;
 }
 
-/* A short cut through split_any_line() for the usual lines. */
-static ALWAYS_INLINE const char *split_line(struct syslog_line line, struct span span)
+/* A short cut for the usual lines. Returns false for any other. */
+static ALWAYS_INLINE bool split_usual_line(struct syslog_line line, struct span span)
 {
     const uint8_t *text = line.text;
     const struct syslog_stamp stamp = syslog_find_stamp(span_text(text, span));
     if (UNLIKELY(!stamp.last_word))
-        return split_any_line(line, span);
+        return false;
     uint32_t ends[3];
     const uint32_t from = span.start + stamp.last_word;
     const bool is_usual = find_usual_words(line, from, ends);
     const struct span time = {span.start + stamp.start,
                               is_usual ? ends[0] : find_byte(text, from, span.end, ' ')};
     if (stamp.is_rfc5424)
-        return split_rfc5424(line, time) ? NULL : CUT_SHORT;
+        return split_rfc5424(line, time);
 
     const struct span host =
         is_usual ? (struct span){ends[0] + 1, ends[1]} : syslog_word_after(line, time.end);
-    if (UNLIKELY(may_precede_host(span_text(text, host)) || text[time.end - 1] == ':' ||
-                 host.end == span.end))
-        return split_any_line(line, span);
+    if (UNLIKELY(may_precede_host(span_text(text, host)) || host.end == span.end) ||
+        (UNLIKELY(text[host.end - 1] == ':') && text[time.end - 1] == ':'))
+        return false;
     syslog_set(line, SYSLOG_TIME, time);
     const bool needs_next = !is_usual && line.used >> SYSLOG_PROGRAM;
     split_from_host(line, host,
                     needs_next ? syslog_word_after(line, host.end)
                                : (struct span){ends[1] + 1, ends[2]});
-    return NULL;
+    return true;
+}
+
+static ALWAYS_INLINE struct syslog_line line_of(const struct records *records, size_t index)
+{
+    const struct syslog_plan *plan = records->query->plan;
+    return (struct syslog_line){records->text.data, plan->slots, plan->used,
+                                records->values + index * records->width,
+                                records->spans[index].end};
+}
+
+/* Apart from the loop over usual lines, which thus keeps its values in registers. */
+__attribute__((noinline)) static void split_unusual_line(struct records *records, size_t index)
+{
+    const char *flaw = split_any_line(line_of(records, index), records->spans[index]);
+    if (flaw)
+        records_reject(records, index, flaw);
 }
 
 static void split_syslog(void *context, struct records *records, size_t count)
 {
     (void)context;
-    const struct syslog_plan *plan = records->query->plan;
     const size_t width = records->width;
-    struct syslog_line line = {records->text.data, plan->slots, plan->used,
-                               .values = records->values};
+    struct syslog_line line = line_of(records, 0);
     for (size_t i = 0; i < count; i++, line.values += width) {
         line.end = records->spans[i].end;
-        const char *flaw = split_line(line, records->spans[i]);
-        if (UNLIKELY(flaw))
-            records_reject(records, i, flaw);
+        if (UNLIKELY(!split_usual_line(line, records->spans[i])))
+            split_unusual_line(records, i);
     }
 }
 
