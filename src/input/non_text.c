@@ -12,6 +12,7 @@ enum {
     TAR_CHECKSUM_SIZE = 8,
     LZMA_HEAD_SIZE = 14,
     ZIP_FIRST_NAME_AT = 30,
+    ZIP_HEAD_SIZE = 64, /* shows enough of that name */
 
     /* This shows a sketch after a key of 60 KiB, and is less than a file's first block. */
     HEAD_MAX = 128 * 1024,
@@ -154,6 +155,8 @@ const struct non_text *non_text_watch(struct non_text_watch *watch, struct text 
         const bool is_final = (are_last && bytes.size == 0) || head.size >= HEAD_MAX;
         const bool has_line = follow_line(watch) || is_final;
         found = start_was_judged ? NULL : judge_start(head);
+        if (found == &zip && head.size < ZIP_HEAD_SIZE && !is_final)
+            found = NULL;
         if (!found && has_line)
             found = judge_line(
                 text_after((struct text){head.data, watch->line_end}, watch->line_start));

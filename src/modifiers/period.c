@@ -7,6 +7,7 @@
 
 #include "base/endian.h"
 #include "calendar/time_format.h"
+#include "calendar/time_guess.h"
 #include "calendar/zone.h"
 
 typedef uint8_t time_bytes __attribute__((vector_size(16)));
@@ -144,14 +145,32 @@ static size_t name_instant(const struct timestamp *stamp, uint8_t name[BUCKET_NA
     return size + 1;
 }
 
-static const char *advice_on(const struct time_settings *settings, const struct timestamp *stamp)
+/* The result lasts as long as the arena's values. */
+static const char *suggest_formats(struct arena *arena, struct text time)
 {
+    const struct time_guesses guesses = time_guess_formats(time);
+    if (guesses.count == 0)
+        return "'; it is no date in a usual spelling, and others need --time-format";
+    struct buffer advice = {0};
+    buffer_append(&advice, text_of("'; dates so spelled are ambiguous: give --time-format='"));
+    for (size_t i = 0; i < guesses.count; i++) {
+        buffer_append(&advice, text_of(guesses.formats[i]));
+        buffer_append(&advice, text_of(i + 1 < guesses.count ? "' or '" : "'"));
+    }
+    buffer_push(&advice, '\0');
+    const struct text kept = arena_copy(arena, buffer_text(&advice));
+    buffer_free(&advice);
+    return (const char *)kept.data;
+}
+
+static const char *advice_on(const struct modifier_use *use, struct text time,
+                             const struct timestamp *stamp)
+{
+    const struct time_settings *settings = &use->time;
     if (settings->format)
         return settings->has_own_format ? "'; it is no certain date as the log format describes it"
                                         : "'; it is no date as --time-format describes it";
-    return stamp->is_ambiguous ? "'; the order of day and month is ambiguous: give "
-                                 "--time-format=%d/%m/%Y, %m/%d/%Y or the like"
-                               : NULL;
+    return stamp->is_ambiguous ? suggest_formats(use->arena, time) : NULL;
 }
 
 static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, struct text time,
@@ -171,7 +190,7 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
         supply_year(&stamp.date, &settings->limit, &loose);
     if (!is_read || !calendar_is_valid(stamp.date) ||
         (is_moved && stamp.has_offset && !move_to_zone(&stamp, &loose))) {
-        use->complaint_end = advice_on(settings, &stamp);
+        use->complaint_end = advice_on(use, time, &stamp);
         return false;
     }
 

@@ -1,0 +1,76 @@
+#include <config.h>
+
+#include "calendar/time_guess.h"
+
+#include <stdio.h>
+
+#include "calendar/time_format.h"
+
+#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+struct run {
+    char string[6];
+};
+
+/* Takes the bytes at the start that are in the set. Returns them, cut to fit a format. */
+static struct run take_run(struct text *rest, const char *set)
+{
+    struct run run = {""};
+    for (size_t i = 0; rest->size && rest->data[0] && strchr(set, rest->data[0]); i++) {
+        if (i + 1 < sizeof run.string)
+            run.string[i] = (char)rest->data[0];
+        *rest = text_after(*rest, 1);
+    }
+    return run;
+}
+
+/* A fraction and a zone need no conversion: any format lets them follow. */
+static void describe_clock(struct text rest, char *format, size_t room)
+{
+    const struct run before = take_run(&rest, " ,T:_-");
+    format[0] = '\0';
+    if (!take_run(&rest, DIGITS).string[0])
+        return;
+    char finer[sizeof ":%M:%S"] = "";
+    for (size_t i = 0; i < 2 && rest.size && (rest.data[0] == ':' || rest.data[0] == '.'); i++) {
+        snprintf(finer + 3 * i, sizeof finer - 3 * i, "%c%%%c", rest.data[0], "MS"[i]);
+        rest = text_after(rest, 1);
+        take_run(&rest, DIGITS);
+    }
+    take_run(&rest, DIGITS ".,");
+    const struct run gap = take_run(&rest, " ");
+    const struct run word = take_run(&rest, LETTERS);
+    if (text_equal_caseless(text_of(word.string), text_of("am")) ||
+        text_equal_caseless(text_of(word.string), text_of("pm")))
+        snprintf(format, room, "%s%%I%s%s%%p", before.string, finer, gap.string);
+    else
+        snprintf(format, room, "%s%%H%s", before.string, finer);
+}
+
+struct time_guesses time_guess_formats(struct text time)
+{
+    struct text rest = text_trim(time);
+    const char *weekday = take_run(&rest, LETTERS).string[0] ? "%a" : "";
+    const struct run before = take_run(&rest, " ,");
+    take_run(&rest, DIGITS);
+    const char first_mark = take_run(&rest, "/-. ").string[0];
+    take_run(&rest, DIGITS);
+    const char second_mark = take_run(&rest, "/-. ").string[0];
+    const bool has_short_year = strlen(take_run(&rest, DIGITS).string) == 2;
+    char clock[24];
+    describe_clock(rest, clock, sizeof clock);
+
+    const char year = has_short_year ? 'y' : 'Y';
+    const char orders[][3] = {{'d', 'm', year}, {'m', 'd', year}, {'y', 'm', 'd'}};
+    struct time_guesses guesses = {0};
+    for (size_t i = 0; second_mark && i < COUNT_OF(orders); i++) {
+        char *format = guesses.formats[guesses.count];
+        snprintf(format, sizeof guesses.formats[0], "%s%s%%%c%c%%%c%c%%%c%s", weekday,
+                 before.string, orders[i][0], first_mark, orders[i][1], second_mark, orders[i][2],
+                 clock);
+        struct timestamp stamp;
+        guesses.count += time_format_read(format, time, &stamp) && calendar_is_valid(stamp.date);
+    }
+    return guesses;
+}
