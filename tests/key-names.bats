@@ -177,3 +177,43 @@ END
         "$(printf 'names      %s\n' day,STATUS created:day,paid:month 1,day)"
     [[ $(pfcli inspect --report=json 'd/{}.hyll') == *'"names":"day,STATUS"'* ]]
 }
+
+@test "a {NAME} that is repeated, or swapped with the period, is refused on files without names" {
+    printf 'a web 2026-11-03\nb web 2026-11-04\n' >input
+    pfcli add --format ascii -f 1 --by 2,3 'old/{}/{}.hyll' input
+    pfcli add --format ascii -f 1 --by 2,3 'sites/{}.hyll' input
+    fails 1 '{day} stands for key column 1*column 2' pfcli count --by site 'old/{day}/{site}.hyll'
+    fails 1 '{day} stands for key column 1*column 2' pfcli count --each 'sites/{day}.hyll'
+    fails 1 '{day} stands for key column 1' pfcli merge -o 'new/{day}/{site}.hyll' 'old/{}/{}.hyll'
+    fails 1 '{Site} stands for two columns' pfcli count --each 'old/{site}/{Site}.hyll'
+    fails 2 '{site} stands for two columns' pfcli add -f 1 --by 2,3 'new/{site}/{site}.hyll' input
+    [[ ! -e new ]]
+    same "$(pfcli count --by site 'old/{site}/{day}.hyll')" $'web\t2'
+}
+
+@test "a column that is called day and holds no dates is found by its name" {
+    printf 'user,day,hour\na,Mon,9\nb,Tue,9\nc,Tue,14\n' >input
+    pfcli add --csv -f user --by day,hour all.hyll input
+    same "$(pfcli count --by day all.hyll)" $'Mon\t1\nTue\t2'
+    same "$(pfcli count --where day=Tue all.hyll)" 2
+    same "$(pfcli count --where 'hour>=10' --by Day all.hyll)" $'Tue\t1'
+    fails 1 'no sketch is selected' pfcli merge --replace --where day=Sun -o all.hyll all.hyll
+    echo a 2026-11-03 | pfcli add -f 1 --by 2:day dated.hyll
+    fails 2 "'Tue' is no period" pfcli count --where day=Tue dated.hyll
+    fails 2 "'Tue' is no period" pfcli merge --where day=Tue dated.hyll
+    fails 2 "'Tue' is no period" pfcli compare --where day=Tue dated.hyll dated.hyll
+}
+
+@test "a file that is rewritten in place keeps the names of the columns in its name" {
+    printf 'user,site\na,web\n' | pfcli add --precision 16 --csv -f user --by site '{}.hyll'
+    pfcli merge --replace --precision 14 -o web.hyll web.hyll
+    same "$(pfcli count --by site '{}.hyll')" $'web\t1'
+}
+
+@test "a file whose keys have all expired has no rows in time, and no --where is blamed" {
+    printf 'user,site,t\na,web,2020-01-01\n' | pfcli add --csv -f user --by site,t:day all.hyll
+    pfcli merge --replace --where 'day>=2021-01-01' -o all.hyll all.hyll
+    same "$(pfcli count all.hyll)" 0
+    same "$(pfcli count --window 7 all.hyll 2>&1)" ''
+    same "$(pfcli count --by site --at now all.hyll 2>&1)" ''
+}

@@ -303,11 +303,12 @@ static enum status run(const struct options *options, struct error *error)
     if (!selection_parse(&comparer.selection, &options->request, error))
         return STATUS_USAGE;
     const bool done = compare(&comparer, error);
+    const bool is_misused = !done && selection_is_at_fault(&comparer.selection, error);
     selection_free(&comparer.selection);
     free(comparer.pairs);
     arena_free(&comparer.labels);
     buffer_free(&comparer.key_names);
-    return done ? STATUS_DONE : STATUS_FAILED;
+    return done ? STATUS_DONE : is_misused ? STATUS_USAGE : STATUS_FAILED;
 }
 
 const struct command compare_command = {

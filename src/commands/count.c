@@ -36,10 +36,11 @@ static enum status run(const struct options *options, struct error *error)
     bool has_left_nothing;
     const bool done =
         (options->each ? count_each : report_union)(options, &selection, &has_left_nothing, error);
-    if (done && has_left_nothing && !options->quiet)
+    if (done && has_left_nothing && selection.condition_count && !options->quiet)
         message_warn("no sketch meets --where; to see the keys, use count --each without it");
+    const bool is_misused = !done && selection_is_at_fault(&selection, error);
     selection_free(&selection);
-    return done ? STATUS_DONE : STATUS_FAILED;
+    return done ? STATUS_DONE : is_misused ? STATUS_USAGE : STATUS_FAILED;
 }
 
 const struct command count_command = {

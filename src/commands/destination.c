@@ -56,7 +56,8 @@ bool destination_name_keys(struct destination *destination, const struct schema 
         return true;
     const struct schema *outer;
     if (!schema_name_slots(slots, schema_slice(schema, 0, outer_count), (struct text){0}, &outer,
-                           error))
+                           error) ||
+        !schema_check_slots(slots, schema, error))
         return error_file(error, destination->name, "%s", error->message);
     destination->rule.schema =
         schema_concat(outer, schema_slice(schema, outer_count, schema->count - outer_count));

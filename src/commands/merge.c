@@ -249,6 +249,7 @@ static bool revise(void *context, const struct old_content *old, struct save_ite
         if (!destination_check_key(group_key(item->groups[i]), error))
             return false;
     *rule = merger->destination.rule;
+    rule->keeps_outer_names = !merger->options->flatten;
     return true;
 }
 
@@ -315,7 +316,9 @@ static enum status run(const struct options *options, struct error *error)
     merger.rows.request = answer_request_rows(options, &merger.selection);
     merger.rows.request.flattens = options->flatten;
     merger.rows.request.remedy = "; --flatten unites sketches of any keys";
-    const enum status status = merge(&merger, error);
+    enum status status = merge(&merger, error);
+    if (status == STATUS_FAILED && selection_is_at_fault(&merger.selection, error))
+        status = STATUS_USAGE;
     selection_free(&merger.selection);
     return status;
 }

@@ -435,3 +435,32 @@ bool schema_name_slots(const struct schema *slots, const struct schema *outer, s
     *named = name_observed_slots(slots, outer);
     return true;
 }
+
+static bool holds_periods(const struct schema_column *column, enum period period)
+{
+    return column->period == period || column->held == 1U << period;
+}
+
+bool schema_check_slots(const struct schema *slots, const struct schema *key, struct error *error)
+{
+    assert(schema_count(slots) <= schema_count(key));
+    for (size_t i = 0; i < schema_count(slots); i++) {
+        const struct text name = slots->columns[i].name;
+        for (size_t j = 0; name.size && j < i; j++)
+            if (text_equal_caseless(name, slots->columns[j].name))
+                return error_set(error, "{%s} stands for two columns; give each its own name",
+                                 escape_shown(name).string);
+
+        /* Four digits elsewhere may be a port. */
+        const enum period period = calendar_period_of_word(name);
+        if (!period || period == PERIOD_YEAR || key->columns[i].name.size ||
+            holds_only(&key->columns[i], period))
+            continue;
+        for (size_t j = 0; j < key->count; j++)
+            if (holds_periods(&key->columns[j], period))
+                return error_set(
+                    error, "{%s} stands for key column %zu, but the %ss are in column %zu",
+                    escape_shown(name).string, i + 1, calendar_period_word(period), j + 1);
+    }
+    return true;
+}

@@ -76,6 +76,11 @@ bool schema_is_settled(const struct schema *schema);
 bool schema_name_slots(const struct schema *slots, const struct schema *outer, struct text key,
                        const struct schema **named, struct error *error);
 
+/* Fails if a {NAME} occurs twice, or if one such as {day} stands for a column with no name and no
+   days while another column has the days. `key` has observed its values, and starts with the
+   slots' columns. A {day} alone may be a day of the month or of the week. */
+bool schema_check_slots(const struct schema *slots, const struct schema *key, struct error *error);
+
 /* The names of many keys. All zero has none. Gaining never fails: the union is judged by those who
    keep its keys apart.
 

@@ -165,9 +165,26 @@ static void add_step(struct key_picker *picker, const struct key_term *term, siz
     picker->steps[picker->step_count++] = (struct key_step){term, .column = column};
 }
 
+/* Whether a column is called as the term's word, but holds other values than periods. */
+static bool has_namesake(const struct schema *schema, const struct key_term *term)
+{
+    const size_t found = find_name(schema, &term->namesake->term);
+    if (!found || !schema->columns[found - 1].held)
+        return false;
+    const enum period held = period_held(&schema->columns[found - 1]);
+    return !held || (held == PERIOD_YEAR && term->period != PERIOD_YEAR);
+}
+
 static bool plan_term(struct key_picker *picker, const struct schema *schema,
                       const struct key_term *term, struct error *error)
 {
+    if (term->namesake && has_namesake(schema, term)) {
+        term->namesake->is_found = true;
+        term = &term->namesake->term;
+    } else if (term->namesake && term->namesake->is_needed) {
+        *error = term->namesake->complaint;
+        return false;
+    }
     const size_t count = schema_count(schema);
     if (term->columns.first) {
         const bool is_open = term->columns.last == RANGE_OPEN;
@@ -298,10 +315,26 @@ static bool plan_steps(struct key_picker *picker, const struct schema *schema, s
     return true;
 }
 
+/* Where the tag says nothing against a {NAME}, the values may. */
+static bool check_slots(const struct source_file *file, const struct stream_item *item,
+                        struct error *error)
+{
+    const struct schema *unnamed = schema_unnamed(file->key_columns);
+    if (file->slots == unnamed)
+        return true;
+    const struct schema *outer =
+        schema_count(item->outer) == file->key_columns ? item->outer : unnamed;
+    return schema_check_slots(
+        file->slots,
+        schema_concat(schema_observe(outer, file->key), schema_observe(item->schema, item->key)),
+        error);
+}
+
 bool key_picker_whole_schema(const struct source_file *file, const struct stream_item *item,
                              const struct schema **schema, struct error *error)
 {
-    if (!schema_name_slots(file->slots, item->outer, file->key, schema, error))
+    if (!schema_name_slots(file->slots, item->outer, file->key, schema, error) ||
+        !check_slots(file, item, error))
         return false;
     *schema = schema_concat(*schema, item->schema);
     return true;

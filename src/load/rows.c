@@ -493,6 +493,17 @@ static bool walk_keys(struct rows *rows, struct walk walk, struct error *error)
     return done;
 }
 
+/* A file whose keys have all expired holds an empty sketch. It has no place in time, and no rows.
+ */
+static bool is_emptied_table(const struct rows *rows)
+{
+    const struct rows_state *state = rows->state;
+    for (size_t i = 0; i < state->list.count; i++)
+        if (state->list.files[i].period.size)
+            return false;
+    return rows->request.in_series && !state->survey.has_row;
+}
+
 bool rows_walk(struct rows *rows, const char *const *operands, size_t count,
                bool (*visit)(void *context, const struct stored_row *row, struct error *error),
                void *context, struct error *error)
@@ -503,7 +514,8 @@ bool rows_walk(struct rows *rows, const char *const *operands, size_t count,
         return false;
     source_survey(state->list.files, state->list.count, &state->visitor);
     const struct walk walk = {visit, .context = context};
-    return (has_by(rows) || state->survey.key_columns ? walk_keys : walk_files)(rows, walk, error);
+    const bool has_keys = has_by(rows) || state->survey.key_columns || is_emptied_table(rows);
+    return (has_keys ? walk_keys : walk_files)(rows, walk, error);
 }
 
 bool rows_filter_by_period_alone(const struct rows *rows)

@@ -15,8 +15,11 @@ static bool read_term(struct key_term *term, const char *option, struct text spe
     for (struct text rest = spelling; field_list_split(&rest, ':', &word);)
         column.size = spelling.size - rest.size - 1;
     term->period = calendar_period_of_word(text_trim(word));
-    if (term->period && word.size == spelling.size)
+    if (term->period && word.size == spelling.size) {
+        term->namesake = memory_zeroed(1, sizeof *term->namesake);
+        buffer_append(&term->namesake->term.name, text_trim(word));
         return true;
+    }
     column = text_trim(term->period ? column : spelling);
     if (field_list_range(column, &term->columns))
         return true;
@@ -53,7 +56,13 @@ static bool parse_condition(struct key_term *term, struct text spelling, struct 
         return false;
     if (term->columns.first != term->columns.last)
         return error_set(error, "--where takes one column, not '%s'", escape_shown(field).string);
-    return !term->period || condition_expect_period(condition, term->period, spelling, error);
+    struct key_namesake *namesake = term->namesake;
+    if (!namesake)
+        return !term->period || condition_expect_period(condition, term->period, spelling, error);
+    namesake->is_needed =
+        !condition_expect_period(condition, term->period, spelling, &namesake->complaint);
+    namesake->term.condition = memory_zeroed(1, sizeof *condition);
+    return condition_read(namesake->term.condition, spelling, &field, error);
 }
 
 static bool parse_keys(struct selection *selection, struct text list, struct error *error)
@@ -98,11 +107,32 @@ bool selection_is_plain(const struct selection *selection)
     return true;
 }
 
+bool selection_is_at_fault(const struct selection *selection, struct error *error)
+{
+    for (size_t i = 0; i < selection->condition_count; i++) {
+        const struct key_namesake *namesake = selection->terms[i].namesake;
+        if (namesake && namesake->is_needed && !namesake->is_found) {
+            *error = namesake->complaint;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void free_term(struct key_term *term)
+{
+    condition_free(term->condition);
+    buffer_free(&term->name);
+}
+
 void selection_free(struct selection *selection)
 {
-    for (size_t i = 0; i < selection->term_count; i++) {
-        condition_free(selection->terms[i].condition);
-        buffer_free(&selection->terms[i].name);
+    for (struct key_term *term = selection->terms;
+         term && term < selection->terms + selection->term_count; term++) {
+        free_term(term);
+        if (term->namesake)
+            free_term(&term->namesake->term);
+        free(term->namesake);
     }
     free(selection->terms);
 }

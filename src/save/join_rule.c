@@ -65,7 +65,8 @@ static bool join_names(const struct join_rule *rule, const struct old_content *o
     const struct schema *whole = rule->schema ? rule->schema : schema_unnamed(rule->key_columns);
     const size_t slots = schema_count(whole) - rule->key_columns;
     const struct schema *own = schema_slice(whole, slots, rule->key_columns);
-    const bool keeps_outer = schema_count(old->outer) > slots && (joined->keeps_old || own);
+    const bool keeps_outer =
+        schema_count(old->outer) > slots && (joined->keeps_old || own || rule->keeps_outer_names);
     const struct schema *outer = keeps_outer ? old->outer : schema_slice(whole, 0, slots);
     joined->schema = schema_concat(outer, own);
     joined->key_columns = rule->key_columns;

@@ -14,6 +14,7 @@ struct join_rule {
     unsigned precision;        /* that was asked for, or 0 */
     bool replaces;             /* the file's elements are forgotten, */
     bool is_own_source;        /* unless it is among the sources */
+    bool keeps_outer_names; /* of the columns in its name, even if it is replaced without a key */
     bool allows_mixed;
     unsigned usual_precision;    /* of a new file that gets no elements, or 0 for the lowest */
     size_t key_columns;          /* that stay in the file */
