@@ -34,6 +34,16 @@ struct format_state {
     void (*release)(void *state); /* frees what it points to; may be NULL */
 };
 
+enum {
+    FIXED_FIELDS_MAX = 16
+};
+
+/* The plan of a format with field_names: which of them are wanted, and in which slots. */
+struct fixed_plan {
+    uint32_t used; /* a bit for each */
+    uint8_t slots[FIXED_FIELDS_MAX];
+};
+
 struct format {
     const char *option;   /* NULL for the default format */
     const char *argument; /* what --help calls the option's value, or NULL */
@@ -47,6 +57,8 @@ struct format {
     /* If its fields are always the same. An envelope's first is its time. */
     const char *const *field_names;
     size_t field_name_count;
+    const char *noun;        /* such as "an access log", for the error about any other name */
+    const char *more_fields; /* ends that error, after the list of names */
 
     struct format_state plan;
     struct format_state input;
@@ -92,6 +104,11 @@ size_t format_find_qualified(const struct format *format, struct text name);
 
 /* Spells a field's name in that way. */
 void format_append_qualified(const struct format *format, size_t field, struct buffer *name);
+
+/* The `prepare` and `list_fields` of a format with field_names. */
+bool format_prepare_fixed(void *plan, const struct query *query, struct error *error);
+bool format_list_fixed(const struct record_request *request, struct buffer *names,
+                       struct error *error);
 
 void *format_state_new(struct format_state kind);
 void format_state_free(struct format_state kind, void *state);

@@ -35,6 +35,13 @@ static uint32_t find_or_add_field(const struct list_parser *parser, struct text 
     return index;
 }
 
+/* A format that can be an envelope takes names such as syslog.host when it stands alone too. */
+static struct text short_name(const struct format *format, struct text name)
+{
+    const size_t field = format->unwrap ? format_find_qualified(format, name) : SIZE_MAX;
+    return field < format->field_name_count ? text_of(format->field_names[field]) : name;
+}
+
 static bool add_term(const struct list_parser *parser, struct term term, struct text name)
 {
     struct terms *terms = parser->terms;
@@ -45,7 +52,7 @@ static bool add_term(const struct list_parser *parser, struct term term, struct 
             return error_set(parser->error, "':%s' cannot follow ':%s', which gives no time",
                              term.chain[i]->name, term.chain[i - 1]->name);
     if (term.source == TERM_FIELD)
-        term.field = find_or_add_field(parser, name);
+        term.field = find_or_add_field(parser, short_name(parser->query->format, name));
     terms->items = memory_resize(terms->items, terms->count + 1, sizeof term);
     terms->items[terms->count++] = term;
     return true;

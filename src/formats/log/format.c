@@ -3,7 +3,6 @@
 
 #include "formats/log/plan.h"
 
-#include "base/escape.h"
 #include "formats/table.h"
 
 const char *const log_field_names[LOG_FIELD_COUNT] = {
@@ -17,44 +16,7 @@ const char *const log_field_names[LOG_FIELD_COUNT] = {
 
 enum log_field log_field_named(struct text name)
 {
-    enum log_field field = LOG_VHOST;
-    while (field < LOG_FIELD_COUNT && !text_equal_caseless(name, text_of(log_field_names[field])))
-        field++;
-    return field;
-}
-
-static bool refuse(const struct field *field, struct error *error)
-{
-    error_set(error, "%s: an access log has no field '%s'; it has", field->option,
-              escape_shown(buffer_text(&field->name)).string);
-    for (size_t i = 0; i < LOG_FIELD_COUNT; i++)
-        error_set(error, "%s %s,", error->message, log_field_names[i]);
-    return error_set(error, "%s minute, hour, day, week, month and year", error->message);
-}
-
-static bool prepare(void *state, const struct query *query, struct error *error)
-{
-    struct log_plan *plan = state;
-    for (size_t slot = 0; slot < query->field_count; slot++) {
-        const enum log_field field = log_field_named(query_field_name(query, slot));
-        if (field == LOG_FIELD_COUNT)
-            return refuse(&query->fields[slot], error);
-        plan->used |= 1U << field;
-        plan->slots[field] = (uint8_t)slot;
-    }
-    return true;
-}
-
-static bool list_fields(const struct record_request *request, struct buffer *names,
-                        struct error *error)
-{
-    (void)request;
-    (void)error;
-    for (size_t i = 0; i < LOG_FIELD_COUNT; i++) {
-        buffer_append(names, text_of(log_field_names[i]));
-        buffer_push(names, '\0');
-    }
-    return true;
+    return (enum log_field)format_find_field(&format_log, name);
 }
 
 static bool fits(struct text line)
@@ -76,9 +38,13 @@ const struct format format_log = {
     .default_fields = "ip",
     .time_field = "time",
     .filler = "\r",
-    .plan.size = sizeof(struct log_plan),
-    .prepare = prepare,
-    .list_fields = list_fields,
+    .field_names = log_field_names,
+    .field_name_count = LOG_FIELD_COUNT,
+    .noun = "an access log",
+    .more_fields = "minute, hour, day, week, month and year",
+    .plan.size = sizeof(struct fixed_plan),
+    .prepare = format_prepare_fixed,
+    .list_fields = format_list_fixed,
     .fits = fits,
     .scan = scan,
 };

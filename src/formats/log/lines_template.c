@@ -193,7 +193,7 @@ static ALWAYS_INLINE const char *log_take_forwarded(struct log_line line, uint32
 static ALWAYS_INLINE void log_run(log_stage *stage, enum log_field first, struct records *records,
                                   uint32_t *places, size_t count)
 {
-    const struct log_plan *plan = records->query->plan;
+    const struct fixed_plan *plan = records->query->plan;
     if (plan->used >> first == 0)
         return;
     const size_t width = records->width;

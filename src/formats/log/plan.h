@@ -1,4 +1,4 @@
-/* Which fields of an access log are wanted. */
+/* The fields of an access log, and its kernels. */
 #ifndef PFCLI_FORMATS_LOG_PLAN_H
 #define PFCLI_FORMATS_LOG_PLAN_H
 
@@ -24,11 +24,6 @@ extern const char *const log_field_names[LOG_FIELD_COUNT];
 
 /* Returns LOG_FIELD_COUNT if there is no such field. */
 enum log_field log_field_named(struct text name);
-
-struct log_plan {
-    uint32_t used; /* a bit for each field */
-    uint8_t slots[LOG_FIELD_COUNT];
-};
 
 bool log_scan(struct records *records);
 KERNEL_VARIANTS(log_scan);
