@@ -247,8 +247,9 @@ static void set_time_settings(struct extractor *extractor, int64_t written)
         for (const struct query_step *step = query->steps; step < query->steps + i; step++)
             if (step->modifier && step->modifier->is_period && step->target == query->steps[i].slot)
                 time->format = NULL;
-        if (query_is_envelopes(query, field))
-            time->format = NULL;
+        for (size_t outer = 0; outer < query->outer_count; outer++)
+            if (query->outer[outer].is_envelopes && field == query_first_outer(query) + outer)
+                time->format = NULL;
     }
 }
 

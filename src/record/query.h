@@ -122,12 +122,6 @@ static inline struct text query_field_name(const struct query *query, size_t fie
                            : &query->outer[field - query_first_outer(query)].name);
 }
 
-static inline bool query_is_envelopes(const struct query *query, size_t field)
-{
-    return field >= query_first_outer(query) &&
-           query->outer[field - query_first_outer(query)].is_envelopes;
-}
-
 /* The field that the slot's value comes from. Groups and outer fields count as their slots do. */
 uint32_t query_field_of(const struct query *query, uint32_t slot);
 

@@ -79,10 +79,10 @@ static inline struct outcome read_in_blocks(const struct query *query, struct te
     if (!chunk)
         chunk = chunk_new();
     struct outcome outcome = {0};
-    void *state = format_state_new(query->format->input);
+    void *state = format_state_new(query->outermost->input);
     struct cutter cutter = {.rule = query->request.line_rule};
-    if (query->format->open_input)
-        cutter.boundaries = query->format->open_input(state, query);
+    if (query->outermost->open_input)
+        cutter.boundaries = query->outermost->open_input(state, query);
     struct extractor *extractor = extractor_new(query, (struct sink){digest_batch, &outcome});
     do {
         struct error error;
@@ -92,7 +92,7 @@ static inline struct outcome read_in_blocks(const struct query *query, struct te
     } while (!outcome.failed && chunk->ending == CHUNK_GOES_ON);
     extractor_free(extractor);
     cutter_free(&cutter);
-    format_state_free(query->format->input, state);
+    format_state_free(query->outermost->input, state);
     return outcome;
 }
 
