@@ -72,7 +72,7 @@ rows() {
     same "$(rows --csv -f kind,at:month,at input)" 'kind=2=4 at:month=2=3 at=3=3'
     same "$(rows --csv --where kind=c input)" 'id=0=0 at=0=0 kind=0=0'
     fails 1 'line 6: it has more cells' pfcli columns --csv --strict input
-    fails 2 '--by is not an option of columns' pfcli columns --by 1 input
+    same "$(rows --csv -f id --by kind input)" 'a=id=2=2 b=id=1=1'
 }
 
 @test "columns lists the fields of an access log in their order" {

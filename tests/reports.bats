@@ -145,11 +145,12 @@ assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
 @test "csv has a header, named as in --by or else by place" {
     printf 'id,"a,b",when,estimate\n1,"x ""y""",2026-11-03,e\n' >input
     same "$(pfcli distinct --csv -f id --by 'a\,b,when:month,estimate,id,id' --report=csv input)" \
-        $'"a,b",when:month,estimate_key,id,id_5,estimate\n"x ""y""",2026-11,e,1,1,1'
+        $'"a,b",when:month,estimate_key,id,id_5,estimate,exact\n"x ""y""",2026-11,e,1,1,1,true'
     same "$(echo a b c d | pfcli distinct -f 1 --by 4,2-3 --report=csv)" \
-        $'key1,key2,key3,estimate\nd,b,c,1'
-    same "$(pfcli distinct --log --by day,path --report=csv /dev/null)" day,path,estimate
-    same "$(users 1 3 | pfcli distinct --report=csv)" $'estimate\n3'
+        $'key1,key2,key3,estimate,exact\nd,b,c,1,true'
+    same "$(pfcli distinct --log --by day,path --report=csv /dev/null)" day,path,estimate,exact
+    same "$(users 1 3 | pfcli distinct --report=csv)" $'estimate,exact\n3,true'
+    same "$(users 1 3 | pfcli distinct --precision=14 --report=csv)" $'estimate,exact\n3,false'
     same "$(pfcli columns --csv -f id --report=csv input)" $'field,estimate,records,exact\nid,1,1,true'
     pfcli add a.hyll input
     same "$(pfcli count --each --report=csv a.hyll)" $'file,estimate\na.hyll,2'
@@ -165,7 +166,7 @@ assert row["high"] == -(-row["estimate"] * 10159 // 10000)' <report
     hostile_groups | grouped --report=csv | PYTHONUTF8=1 python3 -c '
 import csv, sys
 for row in list(csv.reader(sys.stdin, strict=True))[1:]:
-    print(*row, sep="\t")' | cmp text -
+    print(*row[:-1], sep="\t")' | cmp text -
 }
 
 @test "a spreadsheet takes no cell of csv for a formula" {

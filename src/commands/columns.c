@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "commands/commands.h"
@@ -11,6 +12,12 @@
 #include "record/column_list.h"
 #include "record/field_list.h"
 #include "report/report.h"
+#include "terminal/message.h"
+
+enum {
+    /* A note stops listing names when they pass this many bytes. */
+    NOTED_NAMES_SIZE = 200
+};
 
 static bool is_listed(struct text fields, struct text name)
 {
@@ -82,33 +89,91 @@ static struct estimate at_most(struct estimate estimate, uint64_t limit)
     return estimate;
 }
 
-static bool report(const struct input_session *session, const struct column_list *columns,
+/* A row for each key and column. The labels point into the buffer. */
+static struct row *make_rows(const struct groups *groups, const struct column_list *columns,
+                             struct buffer *labels)
+{
+    const size_t count = columns->key_count * columns->count;
+    const struct group **sorted = groups_sorted(groups);
+    struct row *rows = memory_zeroed(count, sizeof *rows);
+    struct buffer key = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct text by = columns->keys[i / columns->count];
+        const struct found_column *column = &columns->items[i % columns->count];
+        key.size = 0;
+        buffer_append(&key, by);
+        buffer_append(&key, buffer_text(&column->key));
+        const struct group **group = bsearch(&key, sorted, groups_count(groups),
+                                             sizeof(struct group *), compare_key_with_group);
+        rows[i].estimate = group ? at_most(estimate_sketch(&(*group)->sketch), columns->filled[i])
+                                 : estimate_exact(0);
+        buffer_append(labels, by);
+        buffer_append(labels, buffer_text(&column->label));
+        rows[i].label.size = by.size + column->label.size;
+    }
+    for (size_t i = 0, start = 0; i < count; start += rows[i++].label.size)
+        rows[i].label.data = labels->data + start;
+    buffer_free(&key);
+    free(sorted);
+    return rows;
+}
+
+/* Twice the usual margin, so that hardly any true key is passed over. */
+static bool may_be_key(struct estimate estimate, uint64_t filled)
+{
+    return !estimate.is_exact && estimate.high + (estimate.high - estimate.count) >= filled;
+}
+
+static void note_possible_keys(const struct column_list *columns, const struct row *rows)
+{
+    struct buffer names = {0};
+    for (size_t column = 0; column < columns->count; column++) {
+        bool is_possible = false;
+        for (size_t i = column; i < columns->key_count * columns->count; i += columns->count)
+            is_possible |= may_be_key(rows[i].estimate, columns->filled[i]);
+        if (!is_possible)
+            continue;
+        if (names.size > NOTED_NAMES_SIZE) {
+            buffer_append(&names, text_of(" and others"));
+            break;
+        }
+        buffer_append(&names, text_of(names.size ? ", '" : "'"));
+        buffer_append(&names, buffer_text(&columns->items[column].label));
+        buffer_push(&names, '\'');
+    }
+    if (names.size)
+        message_print("an estimate cannot tell whether values repeat in %s; --exact can",
+                      buffer_string(&names));
+    buffer_free(&names);
+}
+
+static bool report(const struct input_session *session, struct column_list *columns,
                    struct error *error)
 {
-    const struct group **groups = groups_sorted(session->groups);
-    struct row *rows = memory_zeroed(columns->count, sizeof *rows);
-    uint64_t *filled = memory_zeroed(columns->count, sizeof *filled);
-    for (size_t i = 0; i < columns->count; i++) {
-        const struct found_column *column = &columns->items[i];
-        const struct group **group = bsearch(&column->key, groups, groups_count(session->groups),
-                                             sizeof(struct group *), compare_key_with_group);
-        filled[i] = column->filled;
-        rows[i].label = buffer_text(&column->label);
-        rows[i].estimate =
-            group ? at_most(estimate_sketch(&(*group)->sketch), filled[i]) : estimate_exact(0);
-    }
-    const struct table table = {
-        .label_name = "field",
-        .rows = rows,
-        .row_count = columns->count,
-        .extras = &(struct extra_column){"records", .values = filled},
-        .extra_count = 1,
-        .marks_estimates = true,
-    };
-    const bool reported = report_table(&session->options->report, &table, error);
-    free(filled);
+    const bool has_keys = query_key_columns(&session->query) > 0;
+    if (!column_list_gather(columns, has_keys, error))
+        return false;
+    struct buffer names = {0};
+    struct buffer labels = {0};
+    struct row *rows = make_rows(session->groups, columns, &labels);
+    struct table table = has_keys ? report_keyed_table(input_session_label_keys(session), &names)
+                                  : (struct table){.label_name = "field"};
+    table.has_fields = has_keys;
+    table.rows = rows;
+    table.row_count = columns->key_count * columns->count;
+    table.extras = &(struct extra_column){"records", .values = columns->filled};
+    table.extra_count = 1;
+    table.marks_estimates = true;
+    table.has_headings = isatty(STDOUT_FILENO);
+
+    struct report_settings settings = session->options->report;
+    settings.tells_exactness = true;
+    const bool reported = report_table(&settings, &table, error);
+    if (reported && !session->options->quiet)
+        note_possible_keys(columns, rows);
     free(rows);
-    free(groups);
+    buffer_free(&labels);
+    buffer_free(&names);
     return reported;
 }
 
@@ -124,8 +189,7 @@ static enum status count_columns(const struct options *options, struct error *er
     struct input_session session;
     enum status status = STATUS_USAGE;
     if (input_session_prepare(&session, options, error) && check_ranges(&session.query, error))
-        status = input_session_count(&session, error) && column_list_gather(columns, error) &&
-                         report(&session, columns, error)
+        status = input_session_count(&session, error) && report(&session, columns, error)
                      ? STATUS_DONE
                      : STATUS_FAILED;
     input_session_free(&session);
@@ -152,10 +216,13 @@ const struct command columns_command = {
     .run = run,
     .operands = "[FILE...]",
     .summary = "Count the distinct values of every field.",
-    .examples = "  pfcli columns --csv export.csv\n"
+    .examples = "  pfcli columns export.csv\n"
+                "  pfcli columns -f user,session --by time:day events.jsonl\n"
                 "  pfcli columns --log --where 'status=5*' access.log\n"
                 "  pfcli columns --json -f user,client.ip events.jsonl\n",
     .notes = "Each row has a field's name, its number of distinct values, with ~ before an\n"
              "estimate, and the number of records that have a value in it. -f chooses fields,\n"
-             "and each is counted by itself.\n\n" INPUT_NOTES,
+             "and each is counted by itself. With --by, the key comes before each row.\n"
+             "Without a format, -d or a numbered field, the format that plainly fits is "
+             "used.\n\n" INPUT_NOTES,
 };

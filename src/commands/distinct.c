@@ -1,6 +1,7 @@
 #include <config.h>
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "commands/commands.h"
 #include "commands/help_notes.h"
@@ -10,15 +11,17 @@
 
 static bool report(const struct input_session *session, struct error *error)
 {
-    const struct report_settings *settings = &session->options->report;
+    struct report_settings settings = session->options->report;
+    settings.tells_exactness = true;
+    settings.tells_margin = !session->options->quiet && isatty(STDERR_FILENO);
     if (query_key_columns(&session->query))
-        return report_groups(settings, session->groups, input_session_label_keys(session),
+        return report_groups(&settings, session->groups, input_session_label_keys(session),
                              session->options->threads, error);
     const struct group **groups = groups_sorted(session->groups);
     const struct estimate estimate =
         groups_count(session->groups) ? estimate_sketch(&groups[0]->sketch) : estimate_exact(0);
     free(groups);
-    return report_total(settings, estimate, error);
+    return report_total(&settings, estimate, error);
 }
 
 static enum status run(const struct options *options, struct error *error)

@@ -3,6 +3,7 @@
 
 #include "record/extractor_internal.h"
 
+#include "base/escape.h"
 #include "record/found_columns.h"
 
 static void give_outputs(struct extractor *extractor)
@@ -20,7 +21,7 @@ static void give_outputs(struct extractor *extractor)
 static bool flush_column(struct extractor *extractor, struct pending *pending, uint32_t number)
 {
     struct found_column *column = &extractor->records.found->items[number];
-    column->filled += pending->batch.count;
+    column->filled[0] += pending->batch.count;
     pending->batch.column = number;
     pending->batch.key_text = buffer_text(&column->key);
     return pending->batch.count == 0 || extractor_flush(extractor, pending);
@@ -59,15 +60,86 @@ static bool take_column(struct extractor *extractor, uint32_t number)
         else if (value.size)
             add_copy(&extractor->copied, value);
     }
-    column->is_listed |= column->value_count > 0;
     extractor->in_place.batch.count = count;
     const bool in_place_taken = flush_column(extractor, &extractor->in_place, number);
     return flush_column(extractor, &extractor->copied, number) && in_place_taken;
 }
 
+static bool take_keyed_column(struct extractor *extractor, uint32_t number, const uint32_t *keys)
+{
+    const struct found_columns *found = extractor->records.found;
+    const struct found_column *column = &found->items[number];
+    const struct pending *last_pending = NULL;
+    uint32_t last_key = 0;
+    const struct found_value *const end = column->values + column->value_count;
+    for (const struct found_value *at = column->values; at < end; at++) {
+        const struct text value = {at->data, at->size};
+        if (value.size == 0)
+            continue;
+        struct pending *pending = &extractor->in_place;
+        if (find_in_text(extractor->records.text, value,
+                         &pending->batch.elements[pending->batch.count]))
+            pending->batch.count++;
+        else
+            add_copy(pending = &extractor->copied, value);
+
+        const uint32_t key = keys[at->record];
+        struct span *span = &pending->batch.keys[pending->batch.count - 1];
+        column->filled[key]++;
+        if (pending == last_pending && key == last_key) {
+            *span = span[-1];
+            continue;
+        }
+        span->start = (uint32_t)pending->keys.size;
+        buffer_append(&pending->keys, found_columns_key(found, key));
+        buffer_append(&pending->keys, buffer_text(&column->key));
+        span->end = (uint32_t)pending->keys.size;
+        last_pending = pending;
+        last_key = key;
+    }
+    const bool in_place_taken = extractor_flush(extractor, &extractor->in_place);
+    return extractor_flush(extractor, &extractor->copied) && in_place_taken;
+}
+
+/* Returns false if one of the key's values could not be read. */
+static bool spell_key(struct buffer *spelling, struct slots key, const struct text *values)
+{
+    spelling->size = 0;
+    for (size_t i = 0; i < key.count; i++) {
+        const struct text value = values[key.items[i]];
+        if (value.data == value_of_several)
+            return false;
+        escape_append(spelling, value.size ? value : text_of("-"));
+        buffer_push(spelling, '\t');
+    }
+    return true;
+}
+
+/* Finds the key of each live record, and drops those whose key could not be read. */
+static void number_keys(struct extractor *extractor, uint32_t *keys)
+{
+    const struct records *records = &extractor->records;
+    struct found_columns *found = records->found;
+    size_t kept = 0;
+    for (size_t i = 0; i < extractor->live_count; i++) {
+        const uint16_t record = extractor->live[i];
+        if (!spell_key(&found->key, records->query->key, values_of(records, record)))
+            continue;
+        keys[record] = found_columns_number_key(found, buffer_text(&found->key));
+        extractor->live[kept++] = record;
+    }
+    extractor->live_count = kept;
+}
+
 bool extractor_take_columns(struct extractor *extractor)
 {
     struct found_columns *found = extractor->records.found;
+    const bool has_keys = query_key_columns(extractor->records.query) > 0;
+    uint32_t keys[RECORDS_MAX];
+    if (has_keys)
+        number_keys(extractor, keys);
+    else
+        found_columns_number_key(found, text_of(""));
     give_outputs(extractor);
     bool is_live[RECORDS_MAX] = {0};
     for (size_t i = 0; i < extractor->live_count; i++)
@@ -83,7 +155,10 @@ bool extractor_take_columns(struct extractor *extractor)
             continue;
         if (column->values[column->value_count - 1].record >= first_dead)
             drop_dead(column, is_live);
-        goes_on = goes_on && take_column(extractor, i);
+        column->is_listed |= column->value_count > 0;
+        found_column_cover_keys(column, found->key_count);
+        goes_on = goes_on &&
+                  (has_keys ? take_keyed_column(extractor, i, keys) : take_column(extractor, i));
         column->value_count = 0;
     }
     return goes_on;

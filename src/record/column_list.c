@@ -33,7 +33,7 @@ static int by_key(const void *left, const void *right)
     return order ? order : by_place(left, right);
 }
 
-/* Keeps each column's earliest place, and adds up the rest. Returns the size of the keys. */
+/* Keeps each column's earliest place. Returns the size of the keys. */
 static size_t unite_threads(struct column_list *list)
 {
     size_t count = 0;
@@ -49,7 +49,6 @@ static size_t unite_threads(struct column_list *list)
     for (size_t i = 0; i < count; i++) {
         const struct found_column column = list->items[i];
         if (list->count && compare_keys(&list->items[list->count - 1], &column) == 0) {
-            list->items[list->count - 1].filled += column.filled;
             list->items[list->count - 1].is_listed |= column.is_listed;
         } else {
             list->items[list->count++] = column;
@@ -59,7 +58,70 @@ static size_t unite_threads(struct column_list *list)
     return name_bytes;
 }
 
-bool column_list_gather(struct column_list *list, struct error *error)
+/* The TAB that ends a key sorts before any byte that escaping leaves. */
+static int by_text(const void *left, const void *right)
+{
+    return text_compare(*(const struct text *)left, *(const struct text *)right);
+}
+
+static void unite_keys(struct column_list *list, bool has_keys)
+{
+    size_t count = !has_keys;
+    for (const struct found_columns *found = list->threads; found; found = found->next)
+        count += found->key_count;
+    list->keys = memory_zeroed(count + 1, sizeof *list->keys);
+    struct text *next = list->keys;
+    for (const struct found_columns *found = list->threads; found; found = found->next)
+        for (size_t i = 0; i < found->key_count; i++)
+            *next++ = found_columns_key(found, i);
+    qsort(list->keys, count, sizeof *list->keys, by_text);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || !text_equal(list->keys[i], list->keys[list->key_count - 1]))
+            list->keys[list->key_count++] = list->keys[i];
+
+    for (struct found_columns *found = list->threads; found; found = found->next) {
+        for (size_t i = 0; i < found->key_count; i++) {
+            const struct text key = found_columns_key(found, i);
+            const struct text *united =
+                bsearch(&key, list->keys, list->key_count, sizeof key, by_text);
+            found->keys[i].rank = (uint32_t)(united - list->keys);
+        }
+    }
+}
+
+static int compare_key_with_item(const void *column, const void *item)
+{
+    return compare_keys(column, *(const struct found_column *const *)item);
+}
+
+static int by_key_of_item(const void *left, const void *right)
+{
+    return compare_key_with_item(*(const struct found_column *const *)left, right);
+}
+
+static void add_up_filled(struct column_list *list)
+{
+    const size_t item_size = sizeof(struct found_column *);
+    const struct found_column **sorted = memory_zeroed(list->count, item_size);
+    for (size_t i = 0; i < list->count; i++)
+        sorted[i] = &list->items[i];
+    qsort(sorted, list->count, item_size, by_key_of_item);
+
+    list->filled = memory_zeroed(list->key_count + 1, list->count * sizeof *list->filled);
+    for (const struct found_columns *found = list->threads; found; found = found->next) {
+        for (size_t i = 0; i < found->count; i++) {
+            const struct found_column *own = &found->items[i];
+            const struct found_column **item =
+                bsearch(own, sorted, list->count, item_size, compare_key_with_item);
+            for (size_t key = 0; item && key < min_size(own->filled_count, found->key_count); key++)
+                list->filled[found->keys[key].rank * list->count + (size_t)(*item - list->items)] +=
+                    own->filled[key];
+        }
+    }
+    free(sorted);
+}
+
+bool column_list_gather(struct column_list *list, bool has_keys, struct error *error)
 {
     for (const struct found_columns *found = list->threads; found; found = found->next)
         if (found->is_overfull)
@@ -72,8 +134,11 @@ bool column_list_gather(struct column_list *list, struct error *error)
         if (list->items[i].is_listed)
             list->items[listed++] = list->items[i];
     list->count = listed;
-    if (listed)
-        qsort(list->items, listed, sizeof *list->items, by_place);
+    if (listed == 0)
+        return true;
+    qsort(list->items, listed, sizeof *list->items, by_place);
+    unite_keys(list, has_keys);
+    add_up_filled(list);
     return true;
 }
 
@@ -84,4 +149,6 @@ void column_list_free(struct column_list *list)
         found_columns_free(found);
     }
     free(list->items);
+    free(list->keys);
+    free(list->filled);
 }

@@ -32,6 +32,9 @@ struct table {
     const struct extra_column *extras;
     size_t extra_count;
     bool marks_estimates;  /* with a ~, in the styles that have no other way to tell */
+    bool has_exact_column; /* in CSV */
+    bool has_headings;     /* in text, which is then aligned for people to read */
+    bool has_fields;       /* each label has the name of a field after its key */
     size_t key_columns;    /* in each label; 0 unless the labels are keys */
     struct text key_names; /* spelled as a key is; a column with no name is empty or left off */
     const char *metric;    /* report_table() fills it in from the settings */

@@ -18,7 +18,7 @@ static bool repeats_earlier(const struct headings *headings, size_t column)
 struct headings headings_make(const struct table *table, heading_adapter *adapt)
 {
     struct headings headings = {
-        .names = memory_zeroed(table->key_columns + 1, sizeof *headings.names),
+        .names = memory_zeroed(table->key_columns + 2, sizeof *headings.names),
         .count = table->key_columns,
     };
     if (table->key_columns == 0 && table->label_name)
@@ -32,9 +32,10 @@ struct headings headings_make(const struct table *table, heading_adapter *adapt)
 
     for (size_t column = 0; column < headings.count; column++) {
         struct buffer *name = &headings.names[column];
-        if (name->size)
+        if (name->size && adapt)
             adapt(name, table);
-        if (table->width_count > 1 && text_equal(buffer_text(name), text_of("window")))
+        if ((table->width_count > 1 && text_equal(buffer_text(name), text_of("window"))) ||
+            (table->has_fields && text_equal(buffer_text(name), text_of("field"))))
             buffer_append(name, text_of("_key"));
         if (name->size == 0) {
             buffer_append(name, text_of("key"));
@@ -45,6 +46,8 @@ struct headings headings_make(const struct table *table, heading_adapter *adapt)
             output_append_number(name, column + 1);
         }
     }
+    if (table->has_fields)
+        buffer_append(&headings.names[headings.count++], text_of("field"));
     return headings;
 }
 

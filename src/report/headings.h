@@ -13,7 +13,8 @@ struct headings {
 /* Rewrites a name to suit a style. Emptying it asks for the column's default name. */
 typedef void heading_adapter(struct buffer *name, const struct table *table);
 
-/* A key column with no name is key1, key2 and so on, by its place in the key. */
+/* A key column with no name is key1, key2 and so on, by its place in the key. The adapter may be
+   NULL. */
 struct headings headings_make(const struct table *table, heading_adapter *adapt);
 void headings_free(struct headings *headings);
 

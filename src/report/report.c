@@ -10,6 +10,7 @@
 #include "hll/estimate.h"
 #include "report/group_rows.h"
 #include "report/top.h"
+#include "terminal/message.h"
 #include "terminal/output.h"
 
 bool report_check(struct text label, struct estimate estimate, struct error *error)
@@ -47,13 +48,37 @@ static bool check_unique(const struct report_style *style, const struct table *t
     return is_unique;
 }
 
+/* The largest estimate speaks for all: the margin of a small one is mostly rounding. */
+static void tell_margin(const struct table *table)
+{
+    const struct estimate *largest = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < table->row_count; i++) {
+        const struct estimate *estimate = &table->rows[i].estimate;
+        count += !estimate->is_exact;
+        if (!estimate->is_exact && (!largest || estimate->count > largest->count))
+            largest = estimate;
+    }
+    if (!largest || largest->count == 0)
+        return;
+    char subject[96] = "this is an estimate,";
+    if (table->row_count > 1)
+        snprintf(subject, sizeof subject, "%zu of %zu counts %s", count, table->row_count,
+                 count > 1 ? "are estimates, the largest" : "is an estimate,");
+    message_print("%s within %.2f%% 95 times in 100; --exact gives the true count", subject,
+                  100.0 * (double)(largest->high - largest->count) / (double)largest->count);
+}
+
 static void print_table(const struct report_settings *settings, struct table table)
 {
     struct buffer out = {0};
     table.metric = settings->metric;
+    table.has_exact_column = settings->tells_exactness;
     settings->style->append_table(&out, &table);
     output_drain(&out);
     buffer_free(&out);
+    if (settings->tells_margin)
+        tell_margin(&table);
 }
 
 bool report_table(const struct report_settings *settings, const struct table *table,
@@ -62,8 +87,8 @@ bool report_table(const struct report_settings *settings, const struct table *ta
     for (size_t i = 0; i < table->row_count; i++)
         if (!report_check(table->rows[i].label, table->rows[i].estimate, error))
             return false;
-    /* Keys never repeat, but the names of files can. */
-    if (settings->style->needs_unique_labels && table->key_columns == 0 &&
+    /* Keys never repeat, but the names of files and fields can. */
+    if (settings->style->needs_unique_labels && (table->key_columns == 0 || table->has_fields) &&
         !check_unique(settings->style, table, error))
         return false;
 
@@ -85,15 +110,20 @@ bool report_total(const struct report_settings *settings, struct estimate estima
     return report_table(settings, &(struct table){.rows = &row, .row_count = 1}, error);
 }
 
+struct table report_keyed_table(const struct schema *schema, struct buffer *names)
+{
+    for (size_t i = 0; i < schema->count; i++) {
+        escape_append(names, schema->columns[i].name);
+        buffer_push(names, '\t');
+    }
+    return (struct table){"key", .key_columns = schema->count, .key_names = buffer_text(names)};
+}
+
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
                    const struct schema *schema, unsigned threads, struct error *error)
 {
     struct buffer names = {0};
-    for (size_t i = 0; i < schema->count; i++) {
-        escape_append(&names, schema->columns[i].name);
-        buffer_push(&names, '\t');
-    }
-    struct table table = {"key", .key_columns = schema->count, .key_names = buffer_text(&names)};
+    struct table table = report_keyed_table(schema, &names);
     struct row *rows = group_rows(groups, settings->top, threads, &table.row_count);
     table.rows = rows;
     const bool reported = report_table(settings, &table, error);

@@ -19,6 +19,9 @@ bool report_table(const struct report_settings *settings, const struct table *ta
 bool report_overlap(const struct report_settings *settings, const struct overlap *overlap,
                     struct error *error);
 
+/* A table with no rows yet, whose labels are such keys. It points into the buffer. */
+struct table report_keyed_table(const struct schema *schema, struct buffer *names);
+
 /* A row for each group, in byte order of keys. `threads` is -j, or 0. */
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
                    const struct schema *schema, unsigned threads, struct error *error);

@@ -25,8 +25,10 @@ struct report_style {
 
 struct report_settings {
     const struct report_style *style;
-    size_t top;         /* or 0 */
-    const char *metric; /* NULL if the style has no use for one */
+    size_t top;           /* or 0 */
+    const char *metric;   /* NULL if the style has no use for one */
+    bool tells_exactness; /* in a last column of CSV */
+    bool tells_margin;    /* of any estimate, in a line on stderr */
 };
 
 const struct report_style *report_style_default(void);

@@ -99,7 +99,8 @@ static bool fail_unknown(struct text wanted, struct text all, struct error *erro
         error_set(error, "%s%s '%s'", error->message, comma, escape_shown(name).string);
     }
     return error_set(error, "%s%s", error->message,
-                     is_digit(wanted.data[0]) ? "; numbers need --no-header" : "");
+                     is_digit(wanted.data[0]) ? "; numbers need --no-header"
+                                              : modifier_advise(wanted).string);
 }
 
 bool csv_names_bind(struct csv_names *names, const struct csv_cursor *cursor, struct span header,

@@ -62,7 +62,8 @@ static void append_text_cell(struct buffer *out, struct text cell)
 
 static void avoid_number_names(struct buffer *name, const struct table *table)
 {
-    bool is_taken = text_equal(buffer_text(name), text_of("estimate"));
+    bool is_taken = text_equal(buffer_text(name), text_of("estimate")) ||
+                    (table->has_exact_column && text_equal(buffer_text(name), text_of("exact")));
     for (size_t i = 0; i < table->extra_count; i++)
         is_taken |= text_equal(buffer_text(name), text_of(table->extras[i].name));
     if (is_taken)
@@ -79,7 +80,7 @@ static void append_header(struct buffer *out, const struct table *table,
         buffer_push(out, ',');
         buffer_append(out, text_of(table->extras[i].name));
     }
-    buffer_append(out, text_of(table->marks_estimates ? ",exact\n" : "\n"));
+    buffer_append(out, text_of(table->has_exact_column ? ",exact\n" : "\n"));
 }
 
 static void append_table(struct buffer *out, const struct table *table)
@@ -102,7 +103,7 @@ static void append_table(struct buffer *out, const struct table *table)
                 buffer_push(out, ',');
             numbers_append_plain(out, table, i, column);
         }
-        if (table->marks_estimates)
+        if (table->has_exact_column)
             buffer_append(out, text_of(table->rows[i].estimate.is_exact ? ",true" : ",false"));
         buffer_push(out, '\n');
         output_drain_if_long(out);

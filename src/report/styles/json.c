@@ -55,10 +55,15 @@ static void append_table(struct buffer *out, const struct table *table)
     for (size_t i = 0; i < table->row_count; i++) {
         const struct row *row = &table->rows[i];
         struct json json = json_begin(out);
-        if (row->label.size)
-            json_string(&json, table->label_name, row->label);
+        struct text label = row->label;
+        if (table->has_fields)
+            label.size = (size_t)(text_find_last(label, '\t') - label.data);
+        if (label.size)
+            json_string(&json, table->label_name, label);
         if (table->key_columns)
-            add_keys(&json, row->label, table->key_columns);
+            add_keys(&json, label, table->key_columns);
+        if (table->has_fields)
+            json_string(&json, "field", text_after(row->label, label.size + 1));
         if (table_row_width(table, i))
             json_number(&json, "window", table_row_width(table, i));
         add_estimate(&json, row->estimate);

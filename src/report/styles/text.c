@@ -1,11 +1,21 @@
 /* --report=text: a line for each row, with tabs between its columns. */
 #include <config.h>
 
+#include <stdlib.h>
+
 #include "base/memory.h"
 #include "report/fact_sheet.h"
+#include "report/headings.h"
 #include "report/numbers.h"
 #include "report/style.h"
+#include "terminal/glyph.h"
 #include "terminal/output.h"
+
+enum {
+    GAP = 2,
+    /* A longer cell juts out, rather than push its column off the screen. */
+    ALIGNED_WIDTH_MAX = 40,
+};
 
 /* The rows of one label share a line. */
 static void append_line(struct buffer *out, const struct table *table, size_t index, size_t rows)
@@ -24,8 +34,85 @@ static void append_line(struct buffer *out, const struct table *table, size_t in
     out->data[out->size - 1] = '\n';
 }
 
+/* Row 0 holds the headings. */
+static void spell_cells(struct buffer *cells, const struct table *table,
+                        const struct headings *headings, size_t row)
+{
+    cells->size = 0;
+    if (row) {
+        append_line(cells, table, row - 1, 1);
+        cells->size--;
+        return;
+    }
+    for (size_t i = 0; i < headings->count; i++) {
+        buffer_append(cells, buffer_text(&headings->names[i]));
+        buffer_push(cells, '\t');
+    }
+    buffer_append(cells, text_of("distinct"));
+    for (size_t i = 0; i < table->extra_count; i++) {
+        buffer_push(cells, '\t');
+        buffer_append(cells, text_of(table->extras[i].name));
+    }
+}
+
+static void append_blanks(struct buffer *out, size_t count)
+{
+    memset(buffer_reserve(out, count), ' ', count);
+    out->size += count;
+}
+
+/* Labels stand to the left, and numbers to the right. */
+static void append_aligned(struct buffer *out, struct text cells, const size_t *widths,
+                           size_t label_count)
+{
+    const bool unicode = glyph_locale_is_unicode();
+    for (size_t column = 0; cells.size; column++) {
+        struct text cell;
+        text_split(&cells, '\t', &cell);
+        const size_t spare =
+            widths[column] - min_size(glyph_total_width(cell, unicode), widths[column]);
+        append_blanks(out, (column ? GAP : 0) + (column < label_count ? 0 : spare));
+        while (cell.size) {
+            const struct glyph glyph = glyph_take(&cell, unicode);
+            buffer_append(out, text_of(glyph.spelling));
+        }
+        append_blanks(out, column < label_count ? spare : 0);
+    }
+    buffer_push(out, '\n');
+}
+
+static void append_headed_table(struct buffer *out, const struct table *table)
+{
+    const bool unicode = glyph_locale_is_unicode();
+    struct headings headings = headings_make(table, NULL);
+    size_t *widths = memory_zeroed(headings.count + 1 + table->extra_count, sizeof *widths);
+    struct buffer cells = {0};
+    for (size_t row = 0; row <= table->row_count; row++) {
+        spell_cells(&cells, table, &headings, row);
+        struct text rest = buffer_text(&cells);
+        for (size_t *widest = widths; rest.size; widest++) {
+            struct text cell;
+            text_split(&rest, '\t', &cell);
+            const size_t width = min_size(glyph_total_width(cell, unicode), ALIGNED_WIDTH_MAX);
+            *widest = width > *widest ? width : *widest;
+        }
+    }
+    for (size_t row = 0; row <= table->row_count; row++) {
+        spell_cells(&cells, table, &headings, row);
+        append_aligned(out, buffer_text(&cells), widths, headings.count);
+        output_drain_if_long(out);
+    }
+    buffer_free(&cells);
+    free(widths);
+    headings_free(&headings);
+}
+
 static void append_table(struct buffer *out, const struct table *table)
 {
+    if (table->has_headings) {
+        append_headed_table(out, table);
+        return;
+    }
     const size_t step = table_rows_per_label(table);
     for (size_t i = 0; i < table->row_count; i += step) {
         if (i + PREFETCH_DISTANCE < table->row_count)
