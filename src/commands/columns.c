@@ -9,6 +9,7 @@
 #include "commands/commands.h"
 #include "commands/help_notes.h"
 #include "commands/input_session.h"
+#include "files/input_list.h"
 #include "record/column_list.h"
 #include "record/field_list.h"
 #include "report/report.h"
@@ -59,9 +60,26 @@ static bool append_groups(struct buffer *fields, const struct record_request *re
     return true;
 }
 
+/* Those of the envelope, whose message the format reads, and those in the inputs' names. */
+static void append_outer_fields(struct buffer *fields, const struct format *envelope,
+                                const struct input_list *inputs)
+{
+    struct buffer name = {0};
+    for (size_t i = 0; envelope && i < envelope->field_name_count; i++) {
+        name.size = 0;
+        format_append_qualified(envelope, i, &name);
+        if (strcmp(envelope->field_names[i], "message") != 0)
+            field_list_append(fields, buffer_text(&name));
+    }
+    buffer_free(&name);
+    for (size_t i = 0; i < inputs->field_count; i++)
+        if (!is_listed(buffer_text(fields), inputs->fields[i]))
+            field_list_append(fields, inputs->fields[i]);
+}
+
 /* Without -f, this asks for all fields. The request then points into the buffer. */
-static bool choose_fields(struct record_request *request, struct buffer *fields,
-                          struct error *error)
+static bool choose_fields(struct record_request *request, const struct input_list *inputs,
+                          struct buffer *fields, struct error *error)
 {
     if (request->fields)
         return true;
@@ -71,6 +89,8 @@ static bool choose_fields(struct record_request *request, struct buffer *fields,
         return false;
     request->finds_fields =
         request->format->option ? !request->format->list_fields : !request->regex;
+    if (fields->size || request->finds_fields)
+        append_outer_fields(fields, request->envelope, inputs);
     request->fields = fields->size ? buffer_string(fields) : NULL;
     return true;
 }
@@ -189,7 +209,8 @@ static enum status count_columns(const struct options *options, struct error *er
     struct input_session session;
     enum status status = STATUS_USAGE;
     if (input_session_prepare(&session, options, error) && check_ranges(&session.query, error))
-        status = input_session_count(&session, error) && report(&session, columns, error)
+        status = input_session_count(&session, error) && report(&session, columns, error) &&
+                         input_session_conclude(&session, error)
                      ? STATUS_DONE
                      : STATUS_FAILED;
     input_session_free(&session);
@@ -202,9 +223,12 @@ static enum status run(const struct options *given, struct error *error)
     struct buffer fields = {0};
     struct options options = *given;
     options.request.columns = &columns;
-    const enum status status = choose_fields(&options.request, &fields, error)
+    struct input_list inputs = {0};
+    input_list_find(&inputs, options.operands, options.operand_count);
+    const enum status status = choose_fields(&options.request, &inputs, &fields, error)
                                    ? count_columns(&options, error)
                                    : STATUS_USAGE;
+    input_list_free(&inputs);
     column_list_free(&columns);
     buffer_free(&fields);
     return status;

@@ -29,8 +29,10 @@ static enum status run(const struct options *options, struct error *error)
     struct input_session session;
     enum status status = STATUS_USAGE;
     if (input_session_prepare(&session, options, error))
-        status = input_session_count(&session, error) && report(&session, error) ? STATUS_DONE
-                                                                                 : STATUS_FAILED;
+        status = input_session_count(&session, error) && report(&session, error) &&
+                         input_session_conclude(&session, error)
+                     ? STATUS_DONE
+                     : STATUS_FAILED;
     input_session_free(&session);
     return status;
 }
