@@ -73,8 +73,8 @@ static void append_outer_fields(struct buffer *fields, const struct format *enve
     }
     buffer_free(&name);
     for (size_t i = 0; i < inputs->field_count; i++)
-        if (!is_listed(buffer_text(fields), inputs->fields[i]))
-            field_list_append(fields, inputs->fields[i]);
+        if (!is_listed(buffer_text(fields), text_of(inputs->fields[i])))
+            field_list_append(fields, text_of(inputs->fields[i]));
 }
 
 /* Without -f, this asks for all fields. The request then points into the buffer. */
