@@ -14,6 +14,7 @@ from pathlib import Path
 
 import inputs
 import rows_asking
+import rows_container
 import rows_headline
 import rows_input
 import rows_names
@@ -195,6 +196,7 @@ def main() -> int:
     every_row += rows_text_logs.rows()
     every_row += rows_resume.rows()
     every_row += rows_names.rows()
+    every_row += rows_container.rows()
     every_row += rows_patterns.rows()
     every_row += rows_asking.rows()
     rows = [row for row in every_row if wanted.search(row.name)]

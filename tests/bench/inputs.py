@@ -72,6 +72,9 @@ def recipes(sizes: Sizes) -> dict[str, str]:
         "log.sites": f"""mkdir $new; head -n {sizes.files * 20} in/log | awk -v folder=$new '{{
             file = folder "/s" int((NR - 1) / 20) ".log"; print >file; if (NR % 20 == 0) close(file)
             }}'""",
+        "log.cri": "sed 's/^/2026-11-03T14:05:09.123456789Z stdout F /' in/log >$new",
+        "log.docker": r"""sed 's/["\]/\\&/g; s/^/{"log":"/
+            s/$/\\n","stream":"stdout","time":"2026-11-03T14:05:09.123456789Z"}/' in/log >$new""",
         "log.zst": "zstd <in/log >$new",
         "log.tenth.xz": "xz -2 -T1 <in/log.tenth >$new",
         "log.tenth.bz2": "bzip2 <in/log.tenth >$new",
