@@ -56,7 +56,7 @@ static ALWAYS_INLINE const char *json_pass_record(struct text text, uint32_t *at
         *at += (uint32_t)strlen(null) - 1;
         return NULL;
     }
-    const enum json_extent extent = json_find_closer(text.data, at, end, true);
+    const enum json_extent extent = json_find_closer(text.data, at, end, JSON_CHECK_LINES);
     if (extent == JSON_CLOSED && text.data[*at] == (first == '{' ? '}' : ']'))
         return NULL;
     if (extent == JSON_BAD_STRING)

@@ -23,12 +23,16 @@ enum json_extent {
     JSON_BAD_STRING,
 };
 
-/* Moves *at from an opening bracket to the one that closes it, or to a flaw before that.
+/* A lost quote turns strings inside out, and a second one would hide the records between them. */
+enum json_checks {
+    JSON_CHECK_BRACKETS,
+    JSON_CHECK_QUOTES, /* also that no letter or digit follows a string */
+    JSON_CHECK_LINES,  /* and that none holds a line end */
+};
 
-   A lost quote turns strings inside out, and a second one would hide the records between them. So
-   a string must hold no line end, and no letter or digit may follow it. */
+/* Moves *at from an opening bracket to the one that closes it, or to a flaw before that. */
 static ALWAYS_INLINE enum json_extent json_find_closer(const uint8_t *text, uint32_t *at,
-                                                       uint32_t end, bool checks_strings)
+                                                       uint32_t end, enum json_checks checks)
 {
     uint64_t in_string = 0;
     uint64_t escape_carry = 0;
@@ -45,10 +49,11 @@ static ALWAYS_INLINE enum json_extent json_find_closer(const uint8_t *text, uint
         const uint64_t openers = block_either(loaded, '{', '[') & ~strings;
         const uint64_t closers = block_either(loaded, '}', ']') & ~strings;
         uint64_t flaws = 0;
-        if (checks_strings)
-            flaws = (block_between(loaded, '\n', '\r') & strings) |
-                    (mask_next_byte(quotes & ~strings, &quote_carry) & ~closers &
-                     block_between(loaded, '-', 0xfe) & ~block_equal(loaded, ':'));
+        if (checks >= JSON_CHECK_QUOTES)
+            flaws = mask_next_byte(quotes & ~strings, &quote_carry) & ~closers &
+                    block_between(loaded, '-', 0xfe) & ~block_equal(loaded, ':');
+        if (checks >= JSON_CHECK_LINES)
+            flaws |= block_between(loaded, '\n', '\r') & strings;
 
         uint64_t last = closers;
         for (uint32_t closed = 1; last; closed++, last = mask_without_first(last))

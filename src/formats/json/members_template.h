@@ -7,6 +7,14 @@
 #define PFCLI_FORMATS_JSON_MEMBERS_TEMPLATE_H
 
 #include "formats/json/paths_template.h"
+#include "formats/json/shape_template.h"
+
+enum {
+    /* A shape is dropped when that many more members have missed it than fit it. */
+    JSON_MISSES_MAX = 8,
+    /* Where members are all unlike, a text's first few show that. */
+    JSON_MODEL_TRIES = 8,
+};
 
 struct json_spreader {
     struct records *records;
@@ -18,13 +26,19 @@ struct json_spreader {
     bool has_stopped; /* records_submit() has ended the scan */
     struct span object;
     struct text values[JSON_PATH_MAX]; /* of the next record */
+    bool has_several;                  /* they have held value_of_several */
     struct json_choice choices[JSON_DEPTH_MAX];
+
+    struct json_shape shape; /* of the last stage's members */
+    size_t misses_left;      /* 0 if there is none */
+    size_t model_tries;
 };
 
 /* Submits the settled records, and drops any others. */
 static bool json_spread_submit(struct json_spreader *spreader)
 {
     spreader->records->tally->records += spreader->settled;
+    spreader->records->has_several = spreader->has_several;
     spreader->has_stopped = !records_submit(spreader->records, spreader->settled);
     spreader->must_repeat |= spreader->count > spreader->settled;
     spreader->count = spreader->settled = 0;
@@ -39,16 +53,20 @@ static ALWAYS_INLINE bool json_spread_keep(struct json_spreader *spreader)
     return spreader->count < spreader->records->capacity || json_spread_submit(spreader);
 }
 
-/* Makes a record of the values so far. `depth` arrays lead to its member. */
+/* Returns the values of the batch's next record, set to those that were read so far. */
+static ALWAYS_INLINE struct text *json_spread_start(const struct json_spreader *spreader)
+{
+    struct text *values = values_of(spreader->records, spreader->count);
+    for (size_t i = 0; i < spreader->records->query->field_count; i++)
+        values[i] = spreader->values[i];
+    return values;
+}
+
+/* Ends the record of a member that `depth` arrays lead to. */
 static ALWAYS_INLINE bool json_spread_add(struct json_spreader *spreader, struct span member,
                                           size_t depth)
 {
     struct records *records = spreader->records;
-    struct text *values = values_of(records, spreader->count);
-    for (size_t i = 0; i < records->query->field_count; i++) {
-        values[i] = spreader->values[i];
-        records->has_several |= values[i].data == value_of_several;
-    }
     records->spans[spreader->count] = member;
     if (UNLIKELY(records->query->request.finds_fields) && !spreader->is_on_trial)
         json_list_paths(records, spreader->count, spreader->object, spreader->choices, depth);
@@ -60,7 +78,7 @@ static ALWAYS_INLINE bool json_pass_member(const uint8_t *text, uint32_t *at, ui
 {
     const uint32_t start = *at;
     if (text[start] == '{' || text[start] == '[')
-        return json_find_closer(text, at, end, true) == JSON_CLOSED &&
+        return json_find_closer(text, at, end, JSON_CHECK_QUOTES) == JSON_CLOSED &&
                text[(*at)++] == (text[start] == '{' ? '}' : ']');
     if (text[start] == '"') {
         *at = find_unescaped_quote(text, start + 1, end) + 1;
@@ -102,7 +120,43 @@ static ALWAYS_INLINE bool json_read_stage(struct json_spreader *spreader,
         if (!json_read_value(&walk, member.start, mask_first(paths), ']'))
             return false;
     spreader->seen |= json_finish_walk(&walk) & (stage->inside | stage->itself) & ~stage->array;
+    spreader->has_several |= (walk.lists & walk.missing) != 0;
     *array = walk.array;
+
+    if (!spreader->misses_left && spreader->model_tries && !stage->array &&
+        text[member.start] == '{' && !(walk.missing | walk.unset)) {
+        const struct json_model model = {member, stage->inside, spreader->values, true};
+        spreader->model_tries--;
+        if (json_shape_learn(&spreader->shape, text, &model))
+            spreader->misses_left = JSON_MISSES_MAX;
+    }
+    return true;
+}
+
+/* Starts the record of a last stage's member without a walk, and moves *at past it. That works for
+   one that has the shape, and for a wanted string or number. */
+static ALWAYS_INLINE bool json_read_usual(struct json_spreader *spreader,
+                                          const struct json_stage *stage, uint32_t *at, uint32_t end)
+{
+    const uint8_t *text = spreader->records->text.data;
+    const struct json_walk walk = {text, .arena = &spreader->records->arena,
+                                   .values = json_spread_start(spreader), .record = {*at, end}};
+    uint32_t after = *at;
+    if (spreader->misses_left) {
+        if (!json_shape_read_member(&spreader->shape, &walk, &after)) {
+            spreader->misses_left--;
+            return false;
+        }
+        spreader->misses_left += spreader->misses_left < JSON_MISSES_MAX;
+    } else if (stage->itself && !stage->inside) {
+        if (!json_fill_hole(&walk, (struct text){text, 0}, ']', &after, &walk.values[mask_first(stage->itself)]) ||
+            (text[after] != ',' && text[after] != ']'))
+            return false;
+        spreader->seen |= stage->itself;
+    } else {
+        return false;
+    }
+    *at = after;
     return true;
 }
 
@@ -122,6 +176,7 @@ static bool json_spread_member(struct json_spreader *spreader, struct span membe
     if (at == 0) {
         for (uint64_t paths = stage->later; paths; paths = mask_without_first(paths))
             spreader->values[mask_first(paths)] = (struct text){0};
+        json_spread_start(spreader);
         return json_spread_add(spreader, member, depth);
     }
 
@@ -130,53 +185,64 @@ static bool json_spread_member(struct json_spreader *spreader, struct span membe
     choice->array = (struct span){at, at};
     if (query->request.finds_fields && !json_pass_member(text, &choice->array.end, member.end))
         return false;
+    const bool is_last = depth + 1 == plan->star_count;
     at = json_skip_space(text, at + 1, member.end);
-    if (at < member.end && text[at] == ']')
-        return true;
-    while (at < member.end) {
-        choice->member = at;
-        if (!json_pass_member(text, &at, member.end) ||
-            !json_spread_member(spreader, (struct span){choice->member, at}, depth + 1))
+    for (bool has_more = text[at] != ']'; has_more;) {
+        const uint32_t start = choice->member = at;
+        if (at == member.end)
+            return false;
+        if (!(is_last && json_read_usual(spreader, stage + 1, &at, member.end)
+                  ? json_spread_add(spreader, (struct span){start, at}, depth + 1)
+                  : json_pass_member(text, &at, member.end) &&
+                        json_spread_member(spreader, (struct span){start, at}, depth + 1)))
             return false;
         at = json_skip_space(text, at, member.end);
-        if (at == member.end || text[at] != ',')
-            break;
-        at = json_skip_space(text, at + 1, member.end);
+        has_more = at < member.end && text[at] == ',';
+        if (has_more)
+            at = json_skip_space(text, at + 1, member.end);
     }
+    choice->array.end = at + 1;
     return at < member.end && text[at] == ']';
 }
 
-/* Skips the text as one malformed record. Returns whether the scan goes on. */
-static bool json_spread_reject(struct json_spreader *spreader, struct span text, const char *cause)
+/* Puts an object's records on trial, in place of any that are. Returns its flaw, or NULL. Then the
+   first choice holds its array, or is empty and at its end. */
+static const char *json_spread_try(struct json_spreader *spreader, struct span object)
 {
-    assert(!spreader->is_on_trial);
+    const uint8_t first = spreader->records->text.data[object.start];
     spreader->count = spreader->settled;
-    spreader->records->spans[spreader->count] = text;
-    records_reject(spreader->records, spreader->count, cause);
+    spreader->object = object;
+    spreader->choices->array = (struct span){object.end, object.end};
+    /* Values that were given to the columns could not be taken back. */
+    spreader->must_repeat = spreader->records->query->request.finds_fields;
+    spreader->is_on_trial = true;
+    if (first == '{' && json_spread_member(spreader, object, 0))
+        return NULL;
+    return first == '[' ? JSON_IS_ARRAY : JSON_NOT_WHOLE;
+}
+
+/* Ends the trial. With a flaw, the object is one malformed record. Returns whether the scan goes on. */
+static bool json_spread_settle(struct json_spreader *spreader, const char *flaw)
+{
+    spreader->is_on_trial = false;
+    if (spreader->has_stopped)
+        return false;
+    if (!flaw && !spreader->must_repeat) {
+        spreader->settled = spreader->count;
+        return true;
+    }
+    spreader->count = spreader->settled;
+    if (!flaw)
+        return json_spread_member(spreader, spreader->object, 0);
+    spreader->records->spans[spreader->count] = spreader->object;
+    records_reject(spreader->records, spreader->count, flaw);
     return json_spread_keep(spreader);
 }
 
 /* Adds the records of an object, or rejects it. Returns whether the scan goes on. */
 static bool json_spread(struct json_spreader *spreader, struct span object)
 {
-    const uint8_t first = spreader->records->text.data[object.start];
-    if (first != '{')
-        return json_spread_reject(spreader, object, first == '[' ? JSON_IS_ARRAY : JSON_NOT_WHOLE);
-
-    spreader->object = object;
-    /* Values that were given to the columns could not be taken back. */
-    spreader->must_repeat = spreader->records->query->request.finds_fields;
-    spreader->is_on_trial = true;
-    const bool is_sound = json_spread_member(spreader, object, 0);
-    spreader->is_on_trial = false;
-    if (!is_sound)
-        return !spreader->has_stopped && json_spread_reject(spreader, object, JSON_NOT_WHOLE);
-    if (spreader->must_repeat) {
-        spreader->count = spreader->settled;
-        return json_spread_member(spreader, object, 0);
-    }
-    spreader->settled = spreader->count;
-    return true;
+    return !spreader->has_stopped && json_spread_settle(spreader, json_spread_try(spreader, object));
 }
 
 /* Submits the last records. Returns whether the scan goes on. */

@@ -56,7 +56,7 @@ static bool json_read_leaf(struct json_walk *walk, uint32_t *at, uint8_t closer,
         return json_take_string(walk, (struct span){start + 1, (*at)++}, value);
     }
     if (text[start] == '[' || text[start] == '{') {
-        if (json_find_closer(text, at, end, false) != JSON_CLOSED)
+        if (json_find_closer(text, at, end, JSON_CHECK_BRACKETS) != JSON_CLOSED)
             return false;
         *value = span_text(text, (struct span){start, ++*at});
         return true;

@@ -5,7 +5,6 @@
 
 #include "formats/json/document.h"
 #include "formats/json/members_template.h"
-#include "formats/json/shape_template.h"
 
 struct splitter {
     size_t odd_brace; /* the next that may start a second object in its line */
@@ -14,6 +13,7 @@ struct splitter {
     bool is_parted;   /* no span has a second object that could be read */
     bool is_document;
     uint8_t terminator;
+    struct json_spreader *spreader; /* if a path has a star */
 };
 
 /* The first `{` after the line's start that follows neither a line end nor a colon, or the size of
@@ -50,7 +50,7 @@ static bool json_has_seam(const uint8_t *text, struct span line)
 static bool json_runs_together(const uint8_t *text, struct span record)
 {
     uint32_t closer = record.start;
-    return json_find_closer(text, &closer, record.end, false) == JSON_CLOSED
+    return json_find_closer(text, &closer, record.end, JSON_CHECK_BRACKETS) == JSON_CLOSED
                ? find_byte(text, closer, record.end, '{') < record.end
                : json_has_seam(text, record);
 }
@@ -115,7 +115,8 @@ static size_t json_read_batch(struct splitter *splitter, struct records *records
     splitter->horizon = 0;
     if (!splitter->is_parted && json_is_shared(splitter, text, records->spans[0]))
         return 0;
-    if (json_walk_line(splitter, records, 0) && json_shape_learn(&shape, records, 0)) {
+    const struct json_model model = {records->spans[0], mask_below(records->query->field_count), .values = values_of(records, 0)};
+    if (json_walk_line(splitter, records, 0) && json_shape_learn(&shape, text, &model)) {
         for (uint32_t i = 1; i < count; i++)
             fits[fit_count++] = (struct json_fit){i, records->spans[i].start};
         fit_count = json_shape_read(&shape, records, fits, fit_count);
@@ -156,7 +157,7 @@ static bool json_submit(struct records *records, size_t count)
 static bool json_take_object(const uint8_t *text, struct span *rest, struct span *object)
 {
     uint32_t at = object->start = json_skip_space(text, rest->start, rest->end);
-    if (text[at] != '{' || json_find_closer(text, &at, rest->end, true) != JSON_CLOSED ||
+    if (text[at] != '{' || json_find_closer(text, &at, rest->end, JSON_CHECK_LINES) != JSON_CLOSED ||
         text[at] != '}')
         return false;
     object->end = ++at;
@@ -226,10 +227,16 @@ static bool json_spread_line(struct json_spreader *spreader, struct span line)
 {
     const uint8_t *text = spreader->records->text.data;
     line.start = json_skip_space(text, line.start, line.end);
-    if (text[line.start] != '{' || !json_runs_together(text, line))
-        return json_spread(spreader, line);
+    const char *flaw = json_spread_try(spreader, line);
+    /* The braces of the array's members start no second object. */
+    const struct span array = flaw ? (struct span){line.end, line.end} : spreader->choices->array;
+    if (text[line.start] != '{' ||
+        (find_byte(text, line.start + 1, array.start, '{') == array.start &&
+         find_byte(text, array.end, line.end, '{') == line.end) ||
+        !json_runs_together(text, line))
+        return json_spread_settle(spreader, flaw);
     if (!json_is_all_objects(text, line))
-        return json_spread_reject(spreader, line, JSON_RUNS_TOGETHER);
+        return json_spread_settle(spreader, JSON_RUNS_TOGETHER);
     for (struct span object; line.start < line.end && json_take_object(text, &line, &object);)
         if (!json_spread(spreader, object))
             return false;
@@ -237,20 +244,15 @@ static bool json_spread_line(struct json_spreader *spreader, struct span line)
 }
 
 /* Makes a record of each member, in lines or in the objects of a document. */
-static bool json_spread_all(struct splitter *splitter, struct records *records,
+static bool json_spread_all(struct splitter *splitter,
                             const struct span *spans, size_t count)
 {
-    struct json_spreader spreader = {.records = records};
+    struct json_spreader *spreader = splitter->spreader;
     for (size_t i = 0; i < count; i++)
-        if (!(splitter->is_document ? json_spread : json_spread_line)(&spreader, spans[i]))
+        if (!(splitter->is_document ? json_spread : json_spread_line)(spreader, spans[i]))
             break;
-    splitter->seen |= spreader.seen;
-    return json_spread_finish(&spreader);
-}
-
-static bool json_has_stars(const struct records *records)
-{
-    return ((const struct json_plan *)records->query->plan)->star_count > 0;
+    splitter->seen |= spreader->seen;
+    return json_spread_finish(spreader);
 }
 
 static bool json_scan_lines(struct splitter *splitter, struct records *records)
@@ -262,8 +264,7 @@ static bool json_scan_lines(struct splitter *splitter, struct records *records)
         const size_t count = KERNEL(split_lines)(&cursor, lines);
         for (size_t i = 0; i < count; i++)
             census_add(&census, cursor.text.data, lines[i]);
-        if (!(json_has_stars(records) ? json_spread_all : json_read_lines)(splitter, records, lines,
-                                                                           count))
+        if (!(splitter->spreader ? json_spread_all(splitter, lines, count) : json_read_lines(splitter, records, lines, count)))
             return false;
     }
     records->tally->lines =
@@ -279,9 +280,9 @@ static bool json_scan_document(struct splitter *splitter, struct records *record
         const size_t size = min_size(spans.size, records->capacity * sizeof(struct span));
         const size_t count = size / sizeof(struct span);
         struct span objects[RECORDS_MAX];
-        memcpy(json_has_stars(records) ? objects : records->spans, spans.data, size);
+        memcpy(splitter->spreader ? objects : records->spans, spans.data, size);
         spans = text_after(spans, size);
-        if (!(json_has_stars(records) ? json_spread_all(splitter, records, objects, count)
+        if (!(splitter->spreader ? json_spread_all(splitter, objects, count)
                                       : json_read_parted(splitter, records, count)))
             return false;
     }
@@ -297,7 +298,10 @@ static bool json_scan_document(struct splitter *splitter, struct records *record
 
 bool KERNEL(json_scan)(struct records *records)
 {
-    struct splitter splitter = {.is_document = records->layout.size > 0,
+    const struct json_plan *plan = records->query->plan;
+    struct json_spreader spreader = {.records = records, .model_tries = JSON_MODEL_TRIES};
+    struct splitter splitter = {.spreader = plan->star_count ? &spreader : NULL,
+.is_document = records->layout.size > 0,
                                 .terminator = line_terminator(records->query->request.line_rule)};
     const bool scanned = splitter.is_document ? json_scan_document(&splitter, records)
                                               : json_scan_lines(&splitter, records);
