@@ -136,7 +136,8 @@ static ALWAYS_INLINE bool json_read_stage(struct json_spreader *spreader,
 /* Starts the record of a last stage's member without a walk, and moves *at past it. That works for
    one that has the shape, and for a wanted string or number. */
 static ALWAYS_INLINE bool json_read_usual(struct json_spreader *spreader,
-                                          const struct json_stage *stage, uint32_t *at, uint32_t end)
+                                          const struct json_stage *stage, uint32_t *at,
+                                          uint32_t end)
 {
     const uint8_t *text = spreader->records->text.data;
     const struct json_walk walk = {text, .arena = &spreader->records->arena,
@@ -149,7 +150,8 @@ static ALWAYS_INLINE bool json_read_usual(struct json_spreader *spreader,
         }
         spreader->misses_left += spreader->misses_left < JSON_MISSES_MAX;
     } else if (stage->itself && !stage->inside) {
-        if (!json_fill_hole(&walk, (struct text){text, 0}, ']', &after, &walk.values[mask_first(stage->itself)]) ||
+        if (!json_fill_hole(&walk, (struct text){text, 0}, ']', &after,
+                            &walk.values[mask_first(stage->itself)]) ||
             (text[after] != ',' && text[after] != ']'))
             return false;
         spreader->seen |= stage->itself;
@@ -221,7 +223,8 @@ static const char *json_spread_try(struct json_spreader *spreader, struct span o
     return first == '[' ? JSON_IS_ARRAY : JSON_NOT_WHOLE;
 }
 
-/* Ends the trial. With a flaw, the object is one malformed record. Returns whether the scan goes on. */
+/* Ends the trial. With a flaw, the object is one malformed record. Returns whether the scan goes
+ * on. */
 static bool json_spread_settle(struct json_spreader *spreader, const char *flaw)
 {
     spreader->is_on_trial = false;
@@ -242,7 +245,8 @@ static bool json_spread_settle(struct json_spreader *spreader, const char *flaw)
 /* Adds the records of an object, or rejects it. Returns whether the scan goes on. */
 static bool json_spread(struct json_spreader *spreader, struct span object)
 {
-    return !spreader->has_stopped && json_spread_settle(spreader, json_spread_try(spreader, object));
+    return !spreader->has_stopped &&
+           json_spread_settle(spreader, json_spread_try(spreader, object));
 }
 
 /* Submits the last records. Returns whether the scan goes on. */

@@ -115,7 +115,8 @@ static size_t json_read_batch(struct splitter *splitter, struct records *records
     splitter->horizon = 0;
     if (!splitter->is_parted && json_is_shared(splitter, text, records->spans[0]))
         return 0;
-    const struct json_model model = {records->spans[0], mask_below(records->query->field_count), .values = values_of(records, 0)};
+    const struct json_model model = {records->spans[0], mask_below(records->query->field_count),
+                                     .values = values_of(records, 0)};
     if (json_walk_line(splitter, records, 0) && json_shape_learn(&shape, text, &model)) {
         for (uint32_t i = 1; i < count; i++)
             fits[fit_count++] = (struct json_fit){i, records->spans[i].start};
@@ -157,8 +158,8 @@ static bool json_submit(struct records *records, size_t count)
 static bool json_take_object(const uint8_t *text, struct span *rest, struct span *object)
 {
     uint32_t at = object->start = json_skip_space(text, rest->start, rest->end);
-    if (text[at] != '{' || json_find_closer(text, &at, rest->end, JSON_CHECK_LINES) != JSON_CLOSED ||
-        text[at] != '}')
+    if (text[at] != '{' ||
+        json_find_closer(text, &at, rest->end, JSON_CHECK_LINES) != JSON_CLOSED || text[at] != '}')
         return false;
     object->end = ++at;
     at = json_skip_space(text, at, rest->end);
@@ -244,8 +245,7 @@ static bool json_spread_line(struct json_spreader *spreader, struct span line)
 }
 
 /* Makes a record of each member, in lines or in the objects of a document. */
-static bool json_spread_all(struct splitter *splitter,
-                            const struct span *spans, size_t count)
+static bool json_spread_all(struct splitter *splitter, const struct span *spans, size_t count)
 {
     struct json_spreader *spreader = splitter->spreader;
     for (size_t i = 0; i < count; i++)
@@ -255,21 +255,12 @@ static bool json_spread_all(struct splitter *splitter,
     return json_spread_finish(spreader);
 }
 
-static bool json_scan_lines(struct splitter *splitter, struct records *records)
+static bool json_take_lines(void *context, struct records *records, const struct span *lines,
+                            size_t count)
 {
-    struct line_cursor cursor = {records->text, records->query->request.line_rule, .trim = true};
-    struct line_census census = {0};
-    while (cursor.position < cursor.text.size) {
-        struct span lines[BATCH_ROOM];
-        const size_t count = KERNEL(split_lines)(&cursor, lines);
-        for (size_t i = 0; i < count; i++)
-            census_add(&census, cursor.text.data, lines[i]);
-        if (!(splitter->spreader ? json_spread_all(splitter, lines, count) : json_read_lines(splitter, records, lines, count)))
-            return false;
-    }
-    records->tally->lines =
-        cursor.rule == LINES_TEXT ? census_lines(census, cursor.text) : census.lines;
-    return true;
+    struct splitter *splitter = context;
+    return splitter->spreader ? json_spread_all(splitter, lines, count)
+                              : json_read_lines(splitter, records, lines, count);
 }
 
 static bool json_scan_document(struct splitter *splitter, struct records *records)
@@ -283,7 +274,7 @@ static bool json_scan_document(struct splitter *splitter, struct records *record
         memcpy(splitter->spreader ? objects : records->spans, spans.data, size);
         spans = text_after(spans, size);
         if (!(splitter->spreader ? json_spread_all(splitter, objects, count)
-                                      : json_read_parted(splitter, records, count)))
+                                 : json_read_parted(splitter, records, count)))
             return false;
     }
     if (layout.damage)
@@ -301,10 +292,11 @@ bool KERNEL(json_scan)(struct records *records)
     const struct json_plan *plan = records->query->plan;
     struct json_spreader spreader = {.records = records, .model_tries = JSON_MODEL_TRIES};
     struct splitter splitter = {.spreader = plan->star_count ? &spreader : NULL,
-.is_document = records->layout.size > 0,
+                                .is_document = records->layout.size > 0,
                                 .terminator = line_terminator(records->query->request.line_rule)};
-    const bool scanned = splitter.is_document ? json_scan_document(&splitter, records)
-                                              : json_scan_lines(&splitter, records);
-    records->tally->fields_seen = splitter.seen;
+    const bool scanned = splitter.is_document
+                             ? json_scan_document(&splitter, records)
+                             : records_walk_lines(records, true, json_take_lines, &splitter);
+    records->tally->fields_seen |= splitter.seen;
     return scanned;
 }

@@ -86,7 +86,8 @@ static bool json_learn_mark(uint8_t byte, uint8_t *last_mark, uint32_t *braces)
 
 /* Returns false if a value is in an array or was unescaped, or if the model is odd in a way that a
    shape cannot stand for. */
-static bool json_shape_learn(struct json_shape *shape, const uint8_t *text, const struct json_model *model)
+static bool json_shape_learn(struct json_shape *shape, const uint8_t *text,
+                             const struct json_model *model)
 {
     const struct span record = model->span;
     size_t paths_left = mask_count(model->paths);
@@ -139,8 +140,8 @@ static ALWAYS_INLINE bool json_has_lead(const uint8_t *at, struct text lead)
 
 /* Moves *at past the lead and a scalar, and sets *value unless that is NULL. Returns false if they
    are not there, or if the value is null. */
-static ALWAYS_INLINE bool json_fill_hole(const struct json_walk *walk, struct text lead, uint8_t closer,
-                                         uint32_t *at, struct text *value)
+static ALWAYS_INLINE bool json_fill_hole(const struct json_walk *walk, struct text lead,
+                                         uint8_t closer, uint32_t *at, struct text *value)
 {
     const uint8_t *text = walk->text;
     if (UNLIKELY(*at + lead.size >= walk->record.end || !json_has_lead(text + *at, lead)))
