@@ -1,8 +1,9 @@
 """Rows that read system logs, key=value pairs and W3C extended logs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from row import COUNT_EXACTLY, Row, adding
+from row import COUNT_EXACTLY, Contender, Row, adding
 from rows_input import ADD, exact_field, wc
 
 
@@ -14,6 +15,11 @@ def rows() -> Iterator[Row]:
     ):
         command = f"{ADD} --{name} -f {field} in/{name}"
         yield adding(f"fields/{name}", command, exact, [wc(name, 1.5)])
+
+    command = f"{ADD} --syslog --logfmt -f ip in/logfmt.syslog"
+    bare = Contender("--logfmt", "pfcli distinct --logfmt -f ip in/logfmt", time_at_most=1.5)
+    row = adding("fields/syslog-logfmt", command, exact_field("logfmt", " ", "6"), [bare])
+    yield replace(row, kernel="avx2")
 
     combined = '%h %l %u %t "%r" %>s %b "%{Referer}i" "%{User-agent}i"'
     command = f"{ADD} --log-format '{combined}' in/log"

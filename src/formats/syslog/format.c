@@ -3,7 +3,6 @@
 
 #include "formats/syslog/plan.h"
 
-#include "base/escape.h"
 #include "formats/syslog/stamp.h"
 #include "formats/table.h"
 
@@ -11,37 +10,6 @@ static const char *const names[SYSLOG_FIELD_COUNT] = {
     [SYSLOG_TIME] = "time", [SYSLOG_HOST] = "host",       [SYSLOG_PROGRAM] = "program",
     [SYSLOG_PID] = "pid",   [SYSLOG_MESSAGE] = "message",
 };
-
-static bool prepare(void *state, const struct query *query, struct error *error)
-{
-    struct syslog_plan *plan = state;
-    for (size_t slot = 0; slot < query->field_count; slot++) {
-        const struct text name = query_field_name(query, slot);
-        size_t field = SYSLOG_FIELD_COUNT;
-        for (size_t i = 0; i < SYSLOG_FIELD_COUNT; i++)
-            field = text_equal_caseless(name, text_of(names[i])) ? i : field;
-        if (field == SYSLOG_FIELD_COUNT)
-            return error_set(error,
-                             "%s: a system log has no field '%s'; it has time, host, program, pid "
-                             "and message, and --regex can take more from the message",
-                             query->fields[slot].option, escape_shown(name).string);
-        plan->slots[field] = (uint8_t)slot;
-        plan->used |= 1U << field;
-    }
-    return true;
-}
-
-static bool list_fields(const struct record_request *request, struct buffer *list,
-                        struct error *error)
-{
-    (void)request;
-    (void)error;
-    for (size_t i = 0; i < SYSLOG_FIELD_COUNT; i++) {
-        buffer_append(list, text_of(names[i]));
-        buffer_push(list, '\0');
-    }
-    return true;
-}
 
 static bool starts_with_tag(struct text rest)
 {
@@ -77,14 +45,24 @@ static bool scan(struct records *records)
     return KERNEL(syslog_scan)(records);
 }
 
+static bool unwrap(struct messages *messages)
+{
+    return KERNEL(syslog_unwrap)(messages);
+}
+
 const struct format format_syslog = {
     .option = "syslog",
-    .help = "read system logs, such as auth.log",
+    .help = "read system logs; another format may read the message",
     .time_field = "time",
     .filler = "\r",
-    .plan.size = sizeof(struct syslog_plan),
-    .prepare = prepare,
-    .list_fields = list_fields,
+    .field_names = names,
+    .field_name_count = SYSLOG_FIELD_COUNT,
+    .noun = "a system log",
+    .more_fields = "and --regex, --logfmt or --json can take more from the message",
+    .plan.size = sizeof(struct fixed_plan),
+    .prepare = format_prepare_fixed,
+    .list_fields = format_list_fixed,
     .fits = fits,
     .scan = scan,
+    .unwrap = unwrap,
 };

@@ -397,7 +397,7 @@ static ALWAYS_INLINE bool split_usual_line(struct syslog_line line, struct span 
 
 static ALWAYS_INLINE struct syslog_line line_of(const struct records *records, size_t index)
 {
-    const struct syslog_plan *plan = records->query->plan;
+    const struct fixed_plan *plan = records->query->plan;
     return (struct syslog_line){records->text.data, plan->slots, plan->used,
                                 records->values + index * records->width,
                                 records->spans[index].end};
@@ -426,4 +426,40 @@ static void split_syslog(void *context, struct records *records, size_t count)
 bool KERNEL(syslog_scan)(struct records *records)
 {
     return records_from_lines(records, true, split_syslog, NULL);
+}
+
+static bool unwrap_lines(void *context, struct records *records, const struct span *lines,
+                         size_t count)
+{
+    static const uint8_t slots[] = {SYSLOG_TIME, SYSLOG_HOST, SYSLOG_PROGRAM, SYSLOG_PID,
+                                    SYSLOG_MESSAGE};
+    struct messages *messages = context;
+    const uint8_t *text = records->text.data;
+    const uint32_t used = messages->used | 1U << SYSLOG_MESSAGE;
+    for (size_t i = 0; i < count; i++) {
+        const size_t index = messages->count;
+        struct text *values = messages->values[index];
+        const char *flaw = NULL;
+        if (UNLIKELY(!split_usual_line(
+                (struct syslog_line){text, slots, used, values, lines[i].end}, lines[i])))
+            flaw = split_any_line((struct syslog_line){text, slots, used, values, lines[i].end},
+                                  lines[i]);
+        if (UNLIKELY(flaw)) {
+            if (!messages_reject(messages, lines[i], flaw))
+                return false;
+            continue;
+        }
+        const struct text message = values[SYSLOG_MESSAGE];
+        const uint32_t start = (uint32_t)(message.data - text);
+        messages->spans[index] = (struct span){start, start + (uint32_t)message.size};
+        messages->origins[index] = lines[i].start;
+        if (++messages->count == MESSAGES_MAX && !messages_submit(messages))
+            return false;
+    }
+    return messages_submit(messages);
+}
+
+bool KERNEL(syslog_unwrap)(struct messages *messages)
+{
+    return records_walk_lines(messages->records, true, unwrap_lines, messages);
 }

@@ -1,8 +1,8 @@
-/* Which fields of a system log are wanted. */
+/* The fields of a system log, and its kernels. */
 #ifndef PFCLI_FORMATS_SYSLOG_PLAN_H
 #define PFCLI_FORMATS_SYSLOG_PLAN_H
 
-#include "record/records.h"
+#include "record/messages.h"
 
 /* In the order of a line. */
 enum syslog_field {
@@ -14,12 +14,10 @@ enum syslog_field {
     SYSLOG_FIELD_COUNT,
 };
 
-struct syslog_plan {
-    uint32_t used; /* a bit for each field */
-    uint8_t slots[SYSLOG_FIELD_COUNT];
-};
-
 bool syslog_scan(struct records *records);
 KERNEL_VARIANTS(syslog_scan);
+
+bool syslog_unwrap(struct messages *messages);
+KERNEL_VARIANTS(syslog_unwrap);
 
 #endif
