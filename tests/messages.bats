@@ -5,10 +5,10 @@ load helpers
 
 @test "text in place of a sketch names distinct and add" {
     seq 5 >text
-    printf 'a\tb\n' >tabs
+    printf 'a\tb\n' >pairs
     pfcli add good.hyll text
     fails 1 'text: not a sketch*pfcli distinct*pfcli add' pfcli count text
-    fails 1 'tabs: not a sketch*pfcli distinct*pfcli add' pfcli count --each tabs
+    fails 1 'pairs: not a sketch*pfcli distinct*pfcli add' pfcli count --each pairs
     fails 1 'text: not a sketch*pfcli distinct*pfcli add' pfcli compare good.hyll text
 }
 
@@ -66,4 +66,12 @@ END
 
 @test "the help of inspect offers only the reports that it takes" {
     [[ $(pfcli inspect --help) == *'print text (default), json or chart'$'\n'* ]]
+}
+
+@test "a period without its field, and an unknown modifier, are explained" {
+    seq -f '{"user":%g,"time":"2026-11-03"}' 12 >input
+    fails 1 'as in time:day' pfcli distinct --json -f user --by day input
+    same "$(pfcli distinct --json -f user --by time:day input)" $'2026-11-03\t12'
+    fails 1 'the modifiers are :lower, :ip*:year' pfcli distinct --json -f user:lowr input
+    fails 1 'the modifiers are :lower' pfcli distinct --json -f user --by time:dya input
 }

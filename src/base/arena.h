@@ -35,7 +35,9 @@ static inline struct text arena_keep(struct arena *arena, size_t size)
 
 static inline struct text arena_copy(struct arena *arena, struct text text)
 {
-    memcpy(arena_reserve(arena, text.size), text.data, text.size);
+    uint8_t *copy = arena_reserve(arena, text.size);
+    if (text.size)
+        memcpy(copy, text.data, text.size);
     return arena_keep(arena, text.size);
 }
 

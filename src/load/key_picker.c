@@ -304,10 +304,10 @@ static bool plan_steps(struct key_picker *picker, const struct schema *schema, s
 
     /* Conditions on the period may expire every key, so a likely year is not sure enough. */
     picker->filters_others = false;
-    for (const struct key_step *step = picker->steps; step < picker->steps + conditions; step++)
+    for (size_t i = 0; i < conditions; i++)
         picker->filters_others |=
-            !step->term->period &&
-            merit_of(&schema->columns[step->column - 1], PERIOD_NONE, false) < HELD;
+            !picker->steps[i].term->period &&
+            merit_of(&schema->columns[picker->steps[i].column - 1], PERIOD_NONE, false) < HELD;
     const bool is_undecided =
         period && period != KEY_PERIOD_IN_NAME && holds_only_dashes(&schema->columns[period - 1]);
     picker->undecided = is_undecided ? schema : NULL;

@@ -127,8 +127,8 @@ static void free_term(struct key_term *term)
 
 void selection_free(struct selection *selection)
 {
-    for (struct key_term *term = selection->terms;
-         term && term < selection->terms + selection->term_count; term++) {
+    for (size_t i = 0; i < selection->term_count; i++) {
+        struct key_term *term = &selection->terms[i];
         free_term(term);
         if (term->namesake)
             free_term(&term->namesake->term);

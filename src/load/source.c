@@ -235,7 +235,8 @@ static bool read_in_order(struct reader *reader, const struct source_file *files
 {
     struct source_visitor *visitor = reader->visitor;
     bool done = true;
-    for (const struct source_file *source = files; done && source < files + count; source++) {
+    for (size_t i = 0; done && i < count; i++) {
+        const struct source_file *source = &files[i];
         struct file_stream file = {.block = &reader->block};
         const int cause = visitor->survey && survey_hand_over(visitor->survey, source, &file)
                               ? 0

@@ -65,6 +65,16 @@ void verdict_describe_skipped(const struct tally *total, const char *first_skipp
     describe_skipped(total, first_skipped_name, "", message);
 }
 
+/* On the first field that no record has, if its name looks like a slip. */
+static struct modifier_advice advise_on_fields(const struct query *query, const struct tally *total)
+{
+    struct modifier_advice advice = {""};
+    for (uint32_t field = 0; !advice.string[0] && field < query->field_count; field++)
+        if (!is_seen(query, total, field))
+            advice = modifier_advise(query_field_name(query, field));
+    return advice;
+}
+
 bool verdict_on_run(const struct query *query, const struct tally *total,
                     const char *first_skipped_name, bool is_final, struct error *error)
 {
@@ -72,17 +82,20 @@ bool verdict_on_run(const struct query *query, const struct tally *total,
     const bool has_filtered = total->filtered > total->foreign;
     const uint64_t telling = total->skipped - (has_filtered ? total->unjudged : 0);
     const char *other_format = total->first_skipped.advice.string;
+    const struct modifier_advice slip = advise_on_fields(query, total);
     if (telling >= (is_final ? 1 : TALLY_TELLING) && is_nothing_used(total))
         return describe_skipped(total, first_skipped_name,
                                 has_filtered      ? ", and --where left out the rest; check -f"
                                 : other_format[0] ? other_format
+                                : slip.string[0]  ? slip.string
                                                   : "; check -f and the format's options",
                                 error);
     for (size_t i = 0; i < query->key.count; i++) {
         const uint32_t field = query_field_of(query, query->key.items[i]);
         if (total->records - total->malformed >= TALLY_TELLING && !is_seen(query, total, field))
-            return error_set(error, "--by: none of %" PRIu64 " records has a plain value at '%s'",
-                             total->records, name_of(query, field).string);
+            return error_set(error, "--by: none of %" PRIu64 " records has a plain value at '%s'%s",
+                             total->records, name_of(query, field).string,
+                             modifier_advise(query_field_name(query, field)).string);
     }
     return check_epochs(&total->times, error);
 }
@@ -101,8 +114,9 @@ void verdict_warn(const struct query *query, const struct tally *total,
         const uint32_t field = query_field_of(query, query->steps[i].slot);
         if (query->steps[i].kind != STEP_FILTER || is_seen(query, total, field))
             continue;
-        error_set(&message, "--where: no record has a plain value at '%s'",
-                  name_of(query, field).string);
+        error_set(&message, "--where: no record has a plain value at '%s'%s",
+                  name_of(query, field).string,
+                  modifier_advise(query_field_name(query, field)).string);
         warn(message.message);
     }
     if (total->filtered && is_nothing_used(total))
