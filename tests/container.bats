@@ -21,8 +21,7 @@ docker() {
 
 # holds FILE ELEMENT...
 holds() {
-    printf '%s\n' "${@:2}" | sketch_of >.expected
-    cmp "$1" .expected
+    same "$(cat "$1")" "$(printf '%s\n' "${@:2}" | sketch_of)"
 }
 
 @test "messages in parts agree with a model, for any threads and through a pipe" {
@@ -50,7 +49,7 @@ holds() {
             cat more >>"$kind.log"
             pfcli add -q --container --strict --format=ascii --resume="$kind" "$kind.hyll" "$kind.log"
         done
-        cut -f 3 messages | sketch_of | cmp - "$kind.hyll"
+        same "$(cat "$kind.hyll")" "$(cut -f 3 messages | sketch_of)"
     done
 }
 
@@ -136,6 +135,13 @@ END
         { $kind stdout P '192.0.2.1 ' && $kind stdout F "$REQUEST" && $kind stderr F ready; } >input
         refuses 'input: line 3: ' --container --log --strict input
         finds --container --log --strict --where container.stream=stdout -- 192.0.2.1
+    done
+}
+
+@test "--json sees a joined message as one record" {
+    for kind in cri docker; do
+        { $kind stdout F '{"u":1}' && $kind stdout P '{"u":' && $kind stdout F '2}'; } >input
+        finds --container --json --strict -f u -- 1 2
     done
 }
 
