@@ -37,7 +37,8 @@ static bool unwrap(struct messages *messages)
    not kept. */
 static bool is_runtimes(struct text line, struct container_part *part)
 {
-    if (line.size == 0 || !(is_digit(line.data[0]) || line.data[0] == '{' || line.data[0] == BOM_LEAD))
+    if (line.size == 0 ||
+        !(is_digit(line.data[0]) || line.data[0] == '{' || line.data[0] == BOM_LEAD))
         return false;
     struct buffer padded = {0};
     buffer_append(&padded, line);

@@ -45,8 +45,8 @@ static ALWAYS_INLINE bool read_cri(struct text line, struct container_part *part
    escapes are rare, so a string that has one is left to the general decoder. Returns 0 for them. */
 static ALWAYS_INLINE uint8_t read_ascii_escape(const uint8_t *at, uint32_t *size)
 {
-    static const uint8_t letters[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',
-                                         ['n'] = '\n', ['r'] = '\r',  ['t'] = '\t'};
+    static const uint8_t letters[256] = {
+        ['"'] = '"', ['\\'] = '\\', ['/'] = '/', ['n'] = '\n', ['r'] = '\r', ['t'] = '\t'};
     *size = 2;
     if (at[1] != 'u')
         return letters[at[1]];

@@ -18,8 +18,8 @@ size_t KERNEL(container_find_stream)(struct text text, enum container_stream str
         const size_t size = min_size(end, BLOCK_SIZE);
         end -= size;
         const uint8_t *at = text.data + end;
-        uint64_t found = block_equal(block_load(at + 2), name[2]) &
-                         block_equal(block_load(at + 5), name[5]);
+        uint64_t found =
+            block_equal(block_load(at + 2), name[2]) & block_equal(block_load(at + 5), name[5]);
         if (!found)
             continue;
         for (found &= block_equal(block_load(at), name[0]) & mask_below(size); found;
@@ -154,7 +154,8 @@ static bool reject(struct unwrapping *state, struct span line)
             messages_reject(state->messages, line, "it is not a line of Docker's or CRI's log"));
 }
 
-static ALWAYS_INLINE bool is_whole(const struct unwrapping *state, const struct container_part *part)
+static ALWAYS_INLINE bool is_whole(const struct unwrapping *state,
+                                   const struct container_part *part)
 {
     return part->is_last && !state->held->messages[part->stream].is_open;
 }
