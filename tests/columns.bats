@@ -3,6 +3,7 @@
 
 load helpers
 load reading
+load terminal
 
 # rows ARGUMENT...: what columns prints, on one line, with = for TAB.
 rows() {
@@ -126,4 +127,54 @@ rows() {
 
 @test "columns refuses an open range, which would join fields" {
     fails 2 'give the range an end' pfcli columns -f 2- /dev/null
+}
+
+@test "columns --by agrees with a model, and with a run of distinct for each field" {
+    for seed in 1 2 3; do
+        generate keyed_columns "$seed" 20000 >expected
+        for threads in 1 3; do
+            pfcli columns -q --csv --by at:day,team -j "$threads" input | diff - expected
+        done
+        for field in at team user note rare; do
+            awk -F '\t' -v OFS='\t' -v field="$field" '$3 == field && $4 { print $1, $2, $4 }' \
+                expected | some | diff - <(pfcli distinct -q --csv -f "$field" --by at:day,team input)
+        done
+    done
+}
+
+@test "the key of columns --by comes first in every report" {
+    given 'field,id\na\\,1\na\\,2\n,2\n'
+    set -- --csv -f id --by field input
+    same "$(rows "$@")" '-=id=1=1 a\\=id=2=2'
+    same "$(rows --top 1 "$@")" 'a\\=id=2=2'
+    same "$(pfcli columns --report=csv "$@")" \
+        $'field_key,field,estimate,records,exact\n-,id,1,1,true\na\\\\,id,2,2,true'
+    same "$(pfcli columns --report=json "$@" | head -n 1)" \
+        '{"key":"-","keys":["-"],"field":"id","estimate":1,"low":1,"high":1,"exact":true,"records":1}'
+    pfcli columns --report=prometheus "$@" | grep -Fx 'pfcli_distinct_records{field_key="-",field="id"} 1'
+    LC_ALL=C pfcli columns --report=chart "$@" | grep -E '^-  id +1  1  #+$'
+    fails 1 'named twice' pfcli columns --csv -f id,id --by field --report=prometheus input
+}
+
+@test "a note names --exact where an estimate leaves open whether a column is a key" {
+    seq 200000 | awk '{ print $1, $1 % 150000, $1 % 3 }' >input
+    same "$(said pfcli columns input)" \
+        "pfcli: an estimate cannot tell whether values repeat in '1'; --exact can"
+    same "$(said pfcli columns --exact input)" ''
+    same "$(rows --exact -f 1 input)" 1=200000=200000
+}
+
+@test "on a terminal columns has headings, and distinct gives an estimate's margin" {
+    given 'kind,name\nfruit,a\nfruit,b\n'
+    seq 200000 >many
+    terminal_start 120 sh -c 'pfcli columns --csv --by kind input; pfcli distinct input
+        pfcli distinct many; pfcli distinct -q many; pfcli distinct --exact many; echo done; sleep 60'
+    eventually terminal_shows 'done'
+    same "$(terminal_screen | head -n 4)" 'kind   field  distinct  records
+fruit  kind          1        2
+fruit  name          2        2
+3'
+    same "$(terminal_screen | grep -c -e --exact)" 1
+    terminal_screen | sed -n 6p | grep -E 'this is an estimate, within 0\.[12][0-9]% .*--exact'
+    same "$(said pfcli distinct many)" ''
 }

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "commands/commands.h"
+#include "commands/format_guess.h"
 #include "commands/help_notes.h"
 #include "commands/input_session.h"
 #include "files/input_list.h"
@@ -225,9 +226,11 @@ static enum status run(const struct options *given, struct error *error)
     options.request.columns = &columns;
     struct input_list inputs = {0};
     input_list_find(&inputs, options.operands, options.operand_count);
-    const enum status status = choose_fields(&options.request, &inputs, &fields, error)
-                                   ? count_columns(&options, error)
-                                   : STATUS_USAGE;
+    enum status status = STATUS_FAILED;
+    if (format_guess_apply(&options, &inputs, error))
+        status = choose_fields(&options.request, &inputs, &fields, error)
+                     ? count_columns(&options, error)
+                     : STATUS_USAGE;
     input_list_free(&inputs);
     column_list_free(&columns);
     buffer_free(&fields);

@@ -12,8 +12,6 @@
 #include "formats/csv/table_choice.h"
 #include "lines/split.h"
 
-static const uint8_t usual_separators[CSV_SEPARATORS_MAX] = {',', ';', '\t', '|'};
-
 struct search {
     struct csv_cursor cursor;
     struct buffer bitmap;
@@ -56,7 +54,7 @@ static void take_samples(struct search *search)
     search->sample_count = is_known ? 1 : CSV_SEPARATORS_MAX;
     search->is_complete = true;
     for (size_t i = 0; i < search->sample_count; i++) {
-        search->cursor.separator = is_known ? search->declared : usual_separators[i];
+        search->cursor.separator = is_known ? search->declared : csv_usual_separators[i];
         search->cursor.position = search->start;
         csv_sample_take(&search->samples[i], &search->cursor, &search->names,
                         query->is_numbered ? 1 : CSV_SAMPLE_ROWS);

@@ -7,6 +7,8 @@ enum {
     TELLING_ROWS = 10
 };
 
+const uint8_t csv_usual_separators[CSV_SEPARATORS_MAX] = {',', ';', '\t', '|'};
+
 static const struct csv_shape *end_of(const struct csv_sample *sample)
 {
     return sample->rows + sample->count;
@@ -233,6 +235,11 @@ struct csv_table csv_table_choose(const struct csv_sample *samples, size_t count
             best = tables[i];
     }
     return best;
+}
+
+bool csv_table_labels_numbers(const struct csv_table *table)
+{
+    return labels_numbers(table->sample, table->header);
 }
 
 bool csv_table_is_evident(const struct csv_table *table)

@@ -8,6 +8,8 @@ enum {
     CSV_SEPARATORS_MAX = 4
 };
 
+extern const uint8_t csv_usual_separators[CSV_SEPARATORS_MAX];
+
 struct csv_table {
     const struct csv_sample *sample;
     const struct csv_shape *header; /* NULL if there is no valid row */
@@ -19,6 +21,9 @@ struct csv_table {
 /* Takes a sample for each possible separator. The header lacks the names if no table has them. */
 struct csv_table csv_table_choose(const struct csv_sample *samples, size_t count,
                                   bool may_have_titles);
+
+/* Whether a word in the header stands above a column of numbers. */
+bool csv_table_labels_numbers(const struct csv_table *table);
 
 /* Whether later rows are unlikely to change the choice. */
 bool csv_table_is_evident(const struct csv_table *table);
