@@ -24,7 +24,10 @@ def line_of(dice, kind, stream, time, content, is_last):
         return f"{time} {stream} {'F' if is_last else 'P'}{dice.choice(['', '', ':x'])} {content}\n"
     content += "\n" if is_last else ""
     if dice.random() < 0.05:
-        return json.dumps({"time": time, "attrs": {"log": "}"}, "stream": stream, "log": content}) + "\n"
+        return (
+            json.dumps({"time": time, "attrs": {"log": "}"}, "stream": stream, "log": content})
+            + "\n"
+        )
     attrs = dice.choice(["", "", '"attrs":{"stream":"stderr","tag":"a\\"}","time":"x"},'])
     return f'{{"log":{as_go_writes(content)},"stream":"{stream}",{attrs}"time":"{time}"}}\n'
 
