@@ -45,8 +45,8 @@ holds() {
         size=$(wc -c <input)
         : >"$kind.log"
         for step in {1..23}; do
-            head -c $((size * step / 23)) input | tail -c +$(($(wc -c <"$kind.log") + 1)) >more
-            cat more >>"$kind.log"
+            head -c $((size * step / 23)) input | tail -c +$(($(wc -c <"$kind.log") + 1)) >added
+            cat added >>"$kind.log"
             pfcli add -q --container --strict --format=ascii --resume="$kind" "$kind.hyll" "$kind.log"
         done
         same "$(cat "$kind.hyll")" "$(cut -f 3 messages | sketch_of)"

@@ -12,14 +12,16 @@ WORDS = ["a", "GET", '"', "\\", '\\"', "\\n", "<b>&", "é", "\u2028", "😀", "\
 DECOYS = [" stdout P ", " stderr F ", '","stream":"stderr","time":"', "stdout", "stderr"]
 
 
-def as_go_writes(text):
+def as_go_writes(text: str) -> str:
     spelled = json.dumps(text, ensure_ascii=False)
     for character in "<>&\u2028":
         spelled = spelled.replace(character, f"\\u{ord(character):04x}")
     return spelled
 
 
-def line_of(dice, kind, stream, time, content, is_last):
+def line_of(
+    dice: random.Random, kind: str, stream: str, time: str, content: str, is_last: bool
+) -> str:
     if kind == "cri":
         return f"{time} {stream} {'F' if is_last else 'P'}{dice.choice(['', '', ':x'])} {content}\n"
     content += "\n" if is_last else ""
@@ -32,7 +34,7 @@ def line_of(dice, kind, stream, time, content, is_last):
     return f'{{"log":{as_go_writes(content)},"stream":"{stream}",{attrs}"time":"{time}"}}\n'
 
 
-def parts_of(dice, message):
+def parts_of(dice: random.Random, message: str) -> list[str]:
     message += dice.choice(["", "", "\r"])
     count = dice.choice([0, 0, 0, 1, 2, 5])
     cuts = sorted(dice.randint(1, len(message)) for _ in range(count))
@@ -41,9 +43,9 @@ def parts_of(dice, message):
     return [message] if any(part.endswith("\r") for part in parts[:-1]) else parts
 
 
-def main(seed, kind, count):
+def main(seed: int, kind: str, count: int) -> None:
     dice = random.Random(seed)
-    pending = {"stdout": [], "stderr": []}
+    pending: dict[str, list[str]] = {"stdout": [], "stderr": []}
     share = 0.5
     with open("input", "w", encoding="utf-8", newline="") as log, open(
         "messages", "w", encoding="utf-8"
