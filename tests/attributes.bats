@@ -3,7 +3,6 @@
 
 load helpers
 
-NOBODY=65534
 
 setup() {
     need setfacl getfacl setfattr getfattr

@@ -114,3 +114,19 @@ some() {
 commands() {
     pfcli --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' | some
 }
+
+NOBODY=65534
+
+# Permissions do not bind root, so root hands the folder, and a copy of pfcli, to another user.
+prepare_user() {
+    cp "$BUILD/pfcli" .pfcli
+    [[ $EUID == 0 ]] || return 0
+    need setpriv
+    chown -R $NOBODY:$NOBODY .
+}
+
+pfcli_as_user() {
+    local become=()
+    [[ $EUID != 0 ]] || become=(setpriv --reuid "$NOBODY" --regid "$NOBODY" --groups 100)
+    "${become[@]}" ./.pfcli "$@"
+}

@@ -72,13 +72,11 @@ takes() {
 
 @test "a folder that cannot be listed fails the run, or only itself with --keep-going" {
     files a/1.log b/2.log
+    prepare_user
     chmod 0 b
-    if [[ -r b ]]; then
-        skip 'this user may list any folder'
-    fi
-    run env pfcli distinct '{site}/*.log'
+    run pfcli_as_user distinct '{site}/*.log'
     local plain="$status $output"
-    run env pfcli distinct --keep-going --by site '{site}/*.log'
+    run pfcli_as_user distinct --keep-going --by site '{site}/*.log'
     chmod 700 b
     same "$plain" '1 pfcli: b/: cannot list: Permission denied'
     same "$status ${lines[1]}" $'1 a\t1'

@@ -74,4 +74,6 @@ END
     same "$(pfcli distinct --json -f user --by time:day input)" $'2026-11-03\t12'
     fails 1 'the modifiers are :lower, :ip*:year' pfcli distinct --json -f user:lowr input
     fails 1 'the modifiers are :lower' pfcli distinct --json -f user --by time:dya input
+    fails 2 'the modifiers are :lower' pfcli distinct -f 1:lowr input
+    fails 2 'the modifiers are :lower' pfcli distinct --regex '(?<a>.)' -f a:lowr input
 }

@@ -7,22 +7,6 @@ load sketches
 A=HYLLsAAAB
 B=HYLLsAABC
 BOTH=HYLLsAAABAABC
-NOBODY=65534
-
-# Permissions do not bind root, so root hands the folder, and a copy of pfcli, to another user.
-prepare_user() {
-    cp "$BUILD/pfcli" .pfcli
-    [[ $EUID == 0 ]] || return 0
-    need setpriv
-    chown -R $NOBODY:$NOBODY .
-}
-
-pfcli_as_user() {
-    local become=()
-    [[ $EUID != 0 ]] || become=(setpriv --reuid "$NOBODY" --regid "$NOBODY" --groups 100)
-    "${become[@]}" ./.pfcli "$@"
-}
-
 @test "DEST is made also from empty input, with the umask's mode" {
     umask 027
     pfcli add new.hyll </dev/null

@@ -244,7 +244,7 @@ const struct command columns_command = {
     .operands = "[FILE...]",
     .summary = "Count the distinct values of every field.",
     .examples = "  pfcli columns export.csv\n"
-                "  pfcli columns -f user,session --by time:day events.jsonl\n"
+                "  pfcli columns -f client.ip,path --by ts:day events.jsonl\n"
                 "  pfcli columns --log --where 'status=5*' access.log\n"
                 "  pfcli columns --json -f user,client.ip events.jsonl\n",
     .notes = "Each row has a field's name, its number of distinct values, with ~ before an\n"

@@ -2,6 +2,7 @@
 #include <config.h>
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -23,6 +24,10 @@ static const struct command *const commands[] = {
 /* This runs on any thread while the others go on, so it must not run exit handlers. */
 static void end_for_lack_of_memory(bool is_over_limit)
 {
+    /* Only the first thread to get here speaks. */
+    static atomic_flag is_ending = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&is_ending))
+        pause();
     message_print(is_over_limit ? "this needs more memory than is allowed; raise --max-memory"
                                 : "out of memory");
     _exit(STATUS_FAILED);

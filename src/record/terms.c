@@ -90,11 +90,12 @@ static bool add_numbered(const struct list_parser *parser, struct term term, str
 {
     struct range range;
     if (!field_list_range(name, &range))
-        return error_set(parser->error, "'%s' is not a field number from 1, or a range; %s",
+        return error_set(parser->error, "'%s' is not a field number from 1, or a range; %s%s",
                          escape_shown(name).string,
                          parser->query->request.no_header
                              ? "with --no-header there are no names"
-                             : "names need a format, such as --log, --csv or --json");
+                             : "names need a format, such as --log, --csv or --json",
+                         modifier_advise(name).string);
     if (range.last == RANGE_OPEN)
         return add_open_range(parser, term, name, range);
     for (uint32_t number = range.first; number <= range.last; number++) {
@@ -124,7 +125,8 @@ static bool add_groups(const struct list_parser *parser, struct term term, struc
 {
     const uint32_t most = (uint32_t)parser->query->group_count - 1;
     if (range.first > most || (range.last > most && range.last != RANGE_OPEN))
-        return error_set(parser->error, "--regex has no group '%s'", escape_shown(name).string);
+        return error_set(parser->error, "--regex has no group '%s'%s", escape_shown(name).string,
+                         modifier_advise(name).string);
     term.source = TERM_GROUP;
     for (term.field = range.first; term.field <= range.last && term.field <= most; term.field++)
         if (!add_term(parser, term, name))

@@ -180,7 +180,7 @@ static bool scan(struct records *records)
 
 const struct format format_json = {
     .option = "json",
-    .help = "read JSON objects; fields are paths, as in a.b or a.*.b",
+    .help = "read JSON objects; fields are paths, as a.b or a.*",
     .traits = FORMAT_CASE_MATTERS | FORMAT_MAY_LACK_FIELDS | FORMAT_SHARES_LINES,
     .filler = "\r",
     .plan = {sizeof(struct json_plan), release_plan},

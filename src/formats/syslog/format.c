@@ -52,7 +52,7 @@ static bool unwrap(struct messages *messages)
 
 const struct format format_syslog = {
     .option = "syslog",
-    .help = "read system logs; another format may read the message",
+    .help = "read system logs, also in front of another format",
     .time_field = "time",
     .filler = "\r",
     .field_names = names,
