@@ -17,6 +17,7 @@ import rows_asking
 import rows_container
 import rows_headline
 import rows_input
+import rows_keys
 import rows_names
 import rows_patterns
 import rows_precision
@@ -199,6 +200,7 @@ def main() -> int:
     every_row += rows_container.rows()
     every_row += rows_patterns.rows()
     every_row += rows_asking.rows()
+    every_row += rows_keys.rows()
     rows = [row for row in every_row if wanted.search(row.name)]
     accuracy = (
         f"accuracy {sizes.largest_count}" if wanted.search(ACCURACY) and not options.prepare else ""
@@ -216,7 +218,9 @@ def main() -> int:
     cache = Path(os.environ.get("BENCH_DIR", "build/bench")).resolve() / f"scale-{options.scale:g}"
     cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
-        with closing(Workspace(Path(scratch), cache, inputs.recipes(sizes))) as space:
+        with closing(
+            Workspace(Path(scratch), cache, inputs.recipes(sizes) | rows_keys.recipes(sizes))
+        ) as space:
             print_setting(space)
             tally = run_rows(space, rows, options)
     if accuracy:

@@ -227,6 +227,31 @@ static void write_wide_csv(void)
     put_number(",device-", random_below(&dice, 300), 1);
 }
 
+/* Twelve columns, in which most users occur once, and keys have 2, 190 and 20,000 values. */
+static void write_orders(void)
+{
+    if (written == 0)
+        put("order,created,user,plan,country,page,total,status,quantity,session,device,note\n");
+    const uint64_t second = written * DAYS * 86400 / (wanted + 1000);
+    put_number("", written, 1);
+    put_number(",", second / 86400 + 1, 2);
+    put_number("/11/2026 ", second / 3600 % 24, 2);
+    put_number(":", second / 60 % 60, 2);
+    put_number(":", second % 60, 2);
+    put(",");
+    put_uuid(random_below(&dice, 5000000));
+    put(random_below(&dice, 4) ? ",free" : ",team");
+    put_number(",C", skewed_below(190), 1);
+    put(",");
+    put_path();
+    put_number(",", random_below(&dice, 500), 1);
+    put_number(".00,20", random_below(&dice, 7), 1);
+    put_number(",", random_below(&dice, 20), 1);
+    put_number(",s", random_below(&dice, 1000000), 1);
+    put_number(",device-", random_below(&dice, 300), 1);
+    put(random_below(&dice, 8) ? ",paid" : ",\"late, said \"\"sorry\"\"\"");
+}
+
 static void write_json(void)
 {
     const uint32_t reader = skewed_below(READERS);
@@ -256,11 +281,11 @@ static bool write_shape(const char *name)
         const char *name;
         void (*write)(void);
     } shapes[] = {
-        {"ipv4", write_ipv4},         {"uuid", write_uuid},           {"mixed", write_mixed},
-        {"crlf", write_crlf},         {"number", write_number},       {"log", write_log},
-        {"csv", write_csv},           {"csv.wide", write_wide_csv},   {"json", write_json},
-        {"utf8", write_utf8},         {"indented", write_indented},   {"url", write_url},
-        {"ipv4.few", write_few_ipv4}, {"ipv4.many", write_many_ipv4},
+        {"ipv4", write_ipv4},     {"uuid", write_uuid},         {"mixed", write_mixed},
+        {"crlf", write_crlf},     {"number", write_number},     {"log", write_log},
+        {"csv", write_csv},       {"csv.wide", write_wide_csv}, {"json", write_json},
+        {"orders", write_orders}, {"utf8", write_utf8},         {"indented", write_indented},
+        {"url", write_url},       {"ipv4.few", write_few_ipv4}, {"ipv4.many", write_many_ipv4},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (strcmp(name, shapes[i].name) != 0)
