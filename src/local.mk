@@ -20,6 +20,7 @@ include src/report/local.mk
 include src/resume/local.mk
 include src/save/local.mk
 include src/simd/local.mk
+include src/table/local.mk
 include src/terminal/local.mk
 include src/values/local.mk
 

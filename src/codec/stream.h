@@ -35,7 +35,7 @@ struct stream {
 };
 
 struct stream_item {
-    struct text key; /* as hll/groups.h spells keys; lasts until the next stream_find() */
+    struct text key; /* as table/groups.h spells keys; lasts until the next stream_find() */
     size_t key_columns;
 
     /* The key's columns, and those that went into the file's name; NULL if there are none. They

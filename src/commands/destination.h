@@ -4,9 +4,9 @@
 #define PFCLI_COMMANDS_DESTINATION_H
 
 #include "hll/estimate.h"
-#include "hll/groups.h"
 #include "options/options.h"
 #include "save/save.h"
+#include "table/groups.h"
 
 struct destination {
     const char *name;

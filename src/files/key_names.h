@@ -32,8 +32,8 @@ size_t template_folder_size(const char *template);
    free(); NULL if that folder is missing. */
 char *template_absolute(const char *template);
 
-/* Returns the name, for free(). The key is as hll/groups.h spells it, with a column for each slot.
-   Whatever it holds, it adds no `/` and no `..` to the name. */
+/* Returns the name, for free(). The key is as table/groups.h spells it, with a column for each
+   slot. Whatever it holds, it adds no `/` and no `..` to the name. */
 char *template_expand(const char *template, struct text key);
 
 /* The reverse: as walk_find(), the files that some key expands to. Their values are those keys,

@@ -2,11 +2,7 @@ libpfcli_a_SOURCES += \
 	src/hll/decoded_view.h \
 	src/hll/description.h \
 	src/hll/estimate.c src/hll/estimate.h \
-	src/hll/group.h \
-	src/hll/group_pool.c src/hll/group_pool.h \
-	src/hll/groups.c src/hll/groups.h \
 	src/hll/hash_set.c src/hll/hash_set.h \
-	src/hll/key_order.c src/hll/key_order.h \
 	src/hll/origin.c src/hll/origin.h \
 	src/hll/overlap.c src/hll/overlap.h \
 	src/hll/overlap_fit.c src/hll/overlap_fit.h \

@@ -1,7 +1,7 @@
 /* What the columns of a key are called, and which keys may therefore be kept in one table.
 
    Schemas last as long as the process, and equal ones have one address. NULL has no columns. All
-   functions may run on many threads at once. Keys are as hll/group.h spells them. */
+   functions may run on many threads at once. Keys are as table/group.h spells them. */
 #ifndef PFCLI_HLL_SCHEMA_H
 #define PFCLI_HLL_SCHEMA_H
 

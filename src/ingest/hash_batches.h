@@ -3,8 +3,8 @@
 #define PFCLI_INGEST_HASH_BATCHES_H
 
 #include "hash/salt.h"
-#include "hll/groups.h"
 #include "record/extractor.h"
+#include "table/groups.h"
 
 struct fold;
 

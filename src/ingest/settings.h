@@ -6,11 +6,11 @@
 
 #include "files/input_list.h"
 #include "hash/salt.h"
-#include "hll/groups.h"
 #include "input/input.h"
 #include "record/query.h"
 #include "record/tally.h"
 #include "resume/ledger.h"
+#include "table/groups.h"
 
 /* What these point to must outlast the reading. */
 struct ingest_settings {

@@ -3,8 +3,8 @@
 #ifndef PFCLI_LOAD_ROWS_H
 #define PFCLI_LOAD_ROWS_H
 
-#include "hll/groups.h"
 #include "load/source.h"
+#include "table/groups.h"
 
 struct rows_request {
     const struct selection *selection; /* or NULL */

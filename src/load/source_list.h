@@ -9,7 +9,7 @@
 
 struct source_file {
     const char *name;
-    struct text key; /* what stood for each {}, as hll/groups.h spells keys; empty without {} */
+    struct text key; /* what stood for each {}, as table/groups.h spells keys; empty without {} */
     size_t key_columns;
     const struct schema *slots; /* what the operand calls those columns; NULL without {} */
     struct text period;  /* in the operand's own spelling, if it was looked for and there is one */

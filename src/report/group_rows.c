@@ -6,8 +6,8 @@
 
 #include "base/memory.h"
 #include "base/slices.h"
-#include "hll/key_order.h"
 #include "report/top.h"
+#include "table/key_order.h"
 
 struct row_maker {
     const struct group **groups;

@@ -2,8 +2,8 @@
 #ifndef PFCLI_REPORT_GROUP_ROWS_H
 #define PFCLI_REPORT_GROUP_ROWS_H
 
-#include "hll/groups.h"
 #include "report/content.h"
+#include "table/groups.h"
 
 /* Returns all rows in byte order of keys or, unless `top` is 0, that many of the largest. `threads`
    is -j, or 0. The caller frees the rows. */

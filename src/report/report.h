@@ -4,10 +4,10 @@
 #define PFCLI_REPORT_REPORT_H
 
 #include "hll/estimate.h"
-#include "hll/groups.h"
 #include "hll/overlap.h"
 #include "hll/schema.h"
 #include "report/style.h"
+#include "table/groups.h"
 
 bool report_total(const struct report_settings *settings, struct estimate estimate,
                   struct error *error);

@@ -5,9 +5,9 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "codec/format.h"
-#include "hll/groups.h"
 #include "hll/schema.h"
 #include "save/attributes.h"
+#include "table/groups.h"
 
 /* All zero is ready for old_content_load(), which may be called again and again. */
 struct old_content {

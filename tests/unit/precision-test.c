@@ -2,9 +2,9 @@
 #include <config.h>
 
 #include "check.h"
-#include "hll/groups.h"
 #include "hll/overlap.h"
 #include "hll/window.h"
+#include "table/groups.h"
 
 enum {
     POOL_SIZE = 1200000,

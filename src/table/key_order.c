@@ -2,7 +2,7 @@
    sort a bucket at a time by radix. */
 #include <config.h>
 
-#include "hll/key_order.h"
+#include "table/key_order.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

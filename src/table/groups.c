@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "hll/groups.h"
+#include "table/groups.h"
 
 #include <assert.h>
 #include <pthread.h>
@@ -11,9 +11,9 @@
 #include "base/memory.h"
 #include "base/span.h"
 #include "hash/murmur.h"
-#include "hll/group_pool.h"
-#include "hll/key_order.h"
 #include "simd/bits.h"
+#include "table/group_pool.h"
+#include "table/key_order.h"
 
 enum {
     SHARD_BITS = 4,

@@ -1,8 +1,8 @@
 /* Sorting groups in byte order of their keys. */
-#ifndef PFCLI_HLL_KEY_ORDER_H
-#define PFCLI_HLL_KEY_ORDER_H
+#ifndef PFCLI_TABLE_KEY_ORDER_H
+#define PFCLI_TABLE_KEY_ORDER_H
 
-#include "hll/group.h"
+#include "table/group.h"
 
 /* `threads` is the most to use, or 0 for the default. */
 void key_order_sort(const struct group **groups, size_t count, unsigned threads);

@@ -2,8 +2,8 @@
 
    A key is kept as it is printed: each column through escape_append(), joined by TABs. No column
    is empty, so the empty key stands for a sketch that has none. */
-#ifndef PFCLI_HLL_GROUP_H
-#define PFCLI_HLL_GROUP_H
+#ifndef PFCLI_TABLE_GROUP_H
+#define PFCLI_TABLE_GROUP_H
 
 #include "base/text.h"
 #include "hll/sketch.h"

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "hll/group_pool.h"
+#include "table/group_pool.h"
 
 #include <stdlib.h>
 

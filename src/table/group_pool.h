@@ -1,9 +1,9 @@
 /* Room for groups, which stay in place until all are freed together. Its blocks start small and
    grow to a huge page. */
-#ifndef PFCLI_HLL_GROUP_POOL_H
-#define PFCLI_HLL_GROUP_POOL_H
+#ifndef PFCLI_TABLE_GROUP_POOL_H
+#define PFCLI_TABLE_GROUP_POOL_H
 
-#include "hll/group.h"
+#include "table/group.h"
 
 /* All zero is an empty pool. */
 struct group_pool {

@@ -1,9 +1,9 @@
 /* A table of sketches by key, which threads share. */
-#ifndef PFCLI_HLL_GROUPS_H
-#define PFCLI_HLL_GROUPS_H
+#ifndef PFCLI_TABLE_GROUPS_H
+#define PFCLI_TABLE_GROUPS_H
 
 #include "base/error.h"
-#include "hll/group.h"
+#include "table/group.h"
 
 struct groups;
 

@@ -1,0 +1,5 @@
+libpfcli_a_SOURCES += \
+	src/table/group.h \
+	src/table/group_pool.c src/table/group_pool.h \
+	src/table/groups.c src/table/groups.h \
+	src/table/key_order.c src/table/key_order.h
