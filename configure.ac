@@ -55,6 +55,7 @@ AS_IF([test $found = no],
    AS_IF([test "$ac_cv_lib_z_inflateReset" != yes], [AC_MSG_ERROR([zlib is required])])])
 PFCLI_LIBRARY([zstd], [ZSTD], [zstd.h], [zstd], [ZSTD_DCtx_setParameter], [zstd input])
 PFCLI_LIBRARY([lzma], [LZMA], [lzma.h], [lzma], [lzma_stream_decoder], [xz input])
+AS_IF([test $found = yes], [AC_CHECK_FUNCS([lzma_stream_decoder_mt])])
 PFCLI_LIBRARY([bz2], [BZ2], [bzlib.h], [bz2], [BZ2_bzDecompress], [bzip2 input])
 PFCLI_LIBRARY([sodium], [SODIUM], [sodium.h], [sodium], [crypto_shorthash], [--salt-file])
 dnl pcre2.h compiles only with a width.

@@ -74,6 +74,23 @@ check_damaged() {
     check_damaged xz 6
 }
 
+@test "xz of several blocks gives the same count and the same errors on any number of threads" {
+    use xz
+    local threads size
+    seq 300000 | xz -0 -T2 --block-size=100KiB >sound
+    size=$(wc -c <sound)
+    head -c $((size * 2 / 3)) sound >short
+    { head -c $((size / 2)) sound && printf spoiled && tail -c +$((size / 2 + 8)) sound; } >spoiled
+    head -c $((size / 2 + 2000)) spoiled >both
+    for threads in 1 2 5; do
+        same "$(pfcli distinct --exact -j "$threads" sound)" 300000
+        same "$(cat sound sound | pfcli distinct --exact -j "$threads" - sound)" 300000
+        refuses 'bad xz data: it is truncated' -j "$threads" short
+        refuses 'bad xz data: it is damaged' -j "$threads" spoiled
+        refuses 'bad xz data: it is damaged' -j "$threads" both
+    done
+}
+
 @test "damaged bzip2 is refused" {
     check_damaged bzip2 10
 }

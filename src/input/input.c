@@ -54,7 +54,8 @@ static void start_reading(struct input *input, struct input_settings settings)
     input->unwrapper = (struct unwrapper){.file = &input->file,
                                           .rule = settings.rule,
                                           .skipper.lines_left = settings.skipped_lines,
-                                          .refuse_compression = settings.stop != NULL};
+                                          .refuse_compression = settings.stop != NULL,
+                                          .threads = settings.threads};
     input->cutter = cutter_start(settings.rule, settings.boundaries, settings.stop != NULL);
     input->trail = (struct trail){0};
     input->has_failed = false;
@@ -346,7 +347,8 @@ struct input_end input_end(const struct input *input)
 size_t input_read_start(struct input *input, struct room room)
 {
     const size_t size = room.size;
-    struct unwrapper unwrapper = {.file = &input->file, .rule = input->unwrapper.rule};
+    struct unwrapper unwrapper = {
+        .file = &input->file, .rule = input->unwrapper.rule, .threads = 1};
     struct error error;
     file_seek(&input->file, 0);
     enum flow flow = FLOW_DATA;

@@ -25,6 +25,7 @@ struct input_settings {
     enum line_rule rule;
     struct boundaries boundaries;
     size_t skipped_lines;
+    unsigned threads; /* that a decoder may start: -j, or 0 */
     bool keeps_trail; /* for input_go_to() and input_end() */
     bool is_stored;   /* so a half-written line would count for good */
     /* NULL, or the input is live, and once this is set it ends with what has arrived. */

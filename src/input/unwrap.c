@@ -72,6 +72,8 @@ static bool accept_wrapping(const struct request *request, const struct wrapping
                          found->name);
     layer->wrapping = found;
     layer->state = memory_zeroed(1, found->decoder->state_size);
+    if (found->decoder->allow_threads)
+        found->decoder->allow_threads(layer->state, unwrapper->threads);
     layer->last_step = STEP_MEMBER_ENDED;
     return true;
 }
@@ -129,6 +131,7 @@ static enum flow start_member(const struct request *request)
 static enum flow decode(const struct request *request, struct room *room)
 {
     struct layer *layer = request->layer;
+    const struct decoder *decoder = layer->wrapping->decoder;
     const size_t room_before = room->size;
     for (enum flow flow = FLOW_DATA;;) {
         if (flow == FLOW_DATA && layer->last_step == STEP_MEMBER_ENDED)
@@ -138,7 +141,9 @@ static enum flow decode(const struct request *request, struct room *room)
 
         struct text in = unused(layer);
         const size_t used_before = layer->used;
-        layer->last_step = layer->wrapping->decoder->step(layer->state, &in, room, request->error);
+        if (layer->below_ended && decoder->note_input_end)
+            decoder->note_input_end(layer->state);
+        layer->last_step = decoder->step(layer->state, &in, room, request->error);
         layer->used = layer->read.size - in.size;
         if (layer->last_step == STEP_FAILED)
             return fail_decoding(request, request->error->message);

@@ -26,12 +26,13 @@ struct layer {
     bool below_ended;
 };
 
-/* Set the first four members and zero the rest. */
+/* Set the first five members and zero the rest. */
 struct unwrapper {
     struct file *file;
     enum line_rule rule; /* only LINES_TEXT is converted from UTF-16 */
     struct line_skipper skipper;
     bool refuse_compression;
+    unsigned threads; /* that a decoder may start: -j, or 0 */
 
     struct layer compression;
     struct layer charset;

@@ -40,4 +40,4 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
                                    : step_fail(error, BAD_DATA ", or " BAD_CHECKSUM);
 }
 
-const struct decoder decoder_bzip2 = {sizeof(bz_stream), 0, start, step, finish};
+const struct decoder decoder_bzip2 = {sizeof(bz_stream), 0, start, step, .finish = finish};

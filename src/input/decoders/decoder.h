@@ -31,6 +31,12 @@ struct decoder {
     enum step (*step)(void *state, struct text *in, struct room *out, struct error *error);
 
     void (*finish)(void *state);
+
+    /* Both NULL unless the decoder can use threads. The first comes before start(), with -j or 0.
+       The second comes before each step that has all the rest of the input. Until then, a step
+       may ask for more input while it still holds output. */
+    void (*allow_threads)(void *state, unsigned threads);
+    void (*note_input_end)(void *state);
 };
 
 static inline enum step step_fail(struct error *error, const char *cause)

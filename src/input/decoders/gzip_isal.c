@@ -63,4 +63,4 @@ static void finish(void *state)
     (void)state;
 }
 
-const struct decoder decoder_gzip = {sizeof(struct gzip), 1, start, step, finish};
+const struct decoder decoder_gzip = {sizeof(struct gzip), 1, start, step, .finish = finish};

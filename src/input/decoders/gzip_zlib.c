@@ -46,4 +46,4 @@ static void finish(void *state)
     inflateEnd(state);
 }
 
-const struct decoder decoder_gzip = {sizeof(z_stream), 1, start, step, finish};
+const struct decoder decoder_gzip = {sizeof(z_stream), 1, start, step, .finish = finish};

@@ -43,4 +43,4 @@ static void finish(void *state)
         iconv_close(utf16->converter);
 }
 
-const struct decoder decoder_utf16 = {sizeof(struct utf16), 0, start, step, finish};
+const struct decoder decoder_utf16 = {sizeof(struct utf16), 0, start, step, .finish = finish};

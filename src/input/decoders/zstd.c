@@ -48,4 +48,4 @@ static void finish(void *state)
     ZSTD_freeDCtx(*(ZSTD_DCtx **)state);
 }
 
-const struct decoder decoder_zstd = {sizeof(ZSTD_DCtx *), 0, start, step, finish};
+const struct decoder decoder_zstd = {sizeof(ZSTD_DCtx *), 0, start, step, .finish = finish};
