@@ -187,6 +187,7 @@ static struct input_settings prepare_input(const struct ingest_settings *setting
     operand->format_state = format_state_new(format->input);
     struct input_settings input = {.rule = settings->query->request.line_rule,
                                    .skipped_lines = settings->query->request.skipped_lines,
+                                   .threads = settings->threads,
                                    .keeps_trail = settings->ledger != NULL,
                                    .is_stored = settings->is_stored,
                                    .stop = settings->stop};
