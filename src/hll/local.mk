@@ -5,7 +5,10 @@ libpfcli_a_SOURCES += \
 	src/hll/hash_set.c src/hll/hash_set.h \
 	src/hll/origin.c src/hll/origin.h \
 	src/hll/overlap.c src/hll/overlap.h \
+	src/hll/overlap_climb.c \
 	src/hll/overlap_fit.c src/hll/overlap_fit.h \
+	src/hll/overlap_model.h \
+	src/hll/overlap_pairs.c \
 	src/hll/rank.h \
 	src/hll/registers.h \
 	src/hll/schema.c src/hll/schema.h \

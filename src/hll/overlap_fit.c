@@ -9,22 +9,17 @@
 
    and likewise for B. Each factor is linear in each hit, which makes the log-likelihood concave in
    any one size. For a given overlap the other two sizes are fitted in turn; the overlap and the
-   ends of its interval are then found by bisection along that profile. */
+   ends of its interval are then found by bisection along that profile.
+
+   Where most registers are unused, few elements collide. Counting the pairs then nearly gives the
+   sizes, and Newton's method on all three at once finds the same overlap in two or three steps. */
 #include <config.h>
 
 #include "hll/overlap_fit.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
-
-enum part {
-    ONLY_A,
-    ONLY_B,
-    BOTH,
-    PART_COUNT
-};
+#include "hll/overlap_model.h"
 
 /* A fit of real sketches takes under ten steps. The limit bounds the work on forged ones. */
 enum {
@@ -35,17 +30,6 @@ enum {
 #define LIKELIHOOD_DROP 1.920729
 
 #define FIT_TOLERANCE 1e-10
-#define SEARCH_TOLERANCE 1e-7
-
-/* All that the likelihood needs from the registers. */
-struct pairs {
-    unsigned precision;
-    uint32_t higher[2][RANK_COUNT]; /* by side and rank: registers above their partner */
-    uint32_t lower[2][RANK_COUNT];
-    uint32_t equal[RANK_COUNT];
-    double exposure[PART_COUNT]; /* log-likelihood lost, per element, by nothing going higher */
-    double totals[2];            /* the plain estimates, as starting points */
-};
 
 /* The factors, seen from one part: each is (base + weight * hit) ^ count. */
 struct factors {
@@ -58,28 +42,6 @@ struct factors {
     size_t count;
 };
 
-struct fit {
-    double sizes[PART_COUNT];
-};
-
-/* The chance that an element gives a given register a rank above this one. */
-static double above(const struct pairs *pairs, int rank)
-{
-    if (rank >= rank_max(pairs->precision))
-        return 0;
-    return 1 / (double)(UINT64_C(1) << rank) / register_count(pairs->precision);
-}
-
-static double exactly(const struct pairs *pairs, int rank)
-{
-    return above(pairs, rank - 1) - above(pairs, rank);
-}
-
-static double hit(double size, double at)
-{
-    return -expm1(-size * at);
-}
-
 static void add_factor(struct factors *factors, uint32_t count, double at, double base,
                        double weight)
 {
@@ -91,7 +53,7 @@ static void list_factors(const struct pairs *pairs, const struct fit *fit, enum 
                          struct factors *factors)
 {
     factors->count = 0;
-    for (int rank = 1; rank < RANK_COUNT; rank++) {
+    for (int rank = 1; rank < pairs->rank_end; rank++) {
         if (!(pairs->higher[ONLY_A][rank] | pairs->higher[ONLY_B][rank] | pairs->equal[rank] |
               pairs->lower[ONLY_A][rank] | pairs->lower[ONLY_B][rank]))
             continue;
@@ -124,7 +86,7 @@ static double log_likelihood(const struct pairs *pairs, const struct fit *fit)
     }
     /* The factors of BOTH leave out the registers that the overlap has no part in. */
     for (enum part side = ONLY_A; side <= ONLY_B; side++)
-        for (int rank = 1; rank < RANK_COUNT; rank++)
+        for (int rank = 1; rank < pairs->rank_end; rank++)
             if (pairs->higher[side][rank])
                 sum += pairs->higher[side][rank] * log(hit(fit->sizes[side], exactly(pairs, rank)));
     for (enum part part = 0; part < PART_COUNT; part++)
@@ -230,6 +192,11 @@ static bool profile_rises(const struct profile *profile, double both)
     return gain_at(&factors, both).value >= profile->pairs->exposure[BOTH] * (1 - SEARCH_TOLERANCE);
 }
 
+static bool precedes_best(const struct profile *profile, double size)
+{
+    return size <= profile->best;
+}
+
 static bool sketches_allow(const struct profile *profile, double size)
 {
     const struct fit fit = fit_profile(profile->pairs, profile->part, size);
@@ -257,48 +224,12 @@ static double interval_end(const struct profile *profile, double limit)
     return profile->best + copysign(sqrt(fmax(whole * whole - poisson * poisson, 0)), whole);
 }
 
-/* An empty sketch may have another precision, and then gives zeros. The caller frees the ranks. */
-static uint8_t *ranks_at(const struct sketch *sketch, unsigned precision)
-{
-    uint8_t *ranks = memory_zeroed(register_count(precision), 1);
-    struct sketch folded = {0};
-    sketch_merge(&folded, sketch);
-    sketch_fold(&folded, precision);
-    if (sketch_precision(&folded) == precision)
-        sketch_copy_ranks(&folded, ranks);
-    sketch_free(&folded);
-    return ranks;
-}
-
-static void count_pairs(const struct sketch *a, const struct sketch *b, unsigned precision,
-                        struct pairs *pairs)
-{
-    uint32_t counts[RANK_COUNT][RANK_COUNT] = {{0}};
-    uint8_t *a_ranks = ranks_at(a, precision);
-    uint8_t *b_ranks = ranks_at(b, precision);
-    for (size_t i = 0; i < register_count(precision); i++)
-        counts[a_ranks[i]][b_ranks[i]]++;
-    free(a_ranks);
-    free(b_ranks);
-
-    *pairs = (struct pairs){.precision = precision};
-    for (int i = 0; i < RANK_COUNT; i++) {
-        pairs->equal[i] = counts[i][i];
-        for (int j = 0; j < i; j++) {
-            pairs->higher[ONLY_A][i] += counts[i][j];
-            pairs->lower[ONLY_B][j] += counts[i][j];
-            pairs->higher[ONLY_B][i] += counts[j][i];
-            pairs->lower[ONLY_A][j] += counts[j][i];
-        }
-    }
-}
-
 /* Sums the pairs up into the exposures and the three plain estimates. */
 static struct overlap sum_pairs(struct pairs *pairs)
 {
-    uint32_t sides[2][RANK_COUNT];
-    uint32_t either[RANK_COUNT];
-    for (int rank = 0; rank < RANK_COUNT; rank++) {
+    uint32_t sides[2][RANK_COUNT] = {{0}};
+    uint32_t either[RANK_COUNT] = {0};
+    for (int rank = 0; rank < pairs->rank_end; rank++) {
         const uint32_t equal = pairs->equal[rank];
         for (enum part side = ONLY_A; side <= ONLY_B; side++) {
             sides[side][rank] = equal + pairs->higher[side][rank] + pairs->lower[side][rank];
@@ -320,7 +251,7 @@ static struct overlap sum_pairs(struct pairs *pairs)
 static bool hides(const struct pairs *pairs, enum part side)
 {
     uint32_t higher = 0;
-    for (int rank = 1; rank < RANK_COUNT; rank++)
+    for (int rank = 1; rank < pairs->rank_end; rank++)
         higher += pairs->higher[side][rank];
     return higher == 0;
 }
@@ -340,8 +271,33 @@ static void keep_exact(struct estimate *size, const struct sketch *sketch, unsig
         *size = estimate_sketch(sketch);
 }
 
+/* Does what fit_best() does if most registers are unused. Returns false if it cannot. */
+static bool fit_sparse(const struct pairs *pairs, double most_shared, struct fit *fit)
+{
+    if (pairs->equal[0] < register_count(pairs->precision) / 2 || pairs->rank_end == 1 ||
+        pairs->rank_end > rank_max(pairs->precision))
+        return false;
+    *fit = (struct fit){0};
+    for (int rank = 1; rank < pairs->rank_end; rank++) {
+        for (enum part side = ONLY_A; side <= ONLY_B; side++)
+            fit->sizes[side] += pairs->higher[side][rank] + pairs->lower[side][rank];
+        fit->sizes[BOTH] += pairs->equal[rank];
+    }
+    if (!overlap_climb(pairs, fit, true))
+        return false;
+    /* Ending where bisection would makes the two ways round alike. */
+    const struct profile profile = {.best = fit->sizes[BOTH]};
+    if (profile.best == 0)
+        return true;
+    fit->sizes[BOTH] = bisect(precedes_best, &profile, 0, most_shared);
+    return overlap_climb(pairs, fit, false);
+}
+
 static struct fit fit_best(const struct pairs *pairs, double most_shared)
 {
+    struct fit fit;
+    if (fit_sparse(pairs, most_shared, &fit))
+        return fit;
     const struct profile profile = {pairs, .part = BOTH};
     return fit_profile(pairs, BOTH, bisect(profile_rises, &profile, 0, most_shared));
 }
@@ -356,7 +312,7 @@ struct overlap overlap_fit(const struct sketch *a, const struct sketch *b, unsig
                            bool wants_interval)
 {
     struct pairs pairs;
-    count_pairs(a, b, precision, &pairs);
+    overlap_count_pairs(a, b, precision, &pairs);
     struct overlap overlap = sum_pairs(&pairs);
     if (overlap.either.is_saturated)
         return overlap;
@@ -365,16 +321,16 @@ struct overlap overlap_fit(const struct sketch *a, const struct sketch *b, unsig
 
     const uint64_t smaller = overlap.a.count < overlap.b.count ? overlap.a.count : overlap.b.count;
     const struct fit fit = fit_best(&pairs, (double)smaller);
-    const struct profile profile = profile_of(&pairs, &fit, BOTH);
 
     /* The two estimators differ a little. Where a part is a whole set, it gets that set's size. */
     const bool nested = hides(&pairs, ONLY_A) || hides(&pairs, ONLY_B);
-    overlap.both.count = nested ? smaller : at_most(round(profile.best), smaller);
+    overlap.both.count = nested ? smaller : at_most(round(fit.sizes[BOTH]), smaller);
     overlap.only_a = size_alone(&pairs, &fit, ONLY_A, overlap.a.count, overlap.both.count);
     overlap.only_b = size_alone(&pairs, &fit, ONLY_B, overlap.b.count, overlap.both.count);
     if (!wants_interval)
         return overlap;
 
+    const struct profile profile = profile_of(&pairs, &fit, BOTH);
     overlap.both.low = at_most(floor(interval_end(&profile, 0)), overlap.both.count);
     /* The mean's end may lie past the smaller set, and still be narrowed to well within it. */
     const double out_of_reach = 2 * (double)smaller + 10;
@@ -395,7 +351,7 @@ void overlap_fit_narrow(const struct sketch *a, const struct sketch *b, unsigned
                         struct overlap_split *split)
 {
     struct pairs pairs;
-    count_pairs(a, b, precision, &pairs);
+    overlap_count_pairs(a, b, precision, &pairs);
     sum_pairs(&pairs);
     const struct fit fit = fit_best(&pairs, fmin(pairs.totals[ONLY_A], pairs.totals[ONLY_B]));
     narrow(&split->new, profile_of(&pairs, &fit, ONLY_B));

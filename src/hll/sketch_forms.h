@@ -11,7 +11,18 @@ uint8_t *sketch_switch_to_registers(struct sketch *sketch);
 /* Replaces what the sketch holds by the array, which it then owns. */
 void sketch_take_registers(struct sketch *sketch, uint8_t *registers);
 
+/* The sketch must not hold hashes. */
+uint8_t sketch_rank_at(const struct sketch *sketch, unsigned index);
+
 void sketch_raise_listed(struct sketch *sketch, uint32_t entry);
+
+enum {
+    LONG_RUN = 24 /* fewer hashes go into a list faster one by one */
+};
+
+/* Adds to a list, moving it once for many hashes. Stops when it is full, or fewer than LONG_RUN
+   are left, and returns how many it has dealt with. */
+size_t sketch_add_long_run(struct sketch *sketch, const uint64_t *hashes, size_t count);
 
 /* The indexes of the entries must rise. */
 void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count);

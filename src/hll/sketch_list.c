@@ -12,6 +12,12 @@ enum {
 
     /* Inserting an entry takes about as long as passing this many in a merge. */
     INSERTION_COST = 16,
+
+    ENTRIES_PER_LINE = 64 / sizeof(uint32_t), /* of the cache */
+
+    /* New entries wait until there are this many, so that the list moves once for all of them. */
+    WAITING_BITS = 5,
+    WAITING_MAX = 1 << WAITING_BITS,
 };
 
 _Static_assert(LONGEST_LIST <= UINT16_MAX, "a sketch counts its entries in 16 bits");
@@ -38,6 +44,15 @@ static size_t find_entry(const struct sketch *sketch, unsigned index)
     for (; count > 1; count -= count / 2)
         first += entries[first + count / 2 - 1] < least ? count / 2 : 0;
     return first;
+}
+
+uint8_t sketch_rank_at(const struct sketch *sketch, unsigned index)
+{
+    if (has_registers(sketch))
+        return registers_of(sketch)[index];
+    const size_t at = find_entry(sketch, index);
+    const uint32_t entry = at < sketch->entry_count ? entries_of(sketch)[at] : 0;
+    return entry_index(entry) == index ? entry_rank(entry) : 0;
 }
 
 static void reserve_entries(struct sketch *sketch, size_t count)
@@ -75,39 +90,137 @@ void sketch_raise_listed(struct sketch *sketch, uint32_t entry)
     sketch->entry_count++;
 }
 
+/* Only a sketch of PRECISION_MIN is a list. */
+static uint32_t entry_of(uint64_t hash)
+{
+    return entry_make(hash_index(hash, PRECISION_MIN), hash_rank(hash, PRECISION_MIN));
+}
+
+/* Entries for registers that the list lacks, in any order, and where each would go. */
+struct waiting {
+    int32_t keys[WAITING_MAX]; /* an entry and its position here, so that no two are equal */
+    uint16_t places[WAITING_MAX];
+    size_t count;
+};
+
+static uint32_t waiting_entry(int32_t key)
+{
+    return (uint32_t)key >> WAITING_BITS;
+}
+
+/* Keeps the highest of each register. Counting the lower keys sorts them without a branch. */
+static void sort_waiting(struct waiting *waiting)
+{
+    int32_t sorted[WAITING_MAX + 1];
+    for (size_t i = 0; i < waiting->count; i++) {
+        uint32_t lower = 0;
+        for (size_t j = 0; j < WAITING_MAX; j++)
+            lower += waiting->keys[j] < waiting->keys[i];
+        sorted[lower] = waiting->keys[i];
+    }
+    sorted[waiting->count] = INT32_MAX;
+    size_t kept = 0;
+    for (size_t i = 0; i < waiting->count; i++) {
+        waiting->keys[kept] = sorted[i];
+        kept += entry_index(waiting_entry(sorted[i])) != entry_index(waiting_entry(sorted[i + 1]));
+    }
+    waiting->count = kept;
+}
+
+static void insert_waiting(struct sketch *sketch, struct waiting *waiting)
+{
+    sort_waiting(waiting);
+    size_t end = sketch->entry_count;
+    const size_t length = end + waiting->count;
+    assert(length <= LONGEST_LIST);
+    /* The capacity goes through the same steps as if they had come one by one. */
+    while (length > COUNT_OF(sketch->own_entries) && sketch->entry_capacity < length)
+        reserve_entries(sketch,
+                        sketch->entry_capacity ? sketch->entry_capacity + 1U : SHORTEST_LIST);
+    uint32_t *entries = entries_of(sketch);
+    for (size_t shift = waiting->count; shift > 0; shift--) {
+        const int32_t key = waiting->keys[shift - 1];
+        const size_t at = waiting->places[key % WAITING_MAX];
+        memmove(entries + at + shift, entries + at, (end - at) * sizeof *entries);
+        entries[at + shift - 1] = waiting_entry(key);
+        end = at;
+    }
+    sketch->entry_count = (uint16_t)length;
+}
+
+/* Stops when WAITING_MAX are new, or the list would be full. Returns how many it has dealt with. */
+static size_t add_together(struct sketch *sketch, const uint64_t *hashes, size_t count)
+{
+    struct waiting waiting = {0};
+    for (size_t i = 0; i < WAITING_MAX; i++)
+        waiting.keys[i] = INT32_MAX;
+    const size_t room = min_size(WAITING_MAX, LONGEST_LIST - (size_t)sketch->entry_count);
+    uint32_t *entries = entries_of(sketch);
+    size_t done = 0;
+    for (; done < count && waiting.count < room; done++) {
+        const uint32_t entry = entry_of(hashes[done]);
+        const size_t at = find_entry(sketch, entry_index(entry));
+        if (at < sketch->entry_count && entry_index(entries[at]) == entry_index(entry)) {
+            entries[at] = entries[at] > entry ? entries[at] : entry;
+        } else {
+            waiting.keys[waiting.count] = (int32_t)(entry << WAITING_BITS | waiting.count);
+            waiting.places[waiting.count++] = (uint16_t)at;
+        }
+    }
+    insert_waiting(sketch, &waiting);
+    return done;
+}
+
+size_t sketch_add_long_run(struct sketch *sketch, const uint64_t *hashes, size_t count)
+{
+    /* Together they will read most of the list. */
+    for (size_t i = 0; i < sketch->entry_count; i += ENTRIES_PER_LINE)
+        __builtin_prefetch(entries_of(sketch) + i);
+    size_t done = 0;
+    while (count - done >= LONG_RUN && sketch->entry_count < LONGEST_LIST)
+        done += add_together(sketch, hashes + done, count - done);
+    return done;
+}
+
 /* Returns the length of the union. */
-static size_t unite_lists(uint32_t *united, const struct sketch *sketch, const uint32_t *entries,
-                          size_t count)
+static size_t unite_lists(uint32_t *united, const uint32_t *a, size_t a_count, const uint32_t *b,
+                          size_t b_count)
 {
     size_t length = 0;
-    size_t held = 0;
-    size_t given = 0;
-    while (held < sketch->entry_count && given < count) {
-        const uint32_t a = entries_of(sketch)[held];
-        const uint32_t b = entries[given];
+    size_t i = 0;
+    size_t j = 0;
+    while (i < a_count && j < b_count) {
+        const unsigned a_index = entry_index(a[i]);
+        const unsigned b_index = entry_index(b[j]);
         /* The lower index comes first, which is the lower entry. For one index the higher rank
            wins, which is the higher entry. */
-        united[length++] = (a < b) == (entry_index(a) == entry_index(b)) ? b : a;
-        held += entry_index(a) <= entry_index(b);
-        given += entry_index(b) <= entry_index(a);
+        const uint32_t lower = a[i] < b[j] ? a[i] : b[j];
+        const uint32_t higher = a[i] < b[j] ? b[j] : a[i];
+        united[length++] = a_index == b_index ? higher : lower;
+        i += a_index <= b_index;
+        j += b_index <= a_index;
     }
-    while (held < sketch->entry_count)
-        united[length++] = entries_of(sketch)[held++];
-    memcpy(united + length, entries + given, (count - given) * sizeof *entries);
-    return length + count - given;
+    const size_t left = a_count - i + b_count - j;
+    memcpy(united + length, i < a_count ? a + i : b + j, left * sizeof *united);
+    return length + left;
+}
+
+static void store_list(struct sketch *sketch, const uint32_t *entries, size_t count)
+{
+    reserve_entries(sketch, count);
+    memcpy(entries_of(sketch), entries, count * sizeof *entries);
+    sketch->entry_count = (uint16_t)count;
 }
 
 static void raise_list(struct sketch *sketch, const uint32_t *entries, size_t count)
 {
     uint32_t united[2 * LONGEST_LIST];
-    const size_t length = unite_lists(united, sketch, entries, count);
-    if (length > LONGEST_LIST) {
+    const size_t length =
+        unite_lists(united, entries_of(sketch), sketch->entry_count, entries, count);
+    if (length > LONGEST_LIST)
         raise_registers(sketch_switch_to_registers(sketch), entries, count);
-        return;
-    }
-    reserve_entries(sketch, length);
-    memcpy(entries_of(sketch), united, length * sizeof *united);
-    sketch->entry_count = (uint16_t)length;
+    else
+        store_list(sketch, united, length);
 }
 
 void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count)
@@ -115,6 +228,8 @@ void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t cou
     assert(count == 0 || entry_index(entries[count - 1]) < sketch_register_count(sketch));
     if (sketch->form != SKETCH_LIST || count > LONGEST_LIST)
         raise_registers(sketch_switch_to_registers(sketch), entries, count);
+    else if (sketch->entry_count == 0 && count > 0)
+        store_list(sketch, entries, count);
     else if (count * INSERTION_COST > sketch->entry_count)
         raise_list(sketch, entries, count);
     else

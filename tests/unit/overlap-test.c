@@ -191,6 +191,90 @@ static void test_finest_precision(uint64_t *seed)
     sketch_free(&b);
 }
 
+/* The chance that a register stays at or below rank i in A, and at or below j in B. */
+static double chance_up_to(const double sizes[3], int i, int j)
+{
+    if (i < 0 || j < 0)
+        return 0;
+    const double misses =
+        ldexp(sizes[0], -i) + ldexp(sizes[1], -j) + ldexp(sizes[2], -(i < j ? i : j));
+    return exp(-misses / REGISTER_COUNT);
+}
+
+static double model_likelihood(uint32_t counts[RANK_COUNT][RANK_COUNT], const double sizes[3])
+{
+    double sum = 0;
+    for (int i = 0; i < RANK_COUNT; i++)
+        for (int j = 0; j < RANK_COUNT; j++)
+            if (counts[i][j])
+                sum += counts[i][j] *
+                       log(chance_up_to(sizes, i, j) - chance_up_to(sizes, i - 1, j) -
+                           chance_up_to(sizes, i, j - 1) + chance_up_to(sizes, i - 1, j - 1));
+    return sum;
+}
+
+/* Tries ever shorter steps from the true sizes, for as long as one gains. */
+static void search_model(const struct pair *pair, double sizes[3])
+{
+    uint32_t counts[RANK_COUNT][RANK_COUNT] = {{0}};
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        counts[pair->a[i]][pair->b[i]]++;
+    double best = model_likelihood(counts, sizes);
+    for (int halvings = 0; halvings < 8; halvings++) {
+        for (int move = 0, failures = 0; failures < 6; move = (move + 1) % 6) {
+            double tried[] = {sizes[0], sizes[1], sizes[2]};
+            tried[move / 2] += ldexp(move % 2 ? 1 : -1, -halvings);
+            const double likelihood = model_likelihood(counts, tried);
+            failures++;
+            if (likelihood > best) {
+                best = likelihood;
+                memcpy(sizes, tried, sizeof tried);
+                failures = 0;
+            }
+        }
+    }
+}
+
+/* Up to 1024 registers in use, it lists them. */
+static struct sketch small_sketch_of(const uint8_t *ranks)
+{
+    uint32_t entries[REGISTER_COUNT];
+    struct sketch_view view = {
+        .description.precision = PRECISION, .layout = VIEW_ENTRIES, .entries = entries};
+    for (unsigned index = 0; index < REGISTER_COUNT; index++)
+        if (ranks[index])
+            entries[view.entry_count++] = entry_make(index, ranks[index]);
+    struct sketch sketch = {0};
+    sketch_merge_view(&sketch, &view);
+    return sketch;
+}
+
+static void test_small_sets_are_likeliest(uint64_t *seed)
+{
+    for (int trial = 0; trial < 200; trial++) {
+        struct pair pair = {{0}, {0}};
+        double sizes[3];
+        for (int part = 0; part < 3; part++) {
+            const uint32_t size = 5 + random_below(seed, 1U << random_below(seed, 12));
+            add_elements(part == 1 ? NULL : pair.a, part == 0 ? NULL : pair.b, size, seed);
+            sizes[part] = size;
+        }
+        search_model(&pair, sizes);
+        struct sketch a = small_sketch_of(pair.a);
+        struct sketch b = small_sketch_of(pair.b);
+        const struct overlap got = overlap_estimate(&a, &b);
+        CHECK(fabs((double)got.only_a - sizes[0]) < 0.53);
+        CHECK(fabs((double)got.only_b - sizes[1]) < 0.53);
+        CHECK(fabs((double)got.both.count - sizes[2]) < 0.53);
+
+        const struct overlap dense = checked_estimate(&pair);
+        CHECK(got.either.count == dense.either.count && got.both.count == dense.both.count);
+        CHECK(got.both.low == dense.both.low && got.both.high == dense.both.high);
+        sketch_free(&a);
+        sketch_free(&b);
+    }
+}
+
 int main(int argc, char **argv)
 {
     uint64_t seed = 1;
@@ -209,5 +293,6 @@ int main(int argc, char **argv)
     test_nested(&seed);
     test_forged_registers(&seed);
     test_finest_precision(&seed);
+    test_small_sets_are_likeliest(&seed);
     return 0;
 }
