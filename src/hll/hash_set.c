@@ -2,6 +2,7 @@
 
 #include "hll/hash_set.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/random.h>
@@ -110,19 +111,61 @@ static void grow(struct hash_set *set)
     }
 }
 
+static size_t home_of(const struct hash_set *set, uint64_t hash)
+{
+    return is_table(set) ? hash_set_home(hash, hash_set_multiplier, set->slot_bits) : 0;
+}
+
+/* Returns the slot of a hash other than 0, or SIZE_MAX. */
+static size_t find_slot(const struct hash_set *set, uint64_t hash)
+{
+    const size_t count = hash_set_slots(set);
+    const size_t home = home_of(set, hash);
+    for (size_t i = 0; i < count; i++) {
+        const size_t at = (home + i) & (count - 1);
+        if (set->slots[at] == hash || set->slots[at] == 0)
+            return set->slots[at] ? at : SIZE_MAX;
+    }
+    return SIZE_MAX;
+}
+
 bool hash_set_has(const struct hash_set *set, uint64_t hash)
 {
-    if (hash == 0)
-        return set->has_zero;
-    const size_t count = hash_set_slots(set);
-    const size_t home =
-        is_table(set) ? hash_set_home(hash, hash_set_multiplier, set->slot_bits) : 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t held = set->slots[(home + i) & (count - 1)];
-        if (held == hash || held == 0)
-            return held == hash;
+    return hash ? find_slot(set, hash) != SIZE_MAX : set->has_zero;
+}
+
+/* A search ends at a free slot, so each later hash whose search passes the gap moves into it. */
+void hash_set_remove(struct hash_set *set, uint64_t hash)
+{
+    set->count--;
+    if (hash == 0) {
+        assert(set->has_zero);
+        set->has_zero = false;
+        return;
     }
-    return false;
+    const size_t mask = hash_set_slots(set) - 1;
+    size_t gap = find_slot(set, hash);
+    assert(gap != SIZE_MAX);
+    set->slots[gap] = 0;
+    for (size_t at = (gap + 1) & mask; set->slots[at]; at = (at + 1) & mask) {
+        if (((at - home_of(set, set->slots[at])) & mask) >= ((at - gap) & mask)) {
+            set->slots[gap] = set->slots[at];
+            set->slots[at] = 0;
+            gap = at;
+        }
+    }
+}
+
+size_t hash_set_count_shared(const struct hash_set *a, const struct hash_set *b,
+                             const struct hash_set *except)
+{
+    const struct hash_set *larger = hash_set_slots(a) > hash_set_slots(b) ? a : b;
+    size_t shared = 0;
+    struct hash_walk walk;
+    for (hash_walk_start(&walk, larger == a ? b : a); hash_walk_next(&walk);)
+        for (size_t i = 0; i < walk.count; i++)
+            shared += hash_set_has(larger, walk.hashes[i]) && !hash_set_has(except, walk.hashes[i]);
+    return shared;
 }
 
 /* Does what table_add() does, for a set of at most one bucket. */

@@ -16,7 +16,7 @@ enum {
     BUCKET_SLOTS = 1 << BUCKET_BITS,
 };
 
-/* All zero is an empty set. The number of slots follows from the number of hashes alone. */
+/* All zero is an empty set. The number of slots follows from the most hashes that it has held. */
 struct hash_set {
     uint64_t *slots; /* 0 is a free one; a bucket fills from its start, and spills into the next */
     uint32_t count;  /* with the hash 0 */
@@ -42,6 +42,14 @@ static inline size_t hash_set_home(uint64_t hash, uint64_t multiplier, unsigned 
 size_t hash_set_add(struct hash_set *set, const uint64_t *hashes, size_t count, size_t limit);
 
 bool hash_set_has(const struct hash_set *set, uint64_t hash);
+
+/* The set must have the hash. It keeps its slots. */
+void hash_set_remove(struct hash_set *set, uint64_t hash);
+
+/* How many hashes the two have in common, leaving out those of `except`. */
+size_t hash_set_count_shared(const struct hash_set *a, const struct hash_set *b,
+                             const struct hash_set *except);
+
 struct hash_set hash_set_copy(const struct hash_set *set);
 void hash_set_free(const struct hash_set *set);
 

@@ -12,19 +12,9 @@ static bool is_known(const struct sketch *sketch)
     return sketch_holds_hashes(sketch) || sketch_is_empty(sketch);
 }
 
-static struct hash_set known_hashes(const struct sketch *sketch)
-{
-    return sketch_holds_hashes(sketch) ? sketch_hashes(sketch) : (struct hash_set){0};
-}
-
 static struct overlap count_parts(struct hash_set a, struct hash_set b)
 {
-    const struct hash_set *larger = a.count > b.count ? &a : &b;
-    uint64_t both = 0;
-    struct hash_walk walk;
-    for (hash_walk_start(&walk, larger == &a ? &b : &a); hash_walk_next(&walk);)
-        for (size_t i = 0; i < walk.count; i++)
-            both += hash_set_has(larger, walk.hashes[i]);
+    const uint64_t both = hash_set_count_shared(&a, &b, &(struct hash_set){0});
     return (struct overlap){.a = estimate_exact(a.count),
                             .b = estimate_exact(b.count),
                             .either = estimate_exact(a.count - both + b.count),
@@ -37,7 +27,7 @@ static struct overlap find_parts(const struct sketch *a, const struct sketch *b,
                                  bool wants_interval)
 {
     if (is_known(a) && is_known(b))
-        return count_parts(known_hashes(a), known_hashes(b));
+        return count_parts(sketch_hashes_if_held(a), sketch_hashes_if_held(b));
     return overlap_fit(a, b, sketch_describe_union(a, b).precision, wants_interval);
 }
 

@@ -79,6 +79,12 @@ static inline struct hash_set sketch_hashes(const struct sketch *sketch)
     return (struct hash_set){sketch->data, sketch->hash_count, sketch->slot_bits, sketch->has_zero};
 }
 
+/* The same, or an empty set for a sketch of another form. */
+static inline struct hash_set sketch_hashes_if_held(const struct sketch *sketch)
+{
+    return sketch_holds_hashes(sketch) ? sketch_hashes(sketch) : (struct hash_set){0};
+}
+
 /* The bytes that the sketch has allocated. Hashes count for no more than the registers that they
    will become, so that adding never lowers the number. */
 size_t sketch_memory(const struct sketch *sketch);

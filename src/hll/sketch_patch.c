@@ -85,9 +85,12 @@ void sketch_apply_patch(struct sketch *sketch, const struct sketch_patch *patch)
 {
     sketch->origin = patch->origin;
     if (patch->hashes.count) {
-        const struct hash_set before = sketch_hashes(sketch);
-        store_hashes(sketch, difference(before, &patch->hashes));
-        hash_set_free(&before);
+        struct hash_set set = sketch_hashes(sketch);
+        struct hash_walk walk;
+        for (hash_walk_start(&walk, &patch->hashes); hash_walk_next(&walk);)
+            for (size_t i = 0; i < walk.count; i++)
+                hash_set_remove(&set, walk.hashes[i]);
+        store_hashes(sketch, set);
     } else if (patch->entry_count) {
         for (size_t i = 0; i < patch->entry_count; i++)
             registers_of(sketch)[entry_index(patch->entries[i])] = entry_rank(patch->entries[i]);

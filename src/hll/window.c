@@ -37,6 +37,12 @@ static void free_slot(struct window_slot *slot)
     sketch_free(&slot->sketch);
 }
 
+static size_t count_in_newer(const struct window *window, struct hash_set set)
+{
+    const struct hash_set newer = sketch_hashes_if_held(&window->newer_union);
+    return hash_set_count_shared(&set, &newer, &(struct hash_set){0});
+}
+
 static void drop_first(struct window *window)
 {
     const bool is_older = window->first < window->first_newer;
@@ -44,10 +50,12 @@ static void drop_first(struct window *window)
     window->memory -= slot_memory(slot);
     if (slot->patch) {
         sketch_apply_patch(&window->older_union, slot->patch);
+        window->shared -= count_in_newer(window, slot->patch->hashes);
     } else if (is_older) {
         sketch_free(&window->older_union);
         window->older_union = slot->sketch;
         slot->sketch = (struct sketch){0};
+        window->shared = count_in_newer(window, sketch_hashes_if_held(&window->older_union));
     }
     free_slot(slot);
 }
@@ -81,6 +89,7 @@ static void age(struct window *window)
     window->first_newer = window->count;
     sketch_free(&window->older_union);
     sketch_free(&window->newer_union);
+    window->shared = 0;
     for (size_t i = window->count; i > 0; i--)
         age_slot(window, &window->slots[i - 1]);
 }
@@ -106,20 +115,35 @@ void window_add(struct window *window, int64_t position, const struct sketch *sk
 {
     if (window->length != WINDOW_ENDLESS)
         slide(window, position, sketch);
+    if (sketch_holds_hashes(&window->older_union) && sketch_holds_hashes(sketch)) {
+        const struct hash_set added = sketch_hashes(sketch);
+        const struct hash_set older = sketch_hashes(&window->older_union);
+        const struct hash_set newer = sketch_hashes_if_held(&window->newer_union);
+        window->shared += hash_set_count_shared(&added, &older, &newer);
+    }
     sketch_merge(&window->newer_union, sketch);
 }
 
 struct estimate window_estimate(const struct window *window, const struct origin **origin)
 {
-    struct sketch both = {0};
-    const struct sketch *whole = &window->newer_union;
-    if (window->first != window->first_newer) {
-        sketch_merge(&both, &window->older_union);
-        sketch_merge(&both, &window->newer_union);
-        whole = &both;
+    const struct sketch *older = &window->older_union;
+    const struct sketch *newer = &window->newer_union;
+    const struct sketch_description united = sketch_describe_union(older, newer);
+    *origin = united.origin;
+    if (sketch_is_empty(older))
+        return estimate_sketch(newer);
+    if (sketch_is_empty(newer))
+        return estimate_sketch(older);
+    if (sketch_holds_hashes(older) && sketch_holds_hashes(newer)) {
+        const uint64_t count =
+            (uint64_t)sketch_hashes(older).count + sketch_hashes(newer).count - window->shared;
+        if (count <= hash_limit(united.precision))
+            return estimate_exact(count);
     }
-    const struct estimate estimate = estimate_sketch(whole);
-    *origin = sketch_description(whole).origin;
+    struct sketch both = {0};
+    sketch_merge(&both, older);
+    sketch_merge(&both, newer);
+    const struct estimate estimate = estimate_sketch(&both);
     sketch_free(&both);
     return estimate;
 }

@@ -21,6 +21,10 @@ struct window {
     size_t count;
     struct sketch older_union;
     struct sketch newer_union;
+
+    /* While both unions hold hashes, how many they have in common. That gives the count without
+       uniting them, which would take as long as the window is wide. */
+    size_t shared;
 };
 
 /* Moves the window to end at the position, and adds a sketch there. Positions may skip and repeat,

@@ -93,6 +93,63 @@ static void check_merge(void)
     sketch_free(&b.sketch);
 }
 
+/* Runs of any length give the registers, and take the memory, that single hashes do. */
+static void check_runs(void)
+{
+    static struct shadowed shadowed;
+    shadowed = (struct shadowed){0};
+    struct sketch singly = {0};
+    const uint32_t range = 1U << random_below(&seed, PRECISION + 1);
+    size_t memory = 0;
+    for (int round = 0; round < 40; round++) {
+        uint64_t hashes[256];
+        const size_t count = random_below(&seed, 2U << random_below(&seed, 8));
+        for (size_t i = 0; i < count; i++) {
+            const unsigned index = random_below(&seed, range);
+            const uint8_t rank = (uint8_t)(1 + random_below(&seed, RANK_MAX));
+            hashes[i] = UINT64_C(1) << (rank - 1) << PRECISION | index;
+            add_ranked(&singly, index, rank);
+            raise_rank(&shadowed.ranks[index], rank);
+        }
+        memory += sketch_add_runs(&(struct sketch_run){&shadowed.sketch, hashes, count}, 1).memory;
+        check_agrees(&shadowed);
+        CHECK(memory == sketch_memory(&shadowed.sketch) && memory == sketch_memory(&singly));
+    }
+    sketch_free(&singly);
+    sketch_free(&shadowed.sketch);
+}
+
+/* Element 0 has the hash 0, which a table must not take for a free slot. */
+static void check_exact_window(size_t length, uint32_t element_count)
+{
+    uint64_t *hashes = memory_zeroed(element_count, sizeof *hashes);
+    int64_t *seen = memory_zeroed(element_count, sizeof *seen);
+    for (size_t i = 1; i < element_count; i++)
+        hashes[i] = random_next(&seed);
+    struct window window = {.length = length};
+    int64_t position = 1;
+    for (int step = 0; step < 400; step++) {
+        position += random_below(&seed, 3);
+        struct sketch day = sketch_empty((struct sketch_description){.precision = PRECISION_EXACT});
+        for (uint32_t left = random_below(&seed, 3 + element_count / 20); left > 0; left--) {
+            const uint32_t element = random_below(&seed, element_count);
+            sketch_add_hashes(&day, &hashes[element], 1);
+            seen[element] = position;
+        }
+        window_add(&window, position, &day);
+        sketch_free(&day);
+        uint64_t expected = 0;
+        for (size_t i = 0; i < element_count; i++)
+            expected += seen[i] && (size_t)(position - seen[i]) < length;
+        const struct origin *origin;
+        const struct estimate estimate = window_estimate(&window, &origin);
+        CHECK(estimate.is_exact && estimate.count == expected);
+    }
+    window_clear(&window);
+    free(hashes);
+    free(seen);
+}
+
 static void check_floor(void)
 {
     struct sketch sketch = {0};
@@ -201,6 +258,8 @@ int main(void)
     CHECK(kernel_select(NULL, &error));
     for (size_t round = 0; round < 500; round++)
         check_merge();
+    for (size_t round = 0; round < 100; round++)
+        check_runs();
     check_floor();
     check_short_lists(1);
     check_short_lists(RANK_MAX);
@@ -213,5 +272,8 @@ int main(void)
     for (size_t length = 1; length <= 12; length++)
         check_window(length);
     check_window(WINDOW_ENDLESS);
+    for (size_t length = 1; length < 200; length *= 3)
+        for (uint32_t element_count = 2; element_count < 10000; element_count *= 2)
+            check_exact_window(length, element_count);
     return 0;
 }
