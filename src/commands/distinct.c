@@ -8,6 +8,17 @@
 #include "commands/input_session.h"
 #include "hll/estimate.h"
 #include "report/report.h"
+#include "table/split_set.h"
+
+static struct estimate estimate_total(const struct groups *groups)
+{
+    if (groups_count(groups) == 0 || groups_description(groups).precision == PRECISION_EXACT)
+        return estimate_exact(split_set_count(groups));
+    const struct group **list = groups_list(groups);
+    const struct estimate estimate = estimate_sketch(&list[0]->sketch);
+    free(list);
+    return estimate;
+}
 
 static bool report(const struct input_session *session, struct error *error)
 {
@@ -17,11 +28,7 @@ static bool report(const struct input_session *session, struct error *error)
     if (query_key_columns(&session->query))
         return report_groups(&settings, session->groups, input_session_label_keys(session),
                              session->options->threads, error);
-    const struct group **groups = groups_sorted(session->groups);
-    const struct estimate estimate =
-        groups_count(session->groups) ? estimate_sketch(&groups[0]->sketch) : estimate_exact(0);
-    free(groups);
-    return report_total(&settings, estimate, error);
+    return report_total(&settings, estimate_total(session->groups), error);
 }
 
 static enum status run(const struct options *options, struct error *error)

@@ -1,5 +1,5 @@
 libpfcli_a_SOURCES += \
-	src/ingest/hash_batches.c src/ingest/hash_batches.h \
+	src/ingest/batch_hasher.c src/ingest/batch_hasher.h \
 	src/ingest/operands.c src/ingest/operands.h \
 	src/ingest/resuming.c src/ingest/resuming.h \
 	src/ingest/scheduler.c src/ingest/scheduler.h \

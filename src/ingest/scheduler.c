@@ -25,8 +25,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/slices.h"
 #include "base/threads.h"
-#include "ingest/hash_batches.h"
+#include "ingest/batch_hasher.h"
 #include "ingest/operands.h"
 #include "ingest/skip_binary_lines.h"
 #include "record/column_list.h"
@@ -37,6 +38,8 @@ enum {
     /* Waking a thread costs the waker about as much as scanning a chunk, so chunks are saved up. */
     BACKLOG_TO_WAKE = 4,
     BACKLOG_MAX = 8,
+    /* Starting a thread costs much less than adding this many elements to their groups. */
+    WAITING_PER_THREAD = 16 * 1024,
 };
 
 /* The first backlog_size slots hold chunks that wait for their scan, oldest first. The other slots
@@ -50,7 +53,7 @@ struct worker {
     struct ingest *ingest;
     pthread_t thread;
     struct chunk *chunk;
-    struct fold *fold;
+    struct batch_hasher *hasher;
     struct extractor *extractor;
 
     /* Under the lock. */
@@ -79,9 +82,9 @@ static void worker_init(struct ingest *ingest, struct worker *worker)
     *worker = (struct worker){
         .ingest = ingest,
         .chunk = chunk_new(),
-        .fold = fold_new(settings->groups, settings->query, settings->salt),
+        .hasher = batch_hasher_new(settings),
     };
-    worker->extractor = extractor_new(settings->query, fold_sink(worker->fold));
+    worker->extractor = extractor_new(settings->query, batch_hasher_sink(worker->hasher));
     pthread_cond_init(&worker->woken, NULL);
 }
 
@@ -89,7 +92,7 @@ static void worker_free(struct worker *worker)
 {
     pthread_cond_destroy(&worker->woken);
     extractor_free(worker->extractor);
-    fold_free(worker->fold);
+    batch_hasher_free(worker->hasher);
     chunk_free(worker->chunk);
 }
 
@@ -380,12 +383,41 @@ bool ingest_is_finished(const struct ingest *ingest)
     return operands_are_finished(ingest->operands);
 }
 
+struct collection {
+    struct batch_hasher *hasher;
+    bool succeeded;
+    struct error error;
+};
+
+static void collect_slice(void *context, struct slice slice)
+{
+    struct collection *all = context;
+    for (struct collection *one = all + slice.start; one < all + slice.end; one++)
+        one->succeeded = batch_hasher_collect(one->hasher, &one->error);
+}
+
 bool ingest_collect(struct ingest *ingest, struct error *error)
 {
     bool collected = operands_check_suited(ingest->operands, error);
     operands_renew_skips(ingest->operands);
-    for (size_t i = 0; collected && i < ingest->worker_count; i++)
-        collected = fold_collect(ingest->workers[i].fold, error);
+    if (!collected)
+        return false;
+    const size_t count = ingest->worker_count;
+    struct collection *all = memory_zeroed(count, sizeof *all);
+    size_t waiting = 0;
+    for (size_t i = 0; i < count; i++) {
+        all[i].hasher = ingest->workers[i].hasher;
+        waiting += batch_hasher_waiting(all[i].hasher);
+    }
+    memory_waive_limit(true);
+    slices_run(collect_slice, all, count, min_size(count, 1 + waiting / WAITING_PER_THREAD));
+    memory_waive_limit(false);
+    for (size_t i = 0; collected && i < count; i++) {
+        collected = all[i].succeeded;
+        if (!collected)
+            *error = all[i].error;
+    }
+    free(all);
     return collected;
 }
 

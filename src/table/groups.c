@@ -4,7 +4,6 @@
 
 #include <assert.h>
 #include <pthread.h>
-#include <search.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -12,16 +11,13 @@
 #include "base/span.h"
 #include "hash/murmur.h"
 #include "simd/bits.h"
-#include "table/group_pool.h"
+#include "table/key_map.h"
 #include "table/key_order.h"
 
 enum {
-    SHARD_BITS = 4,
-    SHARD_COUNT = 1 << SHARD_BITS,
-    FEWEST_SLOTS = 16,
-    /* Anyone can make keys that collide under MurmurHash. Those that find no slot this near go
-       into a tree, so they cost log n and not n. */
-    PROBE_LIMIT = 24,
+    SHARD_COUNT = 1 << GROUPS_SHARD_BITS,
+    /* A longer run gains nothing from having its start fetched early. */
+    PREFETCHED_HASHES = 16,
     /* A batch holds a lock for less time than it takes to sleep and wake. Without spinning, two
        threads take about a tenth longer when there are many keys. */
     SPIN_LIMIT = 4000,
@@ -36,18 +32,6 @@ enum {
     WATCHED_TABLE_MIN = 4096,
 };
 
-struct slot {
-    uint64_t key_hash;
-    struct group *group;
-};
-
-/* An item of the tree. One that has only its key serves to look the key up. */
-struct overflow {
-    struct text key;
-    struct slot slot;
-    struct overflow *next;
-};
-
 /* What a change under a shard's lock has added. The sums depend on the sets alone, and never fall
    as these grow, so the order of the elements has no say in falling back or failing. */
 struct growth {
@@ -58,12 +42,7 @@ struct growth {
 /* Threads share the groups, and lock only the shard that a key's hash picks. */
 struct shard {
     _Alignas(CACHE_LINE) pthread_mutex_t lock;
-    struct slot *slots;
-    size_t slot_count; /* 0 or a power of two */
-    size_t group_count;
-    struct group_pool pool;
-    void *tree;
-    struct overflow *overflows;
+    struct key_map map;
     struct growth growth; /* since it was locked */
 };
 
@@ -82,100 +61,18 @@ struct groups {
 
 static size_t shard_of(uint64_t key_hash)
 {
-    return (size_t)(key_hash >> (64 - SHARD_BITS));
-}
-
-static int compare_overflows(const void *a, const void *b)
-{
-    return text_compare(((const struct overflow *)a)->key, ((const struct overflow *)b)->key);
-}
-
-/* Returns the slot that holds the key or the empty one where it belongs, or NULL if neither is
-   within PROBE_LIMIT. */
-static struct slot *find_slot(struct shard *shard, struct text key, uint64_t key_hash)
-{
-    for (size_t probe = 0; probe < PROBE_LIMIT; probe++) {
-        struct slot *slot = &shard->slots[(key_hash + probe) & (shard->slot_count - 1)];
-        if (!slot->group || (slot->key_hash == key_hash && text_equal(group_key(slot->group), key)))
-            return slot;
-    }
-    return NULL;
-}
-
-static void place(struct shard *shard, struct slot placed)
-{
-    for (size_t probe = 0; probe < PROBE_LIMIT; probe++) {
-        struct slot *slot = &shard->slots[(placed.key_hash + probe) & (shard->slot_count - 1)];
-        if (!slot->group) {
-            *slot = placed;
-            return;
-        }
-    }
-    struct overflow *overflow = memory_zeroed(1, sizeof *overflow);
-    *overflow = (struct overflow){group_key(placed.group), placed, shard->overflows};
-    shard->overflows = overflow;
-    if (!tsearch(overflow, &shard->tree, compare_overflows))
-        memory_exhausted();
-}
-
-static struct group *find(struct shard *shard, struct text key, uint64_t key_hash)
-{
-    if (shard->slot_count == 0)
-        return NULL;
-    const struct slot *slot = find_slot(shard, key, key_hash);
-    /* A key is in the tree only while all its slots are taken. */
-    if (slot)
-        return slot->group;
-    const struct overflow wanted = {.key = key};
-    struct overflow *const *found = tfind(&wanted, &shard->tree, compare_overflows);
-    return found ? (*found)->slot.group : NULL;
-}
-
-/* Returns the items, which the caller frees. */
-static struct overflow *empty_tree(struct shard *shard)
-{
-    struct overflow *const items = shard->overflows;
-    for (const struct overflow *item = items; item; item = item->next)
-        tdelete(item, &shard->tree, compare_overflows);
-    shard->overflows = NULL;
-    return items;
-}
-
-static void double_slots(struct shard *shard)
-{
-    struct slot *old = shard->slots;
-    const size_t old_count = shard->slot_count;
-    shard->slot_count = old_count ? old_count * 2 : FEWEST_SLOTS;
-    shard->slots = memory_dense(shard->slot_count, sizeof *old);
-    memset(shard->slots, 0, shard->slot_count * sizeof *old);
-    for (struct overflow *item = empty_tree(shard), *next; item; item = next) {
-        next = item->next;
-        place(shard, item->slot);
-        free(item);
-    }
-    /* Gathering the taken slots first spares a branch that is a toss-up. */
-    size_t taken = 0;
-    for (size_t i = 0; i < old_count; i++) {
-        old[taken] = old[i];
-        taken += old[i].group != NULL;
-    }
-    for (size_t i = 0; i < taken; i++)
-        place(shard, old[i]);
-    free(old);
+    return (size_t)(key_hash >> (64 - GROUPS_SHARD_BITS));
 }
 
 static struct group *find_or_create(struct shard *shard, struct text key, uint64_t key_hash,
                                     const struct groups *groups)
 {
-    struct group *group = find(shard, key, key_hash);
+    struct group *group = key_map_find(&shard->map, key, key_hash);
     if (group)
         return group;
-    if (shard->group_count++ >= shard->slot_count / 2)
-        double_slots(shard);
-    group = group_pool_take(&shard->pool, key);
-    shard->growth.keys += key.size + GROUP_OVERHEAD;
+    group = key_map_insert(&shard->map, key, key_hash);
     group->sketch = sketch_empty(groups_description(groups));
-    place(shard, (struct slot){key_hash, group});
+    shard->growth.keys += key.size + GROUP_OVERHEAD;
     return group;
 }
 
@@ -303,28 +200,6 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
     return unlock_shard(groups, shard, false, error);
 }
 
-/* With many groups each step of a look-up misses the cache, so the misses are started together.
-   gcc drops a call to a function that only prefetches, so this must be inlined. */
-static ALWAYS_INLINE void prefetch_groups(const struct shard *shard,
-                                          const struct keyed_run *const *items, size_t count)
-{
-    const size_t mask = shard->slot_count - 1;
-    for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&shard->slots[items[i]->key_hash & mask]);
-        __builtin_prefetch(&shard->slots[(items[i]->key_hash + 2) & mask]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const struct slot *slot = &shard->slots[items[i]->key_hash & mask];
-        if (slot->group && slot->key_hash != items[i]->key_hash)
-            slot = &shard->slots[(items[i]->key_hash + 1) & mask];
-        const struct group *group = slot->group;
-        if (group && slot->key_hash == items[i]->key_hash) {
-            __builtin_prefetch(group);
-            __builtin_prefetch(group->key + min_size(items[i]->key.size, CACHE_LINE));
-        }
-    }
-}
-
 static void add_runs(struct shard *shard, const struct sketch_run *runs, size_t count)
 {
     const struct sketch_growth growth = sketch_add_runs(runs, count);
@@ -357,17 +232,23 @@ static bool add_run_near_limit(struct groups *groups, struct shard *shard, struc
 }
 
 /* Returns false if it has stopped for lack of room. */
-static bool add_to_shard(struct shard *shard, struct groups *groups,
-                         const struct keyed_run *const *items, size_t count)
+static bool add_to_shard(struct shard *shard, struct groups *groups, struct keyed_run *const *items,
+                         size_t count)
 {
     struct sketch_run runs[BATCH_MAX];
     assert(count > 0);
-    if (shard->slot_count > FEWEST_SLOTS)
-        prefetch_groups(shard, items, count);
+    /* With many groups each step of a look-up misses the cache, so the misses start together. */
+    for (size_t i = 0; i < count; i++)
+        key_map_prefetch_slot(&shard->map, items[i]->key_hash);
+    for (size_t i = 0; i < count; i++)
+        key_map_prefetch_group(&shard->map, items[i]->key.size, items[i]->key_hash);
     for (size_t i = 0; i < count; i++) {
         struct group *group = find_or_create(shard, items[i]->key, items[i]->key_hash, groups);
         runs[i] = (struct sketch_run){&group->sketch, items[i]->hashes, items[i]->count};
-        sketch_prefetch(&group->sketch, items[i]->hashes[0]);
+        for (size_t at = 0; at < min_size(items[i]->count, PREFETCHED_HASHES); at++)
+            sketch_prefetch(&group->sketch, items[i]->hashes[at]);
+        if (items[i]->count > PREFETCHED_HASHES)
+            items[i]->needed_zeros = sketch_needed_zeros(&group->sketch);
     }
     if (groups_description(groups).precision == PRECISION_MIN || could_double(groups, 0)) {
         add_runs(shard, runs, count);
@@ -379,29 +260,42 @@ static bool add_to_shard(struct shard *shard, struct groups *groups,
     return true;
 }
 
-bool groups_add(struct groups *groups, const struct keyed_run *items, size_t count,
-                struct error *error)
+/* Unlocks the shard. After falling back, the runs are added again, which does no harm. */
+static bool add_and_unlock(struct groups *groups, struct shard *shard,
+                           struct keyed_run *const *items, size_t count, struct error *error)
 {
-    const struct keyed_run *by_shard[SHARD_COUNT][BATCH_MAX];
+    while (!add_to_shard(shard, groups, items, count)) {
+        if (!unlock_shard(groups, shard, true, error))
+            return false;
+        lock_shard(shard);
+    }
+    return unlock_shard(groups, shard, false, error);
+}
+
+bool groups_add(struct groups *groups, struct keyed_run *items, size_t count, struct error *error)
+{
+    struct keyed_run *by_shard[SHARD_COUNT][BATCH_MAX];
     size_t counts[SHARD_COUNT] = {0};
     assert(count <= BATCH_MAX);
     for (size_t i = 0; i < count; i++) {
         const size_t shard = shard_of(items[i].key_hash);
         by_shard[shard][counts[shard]++] = &items[i];
     }
-    /* Threads start at different shards, so that they do not queue behind each other. */
-    for (size_t turn = 0; count && turn < SHARD_COUNT; turn++) {
-        const size_t index = (shard_of(items[0].hashes[0]) + turn) % SHARD_COUNT;
+    /* Threads start at different shards, and leave those that are busy for a second round, so that
+       they do not queue behind each other. */
+    const size_t first = count ? shard_of(items[0].hashes[0]) : 0;
+    for (size_t turn = 0; turn < 2 * (size_t)SHARD_COUNT; turn++) {
+        const size_t index = (first + turn) % SHARD_COUNT;
         struct shard *shard = &groups->shards[index];
         if (counts[index] == 0)
             continue;
-        /* After falling back, the runs are added again, which does no harm. */
-        for (bool is_added = false; !is_added;) {
+        if (turn >= SHARD_COUNT)
             lock_shard(shard);
-            is_added = add_to_shard(shard, groups, by_shard[index], counts[index]);
-            if (!unlock_shard(groups, shard, !is_added, error))
-                return false;
-        }
+        else if (pthread_mutex_trylock(&shard->lock) != 0)
+            continue;
+        if (!add_and_unlock(groups, shard, by_shard[index], counts[index], error))
+            return false;
+        counts[index] = 0;
     }
     return true;
 }
@@ -422,11 +316,19 @@ bool groups_can_lend(const struct groups *groups)
     return borrowed <= FREE_LOAN || could_double(groups, borrowed);
 }
 
+bool groups_try_borrow(struct groups *groups, size_t size)
+{
+    if (!could_double(groups, groups->borrowed + size))
+        return false;
+    groups_borrow(groups, size);
+    return true;
+}
+
 size_t groups_count(const struct groups *groups)
 {
     size_t count = 0;
     for (size_t i = 0; i < SHARD_COUNT; i++)
-        count += groups->shards[i].group_count;
+        count += groups->shards[i].map.count;
     return count;
 }
 
@@ -434,16 +336,8 @@ const struct group **groups_list(const struct groups *groups)
 {
     const struct group **list = memory_dense(groups_count(groups) + 1, sizeof(struct group *));
     size_t count = 0;
-    for (const struct shard *shard = groups->shards; shard < groups->shards + SHARD_COUNT;
-         shard++) {
-        /* An empty slot is written too, to spare a branch, and the next one takes its place. */
-        for (size_t i = 0; i < shard->slot_count; i++) {
-            list[count] = shard->slots[i].group;
-            count += shard->slots[i].group != NULL;
-        }
-        for (const struct overflow *item = shard->overflows; item; item = item->next)
-            list[count++] = item->slot.group;
-    }
+    for (size_t i = 0; i < SHARD_COUNT; i++)
+        count += key_map_list(&groups->shards[i].map, list + count);
     return list;
 }
 
@@ -454,27 +348,10 @@ const struct group **groups_sorted(const struct groups *groups)
     return list;
 }
 
-static void free_group(struct group *group)
-{
-    if (group)
-        sketch_free(&group->sketch);
-}
-
 void groups_clear(struct groups *groups)
 {
-    for (struct shard *shard = groups->shards; shard < groups->shards + SHARD_COUNT; shard++) {
-        for (struct overflow *item = empty_tree(shard), *next; item; item = next) {
-            next = item->next;
-            free_group(item->slot.group);
-            free(item);
-        }
-        for (size_t i = 0; i < shard->slot_count; i++)
-            free_group(shard->slots[i].group);
-        free(shard->slots);
-        group_pool_free(&shard->pool);
-        shard->slots = NULL;
-        shard->slot_count = shard->group_count = 0;
-    }
+    for (size_t i = 0; i < SHARD_COUNT; i++)
+        key_map_free(&groups->shards[i].map);
     groups->peak_memory = 0;
     groups->key_memory = 0;
     groups->sketch_memory = 0;

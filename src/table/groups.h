@@ -5,6 +5,11 @@
 #include "base/error.h"
 #include "table/group.h"
 
+enum {
+    /* This many of the top bits of a key's hash pick the lock that guards its group. */
+    GROUPS_SHARD_BITS = 4
+};
+
 struct groups;
 
 struct groups *groups_new(size_t memory_limit);
@@ -21,9 +26,11 @@ struct sketch_description groups_description(const struct groups *groups);
 void groups_allow_fallback(struct groups *groups);
 bool groups_fell_back(const struct groups *groups);
 
-/* Counts the bytes of sketches that threads keep apart for a while. They have no part in the limit
-   or in falling back, but are to be merged and repaid soon after groups_can_lend() says no. */
+/* Counts the bytes of sketches and buffers that threads keep for a while. They have no part in the
+   limit or in falling back, but are to be merged and repaid soon after groups_can_lend() says no.
+ */
 void groups_borrow(struct groups *groups, size_t size);
+bool groups_try_borrow(struct groups *groups, size_t size); /* only if there is ample room */
 void groups_repay(struct groups *groups, size_t size);
 bool groups_can_lend(const struct groups *groups);
 
@@ -41,17 +48,18 @@ size_t groups_count(const struct groups *groups);
 bool groups_merge(struct groups *groups, struct text key, const struct sketch *source,
                   struct error *error);
 
-/* Neighbouring elements that share a key. */
+/* Elements that share a key. */
 struct keyed_run {
     struct text key;
-    uint64_t key_hash;      /* murmur_hash(key) */
+    uint64_t key_hash;      /* murmur_hash(key), unless the key is only ever given in runs */
     const uint64_t *hashes; /* of the elements */
     size_t count;           /* at least 1 */
+    /* groups_add() may set this: a hash with any of these bits cannot change the key's group. */
+    uint64_t needed_zeros;
 };
 
 /* Takes at most BATCH_MAX runs. */
-bool groups_add(struct groups *groups, const struct keyed_run *items, size_t count,
-                struct error *error);
+bool groups_add(struct groups *groups, struct keyed_run *items, size_t count, struct error *error);
 
 /* All groups_count() groups, in no order or in byte order of keys. The caller frees the array. */
 const struct group **groups_list(const struct groups *groups);

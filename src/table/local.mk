@@ -2,4 +2,7 @@ libpfcli_a_SOURCES += \
 	src/table/group.h \
 	src/table/group_pool.c src/table/group_pool.h \
 	src/table/groups.c src/table/groups.h \
-	src/table/key_order.c src/table/key_order.h
+	src/table/key_buffer.c src/table/key_buffer.h \
+	src/table/key_map.c src/table/key_map.h \
+	src/table/key_order.c src/table/key_order.h \
+	src/table/split_set.c src/table/split_set.h
