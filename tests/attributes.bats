@@ -23,7 +23,7 @@ add_as_nobody() {
     need setpriv
     cp "$BUILD/pfcli" .pfcli
     chmod 777 .
-    echo b | setpriv --reuid $NOBODY --regid $NOBODY --clear-groups ./.pfcli add s.hyll
+    echo b | setpriv --reuid "$NOBODY" --regid "$NOBODY" --clear-groups ./.pfcli add s.hyll
     same "$(pfcli count s.hyll)" 2
 }
 
@@ -53,7 +53,7 @@ add_as_nobody() {
 }
 
 @test "a writer that the ACL lets in does not let its group in, nor shut the owner out" {
-    setfacl --set u::rw,u:$NOBODY:rw,g::r,o::- s.hyll
+    setfacl --set u::rw,u:"$NOBODY":rw,g::r,o::- s.hyll
     add_as_nobody
     same "$(acl_of s.hyll)" \
         "user::rw- user:0:rw- user:$NOBODY:rw- group::--- group:0:r-- mask::rw- other::---"
@@ -61,7 +61,7 @@ add_as_nobody() {
 
 @test "a group that cannot be kept does not pass its rights to the writer's" {
     chmod 664 s.hyll
-    [[ $EUID != 0 ]] || chown $NOBODY:0 s.hyll
+    [[ $EUID != 0 ]] || chown "$NOBODY":0 s.hyll
     add_as_nobody
     same "$(stat -c '%a %g' s.hyll)" "644 $NOBODY"
 }
@@ -72,7 +72,7 @@ add_as_nobody() {
     cp "$BUILD/pfcli" .pfcli
     chmod 1777 .
     (umask 077 && touch .pfcli-lock)
-    echo b | setpriv --reuid $NOBODY --regid $NOBODY --clear-groups ./.pfcli add own.hyll
+    echo b | setpriv --reuid "$NOBODY" --regid "$NOBODY" --clear-groups ./.pfcli add own.hyll
     same "$(pfcli count own.hyll)" 1
     same "$(echo .pfcli-* .~*)" '.pfcli-lock .~*'
 }

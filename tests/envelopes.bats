@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --syslog in front of another format.
+# shellcheck disable=SC2016 # servers' variables, not the shell's
 
 load helpers
 load reading

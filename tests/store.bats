@@ -98,7 +98,7 @@ BOTH=HYLLsAAABAABC
     pfcli_as_user merge -o by-member <<<$B
     pfcli_as_user merge -o by-stranger <<<$B
     same "$(stat -c '%u:%g %a %s' by-root by-member by-stranger)" \
-        "$(printf '%s 666 13\n' 1:100 $NOBODY:100 $NOBODY:$NOBODY)"
+        "$(printf '%s 666 13\n' 1:100 "$NOBODY":100 "$NOBODY":"$NOBODY")"
 }
 
 @test "a symlink stays one, and its target is made or replaced" {
