@@ -9,12 +9,17 @@ enum {
 static const char named_bytes[] = "\\\t\n\r";
 static const char byte_names[] = "\\tnr";
 
+static bool is_plain_ascii(uint8_t byte)
+{
+    return byte >= ' ' && byte < 0x7f && byte != '\\';
+}
+
 /* The size of the printable character that starts the text, or 0. RFC 3629 has the ranges. */
 static size_t printable_size(struct text text)
 {
     const uint8_t lead = text.data[0];
     if (lead < 0x80)
-        return lead >= ' ' && lead != 0x7f && lead != '\\';
+        return is_plain_ascii(lead);
     if (lead < 0xc2 || lead > 0xf4)
         return 0;
 
@@ -52,6 +57,14 @@ static size_t escape_unit(uint8_t out[LONGEST_UNIT], struct text *raw)
     out[2] = (uint8_t) "0123456789abcdef"[byte >> 4];
     out[3] = (uint8_t) "0123456789abcdef"[byte & 15];
     return 4;
+}
+
+bool escape_is_plain_ascii(struct text text)
+{
+    size_t plain = 0;
+    while (plain < text.size && is_plain_ascii(text.data[plain]))
+        plain++;
+    return plain == text.size;
 }
 
 void escape_append(struct buffer *out, struct text raw)

@@ -21,4 +21,7 @@ struct shown {
    ends in "...". Allocates nothing. */
 struct shown escape_shown(struct text raw);
 
+/* Whether the text is ASCII that neither escaping nor unescaping would change. */
+bool escape_is_plain_ascii(struct text text);
+
 #endif

@@ -79,10 +79,13 @@ static bool check_prefix(struct stream *stream, struct error *error)
 static bool read_column(struct stream *stream, struct text column, struct error *error)
 {
     stream->column.size = 0;
-    if (!unescape_append(&stream->column, column))
+    if (escape_is_plain_ascii(column))
+        buffer_append(&stream->key, column.size ? column : text_of("-"));
+    else if (unescape_append(&stream->column, column))
+        escape_append(&stream->key, buffer_text(&stream->column));
+    else
         return cursor_refuse(&stream->cursor, 0, error,
                              "a backslash in the key starts no escape; write it as \\\\");
-    escape_append(&stream->key, column.size ? buffer_text(&stream->column) : text_of("-"));
     cursor_skip(&stream->cursor, column.size + 1);
     return true;
 }
