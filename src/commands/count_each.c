@@ -2,16 +2,27 @@
 
 #include "commands/count_each.h"
 
+#include <pthread.h>
+#include <stdlib.h>
+
 #include "base/escape.h"
+#include "base/memory.h"
+#include "base/slices.h"
 #include "commands/answer.h"
 #include "commands/count_series.h"
 #include "hll/schema.h"
 #include "load/rows.h"
 #include "report/report.h"
 
+enum {
+    /* Series differ in cost, so threads take small parts in turn. */
+    PARTS_PER_THREAD = 32
+};
+
+/* The answers for one part of the rows. */
 struct listing {
     const struct options *options;
-    struct rows rows;
+    const struct rows *rows;
     struct count_series series;
     struct count_answers answers;
     bool has_hidden; /* any row, for a condition on its period */
@@ -41,7 +52,7 @@ static enum period period_of_at(const struct options *options)
 static bool place_at(struct listing *listing, struct error *error)
 {
     const struct options *options = listing->options;
-    const enum period held = listing->rows.period;
+    const enum period held = listing->rows->period;
     const enum period asked = period_of_at(options);
     uint8_t name[BUCKET_NAME_MAX];
     const struct text holder = {name, when_name(&options->at, held, name)};
@@ -53,7 +64,7 @@ static bool place_at(struct listing *listing, struct error *error)
         return error_set(error, "--at: rows of years go from 1900 to 2099, so none can be %s",
                          escape_shown(holder).string);
     listing->knows_at = true;
-    listing->has_hidden = !options->cumulative && !rows_shows(&listing->rows, listing->at);
+    listing->has_hidden = !options->cumulative && !rows_shows(listing->rows, listing->at);
     return true;
 }
 
@@ -84,18 +95,107 @@ static bool visit_row_at(void *context, const struct stored_row *row, struct err
     return true;
 }
 
-static bool report_answers(const struct listing *listing, struct error *error)
+struct part {
+    struct count_answers answers; /* until the parts before it have finished too */
+    bool is_finished;
+};
+
+/* What the threads share. */
+struct inquiry {
+    const struct options *options;
+    struct rows rows;
+    size_t part_count;
+
+    pthread_mutex_t lock; /* for the rest */
+    size_t next_part;
+    struct part *parts;
+    size_t joined_count;
+    struct count_answers answers;
+    bool has_hidden;
+    size_t first_failed; /* or part_count */
+    struct error *error; /* of that part */
+};
+
+static bool list_part(struct inquiry *inquiry, size_t part, struct listing *listing,
+                      struct error *error)
 {
-    const struct options *options = listing->options;
-    const struct rows *rows = &listing->rows;
+    const struct options *options = inquiry->options;
+    const struct rows_visitor visitor = {options->at_spelling ? visit_row_at : visit_row, listing};
+    count_series_init(&listing->series, options, &listing->answers);
+    const bool done = rows_visit(&inquiry->rows, part, inquiry->part_count, visitor, error) &&
+                      conclude_series(listing, error);
+    count_series_clear(&listing->series);
+    return done;
+}
+
+/* Joins the answers in order, while other threads still work. The lock must be held. */
+static void finish_part(struct inquiry *inquiry, size_t part, const struct listing *listing)
+{
+    inquiry->has_hidden |= listing->has_hidden;
+    inquiry->parts[part] = (struct part){listing->answers, true};
+    for (; inquiry->joined_count < inquiry->part_count; inquiry->joined_count++) {
+        struct part *next = &inquiry->parts[inquiry->joined_count];
+        if (!next->is_finished)
+            break;
+        count_answers_take(&inquiry->answers, &next->answers, inquiry->options->tells_new);
+    }
+}
+
+/* Parts are taken in order and each is finished, so the error is that of one thread alone. */
+static void list_parts(void *context, struct slice slice)
+{
+    (void)slice;
+    struct inquiry *inquiry = context;
+    pthread_mutex_lock(&inquiry->lock);
+    while (inquiry->next_part < inquiry->first_failed) {
+        const size_t part = inquiry->next_part++;
+        pthread_mutex_unlock(&inquiry->lock);
+        struct listing listing = {inquiry->options, .rows = &inquiry->rows};
+        struct error error;
+        const bool done = list_part(inquiry, part, &listing, &error);
+        pthread_mutex_lock(&inquiry->lock);
+        finish_part(inquiry, part, &listing);
+        if (!done && part < inquiry->first_failed) {
+            inquiry->first_failed = part;
+            *inquiry->error = error;
+        }
+    }
+    pthread_mutex_unlock(&inquiry->lock);
+}
+
+/* Each thread's windows hold copies of sketches. Near the memory limit one thread does it all, so
+   that success does not depend on -j. */
+static size_t count_threads(const struct options *options, const struct rows *rows)
+{
+    const uint64_t memory = rows->sketch_memory + (uint64_t)rows->key_count * sizeof(struct row);
+    const bool has_room = memory * (options->windows.count + 1) <= options->max_memory / 4;
+    return has_room ? slices_count(rows->key_count, options->threads) : 1;
+}
+
+static bool list_rows(struct inquiry *inquiry)
+{
+    const size_t threads = count_threads(inquiry->options, &inquiry->rows);
+    inquiry->first_failed = inquiry->part_count = threads > 1 ? threads * PARTS_PER_THREAD : 1;
+    inquiry->parts = memory_zeroed(inquiry->part_count, sizeof *inquiry->parts);
+    pthread_mutex_init(&inquiry->lock, NULL);
+    slices_run(list_parts, inquiry, threads, threads);
+    pthread_mutex_destroy(&inquiry->lock);
+    free(inquiry->parts);
+    return inquiry->first_failed == inquiry->part_count;
+}
+
+static bool report_answers(const struct inquiry *inquiry, struct error *error)
+{
+    const struct options *options = inquiry->options;
+    const struct rows *rows = &inquiry->rows;
     const struct extra_column parts[] = {
-        {"new", .estimates = listing->answers.new},
-        {"returning", .estimates = listing->answers.returning},
+        {"new", .estimates = inquiry->answers.new},
+        {"returning", .estimates = inquiry->answers.returning},
     };
     struct table table = {
         .label_name = rows->key_columns ? "key" : "file",
-        .rows = listing->answers.rows,
-        .row_count = listing->answers.count,
+        .rows = inquiry->answers.rows,
+        .row_count = inquiry->answers.count,
         .extras = parts,
         .extra_count = options->tells_new ? COUNT_OF(parts) : 0,
         .key_columns = rows->key_columns,
@@ -126,18 +226,17 @@ bool count_each(const struct options *options, const struct selection *selection
     const bool has_at = options->at_spelling != NULL;
     const bool in_series =
         has_at || options->windows.count || options->cumulative || options->tells_new;
-    struct listing listing = {options, .rows.request = answer_request_rows(options, selection)};
-    listing.rows.request.in_series = in_series;
-    listing.rows.request.looks_back = has_at || (in_series && !options->cumulative);
-    listing.rows.request.has_at = has_at;
-    listing.rows.request.at_period = period_of_at(options);
-    count_series_init(&listing.series, options, &listing.answers);
-    const bool done = rows_walk(&listing.rows, options->operands, options->operand_count,
-                                has_at ? visit_row_at : visit_row, &listing, error) &&
-                      conclude_series(&listing, error) && report_answers(&listing, error);
-    *has_left_nothing = listing.answers.count == 0 && (listing.rows.dropped || listing.has_hidden);
-    count_series_clear(&listing.series);
-    count_answers_free(&listing.answers);
-    rows_free(&listing.rows);
+    struct inquiry inquiry = {options, .rows.request = answer_request_rows(options, selection),
+                              .error = error};
+    inquiry.rows.request.in_series = in_series;
+    inquiry.rows.request.looks_back = has_at || (in_series && !options->cumulative);
+    inquiry.rows.request.has_at = has_at;
+    inquiry.rows.request.at_period = period_of_at(options);
+    const bool done =
+        rows_arrange(&inquiry.rows, options->operands, options->operand_count, error) &&
+        list_rows(&inquiry) && report_answers(&inquiry, error);
+    *has_left_nothing = inquiry.answers.count == 0 && (inquiry.rows.dropped || inquiry.has_hidden);
+    count_answers_free(&inquiry.answers);
+    rows_free(&inquiry.rows);
     return done;
 }

@@ -16,6 +16,36 @@ void count_answers_free(struct count_answers *answers)
     free(answers->returning);
 }
 
+static void make_room(struct count_answers *answers, size_t more, bool tells_new)
+{
+    if (more <= answers->capacity - answers->count)
+        return;
+    answers->rows = memory_grow(answers->rows, &answers->capacity, answers->count + more,
+                                sizeof *answers->rows);
+    const size_t parts = tells_new ? answers->capacity : 1;
+    answers->new = memory_resize(answers->new, parts, sizeof *answers->new);
+    answers->returning = memory_resize(answers->returning, parts, sizeof *answers->returning);
+}
+
+void count_answers_take(struct count_answers *answers, struct count_answers *more, bool tells_new)
+{
+    if (answers->count == 0) {
+        count_answers_free(answers);
+        *answers = *more;
+    } else {
+        make_room(answers, more->count, tells_new);
+        for (size_t i = 0; i < more->count; i++, answers->count++) {
+            answers->rows[answers->count] = more->rows[i];
+            if (tells_new) {
+                answers->new[answers->count] = more->new[i];
+                answers->returning[answers->count] = more->returning[i];
+            }
+        }
+        count_answers_free(more);
+    }
+    *more = (struct count_answers){0};
+}
+
 void count_series_init(struct count_series *series, const struct options *options,
                        struct count_answers *answers)
 {
@@ -34,13 +64,7 @@ void count_series_init(struct count_series *series, const struct options *option
 static void add_answer(struct count_series *series, struct text label, struct estimate estimate)
 {
     struct count_answers *answers = series->answers;
-    if (answers->count == answers->capacity) {
-        answers->rows = memory_grow(answers->rows, &answers->capacity, answers->count + 1,
-                                    sizeof *answers->rows);
-        const size_t parts = series->options->tells_new ? answers->capacity : 1;
-        answers->new = memory_resize(answers->new, parts, sizeof *answers->new);
-        answers->returning = memory_resize(answers->returning, parts, sizeof *answers->returning);
-    }
+    make_room(answers, 1, series->options->tells_new);
     answers->rows[answers->count++] = (struct row){label, estimate};
 }
 

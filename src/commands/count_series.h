@@ -17,6 +17,8 @@ struct count_answers {
     size_t capacity;
 };
 
+/* Moves all of `more` to the end of the answers. */
+void count_answers_take(struct count_answers *answers, struct count_answers *more, bool tells_new);
 void count_answers_free(struct count_answers *answers);
 
 struct count_series {

@@ -3,6 +3,7 @@ libpfcli_a_SOURCES += \
 	src/load/key_picker.c src/load/key_picker.h \
 	src/load/rows.c src/load/rows.h \
 	src/load/selection.c src/load/selection.h \
+	src/load/series_order.c src/load/series_order.h \
 	src/load/source.c src/load/source.h \
 	src/load/source_list.c src/load/source_list.h \
 	src/load/survey.c src/load/survey.h

@@ -2,6 +2,7 @@
 
 #include "load/rows.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -9,6 +10,8 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "calendar/dated_name.h"
+#include "load/series_order.h"
+#include "table/key_order.h"
 
 #define UNSETTLED SIZE_MAX
 
@@ -34,13 +37,18 @@ struct rows_state {
 
     struct source_list list;
     struct arena texts;
+
+    /* The rows that are arranged are in one of these. */
+    struct place *places;
+    struct series_order series;
+    const struct group **sorted;
 };
 
-/* A row that is yet to be visited. */
+/* A row with its period. */
 struct place {
     struct stored_row row;
     struct text period; /* as its key or its file's name spells it */
-    size_t index;       /* among the files or the sorted groups */
+    size_t index;       /* among the files */
     size_t series;      /* the lowest index in its series */
 };
 
@@ -238,13 +246,13 @@ static bool date_places(struct rows *rows, struct place *places, size_t count, s
 }
 
 /* Rows of one series text make a series, but each "-" row stands alone. */
-static void sort_by_series(struct place *places, size_t count, bool keeps_given_order)
+static void sort_by_series(struct place *places, size_t count)
 {
     qsort(places, count, sizeof *places, by_series_text);
     const struct place *previous = NULL;
     for (size_t i = 0; i < count; i++) {
         struct place *place = &places[i];
-        place->series = keeps_given_order ? place->index : i;
+        place->series = place->index;
         if (!place->row.is_dated)
             continue;
         if (previous && text_equal(previous->row.series, place->row.series))
@@ -252,32 +260,6 @@ static void sort_by_series(struct place *places, size_t count, bool keeps_given_
         previous = place;
     }
     qsort(places, count, sizeof *places, by_series_and_time);
-}
-
-static bool place_keys(struct rows *rows, struct place *places, size_t count, struct error *error)
-{
-    if (!rows->period_column)
-        return error_set(error, "the keys hold no period, so they have no order in time; %s",
-                         has_by(rows) ? "add one to --by, such as day"
-                                      : "count them with --each, or say which column holds "
-                                        "periods, as in --by 1:year");
-    for (struct place *place = places; place < places + count; place++) {
-        const struct text key = place->row.label;
-        struct text after = key;
-        for (size_t i = 0; i < rows->period_column; i++)
-            text_split(&after, '\t', &place->period);
-        size_t size = (size_t)(place->period.data - key.data);
-        size -= size && !after.size;
-        uint8_t *series = arena_reserve(&rows->state->texts, key.size);
-        memcpy(series, key.data, size);
-        if (after.size)
-            memcpy(series + size, after.data, after.size);
-        place->row.series = arena_keep(&rows->state->texts, size + after.size);
-    }
-    if (!date_places(rows, places, count, error))
-        return false;
-    sort_by_series(places, count, false);
-    return true;
 }
 
 static struct text keep_escaped(struct rows *rows, struct text text, struct buffer *room)
@@ -314,7 +296,7 @@ static bool place_dated_files(struct rows *rows, struct place *places, size_t co
             rows->series_columns = 1;
     for (size_t i = 0; !rows->series_columns && i < count; i++)
         places[i].row.series.size = 0;
-    sort_by_series(places, count, true);
+    sort_by_series(places, count);
 
     for (const struct place *place = places + 1; place < places + count; place++)
         if (place->series == place[-1].series && place->row.position == place[-1].row.position &&
@@ -353,16 +335,11 @@ static bool place_files(struct rows *rows, struct place *places, size_t count, s
 
 static void coarsen_places(struct rows *rows, struct place *places, size_t count)
 {
-    const enum period wanted = rows->request.at_period;
-    if (!rows->period || wanted <= rows->period || !calendar_can_make(rows->period, wanted))
-        return;
-    rows->period = wanted;
-    for (struct place *place = places; place < places + count; place++) {
-        uint8_t name[BUCKET_NAME_MAX];
+    const enum period held = rows->period;
+    rows->period = series_order_coarsen(held, rows->request.at_period);
+    for (struct place *place = places; rows->period != held && place < places + count; place++)
         if (place->row.is_dated)
-            calendar_read_bucket((struct text){name, calendar_coarsen(place->period, wanted, name)},
-                                 &place->row.position);
-    }
+            place->row.position = series_order_position(place->period, rows->period);
 }
 
 static bool shows(const struct rows *rows, struct text period)
@@ -388,45 +365,38 @@ bool rows_shows(const struct rows *rows, int64_t position)
     return shows(rows, (struct text){name, calendar_name_ordinal(rows->period, position, name)});
 }
 
-struct walk {
-    bool (*visit)(void *context, const struct stored_row *row, struct error *error);
-    void *context;
-    const struct group **groups; /* NULL if the rows are files */
-};
+static bool is_shown(const struct rows *rows, const struct stored_row *row)
+{
+    const struct selection *selection = rows->request.selection;
+    if (!rows->request.looks_back || !selection || !selection->condition_count)
+        return true;
+    return row->is_dated ? rows_shows(rows, row->position) : shows(rows, text_of("-"));
+}
 
-static bool visit_places(struct rows *rows, const struct place *places, size_t count,
-                         struct walk walk, struct error *error)
+static bool visit_files(struct rows *rows, struct rows_visitor visitor, struct error *error)
 {
     struct rows_state *state = rows->state;
     const struct place *visited = NULL;
     bool has_row = false;
-    for (const struct place *place = places; place < places + count; place++) {
-        const bool continues = rows->request.has_at && place + 1 < places + count &&
+    for (size_t i = 0; i < state->list.count; i++) {
+        const struct place *place = &state->places[i];
+        const bool continues = rows->request.has_at && i + 1 < state->list.count &&
                                place[1].series == place->series &&
                                place[1].row.position == place->row.position;
-        struct stored_row row = place->row;
-        row.sketch = &state->keyless;
-        if (!walk.groups) {
-            const size_t dropped = rows->dropped;
-            const bool had_kept = rows->has_kept;
-            state->visitor.has_kept = false;
-            if (!read_files(rows, &state->list.files[place->index], 1, error))
-                return false;
-            has_row |= rows->has_kept || rows->dropped == dropped;
-            rows->has_kept |= had_kept;
-        } else if (continues || has_row) {
-            sketch_merge(&state->keyless, &walk.groups[place->index]->sketch);
-            has_row = true;
-        } else {
-            row.sketch = &walk.groups[place->index]->sketch;
-            has_row = true;
-        }
+        const size_t dropped = rows->dropped;
+        const bool had_kept = rows->has_kept;
+        state->visitor.has_kept = false;
+        if (!read_files(rows, &state->list.files[place->index], 1, error))
+            return false;
+        has_row |= rows->has_kept || rows->dropped == dropped;
+        rows->has_kept |= had_kept;
         if (continues || !has_row)
             continue;
+        struct stored_row row = place->row;
+        row.sketch = &state->keyless;
         row.starts_series = !visited || visited->series != place->series;
-        row.is_shown = !rows->request.looks_back ||
-                       (row.is_dated ? rows_shows(rows, row.position) : shows(rows, text_of("-")));
-        if (!walk.visit(walk.context, &row, error))
+        row.is_shown = is_shown(rows, &row);
+        if (!visitor.visit(visitor.context, &row, error))
             return false;
         visited = place;
         has_row = false;
@@ -435,12 +405,81 @@ static bool visit_places(struct rows *rows, const struct place *places, size_t c
     return true;
 }
 
-static bool walk_files(struct rows *rows, struct walk walk, struct error *error)
+static bool visit_keys(const struct rows *rows, size_t start, size_t end,
+                       struct rows_visitor visitor, struct error *error)
+{
+    const struct group **groups = rows->state->sorted;
+    for (size_t i = start; i < end; i++) {
+        if (i + PREFETCH_DISTANCE < end)
+            group_prefetch(groups[i + PREFETCH_DISTANCE]);
+        const struct stored_row row = {group_key(groups[i]), &groups[i]->sketch, .is_shown = true};
+        if (!visitor.visit(visitor.context, &row, error))
+            return false;
+    }
+    return true;
+}
+
+/* Visits the series that start in the range, each to its end. */
+static bool visit_series(const struct rows *rows, size_t start, size_t end,
+                         struct rows_visitor visitor, struct error *error)
+{
+    const struct series_order *order = &rows->state->series;
+    const struct series_key *keys = order->keys;
+    size_t i = start;
+    while (i < end && !series_order_starts(order, i))
+        i++;
+    bool done = true;
+    for (bool starts = true; done && (i < end || !starts);) {
+        if (i + PREFETCH_DISTANCE < end) {
+            group_prefetch(keys[i + PREFETCH_DISTANCE].group);
+            sketch_prefetch(&keys[i + PREFETCH_DISTANCE / 2].group->sketch, 0);
+        }
+        const struct series_key *key = &keys[i];
+        const bool is_dated = key->position != SERIES_UNDATED;
+        struct stored_row row = {group_key(key->group),
+                                 &key->group->sketch,
+                                 starts,
+                                 is_dated,
+                                 .position = is_dated ? key->position : 0,
+                                 .series = key->series};
+        row.is_shown = is_shown(rows, &row);
+
+        /* Keys that --at has coarsened to one period make one row. */
+        struct sketch united = {0};
+        for (;;) {
+            starts = ++i == order->count || series_order_starts(order, i);
+            if (starts || !rows->request.has_at || keys[i].position != key->position)
+                break;
+            if (row.sketch != &united)
+                sketch_merge(&united, row.sketch);
+            sketch_merge(&united, &keys[i].group->sketch);
+            row.sketch = &united;
+        }
+        done = visitor.visit(visitor.context, &row, error);
+        sketch_free(&united);
+    }
+    return done;
+}
+
+bool rows_visit(struct rows *rows, size_t part, size_t parts, struct rows_visitor visitor,
+                struct error *error)
+{
+    assert(part < parts);
+    if (rows->state->places) {
+        assert(parts == 1);
+        return visit_files(rows, visitor, error);
+    }
+    const size_t start = (size_t)((uint64_t)rows->key_count * part / parts);
+    const size_t end = (size_t)((uint64_t)rows->key_count * (part + 1) / parts);
+    return (rows->request.in_series ? visit_series : visit_keys)(rows, start, end, visitor, error);
+}
+
+static bool arrange_files(struct rows *rows, struct error *error)
 {
     struct rows_state *state = rows->state;
     const size_t count = state->list.count;
     state->key_columns = state->agreed.key_columns = 0;
-    struct place *places = memory_resize(NULL, count, sizeof *places);
+    struct place *places = state->places = memory_resize(NULL, count, sizeof *places);
     struct buffer room = {0};
     for (size_t i = 0; i < count; i++) {
         const struct source_file *file = &state->list.files[i];
@@ -448,49 +487,68 @@ static bool walk_files(struct rows *rows, struct walk walk, struct error *error)
             {.label = keep_escaped(rows, text_of(file->name), &room)}, file->period, .index = i};
     }
     buffer_free(&room);
-    bool done = !count || place_files(rows, places, count, error);
-    if (done) {
-        coarsen_places(rows, places, count);
-        done = visit_places(rows, places, count, walk, error);
-    }
-    free(places);
-    return done;
+    if (count && !place_files(rows, places, count, error))
+        return false;
+    coarsen_places(rows, places, count);
+    return true;
 }
 
-static bool walk_keys(struct rows *rows, struct walk walk, struct error *error)
+/* Names the first keys, in byte order, whose periods do not agree. */
+static bool refuse_periods(struct rows *rows, struct error *error)
+{
+    const struct group **groups = groups_sorted(rows->groups);
+    struct place firsts[PERIOD_YEAR + 1];
+    size_t count = 0;
+    unsigned seen = 0;
+    for (size_t i = 0; i < rows->key_count; i++) {
+        const struct text key = group_key(groups[i]);
+        const struct text period = series_order_period(&rows->state->series, key);
+        const unsigned kind = 1U << calendar_period_of(period);
+        if (!(seen & kind) && !text_equal(period, text_of("-"))) {
+            firsts[count++] = (struct place){{.label = key}, .period = period};
+            seen |= kind;
+        }
+    }
+    free(groups);
+    return date_places(rows, firsts, count, error);
+}
+
+static bool arrange_series(struct rows *rows, struct error *error)
+{
+    if (!rows->period_column)
+        return error_set(error, "the keys hold no period, so they have no order in time; %s",
+                         has_by(rows) ? "add one to --by, such as day"
+                                      : "count them with --each, or say which column holds "
+                                        "periods, as in --by 1:year");
+    struct series_order *order = &rows->state->series;
+    *order = (struct series_order){rows->period_column, rows->request.at_period,
+                                   .threads = rows->request.threads};
+    if (!series_order_make(order, rows->groups))
+        return refuse_periods(rows, error);
+    rows->period = series_order_coarsen(order->period, rows->request.at_period);
+    rows->sketch_memory = order->sketch_memory;
+    return true;
+}
+
+static bool arrange_keys(struct rows *rows, struct error *error)
 {
     struct rows_state *state = rows->state;
     if (!read_files(rows, state->list.files, state->list.count, error))
         return false;
     sketch_free(&state->keyless);
-    const size_t count = groups_count(rows->groups);
-    if (count == 0) {
+    rows->key_count = groups_count(rows->groups);
+    if (rows->key_count == 0) {
         /* A report without rows still has their headings. */
         rows->schema = state->visitor.left_out.schema;
         rows->key_columns = schema_count(rows->schema);
         rows->period_column = state->visitor.left_out.period_column;
     }
     rows->series_columns = rows->key_columns - (rows->period_column > 0);
-    walk.groups = groups_sorted(rows->groups);
-    bool done = true;
-    if (rows->request.in_series && count) {
-        struct place *places = memory_resize(NULL, count, sizeof *places);
-        for (size_t i = 0; i < count; i++)
-            places[i] = (struct place){{.label = group_key(walk.groups[i])}, .index = i};
-        done = place_keys(rows, places, count, error);
-        if (done) {
-            coarsen_places(rows, places, count);
-            done = visit_places(rows, places, count, walk, error);
-        }
-        free(places);
-    }
-    for (size_t i = 0; done && !rows->request.in_series && i < count; i++) {
-        const struct stored_row row = {group_key(walk.groups[i]), &walk.groups[i]->sketch,
-                                       .is_shown = true};
-        done = walk.visit(walk.context, &row, error);
-    }
-    free(walk.groups);
-    return done;
+    if (rows->request.in_series)
+        return rows->key_count == 0 || arrange_series(rows, error);
+    state->sorted = groups_list(rows->groups);
+    key_order_sort(state->sorted, rows->key_count, rows->request.threads);
+    return true;
 }
 
 /* A file whose keys have all expired holds an empty sketch. It has no place in time, and no rows.
@@ -504,18 +562,15 @@ static bool is_emptied_table(const struct rows *rows)
     return rows->request.in_series && !state->survey.has_row;
 }
 
-bool rows_walk(struct rows *rows, const char *const *operands, size_t count,
-               bool (*visit)(void *context, const struct stored_row *row, struct error *error),
-               void *context, struct error *error)
+bool rows_arrange(struct rows *rows, const char *const *operands, size_t count, struct error *error)
 {
     struct rows_state *state = start(rows);
     state->keeps_empty_files = true;
     if (!source_find(operands, count, &state->visitor, &state->list, error))
         return false;
     source_survey(state->list.files, state->list.count, &state->visitor);
-    const struct walk walk = {visit, .context = context};
     const bool has_keys = has_by(rows) || state->survey.key_columns || is_emptied_table(rows);
-    return (has_keys ? walk_keys : walk_files)(rows, walk, error);
+    return (has_keys ? arrange_keys : arrange_files)(rows, error);
 }
 
 bool rows_filter_by_period_alone(const struct rows *rows)
@@ -528,6 +583,9 @@ void rows_free(struct rows *rows)
     struct rows_state *state = rows->state;
     if (!state)
         return;
+    free(state->places);
+    series_order_free(&state->series);
+    free(state->sorted);
     groups_free(rows->groups);
     survey_free(&state->survey);
     sketch_free(&state->keyless);

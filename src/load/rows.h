@@ -41,6 +41,10 @@ struct rows {
     size_t period_column;  /* from 1; 0 if the rows are files */
     size_t series_columns; /* of a row's `series`: for files 1, or 0 if they make one series */
 
+    /* What rows_arrange() has found. */
+    size_t key_count;     /* 0 if the rows are files */
+    size_t sketch_memory; /* of those keys, with in_series */
+
     struct rows_state *state;
 };
 
@@ -56,11 +60,20 @@ struct stored_row {
     struct text series; /* the label without the period, or with * for it in a file's name; lasts */
 };
 
-/* Reads the operands, and visits a row for each key, or for each file if there are no keys. Keys
-   come in byte order and dated files in time order. Only one such file is held at a time. */
-bool rows_walk(struct rows *rows, const char *const *operands, size_t count,
-               bool (*visit)(void *context, const struct stored_row *row, struct error *error),
-               void *context, struct error *error);
+/* Finds a row for each key of the operands, or for each file if there are no keys. Keys come in
+   byte order and dated files in time order. */
+bool rows_arrange(struct rows *rows, const char *const *operands, size_t count,
+                  struct error *error);
+
+struct rows_visitor {
+    bool (*visit)(void *context, const struct stored_row *row, struct error *error);
+    void *context;
+};
+
+/* Visits one of `parts` consecutive runs of those rows. No series is divided, and threads may visit
+   different parts at once. Files must be one part; they are read now, and held one at a time. */
+bool rows_visit(struct rows *rows, size_t part, size_t parts, struct rows_visitor visitor,
+                struct error *error);
 
 /* With looks_back, after the first visit: whether a row at this position would be shown. */
 bool rows_shows(const struct rows *rows, int64_t position);
