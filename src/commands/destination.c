@@ -10,6 +10,7 @@
 #include "codec/stream.h"
 #include "files/key_names.h"
 #include "hll/estimate.h"
+#include "table/key_order.h"
 #include "terminal/message.h"
 #include "terminal/output.h"
 
@@ -19,6 +20,7 @@ struct destination destination_of(const struct options *options)
         .name = options->destination,
         .rule = {options->format, options->precision, options->replace,
                  .allows_mixed = options->allows_mixed},
+        .threads = options->threads,
         .is_quiet = options->quiet,
     };
 }
@@ -194,13 +196,15 @@ bool destination_save(const struct destination *destination, struct groups *grou
     struct sketch total = {0};
     struct save save = {
         .rule = destination->rule,
+        .threads = destination->threads,
         .keep_going = destination->is_live,
         .before_commit = destination->before_commit,
         .witness = destination->witness,
         .reviser = destination->reviser,
         .total = summary ? &total : NULL,
     };
-    const struct group **sorted = groups_sorted(groups);
+    const struct group **sorted = groups_list(groups);
+    key_order_sort(sorted, groups_count(groups), destination->threads);
     for (size_t i = 0; !schema_is_settled(save.rule.schema) && i < groups_count(groups); i++)
         save.rule.schema = schema_observe(save.rule.schema, group_key(sorted[i]));
     size_t files = 0;

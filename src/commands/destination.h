@@ -11,6 +11,7 @@
 struct destination {
     const char *name;
     struct join_rule rule;
+    unsigned threads; /* -j, or 0 */
     bool is_quiet;
 
     /* Called, if set, when the waiting is over and a folder is about to change. */

@@ -6,5 +6,6 @@ libpfcli_a_SOURCES += \
 	src/save/folder.c src/save/folder.h \
 	src/save/join_rule.c src/save/join_rule.h \
 	src/save/locked_pass.c src/save/locked_pass.h \
+	src/save/next_content.c src/save/next_content.h \
 	src/save/old_content.c src/save/old_content.h \
 	src/save/save.c src/save/save.h

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,7 +13,7 @@
 #include "files/mount.h"
 #include "save/claim.h"
 #include "save/draft.h"
-#include "save/old_content.h"
+#include "save/next_content.h"
 
 /* These bound the time that other writers wait for a lock, and the space that drafts take. */
 enum {
@@ -30,17 +31,13 @@ struct pass {
     struct target *targets;
     struct target *end;
     bool in_bulk; /* one sync serves all drafts */
-    bool replace;
     bool is_claimed;
     bool lost_claim; /* to a writer that took this one for dead */
     struct claimant claimant;
     struct error *error;
     size_t drafted;
     size_t postponed;
-    struct old_content old;
-    struct joined joined;
-    struct buffer content;
-    const struct target *merged; /* whose next content that is, or NULL */
+    struct next_content_maker maker;
 };
 
 /* Folders are compared by identity, since links give one folder many spellings. */
@@ -94,75 +91,6 @@ static bool remove_legacy_draft(const struct target *target, struct error *error
            error_system(error, target->item->name, "remove a stale temporary file");
 }
 
-/* A new file has the precision of its sources, even if they are empty. Returns 0 for the lowest. */
-static unsigned finest_precision(const struct target *first, const struct target *end)
-{
-    unsigned finest = PRECISION_MIN;
-    for (const struct target *target = first; target < end; target++)
-        for (size_t i = 0; i < target->item->group_count; i++)
-            if (finest < sketch_precision(&target->item->groups[i]->sketch))
-                finest = sketch_precision(&target->item->groups[i]->sketch);
-    return finest > PRECISION_MIN ? finest : 0;
-}
-
-static void gain_item(struct old_content *old, const struct save_item *item)
-{
-    for (size_t i = 0; i < item->group_count; i++)
-        old_content_gain(old, text_after(group_key(item->groups[i]), item->key_start),
-                         &item->groups[i]->sketch);
-}
-
-/* Leaves the next content of the file, which all these targets name, in pass->content. */
-static bool merge_content(struct pass *pass, const struct target *first, const struct target *end,
-                          struct error *error)
-{
-    const struct save *save = pass->save;
-    struct old_content *old = &pass->old;
-    const struct old_content_access how = {first->folder, pass->claimant.is_cached,
-                                           .keeps_keys = !save->reviser.revise};
-    /* The first file to change was merged before the folder was claimed. */
-    bool is_current = false;
-    if (pass->merged == first &&
-        !old_content_recheck(old, how, first->base, first->item->name, &is_current, error))
-        return false;
-    if (is_current)
-        return true;
-    pass->merged = NULL;
-    if (!old_content_load(old, how, first->base, first->item->name, error))
-        return false;
-    struct join_rule rule = save->rule;
-    if (save->reviser.revise &&
-        !save->reviser.revise(save->reviser.context, old, first->item, &rule, error))
-        return false;
-    struct sketch_description incoming = {0};
-    for (const struct target *target = first; target < end; target++)
-        save_item_describe(target->item, &incoming);
-    /* A mixture that the file was allowed stays allowed. */
-    if (save->reviser.revise)
-        incoming.origin = origin_unite(old->origin, incoming.origin);
-    rule.replaces = pass->replace;
-    if (!old->format && !rule.precision)
-        rule.precision = finest_precision(first, end);
-    if (!join_check(&rule, old, first->item->name, incoming, &pass->joined, error))
-        return false;
-    if (!pass->joined.keeps_old)
-        old_content_forget(old);
-    for (const struct target *target = first; target < end; target++)
-        gain_item(old, target->item);
-    pass->content.size = 0;
-    join_append(&pass->content, &pass->joined, old, save->total);
-    for (const struct target *target = first; save->witness.see && target < end; target++)
-        save->witness.see(save->witness.context, target->item->name, buffer_text(&old->bytes),
-                          buffer_text(&pass->content));
-    pass->merged = first;
-    return true;
-}
-
-static bool is_unchanged(const struct pass *pass)
-{
-    return text_equal(buffer_text(&pass->content), buffer_text(&pass->old.bytes));
-}
-
 static struct draft draft_of(const struct pass *pass, const struct target *target)
 {
     return (struct draft){target->folder, target->base, pass->claimant.token};
@@ -170,9 +98,12 @@ static struct draft draft_of(const struct pass *pass, const struct target *targe
 
 static bool write_draft(struct pass *pass, struct target *target, struct error *error)
 {
-    const struct old_content *old = &pass->old;
-    const struct text content = buffer_text(&pass->content);
-    if (is_unchanged(pass)) {
+    const struct next_content *next = next_content_make(&pass->maker, target, pass->end, error);
+    if (!next)
+        return false;
+    const struct old_content *old = &next->old;
+    const struct text content = buffer_text(&next->bytes);
+    if (next_content_is_unchanged(next)) {
         target->state = TARGET_DONE;
         return true;
     }
@@ -180,7 +111,7 @@ static bool write_draft(struct pass *pass, struct target *target, struct error *
                     !pass->in_bulk)) {
         target->state = TARGET_DRAFTED;
         pass->drafted++;
-        pass->save->folded += pass->joined.is_coarser_than_asked;
+        pass->save->folded += next->joined.is_coarser_than_asked;
         return true;
     }
     /* The draft is one of ours: this file system takes two names, such as A and a, for one.
@@ -194,26 +125,17 @@ static bool write_draft(struct pass *pass, struct target *target, struct error *
     return attributes_refuse_write(target->item->name, error);
 }
 
-/* Returns the end of the targets that name the same file as `first`. */
-static struct target *mark_duplicates(const struct pass *pass, struct target *first)
-{
-    struct target *end = first + 1;
-    while (end < pass->end && compare_targets(end, first) == 0)
-        end++->state = TARGET_DUPLICATE;
-    return end;
-}
-
 /* Files that hold their sketches already need no claim, so a rerun writes nothing at all. Returns
    false at the first file that would change or cannot be read. */
 static bool skip_unchanged(struct pass *pass)
 {
     struct error ignored;
-    for (struct target *first = pass->targets, *end; first < pass->end; first = end) {
-        end = mark_duplicates(pass, first);
+    for (struct target *first = pass->targets; first < pass->end; first++) {
         if (first->state != TARGET_WAITING)
             continue;
-        if (!merge_content(pass, first, end, &ignored) || !is_unchanged(pass) ||
-            !remove_legacy_draft(first, &ignored))
+        const struct next_content *next =
+            next_content_make(&pass->maker, first, pass->end, &ignored);
+        if (!next || !next_content_is_unchanged(next) || !remove_legacy_draft(first, &ignored))
             return false;
         first->state = TARGET_DONE;
     }
@@ -222,13 +144,11 @@ static bool skip_unchanged(struct pass *pass)
 
 static bool write_drafts(struct pass *pass, struct error *error)
 {
-    for (struct target *first = pass->targets, *end; first < pass->end; first = end) {
-        end = mark_duplicates(pass, first);
+    for (struct target *first = pass->targets; first < pass->end; first++) {
         if (first->state != TARGET_WAITING)
             continue;
         renew_claims(pass);
-        if (!(remove_legacy_draft(first, error) && merge_content(pass, first, end, error) &&
-              write_draft(pass, first, error)) &&
+        if (!(remove_legacy_draft(first, error) && write_draft(pass, first, error)) &&
             (pass->lost_claim || !fail_target(pass, first, error)))
             return false;
     }
@@ -294,8 +214,7 @@ static bool save_locked(struct pass *pass, struct error *error)
             discard_drafts(pass);
             return false;
         }
-        pass->replace = false;
-        pass->merged = NULL;
+        next_content_start(&pass->maker, pass->claimant.is_cached, false);
     } while (pass->postponed);
     return true;
 }
@@ -352,6 +271,9 @@ static bool release_folders(const struct pass *pass, bool saved, struct folder_s
 /* Leaves no draft or claim behind when the process ends for lack of memory. */
 static void abandon_pass(void *context)
 {
+    /* Any second thread that runs out waits here for the end. */
+    static pthread_mutex_t once = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&once);
     const struct pass *pass = context;
     discard_drafts(pass);
     for (const struct target *target = pass->targets; target < pass->end; target++)
@@ -359,19 +281,25 @@ static void abandon_pass(void *context)
             claim_release(&pass->claimant, target->folder);
 }
 
+static void set_cleanup(struct pass *pass, void (*cleanup)(void *context))
+{
+    pass->maker.cleanup = cleanup;
+    pass->maker.cleanup_context = pass;
+    memory_set_cleanup(cleanup, pass);
+}
+
 static bool run_pass(struct pass *pass, const struct target *limit, struct folder_syncer *syncer,
                      struct error *error)
 {
     pass->end = pass->targets;
     pass->lost_claim = false;
-    pass->merged = NULL;
-    pass->replace = pass->save->rule.replaces;
     const struct target *first = pass->targets;
     const int folder = folder_lock(first->path, first->item->name, error);
     take_folder(pass, folder, limit);
     if (folder < 0)
         return false;
     claim_begin(&pass->claimant, folder, first->device);
+    next_content_start(&pass->maker, pass->claimant.is_cached, pass->save->rule.replaces);
     /* An existing claim may be a killed writer's, so it is taken even if no file changes. */
     pass->is_claimed = !skip_unchanged(pass) || !claim_is_absent(&pass->claimant, folder);
     if (!pass->is_claimed)
@@ -379,14 +307,14 @@ static bool run_pass(struct pass *pass, const struct target *limit, struct folde
     if (!claim_take(&pass->claimant, folder, first->item->name, error))
         return io_close_after(folder, false);
 
-    memory_set_cleanup(abandon_pass, pass);
+    set_cleanup(pass, abandon_pass);
     const bool may_share_sync = folder_prefers_bulk((size_t)(limit - pass->targets)) &&
                                 mount_can_sync(pass->targets->folder);
     if (may_share_sync)
         take_free_folders(pass, limit);
     pass->in_bulk = may_share_sync && folder_prefers_bulk((size_t)(pass->end - pass->targets));
     const bool saved = save_locked(pass, error);
-    memory_set_cleanup(NULL, NULL);
+    set_cleanup(pass, NULL);
     return release_folders(pass, saved, syncer, error);
 }
 
@@ -406,10 +334,14 @@ void locked_pass_save_all(struct save *save, struct target *targets, size_t coun
                           struct folder_syncer *syncer, struct error *error)
 {
     qsort(targets, count, sizeof *targets, compare_targets);
+    for (size_t i = 1; i < count; i++)
+        if (compare_targets(&targets[i - 1], &targets[i]) == 0)
+            targets[i].state = TARGET_DUPLICATE;
     struct pass pass = {.save = save,
                         .targets = targets,
                         .claimant.before_change = save->before_commit,
-                        .error = error};
+                        .error = error,
+                        .maker.save = save};
     struct error failure;
     while (pass.targets < targets + count) {
         const bool saved = run_pass(&pass, targets + count, syncer, &failure);
@@ -421,6 +353,5 @@ void locked_pass_save_all(struct save *save, struct target *targets, size_t coun
         pass.targets = pass.end;
         pass.claimant.defeats = 0;
     }
-    old_content_free(&pass.old);
-    buffer_free(&pass.content);
+    next_content_free(&pass.maker);
 }

@@ -8,10 +8,48 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/slices.h"
 #include "files/key_names.h"
 #include "files/path.h"
 #include "save/locked_pass.h"
 #include "save/old_content.h"
+
+enum {
+    /* A file's keys and sketches take up to this many times its size while they are merged. */
+    FILE_EXPANSION = 16,
+    /* Threads are used only for jobs within this fraction of the memory limit, so that success does
+       not depend on -j. */
+    MEMORY_FRACTION = 8,
+};
+
+bool save_suits_thread(const struct save *save, int folder, const char *path)
+{
+    struct stat status;
+    if (fstatat(folder, path, &status, 0) != 0)
+        return errno == ENOENT;
+    return (uint64_t)status.st_size <=
+           memory_limit() / MEMORY_FRACTION / FILE_EXPANSION / save->thread_count;
+}
+
+static size_t count_threads(const struct save *save, const struct save_item *items, size_t count)
+{
+    if (count < 2 || save->reviser.revise)
+        return 1;
+    size_t keys = 0;
+    uint64_t memory = 0;
+    for (const struct save_item *item = items; item < items + count; item++) {
+        keys += item->group_count;
+        for (size_t i = 0; i < item->group_count; i++) {
+            if (i + PREFETCH_DISTANCE < item->group_count)
+                group_prefetch(item->groups[i + PREFETCH_DISTANCE]);
+            const struct group *group = item->groups[i];
+            memory += sizeof *group + group_key(group).size + sketch_memory(&group->sketch);
+        }
+    }
+    return memory > memory_limit() / MEMORY_FRACTION
+               ? 1
+               : min_size(count, slices_count(keys, save->threads));
+}
 
 void save_item_describe(const struct save_item *item, struct sketch_description *description)
 {
@@ -109,6 +147,30 @@ static bool is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+struct validation {
+    const struct save *save;
+    const struct save_item *items;
+    char **paths; /* of each item that is valid */
+};
+
+/* An item that fails or is passed over here is validated in its turn, which tells any error. */
+static void validate_ahead(void *context, struct slice slice)
+{
+    const struct validation *validation = context;
+    struct old_content old = {0};
+    struct error ignored;
+    for (size_t i = slice.start; i < slice.end; i++) {
+        const struct save_item *item = &validation->items[i];
+        char *path = resolve(item->name, &ignored);
+        if (path && save_suits_thread(validation->save, AT_FDCWD, path) &&
+            validate_item(validation->save, item, path, &old, &ignored))
+            validation->paths[i] = path;
+        else
+            free(path);
+    }
+    old_content_free(&old);
+}
+
 /* Returns how many targets it made. Each file is validated under its lock too, which is enough for
    a lone file that exists: no other is replaced before it, and no folder is made for it. */
 static size_t validate_targets(struct save *save, struct target *targets, struct save_item *items,
@@ -117,10 +179,18 @@ static size_t validate_targets(struct save *save, struct target *targets, struct
     struct old_content old = {0};
     struct error failure;
     size_t valid = 0;
-    for (struct save_item *item = items; item < items + count; item++) {
-        char *path = resolve(item->name, &failure);
-        if (path &&
-            ((count == 1 && is_regular(path)) || validate_item(save, item, path, &old, &failure))) {
+    char **ahead = memory_zeroed(count, sizeof *ahead);
+    if (save->thread_count > 1)
+        slices_run(validate_ahead, &(struct validation){save, items, ahead}, count,
+                   save->thread_count);
+    size_t taken = 0;
+    while (taken < count) {
+        struct save_item *item = &items[taken];
+        const bool is_valid = ahead[taken] != NULL;
+        char *path = is_valid ? ahead[taken] : resolve(item->name, &failure);
+        taken++;
+        if (path && (is_valid || (count == 1 && is_regular(path)) ||
+                     validate_item(save, item, path, &old, &failure))) {
             targets[valid++] = (struct target){.item = item, .path = path, .base = path_base(path)};
             continue;
         }
@@ -128,6 +198,9 @@ static size_t validate_targets(struct save *save, struct target *targets, struct
         if (!locked_pass_note_failure(save, &failure, error))
             break;
     }
+    while (taken < count)
+        free(ahead[taken++]);
+    free(ahead);
     old_content_free(&old);
     return valid;
 }
@@ -206,6 +279,7 @@ static void save_targets(struct save *save, struct target *targets, size_t count
 bool save_files(struct save *save, struct save_item *items, size_t count, struct error *error)
 {
     struct target *targets = memory_zeroed(count, sizeof *targets);
+    save->thread_count = count_threads(save, items, count);
     const size_t valid = validate_targets(save, targets, items, count, error);
     if (may_go_on(save))
         save_targets(save, targets, valid, error);

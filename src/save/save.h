@@ -31,6 +31,7 @@ struct save_reviser {
 
 struct save {
     struct join_rule rule;
+    unsigned threads; /* -j, or 0 */
     bool make_folders;
     bool keep_going; /* save what can be saved, and then fail with the first error */
 
@@ -44,10 +45,14 @@ struct save {
     size_t changed;       /* counts the files that were replaced */
     size_t folded;        /* of those, the ones that are coarser than was asked for */
     bool has_failed;
+    size_t thread_count; /* as save_files() has chosen */
 };
 
 /* Makes `description`, which is all zero at first, cover the item's elements too. */
 void save_item_describe(const struct save_item *item, struct sketch_description *description);
+
+/* Whether each of the save's threads has the memory to hold a file as large as this one. */
+bool save_suits_thread(const struct save *save, int folder, const char *path);
 
 /* Describes the file in `old`, which is then to be freed. Fails if any save to it is bound to. */
 bool save_examine_file(const char *name, struct old_content *old, struct error *error);
