@@ -3,6 +3,7 @@
 
 #include "hll/estimate.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* 1 / (2 ln 2) */
@@ -77,19 +78,19 @@ struct estimate estimate_ranks(const uint32_t counts[RANK_COUNT], unsigned preci
     return estimate < 0x1p63 ? with_interval((uint64_t)estimate, used, m) : saturated;
 }
 
+struct estimate estimate_few(uint32_t used, unsigned precision)
+{
+    assert(used <= ESTIMATE_FEW);
+    return with_interval(used, used, register_count(precision));
+}
+
 struct estimate estimate_sketch(const struct sketch *sketch)
 {
     if (sketch_holds_hashes(sketch))
         return estimate_exact(sketch_hashes(sketch).count);
-
-    /* With n of m registers in use the estimate is near n + n^2 / 2m, whatever their ranks. Up to
-       this many, that is at most an eighth over n. */
-    enum {
-        FEW = 64
-    };
     const size_t used = sketch_used_if_known(sketch);
-    if (used <= FEW)
-        return with_interval(used, used, sketch_register_count(sketch));
+    if (used <= ESTIMATE_FEW)
+        return estimate_few((uint32_t)used, sketch_precision(sketch));
     uint32_t counts[RANK_COUNT];
     sketch_count_ranks(sketch, counts);
     return estimate_ranks(counts, sketch_precision(sketch));

@@ -224,6 +224,12 @@ static double interval_end(const struct profile *profile, double limit)
     return profile->best + copysign(sqrt(fmax(whole * whole - poisson * poisson, 0)), whole);
 }
 
+static struct estimate estimate_counts(const uint32_t counts[RANK_COUNT], unsigned precision)
+{
+    const uint32_t used = register_count(precision) - counts[0];
+    return used <= ESTIMATE_FEW ? estimate_few(used, precision) : estimate_ranks(counts, precision);
+}
+
 /* Sums the pairs up into the exposures and the three plain estimates. */
 static struct overlap sum_pairs(struct pairs *pairs)
 {
@@ -239,9 +245,9 @@ static struct overlap sum_pairs(struct pairs *pairs)
         pairs->exposure[BOTH] +=
             above(pairs, rank) * (equal + pairs->lower[ONLY_A][rank] + pairs->lower[ONLY_B][rank]);
     }
-    const struct overlap overlap = {.a = estimate_ranks(sides[ONLY_A], pairs->precision),
-                                    .b = estimate_ranks(sides[ONLY_B], pairs->precision),
-                                    .either = estimate_ranks(either, pairs->precision)};
+    const struct overlap overlap = {.a = estimate_counts(sides[ONLY_A], pairs->precision),
+                                    .b = estimate_counts(sides[ONLY_B], pairs->precision),
+                                    .either = estimate_counts(either, pairs->precision)};
     pairs->totals[ONLY_A] = (double)overlap.a.count;
     pairs->totals[ONLY_B] = (double)overlap.b.count;
     return overlap;

@@ -16,6 +16,10 @@ _Static_assert((1 << PRECISION_MIN) % REGISTERS_STEP == 0, "the loops take no pa
 void add_hashes(uint8_t *registers, unsigned precision, const uint64_t *hashes, size_t count);
 KERNEL_VARIANTS(add_hashes);
 
+/* The same, for registers that are still filling or are out of the cache. */
+void add_hashes_cold(uint8_t *registers, unsigned precision, const uint64_t *hashes, size_t count);
+KERNEL_VARIANTS(add_hashes_cold);
+
 /* The next four read `count` ranks, laid out as VIEW_BYTES or VIEW_PACKED. */
 
 /* A byte below `zero` wraps to a high rank, so the highest rank alone validates a source. */

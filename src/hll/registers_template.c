@@ -19,10 +19,9 @@ static ALWAYS_INLINE uint8_t highest_byte(bytes vector)
 
 _Static_assert(REGISTERS_STEP % (16 * sizeof(bytes)) == 0, "a loop takes up to 16 vectors a step");
 
-/* More registers than the L1 cache holds take long to fill, so a branch on the rank would often be
-   mispredicted, and would wait for a miss. */
-static void add_to_many(uint8_t *registers, unsigned precision, const uint64_t *hashes,
-                        size_t count)
+/* A branch on the rank would often be mispredicted, and would wait for a miss. */
+void KERNEL(add_hashes_cold)(uint8_t *registers, unsigned precision, const uint64_t *hashes,
+                             size_t count)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
@@ -37,8 +36,9 @@ static void add_to_many(uint8_t *registers, unsigned precision, const uint64_t *
 void KERNEL(add_hashes)(uint8_t *registers, unsigned precision, const uint64_t *hashes,
                         size_t count)
 {
+    /* More registers than the L1 cache holds take long to fill. */
     if (precision > PRECISION_MIN + 2) {
-        add_to_many(registers, precision, hashes, count);
+        KERNEL(add_hashes_cold)(registers, precision, hashes, count);
         return;
     }
 #pragma GCC unroll 4

@@ -115,8 +115,12 @@ static void add_run(struct sketch_run run, struct sketch_growth *growth)
         added = sketch_add_long_run(run.sketch, run.hashes, run.count);
     while (added < run.count && run.sketch->form == SKETCH_LIST)
         add_hash(run.sketch, sketch_precision(run.sketch), run.hashes[added++]);
+    if (sketch_holds_hashes(run.sketch))
+        added = add_to_set(run.sketch, run.hashes, run.count, SIZE_MAX);
     if (added < run.count)
-        sketch_add_hashes(run.sketch, run.hashes + added, run.count - added);
+        KERNEL(add_hashes_cold)(sketch_switch_to_registers(run.sketch),
+                                sketch_precision(run.sketch), run.hashes + added,
+                                run.count - added);
     growth->memory += sketch_memory(run.sketch) - before;
     growth->peak += sketch_peak_memory(run.sketch) - peak_before;
 }
