@@ -9,7 +9,7 @@ import sys
 chance = random.Random(int(sys.argv[1]))
 names = ["at", "team", "user", "note", "rare"]
 teams = ["", "a", "a b", 'say "hi"', "x,y", "é"] + [f"t{i}" for i in range(chance.randrange(90))]
-values: dict[tuple[str, str], dict[str, list[str]]]
+values: dict[bytes, dict[str, list[str]]]
 values = collections.defaultdict(lambda: {name: [] for name in names})
 with open("input", "w", newline="", encoding="utf-8") as file:
     writer = csv.writer(file)
