@@ -3,14 +3,14 @@
 
 #include "reading.h"
 
-#define IN_CONTAINER .envelope = &format_container
-
 static const struct record_request requests[] = {
-    {&format_delimited, IN_CONTAINER},
-    {&format_delimited, IN_CONTAINER, .fields = "2", .by = "container.stream,container.time"},
-    {&format_log, IN_CONTAINER, .fields = "ip,agent", WHERE("container.stream=stdout")},
-    {&format_logfmt, IN_CONTAINER, .fields = "a", .by = "day"},
-    {&format_json, IN_CONTAINER, .fields = "a", .strict = true},
+    {&format_delimited, .envelope = &format_container},
+    {&format_delimited, .envelope = &format_container, .fields = "2",
+     .by = "container.stream,container.time"},
+    {&format_log, .envelope = &format_container, .fields = "ip,agent",
+     WHERE("container.stream=stdout")},
+    {&format_logfmt, .envelope = &format_container, .fields = "a", .by = "day"},
+    {&format_json, .envelope = &format_container, .fields = "a", .strict = true},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

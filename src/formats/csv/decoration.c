@@ -52,7 +52,8 @@ static bool has_shape(struct text text, const char *shape)
 {
     size_t at = 0;
     for (; *shape; shape++) {
-        if (at == text.size || (*shape == '#' ? !is_digit(text.data[at]) : text.data[at] != *shape))
+        if (at == text.size ||
+            (*shape == '#' ? !is_digit(text.data[at]) : text.data[at] != (uint8_t)*shape))
             return false;
         at++;
         while (*shape == '#' && at < text.size && is_digit(text.data[at]))
