@@ -28,7 +28,7 @@ static const uint32_t *list_separators(struct buffer *room, struct marks marks, 
     uint32_t *positions = (void *)buffer_reserve(room, size);
     const struct block_marks *at = marks.source;
     for (uint32_t base = marks.origin; base <= end; base += BLOCK_SIZE, at++)
-        mask_positions(positions + at->earlier, at->bits, base);
+        mask_positions_about(positions + at->earlier, at->bits, base, 8);
     return positions;
 }
 
@@ -39,19 +39,30 @@ struct split_row {
     uint32_t record;
 };
 
-static void give_column(struct found_value *values, const struct split_row *rows, size_t count,
-                        uint32_t index, const struct csv_cursor *cursor, struct records *records)
+/* An inner column has a separator on both sides in every row. */
+static ALWAYS_INLINE void give_cells(struct found_value *values, const struct split_row *rows,
+                                     size_t count, size_t index, bool is_inner,
+                                     const struct csv_cursor *cursor, struct records *records)
 {
-    /* Stores cannot change a copy, so it stays in registers. */
-    const struct csv_cursor local = *cursor;
+    const uint8_t *text = cursor->text.data;
     const struct nulls *nulls = &records->query->nulls;
     for (const struct split_row *row = rows; row < rows + count; row++) {
-        const struct span column = {index ? row->separators[index - 1] + 1 : row->span.start,
-                                    index < row->separator_count ? row->separators[index]
-                                                                 : row->span.end};
-        const struct text cell = csv_value(&local, column, nulls, records);
+        const struct span column = {
+            is_inner || index ? row->separators[index - 1] + 1 : row->span.start,
+            is_inner || index < row->separator_count ? row->separators[index] : row->span.end};
+        const struct text cell = csv_value(cursor, text, column, nulls, records);
         *values++ = (struct found_value){cell.data, (uint32_t)cell.size, row->record};
     }
+}
+
+static NEVER_INLINE void give_column(struct found_value *values, const struct split_row *rows,
+                                     size_t count, uint32_t index, uint32_t last_shared,
+                                     const struct csv_cursor *cursor, struct records *records)
+{
+    if (index && index < last_shared)
+        give_cells(values, rows, count, index, true, cursor, records);
+    else
+        give_cells(values, rows, count, index, false, cursor, records);
 }
 
 /* Drops the rows that end before the column. Returns the last column that all others have. */
@@ -93,7 +104,7 @@ void KERNEL(csv_give_cells)(struct records *records, const struct csv_cursor *cu
         if (records->found->is_overfull)
             return;
         give_column(found_column_extend(&records->found->items[column], count), rows, count, index,
-                    cursor, records);
+                    last_shared, cursor, records);
         if (index == last_shared)
             last_shared = keep_rows_with(rows, &count, index + 1);
     }

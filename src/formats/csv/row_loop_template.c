@@ -1,4 +1,5 @@
-/* The loop over the rows of CSV. */
+/* The loop over the rows of CSV. Each step goes through a whole batch before the next, in a loop
+   small enough to keep its values in registers. */
 #include <config.h>
 
 #include "formats/csv/layout.h"
@@ -13,37 +14,6 @@ enum {
     /* Their text stays in the L1 cache until their columns are read. */
     ROWS_AT_ONCE = 128
 };
-
-static ALWAYS_INLINE void split_row(struct records *records, const struct query *query,
-                                    const struct column *columns, const struct csv_cursor *cursor,
-                                    struct span row, struct text *values)
-{
-    struct marks marks = cursor->marks;
-    marks.marking = MARK_BITMAP;
-    struct column_walk walk = walk_start(marks, row);
-    for (size_t i = 0; i < query->field_count; i++) {
-        struct span column;
-        values[columns[i].field] = walk_to(&walk, columns[i].index, &column)
-                                       ? csv_value(cursor, column, &query->nulls, records)
-                                       : (struct text){0};
-    }
-}
-
-static ALWAYS_INLINE struct text first_cell(struct records *records,
-                                            const struct csv_cursor *cursor, struct span row)
-{
-    struct marks marks = cursor->marks;
-    marks.marking = MARK_BITMAP;
-    struct column_walk walk = walk_start(marks, row);
-    return csv_cell(cursor, (struct span){row.start, take_mark(&walk, 0)}, &records->arena);
-}
-
-static bool submit(struct records *records, const struct csv_cursor *cursor, size_t count)
-{
-    if (records->query->request.finds_fields)
-        KERNEL(csv_give_cells)(records, cursor, count);
-    return records_submit(records, count);
-}
 
 /* A row can only repeat the header if the first field's value starts like its name, in any case. */
 struct name_probe {
@@ -71,21 +41,141 @@ static ALWAYS_INLINE bool name_probe_hits(struct name_probe probe, struct text v
     return value.size == probe.size && (load_le64(value.data) & probe.mask) == probe.start;
 }
 
-static ALWAYS_INLINE struct csv_ruling judge_row(const struct csv_layout *layout,
-                                                 const struct csv_cursor *cursor, struct span row,
-                                                 uint32_t width)
+/* Moves each record's column on by one, and by `passed` more. One that the record lacks starts past
+   its end. */
+static NEVER_INLINE void advance_columns(struct span *columns, const struct span *rows,
+                                         size_t count, struct marks marks, uint32_t passed)
 {
-    const uint8_t *start = cursor->text.data + row.start;
-    if (UNLIKELY(row.end - row.start == layout->header.size) &&
-        layout->initials >> start[start[0] == '"'] % 64 & 1 &&
+    marks.marking = MARK_BITMAP;
+    for (size_t i = 0; i < count; i++) {
+        struct column_walk walk = walk_start(marks, (struct span){columns[i].end + 1, rows[i].end});
+        walk_to(&walk, passed, &columns[i]);
+    }
+}
+
+static NEVER_INLINE void read_field(struct records *records, const struct csv_cursor *cursor,
+                                    const struct span *columns, size_t count, uint32_t field)
+{
+    const uint8_t *text = cursor->text.data;
+    const struct nulls *nulls = &records->query->nulls;
+    const size_t width = records->width;
+    struct text *value = records->values + field;
+    for (size_t i = 0; i < count; i++, value += width)
+        *value = UNLIKELY(columns[i].start > columns[i].end)
+                     ? (struct text){0}
+                     : csv_value(cursor, text, columns[i], nulls, records);
+}
+
+static void split_fields(struct records *records, const struct csv_cursor *cursor, size_t count)
+{
+    const struct csv_layout *layout = records->input;
+    struct span columns[RECORDS_MAX];
+    for (size_t i = 0; i < count; i++)
+        columns[i].end = records->spans[i].start - 1;
+    uint32_t next_index = 0;
+    for (size_t i = 0; i < records->query->field_count; i++) {
+        const struct column wanted = layout->columns[i];
+        advance_columns(columns, records->spans, count, cursor->marks, wanted.index - next_index);
+        read_field(records, cursor, columns, count, wanted.field);
+        next_index = wanted.index + 1;
+    }
+}
+
+static ALWAYS_INLINE struct text first_cell(struct records *records,
+                                            const struct csv_cursor *cursor, struct span row)
+{
+    struct marks marks = cursor->marks;
+    marks.marking = MARK_BITMAP;
+    struct column_walk walk = walk_start(marks, row);
+    return csv_cell(cursor, (struct span){row.start, take_mark(&walk, 0)}, &records->arena);
+}
+
+/* Returns how many records are left. */
+static size_t drop_headers(struct records *records, const struct csv_cursor *cursor, size_t count)
+{
+    const struct csv_layout *layout = records->input;
+    const struct name_probe probe = name_probe_of(layout);
+    const bool finds_fields = records->query->request.finds_fields;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct text first =
+            finds_fields ? first_cell(records, cursor, records->spans[i]) : *values_of(records, i);
+        if (UNLIKELY(name_probe_hits(probe, first)) &&
+            csv_repeats_header(layout, cursor, records->spans[i]))
+            continue;
+        if (UNLIKELY(kept < i)) {
+            records->spans[kept] = records->spans[i];
+            memcpy(values_of(records, kept), values_of(records, i),
+                   records->width * sizeof *records->values);
+        }
+        kept++;
+    }
+    records->tally->records -= count - kept;
+    return kept;
+}
+
+static bool submit(struct records *records, const struct csv_cursor *cursor, size_t count)
+{
+    split_fields(records, cursor, count);
+    count = drop_headers(records, cursor, count);
+    if (records->query->request.finds_fields)
+        KERNEL(csv_give_cells)(records, cursor, count);
+    return records_submit(records, count);
+}
+
+static ALWAYS_INLINE bool may_shuffle_header(const struct csv_layout *layout, const uint8_t *text,
+                                             struct span row)
+{
+    const uint8_t *start = text + row.start;
+    return UNLIKELY(row.end - row.start == layout->header.size) &&
+           layout->initials >> start[start[0] == '"'] % 64 & 1;
+}
+
+static ALWAYS_INLINE bool is_odd(const struct csv_layout *layout, const uint8_t *text,
+                                 struct span row, uint32_t width)
+{
+    return width != layout->width || layout->odd_starts[text[row.start]] ||
+           (width == 1 && layout->odd_ends[text[row.end - 1]]);
+}
+
+/* With one column, the marks are the line ends between the rows, and do not count. */
+static ALWAYS_INLINE uint32_t width_of(const struct csv_layout *layout, uint32_t mark_count)
+{
+    return layout->separator == CSV_ONE_COLUMN ? 1 : mark_count + 1;
+}
+
+/* Copies rows for as long as they are plainly records. Returns how many. */
+static NEVER_INLINE size_t copy_usual_rows(const struct csv_layout *restrict layout,
+                                           const struct csv_cursor *cursor, const struct span *rows,
+                                           size_t count, struct span *restrict out)
+{
+    const uint8_t *text = cursor->text.data;
+    const struct marks marks = cursor->marks;
+    uint32_t before = marks_before(marks, rows[0].start);
+    for (size_t i = 0; i < count; i++) {
+        const struct span row = rows[i];
+        const uint32_t through = marks_before(marks, row.end);
+        if (UNLIKELY(is_odd(layout, text, row, width_of(layout, through - before)) ||
+                     starts_with_bom(text + row.start) || may_shuffle_header(layout, text, row)))
+            return i;
+        before = through;
+        out[i] = row;
+    }
+    return count;
+}
+
+static struct csv_ruling judge_row(const struct csv_layout *layout, const struct csv_cursor *cursor,
+                                   struct span row)
+{
+    if (may_shuffle_header(layout, cursor->text.data, row) &&
         csv_shuffles_header(layout, cursor, row))
         return (struct csv_ruling){CSV_FATAL,
                                    "the header comes again with its columns in another order; name "
                                    "the files rather than joining them with cat"};
-    const bool is_odd = layout->odd_starts[start[0]] ||
-                        (width == 1 && layout->odd_ends[cursor->text.data[row.end - 1]]);
-    return UNLIKELY(width != layout->width || is_odd) ? csv_check_row(layout, cursor, row, width)
-                                                      : (struct csv_ruling){.kind = CSV_RECORD};
+    const uint32_t width = width_of(layout, marks_before(cursor->marks, row.end) -
+                                                marks_before(cursor->marks, row.start));
+    return is_odd(layout, cursor->text.data, row, width) ? csv_check_row(layout, cursor, row, width)
+                                                         : (struct csv_ruling){.kind = CSV_RECORD};
 }
 
 /* Takes the rows that the cursor just gave. Returns whether the scan goes on. */
@@ -93,43 +183,30 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
                       const struct span *rows, size_t row_count)
 {
     const struct csv_layout *layout = records->input;
-    const struct name_probe probe = name_probe_of(layout);
-    const struct query *query = records->query;
-    const bool finds_fields = query->request.finds_fields;
-    /* Its marks are the line ends between the rows. */
-    const bool is_one_column = layout->separator == CSV_ONE_COLUMN;
-    uint32_t passed = 0;
     size_t count = 0;
     records->tally->records += row_count;
-    for (size_t i = 0; i < row_count; i++) {
-        const struct span row = csv_without_bom(cursor->text.data, rows[i]);
-        const uint32_t separators = marks_before(cursor->marks, row.end) - passed;
-        passed += separators;
-        const uint32_t width = is_one_column ? 1 : separators + 1;
-        const struct csv_ruling ruling = judge_row(layout, cursor, row, width);
-        if (UNLIKELY(ruling.kind != CSV_RECORD)) {
-            if (ruling.kind == CSV_FATAL)
-                return submit(records, cursor, count) &&
-                       records_fail(records, row.start, ruling.cause);
-            if (ruling.kind == CSV_MALFORMED)
-                records_skip_malformed(records, row, ruling.cause);
-            records->tally->records -= ruling.kind == CSV_NO_RECORD;
-            continue;
-        }
-        struct text *values = records->values + count * records->width;
-        split_row(records, query, layout->columns, cursor, row, values);
-        const struct text first =
-            UNLIKELY(finds_fields) ? first_cell(records, cursor, row) : values[0];
-        if (UNLIKELY(name_probe_hits(probe, first)) && csv_repeats_header(layout, cursor, row)) {
-            records->tally->records--;
-            continue;
-        }
-        records->spans[count++] = row;
-        if (UNLIKELY(count == records->capacity)) {
+    for (size_t i = 0; i < row_count;) {
+        if (count == records->capacity) {
             if (!submit(records, cursor, count))
                 return false;
             count = 0;
         }
+        const size_t most = min_size(row_count - i, records->capacity - count);
+        const size_t usual =
+            copy_usual_rows(layout, cursor, rows + i, most, records->spans + count);
+        i += usual;
+        count += usual;
+        if (usual == most)
+            continue;
+        const struct span row = csv_without_bom(cursor->text.data, rows[i++]);
+        const struct csv_ruling ruling = judge_row(layout, cursor, row);
+        if (ruling.kind == CSV_FATAL)
+            return submit(records, cursor, count) && records_fail(records, row.start, ruling.cause);
+        if (ruling.kind == CSV_RECORD)
+            records->spans[count++] = row;
+        if (ruling.kind == CSV_MALFORMED)
+            records_skip_malformed(records, row, ruling.cause);
+        records->tally->records -= ruling.kind == CSV_NO_RECORD;
     }
     return submit(records, cursor, count);
 }

@@ -8,8 +8,13 @@ struct text csv_undouble(struct text doubled, struct arena *arena)
         return doubled;
     uint8_t *room = arena_reserve(arena, doubled.size);
     size_t size = 0;
-    for (size_t at = 0; at < doubled.size; at += doubled.data[at] == '"' ? 2 : 1)
-        room[size++] = doubled.data[at];
+    bool is_dropped = false;
+    /* No load waits for the one before it, as it would if the loop jumped over a second quote. */
+    for (size_t at = 0; at < doubled.size; at++) {
+        const uint8_t byte = room[size] = doubled.data[at];
+        size += !is_dropped;
+        is_dropped = (byte == '"') & !is_dropped;
+    }
     return arena_keep(arena, size);
 }
 

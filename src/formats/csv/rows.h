@@ -72,11 +72,15 @@ static ALWAYS_INLINE struct text csv_cell(const struct csv_cursor *cursor, struc
 /* Whether the column holds, without quotes, a word for a missing value. The tally notes NULL. */
 bool csv_is_null(struct records *records, struct span column);
 
-/* The same as csv_cell() for a record, in which such a word is empty. */
-static ALWAYS_INLINE struct text csv_value(const struct csv_cursor *cursor, struct span column,
-                                           const struct nulls *nulls, struct records *records)
+/* The same as csv_cell() for a record, in which such a word is empty. `text` is the cursor's. */
+static ALWAYS_INLINE struct text csv_value(const struct csv_cursor *cursor, const uint8_t *text,
+                                           struct span column, const struct nulls *nulls,
+                                           struct records *records)
 {
-    struct text cell = csv_cell(cursor, column, &records->arena);
+    struct text cell = span_text(text, column);
+    /* Blanks and the quote are the lowest of the printable bytes. */
+    if (UNLIKELY(cell.size == 0 || cell.data[0] <= '"' || cell.data[cell.size - 1] <= ' '))
+        cell = csv_cell(cursor, column, &records->arena);
     if (UNLIKELY(nulls_may_have(nulls, cell)) && csv_is_null(records, column))
         cell.size = 0;
     return cell;

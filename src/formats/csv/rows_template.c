@@ -70,10 +70,6 @@ static ALWAYS_INLINE uint64_t csv_scan_block(struct csv_cursor *cursor, size_t b
     const uint64_t line_ends = block_either(loaded, '\n', '\r');
     const uint64_t breaks = separators | line_ends;
     uint64_t quotes = block_equal(loaded, '"');
-    if (!(quotes | carries->in_quotes | carries->closed) || cursor->is_tsv) {
-        carries->may_open = breaks >> 63;
-        return csv_note_breaks(separators, line_ends, carries, marks);
-    }
     const uint64_t quoted = csv_find_quoted(cursor, base, &quotes, breaks, carries);
     const uint64_t closing = quotes & ~quoted;
     carries->in_quotes = mask_spread_last(quoted);
@@ -93,29 +89,64 @@ static ALWAYS_INLINE uint64_t csv_scan_block(struct csv_cursor *cursor, size_t b
     return edges & mask_below(mask_first(faults));
 }
 
+/* How far a search for rows has come. */
+struct csv_progress {
+    size_t base;
+    struct block_marks *marks;
+    uint32_t *edges;
+    struct csv_carries carries;
+};
+
+/* Goes on up to a block with a quote. Most have none, and a loop of their own is much shorter. */
+static ALWAYS_INLINE void csv_scan_unquoted(const struct csv_cursor *cursor,
+                                            struct csv_progress *at, const uint32_t *enough)
+{
+    const struct text text = cursor->text;
+    const uint8_t separator = cursor->separator;
+    const uint64_t has_quoting = cursor->is_tsv ? 0 : UINT64_MAX;
+    for (; at->base < text.size && at->edges < enough; at->base += BLOCK_SIZE) {
+        const block loaded = block_load(text.data + at->base);
+        if (UNLIKELY(block_equal(loaded, '"') & has_quoting))
+            break;
+        const uint64_t separators = block_equal(loaded, separator);
+        const uint64_t line_ends = block_either(loaded, '\n', '\r');
+        at->carries.may_open = (separators | line_ends) >> 63;
+        const uint64_t edges = csv_note_breaks(separators, line_ends, &at->carries, at->marks++);
+        at->edges += mask_positions(at->edges, edges, (uint32_t)at->base);
+    }
+}
+
 size_t KERNEL(csv_split_rows)(struct csv_cursor *cursor, size_t wanted,
                               struct span rows[BATCH_ROOM])
 {
     const struct text text = cursor->text;
     uint32_t edges[2 * BATCH_ROOM];
-    struct csv_carries carries = {.may_open = 1, .row_end = 1};
-    size_t count = 0;
-    size_t base = cursor->position;
+    const uint32_t *const enough = edges + 2 * wanted;
     cursor->fault = NULL;
     /* A walk may load the marks of two blocks past the last. */
-    const size_t room = (text.size - base) / BLOCK_SIZE + 3;
-    struct block_marks *marks = (void *)buffer_reserve(cursor->bitmap, room * sizeof *marks);
-    for (; base < text.size && count < 2 * wanted && !cursor->fault; base += BLOCK_SIZE)
-        count += mask_positions(edges + count, csv_scan_block(cursor, base, &carries, marks++),
-                                (uint32_t)base);
-    cursor->may_span_lines = carries.quoted_line_ends != 0;
+    const size_t room = (text.size - cursor->position) / BLOCK_SIZE + 3;
+    struct csv_progress at = {cursor->position,
+                              (void *)buffer_reserve(cursor->bitmap, room * sizeof *at.marks),
+                              edges,
+                              {.may_open = 1, .row_end = 1}};
+    while (!cursor->fault) {
+        if (!(at.carries.in_quotes | at.carries.closed))
+            csv_scan_unquoted(cursor, &at, enough);
+        if (at.base >= text.size || at.edges >= enough)
+            break;
+        const uint64_t found = csv_scan_block(cursor, at.base, &at.carries, at.marks++);
+        at.edges += mask_positions(at.edges, found, (uint32_t)at.base);
+        at.base += BLOCK_SIZE;
+    }
+    cursor->may_span_lines = at.carries.quoted_line_ends != 0;
     cursor->marks =
         (struct marks){MARK_BITMAP, cursor->bitmap->data, (uint32_t)cursor->position, 0};
 
-    cursor->may_have_doubled = carries.doubled != 0;
-    cursor->position = base;
-    count = spans_from_edges(rows, edges, count, text.size, &cursor->position);
-    cursor->is_quote_open = base >= text.size && cursor->position < text.size && !cursor->fault;
+    cursor->may_have_doubled = at.carries.doubled != 0;
+    cursor->position = at.base;
+    const size_t count =
+        spans_from_edges(rows, edges, (size_t)(at.edges - edges), text.size, &cursor->position);
+    cursor->is_quote_open = at.base >= text.size && cursor->position < text.size && !cursor->fault;
     if (cursor->is_quote_open)
         cursor->fault = "a quote is not closed";
     return count;
