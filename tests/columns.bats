@@ -178,3 +178,18 @@ fruit  name          2        2
     terminal_screen | sed -n 6p | grep -E 'this is an estimate, within 0\.[12][0-9]% .*--exact'
     same "$(said pfcli distinct many)" ''
 }
+
+@test "a JSON record that starts like the one before it gets its own paths" {
+    printf '%s\n' '{"a":1,"b":"x"}' '{"a":2,"b":"y"}' '{"a":3,"b":{"c":4}}' '{"a":4,"b":{"c":5}}' \
+        '{"a":5,"b":{"c":6},"d":7}' '{"a": 6,"b":{"c":[1,2]},"d":null}' \
+        '{"e":null,"e":1}' '{"e":2,"e":1}' '{"e":"","e":3}' '{"e":9,"e":nul}' >input
+    for kernel in $(kernels); do
+        [ "$(PFCLI_KERNEL=$kernel rows --json input)" = 'a=6=6 b=2=2 b.c=4=4 d=1=1 e=2=2' ]
+    done
+}
+
+@test "keys that come in changing order keep their own columns" {
+    printf '%s\n' 'a=1 request_one=1' 'a=2 request_two=1' 'a=3 request_one=2' 'a=4 request_on=1' \
+        'request_one=3 a=5 a=6' >input
+    [ "$(rows --logfmt input)" = 'a=5=5 request_on=1=1 request_one=3=3 request_two=1=1' ]
+}

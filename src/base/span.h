@@ -2,6 +2,7 @@
 #ifndef PFCLI_BASE_SPAN_H
 #define PFCLI_BASE_SPAN_H
 
+#include "base/endian.h"
 #include "base/text.h"
 
 enum {
@@ -24,6 +25,24 @@ struct span {
 static inline struct text span_text(const uint8_t *text, struct span span)
 {
     return (struct text){text + span.start, span.end - span.start};
+}
+
+/* Compares padded texts, which are too short to pay for a call to memcmp(). */
+static inline __attribute__((always_inline)) bool padded_starts_with(const uint8_t *at,
+                                                                     struct text start)
+{
+    enum {
+        WORD = sizeof(uint64_t)
+    };
+    if (start.size < WORD)
+        return ((load_le64(at) ^ load_le64(start.data)) & ((UINT64_C(1) << 8 * start.size) - 1)) ==
+               0;
+    const size_t last = start.size - WORD;
+    uint64_t unlike = (load_le64(at) ^ load_le64(start.data)) |
+                      (load_le64(at + last) ^ load_le64(start.data + last));
+    for (size_t done = WORD; done < last; done += WORD)
+        unlike |= load_le64(at + done) ^ load_le64(start.data + done);
+    return unlike == 0;
 }
 
 static inline struct span span_trim(const uint8_t *text, struct span span)

@@ -77,14 +77,17 @@ static bool move_up(struct found_column *column, struct column_place place)
     return true;
 }
 
-uint32_t records_named_column(struct records *records, struct text name)
+uint32_t records_find_named_column(struct records *records, struct text name)
 {
     struct found_columns *found = records->found;
     const uint32_t number = find_or_add(found, make_key(found, NAMED_BY_RECORDS, 0, name));
-    struct buffer *label = &found->items[number].label;
-    if (label->size == 0)
-        escape_append(label, name.size ? name : text_of("(no name)"));
-    return number;
+    struct found_column *column = &found->items[number];
+    if (column->label.size == 0) {
+        escape_append(&column->label, name.size ? name : text_of("(no name)"));
+        column->name = arena_copy(&found->names, name);
+    }
+    found->items[found->last_named].follower = number;
+    return found->last_named = number;
 }
 
 uint32_t records_header_column(struct records *records, struct text name, size_t index)
@@ -208,6 +211,7 @@ void found_columns_free(struct found_columns *found)
     free(found->numbered);
     free(found->keys);
     free(found->key_slots);
+    arena_free(&found->names);
     buffer_free(&found->key_text);
     buffer_free(&found->key);
     free(found);

@@ -40,6 +40,8 @@ struct found_column {
     bool is_listed;      /* it has a place, or a record that counts has it */
     uint64_t header;     /* the last that named it, */
     size_t repeats;      /* and how often that did so again */
+    struct text name;    /* if records bring it along; padded */
+    uint32_t follower;   /* the named column that was last asked for after it */
 };
 
 /* A key of --by. Without that, all records have the empty key. */
@@ -63,6 +65,8 @@ struct found_columns {
     size_t numbered_capacity;
     uint64_t header_count;
     struct buffer key;
+    struct arena names;
+    uint32_t last_named;
 
     struct found_key *keys;
     size_t key_count;
@@ -74,11 +78,25 @@ struct found_columns {
     struct found_columns *next; /* of another thread */
 };
 
-/* The next three give a column's number, which holds for this thread until the run ends. They copy
+/* The next four give a column's number, which holds for this thread until the run ends. They copy
    the name. */
 
 /* For a name that records bring along. Such rows are in byte order, and case matters. */
-uint32_t records_named_column(struct records *records, struct text name);
+uint32_t records_find_named_column(struct records *records, struct text name);
+
+/* The same for a padded name. Most records have their names in one order, which spares the search.
+ */
+static ALWAYS_INLINE uint32_t records_named_column(struct records *records, struct text name)
+{
+    struct found_columns *found = records->found;
+    if (found->count) {
+        const uint32_t guess = found->items[found->last_named].follower;
+        const struct text known = found->items[guess].name;
+        if (known.data && known.size == name.size && padded_starts_with(name.data, known))
+            return found->last_named = guess;
+    }
+    return records_find_named_column(records, name);
+}
 
 /* For a header's names, which must be passed in turn from index 0, and anew for each text. Case
    does not matter, and empty or repeated names get columns of their own. */
@@ -113,17 +131,25 @@ static inline struct found_value *found_column_extend(struct found_column *colum
     return column->values + column->value_count - added;
 }
 
+/* The value that the record has given to the column, or NULL. */
+static ALWAYS_INLINE const struct found_value *records_given(const struct records *records,
+                                                             size_t record, uint32_t column)
+{
+    const struct found_column *found = &records->found->items[column];
+    const size_t count = found->value_count;
+    return count && UNLIKELY(found->values[count - 1].record == record) ? &found->values[count - 1]
+                                                                        : NULL;
+}
+
 /* The value is trimmed and padded, may be empty, and lasts until records_submit(). Within one
    column, records must not fall, and a record's second value replaces its first. */
 static ALWAYS_INLINE void records_give(struct records *records, size_t record, uint32_t column,
                                        struct text value)
 {
     struct found_column *found = &records->found->items[column];
-    size_t count = found->value_count;
+    const size_t count = found->value_count - (records_given(records, record, column) != NULL);
     if (UNLIKELY(count == found->value_capacity))
         found_column_grow(found, 1);
-    if (count && UNLIKELY(found->values[count - 1].record == record))
-        count--;
     found->values[count] = (struct found_value){value.data, (uint32_t)value.size, (uint32_t)record};
     found->value_count = count + 1;
 }

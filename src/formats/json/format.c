@@ -170,7 +170,6 @@ static void release_input(void *input)
 static void release_thread(void *thread)
 {
     arena_free(&((struct json_thread *)thread)->repeated);
-    buffer_free(&((struct json_thread *)thread)->last_given);
 }
 
 static bool scan(struct records *records)

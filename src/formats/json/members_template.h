@@ -69,7 +69,7 @@ static ALWAYS_INLINE bool json_spread_add(struct json_spreader *spreader, struct
     struct records *records = spreader->records;
     records->spans[spreader->count] = member;
     if (UNLIKELY(records->query->request.finds_fields) && !spreader->is_on_trial)
-        json_list_paths(records, spreader->count, spreader->object, spreader->choices, depth);
+        json_list_paths(records, spreader->count, spreader->object, spreader->choices, depth, NULL);
     return json_spread_keep(spreader);
 }
 

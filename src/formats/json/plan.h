@@ -39,10 +39,6 @@ struct json_plan {
 
 struct json_thread {
     struct arena repeated; /* values that members share, which may outlast a batch */
-
-    /* For a query that finds its fields: the last of the thread's records with a value in each. */
-    uint64_t record_count;
-    struct buffer last_given; /* a uint64_t for each column */
 };
 
 #define JSON_NOT_WHOLE "it is not one whole JSON object"

@@ -147,10 +147,8 @@ static size_t json_read_batch(struct splitter *splitter, struct records *records
 static bool json_submit(struct records *records, size_t count)
 {
     records->tally->records += count;
-    /* A record that was rejected has no extent. */
-    for (size_t i = 0; records->query->request.finds_fields && i < count; i++)
-        if (records->spans[i].start != records->spans[i].end)
-            json_list_paths(records, i, records->spans[i], NULL, 0);
+    if (records->query->request.finds_fields)
+        json_list_batch(records, count);
     return records_submit(records, count);
 }
 

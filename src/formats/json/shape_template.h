@@ -122,29 +122,13 @@ static bool json_shape_learn(struct json_shape *shape, const uint8_t *text,
     return paths_left == 0 && shape->hole_count > 0;
 }
 
-/* Compares padded texts, which are too short to pay for a call to memcmp(). */
-static ALWAYS_INLINE bool json_has_lead(const uint8_t *at, struct text lead)
-{
-    enum {
-        WORD = sizeof(uint64_t)
-    };
-    if (lead.size < WORD)
-        return ((load_le64(at) ^ load_le64(lead.data)) & mask_below(8 * lead.size)) == 0;
-    const size_t last = lead.size - WORD;
-    uint64_t unlike = (load_le64(at) ^ load_le64(lead.data)) |
-                      (load_le64(at + last) ^ load_le64(lead.data + last));
-    for (size_t done = WORD; done < last; done += WORD)
-        unlike |= load_le64(at + done) ^ load_le64(lead.data + done);
-    return unlike == 0;
-}
-
 /* Moves *at past the lead and a scalar, and sets *value unless that is NULL. Returns false if they
    are not there, or if the value is null. */
 static ALWAYS_INLINE bool json_fill_hole(const struct json_walk *walk, struct text lead,
                                          uint8_t closer, uint32_t *at, struct text *value)
 {
     const uint8_t *text = walk->text;
-    if (UNLIKELY(*at + lead.size >= walk->record.end || !json_has_lead(text + *at, lead)))
+    if (UNLIKELY(*at + lead.size >= walk->record.end || !padded_starts_with(text + *at, lead)))
         return false;
     const uint32_t start = *at + (uint32_t)lead.size;
     const uint32_t end = *at = json_scalar_end(text, start, walk->record.end);
@@ -207,7 +191,7 @@ static ALWAYS_INLINE bool json_shape_read_member(const struct json_shape *shape,
     const struct text rest = span_text(walk->text, shape->rest);
     const uint32_t start = *at;
     *at += (uint32_t)rest.size;
-    return *at < walk->record.end && json_has_lead(walk->text + start, rest);
+    return *at < walk->record.end && padded_starts_with(walk->text + start, rest);
 }
 
 #endif

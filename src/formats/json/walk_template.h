@@ -84,9 +84,16 @@ static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t 
     if (end == walk->record.end || word.size == 0)
         return false;
     bool is_number = is_digit(word.data[word.size - 1]);
-    for (size_t i = 0; i < word.size; i++)
-        is_number &= is_digit(word.data[i]) || (word.data[i] && strchr("-+.eE", word.data[i]));
-    if (is_number || text_equal(word, text_of("true")) || text_equal(word, text_of("false")))
+    /* Only what follows the leading digits needs a closer look. */
+    for (size_t i = mask_first(~block_between(block_load(word.data), '0', '9'));
+         is_number && i < word.size; i++)
+        is_number = is_digit(word.data[i]) || (word.data[i] && strchr("-+.eE", word.data[i]));
+    /* One branch serves both words, because which of them comes cannot be predicted. */
+    const bool is_true = word.size == strlen("true");
+    const uint64_t truth =
+        is_true ? load_le64((const uint8_t[8]){"true"}) : load_le64((const uint8_t[8]){"false"});
+    if (is_number || ((word.size + is_true == strlen("false")) &
+                      ((load_le64(word.data) & mask_below(8 * word.size)) == truth)))
         *value = word;
     return value->data || text_equal(word, text_of("null"));
 }

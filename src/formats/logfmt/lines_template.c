@@ -76,8 +76,7 @@ static bool follows_cef_header(const uint8_t *text, struct span line, uint32_t a
 }
 
 /* Whether a key may start here although a word does not. */
-__attribute__((cold, noinline)) static bool follows_opening(const uint8_t *text, struct span line,
-                                                            uint32_t at)
+static NEVER_INLINE bool follows_opening(const uint8_t *text, struct span line, uint32_t at)
 {
     switch (text[at - 1]) {
     case '\'':
@@ -272,8 +271,21 @@ static ALWAYS_INLINE void take_field(struct records *records, size_t field, size
     records->tally->fields_seen |= (uint64_t)is_seen << field;
 }
 
+/* Where the key before an equals sign starts. That is the sign's own place if there is none. */
+static ALWAYS_INLINE uint32_t find_key_start(const uint8_t *text, struct span line, uint32_t sign)
+{
+    uint32_t at = sign;
+    for (; !starts_word(text, line, at); at--) {
+        if (UNLIKELY(may_end_opening(text[at - 1])) && follows_opening(text, line, at))
+            break;
+        if (!logfmt_is_key_byte(text[at - 1]))
+            return sign;
+    }
+    return at;
+}
+
 /* Hands over all of a record's pairs. Returns false if a value's quote is not closed. */
-static bool give_pairs(struct records *records, size_t record)
+static NEVER_INLINE bool give_pairs(struct records *records, size_t record)
 {
     const uint8_t *text = records->text.data;
     const struct span line = records->spans[record];
@@ -284,19 +296,15 @@ static bool give_pairs(struct records *records, size_t record)
                 return false;
             continue;
         }
-        struct span key = {at, at};
+        const struct span key = {find_key_start(text, line, at), at};
         at++;
-        while (key.start > line.start && logfmt_is_key_byte(text[key.start - 1]) &&
-               !starts_key(text, line, key.start))
-            key.start--;
-        if (key.start == key.end || !starts_key(text, line, key.start))
+        if (key.start == key.end)
             continue;
         struct text value;
         if (!take_value(records, line, at, &value))
             return false;
         const uint32_t column = records_named_column(records, span_text(text, key));
-        const struct found_column *found = &records->found->items[column];
-        if (!found->value_count || found->values[found->value_count - 1].record != record)
+        if (!records_given(records, record, column))
             records_give(records, record, column, value);
     }
     return true;
@@ -310,7 +318,7 @@ static void split_pairs(void *context, struct records *records, size_t count)
         take_field(records, field, count, is_open);
     const bool gives_all = records->query->request.finds_fields;
     for (size_t i = 0; i < count; i++)
-        if (UNLIKELY(is_open[i] || (gives_all && !give_pairs(records, i))))
+        if (is_open[i] || (gives_all && !give_pairs(records, i)))
             records_reject(records, i, "the quote that starts a value is not closed");
 }
 
