@@ -3,6 +3,8 @@
 
 #include "record/extractor_internal.h"
 
+#include <assert.h>
+
 #include "base/escape.h"
 #include "simd/primitives_template.h"
 
@@ -12,18 +14,23 @@ enum {
 };
 
 /* Some of the padding is copied too, which spares the branches on size in memcpy(). */
+static ALWAYS_INLINE void copy_in_steps(uint8_t *out, struct text value, size_t step)
+{
+    for (size_t done = 0; done < value.size; done += step) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < step; i += sizeof(bytes)) {
+            bytes part;
+            memcpy(&part, value.data + done + i, sizeof part);
+            memcpy(out + done + i, &part, sizeof part);
+        }
+    }
+}
+
 static ALWAYS_INLINE void append_column(struct buffer *out, struct text value, size_t usual_size)
 {
     const size_t size = out->size;
     uint8_t *end = buffer_reserve(out, value.size + usual_size);
-    for (size_t done = 0; done < value.size; done += usual_size) {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < usual_size; i += sizeof(bytes)) {
-            bytes part;
-            memcpy(&part, value.data + done + i, sizeof part);
-            memcpy(end + done + i, &part, sizeof part);
-        }
-    }
+    copy_in_steps(end, value, usual_size);
     end[value.size] = '\t';
     out->size = size + value.size + 1;
 }
@@ -93,6 +100,43 @@ static size_t take_in_place(struct extractor *extractor, uint32_t slot)
     return taken;
 }
 
+/* The same with a key of one column, from the live record `first`. Stops at a key that is empty or
+   needs escapes, and at the record that fills the batch. Returns where it has stopped. */
+static size_t take_keyed_in_place(struct extractor *extractor, uint32_t slot, uint32_t key_slot,
+                                  size_t first)
+{
+    const struct records *records = &extractor->records;
+    const struct text text = records->text;
+    struct pending *pending = &extractor->in_place;
+    struct element_batch *batch = &pending->batch;
+    size_t size = pending->keys.size;
+    size_t count = batch->count;
+    assert(size < PENDING_BYTES_MAX && count < BATCH_MAX);
+    uint8_t *keys = buffer_reserve(&pending->keys, PENDING_BYTES_MAX + BLOCK_SIZE - size) - size;
+    const size_t end = min_size(extractor->live_count, first + BATCH_MAX - 1 - count);
+    struct text last = {NULL, SIZE_MAX};
+    size_t start = 0;
+    size_t i = first;
+    for (; i < end; i++) {
+        const struct text *values = values_of(records, extractor->live[i]);
+        const struct text key = values[key_slot];
+        if (!find_in_text(text, values[slot], &batch->elements[count]))
+            break;
+        if (key.data != last.data || key.size != last.size) {
+            if (key.size == 0 || size + key.size >= PENDING_BYTES_MAX || !needs_no_escapes(key))
+                break;
+            copy_in_steps(keys + size, key, BLOCK_SIZE);
+            last = key;
+            start = size;
+            size += key.size;
+        }
+        batch->keys[count++] = (struct span){(uint32_t)start, (uint32_t)size};
+    }
+    pending->keys.size = size;
+    batch->count = count;
+    return i;
+}
+
 /* Neighbours in one period are given the very same name for it. */
 static ALWAYS_INLINE bool is_same_key(struct slots key, const struct text *a, const struct text *b)
 {
@@ -114,7 +158,10 @@ static bool join_output(struct extractor *extractor, const struct query_output *
     const struct pending *last_pending = NULL;
     const struct text *last_values = NULL;
     size_t i = element.count == 1 && !has_key ? take_in_place(extractor, element.items[0]) : 0;
-    for (; i < extractor->live_count; i++) {
+    const bool is_simple = element.count == 1 && key.count == 1;
+    if (is_simple)
+        i = take_keyed_in_place(extractor, element.items[0], key.items[0], 0);
+    while (i < extractor->live_count) {
         const struct text *values = values_of(records, extractor->live[i]);
         struct pending *pending = &extractor->in_place;
         struct span span = records->spans[extractor->live[i]];
@@ -135,10 +182,16 @@ static bool join_output(struct extractor *extractor, const struct query_output *
         last_pending = pending;
         last_values = values;
         batch->elements[batch->count++] = span;
-        if ((batch->count == BATCH_MAX ||
-             pending->elements.size + pending->keys.size >= PENDING_BYTES_MAX) &&
-            !extractor_flush(extractor, pending))
+        i++;
+        if (batch->count < BATCH_MAX &&
+            pending->elements.size + pending->keys.size < PENDING_BYTES_MAX)
+            continue;
+        if (!extractor_flush(extractor, pending))
             return false;
+        if (is_simple) {
+            i = take_keyed_in_place(extractor, element.items[0], key.items[0], i);
+            last_pending = NULL;
+        }
     }
     return true;
 }

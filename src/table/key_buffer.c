@@ -20,6 +20,7 @@ enum {
     SLOTS_PER_KEY = 4,
     WORDS_PER_KEY = 8, /* on average, with its struct known_key */
     PROBE_LIMIT = 8,
+    SHORT_KEY = 48,
 
     FEWEST_ELEMENTS = 4 * BATCH_MAX,
     MOST_ELEMENTS = 256 * 1024,
@@ -39,7 +40,7 @@ enum {
 };
 
 _Static_assert(MOST_KEYS - 1 <= UINT16_MAX, "a key's number has 16 bits");
-_Static_assert(MOST_KEYS *WORDS_PER_KEY <= PLACE_MASK, "a slot must hold any place");
+_Static_assert(MOST_KEYS <= PLACE_MASK / WORDS_PER_KEY, "a slot must hold any place");
 
 struct known_key {
     uint64_t key_hash;
@@ -56,9 +57,9 @@ struct key_buffer {
     size_t key_room; /* 0 until there is input */
     size_t key_count;
     uint32_t *slots;
-    uint64_t *words; /* each struct known_key in turn, from the second word on */
+    uint64_t *words; /* each struct known_key in turn, from the second word on; `slots` pads it */
     size_t word_count;
-    uint32_t *counts; /* of waiting elements, by number */
+    uint32_t *ends; /* by number, where the key's run ends in `sorted` */
 
     size_t element_room;
     size_t element_count;
@@ -101,7 +102,7 @@ static void renew_keys(struct key_buffer *buffer, size_t room)
     buffer->words = memory_dense(1, memory_for_keys(room));
     buffer->slots = (void *)(buffer->words + room * WORDS_PER_KEY);
     memset(buffer->slots, 0, slot_count * sizeof *buffer->slots);
-    buffer->counts = buffer->slots + slot_count;
+    buffer->ends = buffer->slots + slot_count;
     buffer->key_room = room;
     buffer->word_count = 1;
     buffer->key_count = buffer->missed = 0;
@@ -151,18 +152,20 @@ static size_t words_for(size_t key_size)
     return (sizeof(struct known_key) + key_size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
 }
 
-/* Afterwards `counts` has where each key's run ends. */
 static void sort_elements(struct key_buffer *buffer)
 {
-    uint32_t *ends = buffer->counts;
+    const uint16_t *numbers = buffer->numbers;
+    const size_t count = buffer->element_count;
+    uint32_t *ends = memset(buffer->ends, 0, buffer->key_count * sizeof *ends);
+    for (size_t i = 0; i < count; i++)
+        ends[numbers[i]]++;
     for (uint32_t number = 0, start = 0; number < buffer->key_count; number++) {
         start += ends[number];
         ends[number] = start - ends[number];
     }
-    const uint16_t *numbers = buffer->numbers;
     const uint64_t *hashes = buffer->hashes;
     uint64_t *sorted = buffer->sorted;
-    for (size_t i = 0, count = buffer->element_count; i < count; i++)
+    for (size_t i = 0; i < count; i++)
         sorted[ends[numbers[i]]++] = hashes[i];
 }
 
@@ -177,7 +180,7 @@ static bool flush(struct key_buffer *buffer, struct error *error)
         size_t count = 0;
         for (; number < buffer->key_count && count < BATCH_MAX; number++) {
             struct known_key *key = keys[count] = key_at(buffer, place);
-            const size_t end = buffer->counts[number];
+            const size_t end = buffer->ends[number];
             buffer->runs[count] = (struct keyed_run){{key->bytes, key->size},
                                                      key->key_hash,
                                                      buffer->sorted + start,
@@ -191,7 +194,6 @@ static bool flush(struct key_buffer *buffer, struct error *error)
         for (size_t i = 0; i < count; i++)
             keys[i]->needed_zeros = buffer->runs[i].needed_zeros;
     }
-    memset(buffer->counts, 0, buffer->key_count * sizeof *buffer->counts);
     buffer->element_count = 0;
     return is_added;
 }
@@ -206,9 +208,26 @@ static uint32_t tag_of(uint64_t key_hash)
     return (uint32_t)key_hash & ~(uint32_t)PLACE_MASK;
 }
 
-static bool is_key(const struct known_key *known, struct text key)
+/* Comparing a fixed number of bytes under a mask spares the branches on size in memcmp(). */
+static ALWAYS_INLINE bool is_key(const struct known_key *known, struct text key)
 {
-    return text_equal((struct text){known->bytes, known->size}, key);
+    typedef uint64_t pair __attribute__((vector_size(16)));
+    static const int64_t ones_then_zeros[2 * SHORT_KEY / sizeof(int64_t)] = {-1, -1, -1,
+                                                                             -1, -1, -1};
+    _Static_assert(SHORT_KEY == 6 * sizeof(int64_t), "the first half must be all ones");
+    if (UNLIKELY(key.size > SHORT_KEY))
+        return text_equal((struct text){known->bytes, known->size}, key);
+    const uint8_t *mask = (const uint8_t *)ones_then_zeros + SHORT_KEY - key.size;
+    pair differences = {0};
+#pragma GCC unroll 4
+    for (size_t at = 0; at < SHORT_KEY; at += sizeof(pair)) {
+        pair held, given, wanted;
+        memcpy(&held, known->bytes + at, sizeof held);
+        memcpy(&given, key.data + at, sizeof given);
+        memcpy(&wanted, mask + at, sizeof wanted);
+        differences |= (held ^ given) & wanted;
+    }
+    return (differences[0] | differences[1] | (known->size ^ key.size)) == 0;
 }
 
 /* Returns NULL if the key is new and there is no room for it. */
@@ -232,7 +251,6 @@ static struct known_key *find_or_learn(struct key_buffer *buffer, const struct k
                                   .number = (uint32_t)buffer->key_count++,
                                   .size = (uint32_t)run->key.size};
         memcpy(key->bytes, run->key.data, run->key.size);
-        buffer->counts[key->number] = 0;
         *slot = tag | (uint32_t)buffer->word_count;
         buffer->word_count = end;
         return key;
@@ -266,8 +284,8 @@ static size_t take_runs(struct key_buffer *buffer, struct keyed_run *runs, size_
     size_t left = 0;
     for (size_t i = 0; i < count; i++) {
         const uint64_t *ahead = buffer->words + places[i + PREFETCH_DISTANCE];
-        __builtin_prefetch(ahead);
-        __builtin_prefetch(ahead + WORDS_PER_KEY - 1);
+        __builtin_prefetch(ahead + 1);
+        __builtin_prefetch(ahead + words_for(SHORT_KEY) - 1);
         const struct keyed_run *run = &runs[i];
         const struct known_key *key = key_at(buffer, places[i]);
         if (UNLIKELY(!places[i] || !is_key(key, run->key)))
@@ -276,13 +294,14 @@ static size_t take_runs(struct key_buffer *buffer, struct keyed_run *runs, size_
             runs[left++] = *run;
             continue;
         }
-        const size_t start = end;
-        for (size_t at = 0; at < run->count; at++) {
-            numbers[end] = (uint16_t)key->number;
-            hashes[end] = run->hashes[at];
-            end += (run->hashes[at] & key->needed_zeros) == 0;
+        const uint16_t number = (uint16_t)key->number;
+        const uint64_t needed_zeros = key->needed_zeros;
+        for (const uint64_t *hash = run->hashes, *last = hash + run->count; hash < last; hash++) {
+            const bool is_needed = (*hash & needed_zeros) == 0;
+            numbers[end] = number;
+            hashes[end] = *hash;
+            end += is_needed;
         }
-        buffer->counts[key->number] += (uint32_t)(end - start);
     }
     assert(end <= buffer->element_room);
     buffer->element_count = end;

@@ -14,7 +14,7 @@ struct key_buffer *key_buffer_new(struct groups *groups);
 void key_buffer_free(struct key_buffer *buffer);
 
 /* As groups_add(), but elements may wait, and the runs are overwritten. They hold at most
-   BATCH_MAX elements in all. */
+   BATCH_MAX elements in all, and their keys are followed by TEXT_PADDING readable bytes. */
 bool key_buffer_add(struct key_buffer *buffer, struct keyed_run *runs, size_t count,
                     struct error *error);
 
