@@ -16,7 +16,7 @@
 enum {
     FEWEST_KEYS = 256,
     MOST_KEYS = 64 * 1024,
-    KEYS_GROWTH = 4,
+    KEYS_GROWTH = 2,
     SLOTS_PER_KEY = 4,
     WORDS_PER_KEY = 8, /* on average, with its struct known_key */
     PROBE_LIMIT = 8,
@@ -263,6 +263,8 @@ static struct known_key *find_or_learn(struct key_buffer *buffer, const struct k
 static void guess_places(const struct key_buffer *buffer, const struct keyed_run *runs,
                          size_t count, uint32_t *places)
 {
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(slot_at(buffer, runs[i].key_hash));
     for (size_t i = 0; i < count; i++) {
         const uint32_t tag = tag_of(runs[i].key_hash);
         const uint32_t first = *slot_at(buffer, runs[i].key_hash) ^ tag;
