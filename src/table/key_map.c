@@ -5,6 +5,8 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "simd/bits.h"
+
 enum {
     FEWEST_SLOTS = 16,
     /* Anyone can make keys that collide under MurmurHash. Those that find no slot this near go
@@ -27,7 +29,8 @@ static int compare_overflows(const void *a, const void *b)
 
 /* Returns the slot that holds the key or the empty one where it belongs, or NULL if neither is
    within PROBE_LIMIT. */
-static struct key_slot *find_slot(struct key_map *map, struct text key, uint64_t key_hash)
+static ALWAYS_INLINE struct key_slot *find_slot(struct key_map *map, struct text key,
+                                                uint64_t key_hash)
 {
     for (size_t probe = 0; probe < PROBE_LIMIT; probe++) {
         struct key_slot *slot = &map->slots[(key_hash + probe) & (map->slot_count - 1)];
