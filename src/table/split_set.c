@@ -16,29 +16,37 @@ enum {
     SHORT_RUN = 256,
     /* The odd cache line keeps the parts' ends out of each other's way in the cache. */
     PART_ROOM = LONG_RUN + BATCH_MAX + CACHE_LINE / sizeof(uint64_t),
+    BUFFER_SIZE = sizeof(uint64_t[PART_COUNT][PART_ROOM]),
 };
 
 struct split_set {
     struct groups *groups;
     bool has_borrowed; /* or else runs are short, and most of `hashes` is never touched */
     uint32_t counts[PART_COUNT];
-    uint64_t hashes[PART_COUNT][PART_ROOM];
+    uint64_t (*hashes)[PART_ROOM]; /* by part */
 };
 
 struct split_set *split_set_new(struct groups *groups)
 {
     assert(groups_description(groups).precision == PRECISION_EXACT);
-    struct split_set *set = memory_aligned(sizeof *set);
+    struct split_set *set = memory_zeroed(1, sizeof *set);
     set->groups = groups;
-    set->has_borrowed = false;
-    memset(set->counts, 0, sizeof set->counts);
+    set->hashes = memory_aligned(BUFFER_SIZE);
     return set;
+}
+
+static void release(struct split_set *set)
+{
+    if (set->has_borrowed)
+        groups_repay(set->groups, BUFFER_SIZE);
+    set->has_borrowed = false;
+    free(set->hashes);
 }
 
 void split_set_free(struct split_set *set)
 {
-    if (set && set->has_borrowed)
-        groups_repay(set->groups, sizeof *set);
+    if (set)
+        release(set);
     free(set);
 }
 
@@ -62,18 +70,25 @@ bool split_set_flush(struct split_set *set, struct error *error)
 bool split_set_add(struct split_set *set, const uint64_t *hashes, size_t count, struct error *error)
 {
     assert(count <= BATCH_MAX);
+    uint64_t(*const parts)[PART_ROOM] = set->hashes;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         const size_t part = (size_t)(hashes[i] >> PART_SHIFT);
-        set->hashes[part][set->counts[part]++] = hashes[i];
+        parts[part][set->counts[part]++] = hashes[i];
     }
     bool is_full = false;
     for (size_t part = 0; part < PART_COUNT; part++)
         is_full |= set->counts[part] >= (set->has_borrowed ? LONG_RUN : SHORT_RUN);
     if (!is_full)
         return true;
-    set->has_borrowed = set->has_borrowed || groups_try_borrow(set->groups, sizeof *set);
-    return split_set_flush(set, error);
+    const bool is_added = split_set_flush(set, error);
+    if (!set->has_borrowed) {
+        set->has_borrowed = groups_try_borrow(set->groups, BUFFER_SIZE);
+    } else if (!groups_can_lend(set->groups)) {
+        release(set);
+        set->hashes = memory_aligned(BUFFER_SIZE);
+    }
+    return is_added;
 }
 
 uint64_t split_set_count(const struct groups *groups)
