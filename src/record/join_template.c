@@ -114,7 +114,7 @@ static size_t take_keyed_in_place(struct extractor *extractor, uint32_t slot, ui
     assert(size < PENDING_BYTES_MAX && count < BATCH_MAX);
     uint8_t *keys = buffer_reserve(&pending->keys, PENDING_BYTES_MAX + BLOCK_SIZE - size) - size;
     const size_t end = min_size(extractor->live_count, first + BATCH_MAX - 1 - count);
-    struct text last = {NULL, SIZE_MAX};
+    struct text last = {text.data, SIZE_MAX}; /* like no key */
     size_t start = 0;
     size_t i = first;
     for (; i < end; i++) {

@@ -221,7 +221,9 @@ static ALWAYS_INLINE bool is_key(const struct known_key *known, struct text key)
     pair differences = {0};
 #pragma GCC unroll 4
     for (size_t at = 0; at < SHORT_KEY; at += sizeof(pair)) {
-        pair held, given, wanted;
+        pair held;
+        pair given;
+        pair wanted;
         memcpy(&held, known->bytes + at, sizeof held);
         memcpy(&given, key.data + at, sizeof given);
         memcpy(&wanted, mask + at, sizeof wanted);
