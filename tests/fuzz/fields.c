@@ -45,7 +45,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     const char *condition = options[2];
     const struct format *format = formats[data[0] % 128 % FORMAT_COUNT];
-    const struct record_request request = {.format = format,
+    const struct record_request request = {.format = format->scan ? format : formats[0],
+                                           .envelope = format->scan ? NULL : format,
                                            .format_argument = format->argument ? "alb" : NULL,
                                            .fields = options[0],
                                            .by = options[1],
