@@ -115,8 +115,8 @@ row() {
 @test "what a selection cannot give is an error" {
     make_days
     pfcli merge --by week plain/* >weeks
-    fails 1 'weeks: weeks make no months' pfcli count --by month weeks
-    fails 1 'days make no hours' pfcli count --by hour plain/*
+    fails 1 'weeks: weeks cannot be grouped into months' pfcli count --by month weeks
+    fails 1 'days cannot be grouped into hours' pfcli count --by hour plain/*
     fails 1 'no key column 3' pfcli count --by 3 'days/{}.hyll'
     fails 1 'hold a period' pfcli count --by day <days/2026-11-01.hyll
     fails 1 "no key column is called 'path'; the columns are week" pfcli count --by path weeks

@@ -202,4 +202,5 @@ pfcli: x.hyll: changed, estimate 3'
     [[ $(said "${add[@]}" x.hyll input) == *'x.hyll: unchanged, estimate 3' ]]
     echo a 1 | pfcli add -f 2 --by 1 '{}.hyll'
     [[ $(said "${add[@]}" --by 1 '{}.hyll' input) == *'1 of 2 files changed, estimate 3' ]]
+    [[ $(said "${add[@]}" --by 1 '{}.hyll' /dev/null) == *'0 of 0 files changed' ]]
 }

@@ -31,7 +31,10 @@ static void print_summary(const struct destination *destination, struct save_sum
                    summary.files);
     else
         error_file(&line, destination->name, "%s", summary.changed ? "changed" : "unchanged");
-    if (summary.estimate.is_saturated)
+    /* The estimate is of the files that got elements, so with none it would read as a loss. */
+    if (template_slots(destination->name) && summary.files == 0)
+        message_print("%s", line.message);
+    else if (summary.estimate.is_saturated)
         message_print("%s, saturated", line.message);
     else
         message_print("%s, estimate %" PRIu64, line.message, summary.estimate.count);

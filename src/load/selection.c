@@ -150,7 +150,7 @@ bool selection_coarsen(const struct key_term *term, struct text *value,
         return error_set(error, "'%s' is no period; name the column that holds them, as in 1:%s",
                          escape_shown(*value).string, word);
     if (!calendar_can_make(held, term->period))
-        return error_set(error, "%ss make no %ss", calendar_period_word(held), word);
+        return error_set(error, "%ss cannot be grouped into %ss", calendar_period_word(held), word);
     *value = (struct text){name, calendar_coarsen(*value, term->period, name)};
     return true;
 }
