@@ -85,3 +85,25 @@ store() {
     pfcli add empty.hyll </dev/null
     same "$(pfcli count --at 2026-11-02 empty.hyll)" ''
 }
+
+@test "small sketches are united by key among large ones and long keys, and keep to the limit" {
+    # Key N has N % 4 + 1 users in all. The key "big" has dense sketches.
+    awk 'BEGIN {
+        for (part = 0; part < 8; part++) {
+            for (n = 0; n < 3000; n++)
+                printf "%d\t%0" (n % 100 ? 5 : 3000) "d\tu%d\n", part, n, part % (n % 4 + 1)
+            for (n = 0; n < 2000; n++)
+                print part "\t01500big\t" n
+        }
+    }' >in
+    pfcli add --precision 14 -f 3 --by 1,2 'parts/{}.hyll' in
+    cut -f 2,3 in | grep -v big | sort -u | cut -f 1 | LC_ALL=C sort | uniq -c |
+        awk '{ print $2 "\t" $1 }' >expected
+    local threads
+    for threads in 1 2 3; do
+        pfcli count -j "$threads" --by 2 'parts/{}.hyll' >counted
+        grep -v big counted | cmp - expected
+        same "$(grep big counted | cut -f 2)" "$(seq 0 1999 | pfcli distinct --precision 14)"
+        fails 1 '.hyll: too many groups' pfcli count -j "$threads" --max-memory 1M --each 'parts/{}.hyll'
+    done
+}

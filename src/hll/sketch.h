@@ -193,6 +193,9 @@ static inline size_t sketch_used_if_known(const struct sketch *sketch)
     return sketch->form == SKETCH_LIST ? sketch->entry_count : SIZE_MAX;
 }
 
+/* Copies a list into room for its entries. The copy is only to be read, and never freed. */
+struct sketch sketch_copy_list(const struct sketch *sketch, uint32_t *room);
+
 /* The number of registers at each rank, rank 0 too. */
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]);
 

@@ -139,7 +139,7 @@ static bool add_to_shared(struct batch_hasher *hasher, const struct element_batc
     if (hasher->split_set)
         return split_set_add(hasher->split_set, hasher->hashes, count, error);
     const struct text key = batch->key_text.size ? batch->key_text : text_of("");
-    struct keyed_run run = {key, murmur_hash(key), hasher->hashes, .count = count};
+    struct keyed_run run = {key, murmur_hash(key), .hashes = hasher->hashes, .count = count};
     return count == 0 || groups_add(hasher->groups, &run, 1, error);
 }
 

@@ -104,7 +104,7 @@ static bool take_row(void *context, const struct source_item *item, struct error
         return true;
     if (rows->request.precision)
         sketch_fold(item->sketch, rows->request.precision);
-    return groups_merge(rows->groups, picked->key, item->sketch, error);
+    return merge_queue_add(item->queue, rows->groups, picked->key, item->sketch, error);
 }
 
 static void checkpoint(void *context, bool goes_back)

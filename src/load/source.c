@@ -25,6 +25,7 @@ struct reader {
     struct buffer block;
     struct file_stream_folder folder;
     struct sketch sketch; /* the one just read */
+    struct merge_queue queue;
     bool has_shown_union;
     bool is_one_of_many;
 
@@ -59,12 +60,14 @@ static void free_reader(struct reader *reader)
 {
     key_picker_free(&reader->picker);
     buffer_free(&reader->block);
+    merge_queue_free(&reader->queue);
 }
 
 static bool visit(struct reader *reader, const struct stream_item *stored, struct sketch *sketch,
                   struct error *error)
 {
-    const struct source_item item = {reader->source->name, stored, &reader->picker, sketch};
+    const struct source_item item = {reader->source->name, stored, &reader->picker, sketch,
+                                     &reader->queue};
     const bool done = reader->visitor->visit(reader->visitor->context, &item, error);
     reader->picker.is_news = false;
     return done;
@@ -127,8 +130,11 @@ static bool decode(struct reader *reader, const struct source_file *source,
     reader->has_sketch = false;
     reader->picks = reader->visitor->visit || reader->picker.selection->term_count ||
                     source->slots != schema_unnamed(source->key_columns);
-    if (file_stream_decode(file, take_sketch, reader, error))
+    if (file_stream_decode(file, take_sketch, reader, error)) {
+        if (!merge_queue_flush(&reader->queue, error))
+            return error_file(error, file->name, "%s", error->message);
         return reader->has_sketch || error_file(error, file->name, "empty: it holds no sketch");
+    }
     if (file->stream.lacks_header && !reader->has_sketch)
         error_set(error, "%s; `pfcli distinct` counts text, and `pfcli add` makes a sketch of it",
                   error->message);

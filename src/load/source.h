@@ -7,6 +7,7 @@
 #include "codec/format.h"
 #include "hll/sketch.h"
 #include "load/survey.h"
+#include "table/merge_queue.h"
 
 #if SIZE_MAX > UINT32_MAX
 #define MEMORY_LIMIT_DEFAULT ((size_t)4 << 30)
@@ -19,6 +20,7 @@ struct source_item {
     const struct stream_item *stored; /* the sketch as the file has it */
     const struct key_picker *picked;  /* its key after the selection, and the key's names */
     struct sketch *sketch;            /* is emptied after the visit */
+    struct merge_queue *queue;        /* this thread's, which is flushed at the end of the file */
 };
 
 struct key_layout {

@@ -184,19 +184,24 @@ static bool unlock_shard(struct groups *groups, struct shard *shard, bool is_ful
     return !is_full || refuse(groups, error);
 }
 
+static void merge(const struct groups *groups, struct shard *shard, struct sketch *sketch,
+                  const struct sketch *source)
+{
+    const struct sketch_growth before = {sketch_memory(sketch), sketch_peak_memory(sketch)};
+    sketch_merge(sketch, source);
+    if (groups->fell_back)
+        sketch_fold(sketch, PRECISION_MIN);
+    shard->growth.sketches.memory += sketch_memory(sketch) - before.memory;
+    shard->growth.sketches.peak += sketch_peak_memory(sketch) - before.peak;
+}
+
 bool groups_merge(struct groups *groups, struct text key, const struct sketch *source,
                   struct error *error)
 {
     const uint64_t key_hash = murmur_hash(key);
     struct shard *shard = &groups->shards[shard_of(key_hash)];
     lock_shard(shard);
-    struct sketch *sketch = &find_or_create(shard, key, key_hash, groups)->sketch;
-    const struct sketch_growth before = {sketch_memory(sketch), sketch_peak_memory(sketch)};
-    sketch_merge(sketch, source);
-    if (groups->fell_back)
-        sketch_fold(sketch, PRECISION_MIN);
-    shard->growth.sketches = (struct sketch_growth){sketch_memory(sketch) - before.memory,
-                                                    sketch_peak_memory(sketch) - before.peak};
+    merge(groups, shard, &find_or_create(shard, key, key_hash, groups)->sketch, source);
     return unlock_shard(groups, shard, false, error);
 }
 
@@ -231,6 +236,20 @@ static bool add_run_near_limit(struct groups *groups, struct shard *shard, struc
     return true;
 }
 
+/* Groups that were too large before fail even if nothing grows, as when sketches come again. */
+static bool merge_into_shard(struct shard *shard, const struct groups *groups,
+                             struct keyed_run *const *items, size_t count)
+{
+    struct sketch *sketches[BATCH_MAX];
+    for (size_t i = 0; i < count; i++) {
+        sketches[i] = &find_or_create(shard, items[i]->key, items[i]->key_hash, groups)->sketch;
+        sketch_prefetch(sketches[i], 0);
+    }
+    for (size_t i = 0; i < count; i++)
+        merge(groups, shard, sketches[i], items[i]->sketch);
+    return fits(groups, 0);
+}
+
 /* Returns false if it has stopped for lack of room. */
 static bool add_to_shard(struct shard *shard, struct groups *groups, struct keyed_run *const *items,
                          size_t count)
@@ -242,6 +261,8 @@ static bool add_to_shard(struct shard *shard, struct groups *groups, struct keye
         key_map_prefetch_slot(&shard->map, items[i]->key_hash);
     for (size_t i = 0; i < count; i++)
         key_map_prefetch_group(&shard->map, items[i]->key.size, items[i]->key_hash);
+    if (items[0]->count == 0)
+        return merge_into_shard(shard, groups, items, count);
     for (size_t i = 0; i < count; i++) {
         struct group *group = find_or_create(shard, items[i]->key, items[i]->key_hash, groups);
         runs[i] = (struct sketch_run){&group->sketch, items[i]->hashes, items[i]->count};
@@ -283,7 +304,8 @@ bool groups_add(struct groups *groups, struct keyed_run *items, size_t count, st
     }
     /* Threads start at different shards, and leave those that are busy for a second round, so that
        they do not queue behind each other. */
-    const size_t first = count ? shard_of(items[0].hashes[0]) : 0;
+    const size_t first =
+        count ? shard_of(items[0].count ? items[0].hashes[0] : items[0].key_hash) : 0;
     for (size_t turn = 0; turn < 2 * (size_t)SHARD_COUNT; turn++) {
         const size_t index = (first + turn) % SHARD_COUNT;
         struct shard *shard = &groups->shards[index];

@@ -51,14 +51,17 @@ bool groups_merge(struct groups *groups, struct text key, const struct sketch *s
 /* Elements that share a key. */
 struct keyed_run {
     struct text key;
-    uint64_t key_hash;      /* murmur_hash(key), unless the key is only ever given in runs */
-    const uint64_t *hashes; /* of the elements */
-    size_t count;           /* at least 1 */
+    uint64_t key_hash; /* murmur_hash(key), unless the key is only ever given in runs */
+    union {
+        const uint64_t *hashes;      /* of the elements */
+        const struct sketch *sketch; /* that holds them */
+    };
+    size_t count; /* of the hashes, or 0 for a sketch */
     /* groups_add() may set this: a hash with any of these bits cannot change the key's group. */
     uint64_t needed_zeros;
 };
 
-/* Takes at most BATCH_MAX runs. */
+/* Takes at most BATCH_MAX runs, either all of hashes or all of sketches. */
 bool groups_add(struct groups *groups, struct keyed_run *items, size_t count, struct error *error);
 
 /* All groups_count() groups, in no order or in byte order of keys. The caller frees the array. */

@@ -183,7 +183,7 @@ static bool flush(struct key_buffer *buffer, struct error *error)
             const size_t end = buffer->ends[number];
             buffer->runs[count] = (struct keyed_run){{key->bytes, key->size},
                                                      key->key_hash,
-                                                     buffer->sorted + start,
+                                                     {buffer->sorted + start},
                                                      end - start,
                                                      key->needed_zeros};
             count += end > start;
