@@ -3,6 +3,7 @@
 #include "save/attributes.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include "save/acl.h"
@@ -88,25 +89,28 @@ static uint32_t find_stand_in(const char *map, const char *setting)
     return sum_last_numbers(map) == UINT32_MAX ? NO_ID : sum_last_numbers(setting);
 }
 
+static uint32_t stand_in_user;
+static uint32_t stand_in_group;
+
+static void find_stand_ins(void)
+{
+    stand_in_user = find_stand_in("/proc/self/uid_map", "/proc/sys/kernel/overflowuid");
+    stand_in_group = find_stand_in("/proc/self/gid_map", "/proc/sys/kernel/overflowgid");
+}
+
 /* The stand-in, usually 65534, may be mapped too, and a file must not pass to it by mistake. Only
    an owner that is mapped lets anyone set O_NOATIME. Nothing tells the same of a group, which is
    therefore believed only along with such an owner, as in nobody:nogroup. */
 static void forget_unmapped_ids(struct stat *status, int file)
 {
-    static bool are_found;
-    static uint32_t user;
-    static uint32_t group;
-    if (!are_found) {
-        user = find_stand_in("/proc/self/uid_map", "/proc/sys/kernel/overflowuid");
-        group = find_stand_in("/proc/self/gid_map", "/proc/sys/kernel/overflowgid");
-        are_found = true;
-    }
-    if (status->st_uid == user) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_stand_ins);
+    if (status->st_uid == stand_in_user) {
         if (fcntl(file, F_SETFL, O_NOATIME) == 0)
             return;
         status->st_uid = NO_ID;
     }
-    if (status->st_gid == group)
+    if (status->st_gid == stand_in_group)
         status->st_gid = NO_ID;
 }
 
