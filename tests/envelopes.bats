@@ -57,6 +57,7 @@ EOF_LOG
 }
 
 @test "--regex reads the message, or the field of --in" {
+    need_library pcre2
     firewall
     same "$(pfcli distinct --syslog --logfmt -f DPT --regex '^SRC=10.0.0.2 ' input)" 2
     same "$(pfcli distinct --syslog --logfmt -f SRC --regex '^g' --in syslog.host input)" 1
@@ -105,6 +106,7 @@ notices() {
 }
 
 @test "what a filter leaves out is not malformed" {
+    need_library pcre2
     notices
     same "$(pfcli distinct --strict --syslog --log --where syslog.program=nginx input)" 2
     same "$(pfcli distinct --strict --syslog --log --regex ' HTTP/' input)" 2
@@ -115,6 +117,7 @@ notices() {
 }
 
 @test "a filter that needs the format cannot leave out a malformed record" {
+    need_library pcre2
     notices
     run -1 env pfcli distinct --log --where status=200 bare
     [[ $output == *'30 of 32 records are malformed'*'--regex or --where can leave out'* ]]
@@ -122,6 +125,7 @@ notices() {
 }
 
 @test "a filter does not hide that the format suits none of the records that it keeps" {
+    need_library pcre2
     printf 'notice %s\n' {1..100} >input
     run -1 env pfcli distinct --log --regex 'notice 1' input
     [[ $output == *'12 of 12 records are malformed'* ]]

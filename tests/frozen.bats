@@ -111,6 +111,7 @@ add_visits() {
 }
 
 @test "single sketches of 2.0 take additions and keep their precision" {
+    need_library libsodium
     local name
     copy_two
     users 1 100 | pfcli add plain-0.hyll
@@ -164,6 +165,7 @@ add_visits() {
 }
 
 @test "keyed files and folders of 2.0 take additions" {
+    need_library libsodium
     local name days='2026-11-02=30|2026-11-03=50|2026-11-04=5'
     copy_two
     for name in days{,-fine,-exact,-ascii}.hyll 'days/{}.hyll'; do

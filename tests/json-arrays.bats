@@ -107,6 +107,7 @@ END
 }
 
 @test "columns and --in count members" {
+    need_library pcre2
     given '%s\n' '{"u":"x","a":[{"i":1,"k":"p"},{"i":2,"k":"q"},{"i":3,"k":"p","t":[1,2]}],"z":0}'
     same "$(pfcli columns --json -f 'u,a.*.k' input | tr '\t' = | paste -s -d ' ')" 'u=1=3 a.*.k=2=3'
     same "$(pfcli columns --json --where 'a.*.k=p' input | tr '\t' = | paste -s -d ' ')" \

@@ -69,6 +69,7 @@ END
 }
 
 @test "a period without its field, and an unknown modifier, are explained" {
+    need_library pcre2
     seq -f '{"user":%g,"time":"2026-11-03"}' 12 >input
     fails 1 'as in time:day' pfcli distinct --json -f user --by day input
     same "$(pfcli distinct --json -f user --by time:day input)" $'2026-11-03\t12'
