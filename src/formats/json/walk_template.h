@@ -92,8 +92,8 @@ static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t 
     const bool is_true = word.size == strlen("true");
     const uint64_t truth =
         is_true ? load_le64((const uint8_t[8]){"true"}) : load_le64((const uint8_t[8]){"false"});
-    if (is_number || ((word.size + is_true == strlen("false")) &
-                      ((load_le64(word.data) & mask_below(8 * word.size)) == truth)))
+    const bool starts_right = (load_le64(word.data) & mask_below(8 * word.size)) == truth;
+    if (is_number || ((word.size + is_true == strlen("false")) & starts_right))
         *value = word;
     return value->data || text_equal(word, text_of("null"));
 }
