@@ -149,7 +149,7 @@ uint32_t records_output_column(struct records *records, size_t output)
 static uint32_t *slot_of_key(const struct found_columns *found, struct text key, uint64_t hash)
 {
     const size_t mask = found->key_slot_count - 1;
-    for (size_t slot = hash & mask;; slot = (slot + 1) & mask) {
+    for (size_t slot = (size_t)(hash & mask);; slot = (slot + 1) & mask) {
         const uint32_t taken = found->key_slots[slot];
         if (!taken || (found->keys[taken - 1].hash == hash &&
                        text_equal(found_columns_key(found, taken - 1), key)))
