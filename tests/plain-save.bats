@@ -90,7 +90,7 @@ next_run_completes() {
 
 # fail_each ERRNO: the status tells the truth. What may fail unheeded is closing what was read, a
 # stat that mkdir makes good, and reading the source or taking a further folder's lock, which are
-# tried again.
+# tried again. So may a mapping, for which malloc and the threads have other ways.
 fail_each() {
     local call status
     for call in "${calls[@]}"; do
@@ -101,7 +101,7 @@ fail_each() {
             [[ ! -s said ]]
             # A look that fails before the folder is claimed is repeated under the claim.
             sed '/pfcli-lock/q' trace | sed -n '/^flock/,$p' | grep -q INJECTED ||
-                grep -qE '^(close|[a-z]*stat|f?statfs|flock|openat.*(O_DIRECTORY|pfcli-lock|"stream")|read\(.*/stream>|write.*pfcli-lock|linkat|utimensat).*INJECTED' trace
+                grep -qE '^(close|mmap|[a-z]*stat|f?statfs|flock|openat.*(O_DIRECTORY|pfcli-lock|"stream")|read\(.*/stream>|write.*pfcli-lock|linkat|utimensat).*INJECTED' trace
             same "$(grep '^close(.*pfcli-new>.*INJECTED' trace)" ''
             diff -r new out
             continue
