@@ -23,7 +23,8 @@ prepare() {
 traced() {
     rm -rf out
     cp -R old out
-    strace -o trace -e trace=%file,%desc "$@" pfcli "${save[@]}" "$dest" stream
+    # On one thread, each call has the same number in every run.
+    strace -o trace -e trace=%file,%desc "$@" pfcli "${save[@]}" "$dest" stream -j 1
 }
 
 one_old_file() {
@@ -90,7 +91,7 @@ next_run_completes() {
 
 # fail_each ERRNO: the status tells the truth. What may fail unheeded is closing what was read, a
 # stat that mkdir makes good, and reading the source or taking a further folder's lock, which are
-# tried again. So may a mapping, for which malloc and the threads have other ways.
+# tried again. So may a mapping of memory, since malloc then grows the heap.
 fail_each() {
     local call status
     for call in "${calls[@]}"; do
@@ -101,7 +102,7 @@ fail_each() {
             [[ ! -s said ]]
             # A look that fails before the folder is claimed is repeated under the claim.
             sed '/pfcli-lock/q' trace | sed -n '/^flock/,$p' | grep -q INJECTED ||
-                grep -qE '^(close|mmap|[a-z]*stat|f?statfs|flock|openat.*(O_DIRECTORY|pfcli-lock|"stream")|read\(.*/stream>|write.*pfcli-lock|linkat|utimensat).*INJECTED' trace
+                grep -qE '^(close|mmap.*MAP_ANONYMOUS|[a-z]*stat|f?statfs|flock|openat.*(O_DIRECTORY|pfcli-lock|"stream")|read\(.*/stream>|write.*pfcli-lock|linkat|utimensat).*INJECTED' trace
             same "$(grep '^close(.*pfcli-new>.*INJECTED' trace)" ''
             diff -r new out
             continue
