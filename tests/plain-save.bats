@@ -100,8 +100,8 @@ fail_each() {
         traced -y -e "inject=$call:error=$1" 2>said || status=$?
         if ((status == 0)); then
             [[ ! -s said ]]
-            # A look that fails before the folder is claimed is repeated under the claim.
-            sed '/pfcli-lock/q' trace | sed -n '/^flock/,$p' | grep -q INJECTED ||
+            # A look that fails before its folder is claimed is repeated under the claim.
+            sed -n '/^flock/,/pfcli-lock/p' trace | grep -q INJECTED ||
                 grep -qE '^(close|mmap.*MAP_ANONYMOUS|[a-z]*stat|f?statfs|flock|openat.*(O_DIRECTORY|pfcli-lock|"stream")|read\(.*/stream>|write.*pfcli-lock|linkat|utimensat).*INJECTED' trace
             same "$(grep '^close(.*pfcli-new>.*INJECTED' trace)" ''
             diff -r new out
