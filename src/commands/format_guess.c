@@ -30,9 +30,10 @@ struct guess {
 static bool take_line(struct text *text, struct text *line)
 {
     do {
-        *line = (struct text){text->data, 0};
-        while (line->size < text->size && !is_line_end(text->data[line->size]))
-            line->size++;
+        size_t size = 0;
+        while (size < text->size && !is_line_end(text->data[size]))
+            size++;
+        *line = (struct text){text->data, size};
         *text = text_after(*text, min_size(line->size + 1, text->size));
         text_take_prefix(line, "\xef\xbb\xbf");
         *line = text_trim(*line);
@@ -146,10 +147,12 @@ static struct guess guess_from(struct text text, struct text first, bool may_hav
         return (struct guess){.format = &format_w3c};
 
     /* A table's cells may hold log lines, but its header is none. */
-    const struct csv_resemblance table = csv_resemblance_of(text, may_have_titles);
-    const struct format *table_format = table.is_tsv ? &format_tsv : &format_csv;
     const struct format *log = find_log_format(text);
-    if (table.likeness == CSV_PLAINLY && !(log && find_log_format(first)))
+    const struct csv_resemblance table = log && find_log_format(first)
+                                             ? (struct csv_resemblance){.likeness = CSV_UNLIKE}
+                                             : csv_resemblance_of(text, may_have_titles);
+    const struct format *table_format = table.is_tsv ? &format_tsv : &format_csv;
+    if (table.likeness == CSV_PLAINLY)
         return (struct guess){.format = table_format};
     if (log)
         return (struct guess){.format = log, .argument = first_argument(text, log)};

@@ -2,6 +2,9 @@
 
 #include "formats/log_format/presets.h"
 
+#include <assert.h>
+#include <pthread.h>
+
 #include "formats/log_format/plan.h"
 
 /* Vendors add fields at the end, so each format ends with the space before the next one. */
@@ -90,18 +93,32 @@ bool preset_read(const struct preset *preset, struct layout *layout, struct erro
     return true;
 }
 
+/* A guess asks about hundreds of lines in each input, so these are compiled once and kept. */
+static struct layout compiled[COUNT_OF(presets)];
+
+static void compile_all(void)
+{
+    for (size_t i = 0; i < COUNT_OF(presets); i++) {
+        struct error error;
+        const bool is_valid = layout_compile(&compiled[i], presets[i].name, &error);
+        assert(is_valid);
+        (void)is_valid;
+    }
+}
+
 const char *preset_fitting(struct text line)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (line.size == 0)
+        return NULL;
+    pthread_once(&once, compile_all);
+    struct buffer padded = {0};
+    memset(buffer_reserve(&padded, line.size + TEXT_PADDING) + line.size, 0, TEXT_PADDING);
+    buffer_append(&padded, line);
     const char *name = NULL;
-    struct arena padded = {0};
-    for (size_t i = 0; i < COUNT_OF(presets) && line.size && !name; i++) {
-        struct layout layout;
-        struct error error;
-        if (layout_compile(&layout, presets[i].name, &error) &&
-            KERNEL(log_format_fits)(&layout, arena_copy(&padded, line)))
+    for (size_t i = 0; i < COUNT_OF(presets) && !name; i++)
+        if (KERNEL(log_format_fits)(&compiled[i], buffer_text(&padded)))
             name = presets[i].name;
-        layout_free(&layout);
-    }
-    arena_free(&padded);
+    buffer_free(&padded);
     return name;
 }
