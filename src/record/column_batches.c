@@ -3,8 +3,15 @@
 
 #include "record/extractor_internal.h"
 
+#include <assert.h>
+
 #include "base/escape.h"
 #include "record/found_columns.h"
+
+enum {
+    /* The fewest values for each key, on average, that are worth a batch of their own. */
+    SHORTEST_RUN = 8
+};
 
 static void give_outputs(struct extractor *extractor)
 {
@@ -18,13 +25,32 @@ static void give_outputs(struct extractor *extractor)
     }
 }
 
-static bool flush_column(struct extractor *extractor, struct pending *pending, uint32_t number)
+static struct span add_key(struct pending *pending, const struct found_columns *found,
+                           uint32_t number, uint32_t key)
 {
-    struct found_column *column = &extractor->records.found->items[number];
-    column->filled[0] += pending->batch.count;
-    pending->batch.column = number;
-    pending->batch.key_text = buffer_text(&column->key);
-    return pending->batch.count == 0 || extractor_flush(extractor, pending);
+    const size_t start = pending->keys.size;
+    buffer_append(&pending->keys, found_columns_key(found, key));
+    buffer_append(&pending->keys, buffer_text(&found->items[number].key));
+    return (struct span){(uint32_t)start, (uint32_t)pending->keys.size};
+}
+
+static bool flush_run(struct extractor *extractor, struct pending *pending, uint32_t number,
+                      uint32_t key)
+{
+    const struct found_columns *found = extractor->records.found;
+    struct element_batch *batch = &pending->batch;
+    const size_t count = batch->count;
+    if (count == 0)
+        return true;
+    found->items[number].filled[key] += count;
+    batch->column = number;
+    batch->key_text = buffer_text(&found->items[number].key);
+    if (query_key_columns(extractor->records.query)) {
+        const struct span span = add_key(pending, found, number, key);
+        for (size_t i = 0; i < count; i++)
+            batch->keys[i] = span;
+    }
+    return extractor_flush(extractor, pending);
 }
 
 static void add_copy(struct pending *copied, struct text value)
@@ -46,14 +72,14 @@ static void drop_dead(struct found_column *column, const bool *is_live)
     column->value_count = kept;
 }
 
-static bool take_column(struct extractor *extractor, uint32_t number)
+/* Takes values that have one column and one key. */
+static bool take_run(struct extractor *extractor, uint32_t number, uint32_t key,
+                     const struct found_value *values, size_t value_count)
 {
-    struct found_column *column = &extractor->records.found->items[number];
     const struct text text = extractor->records.text;
     struct span *spans = extractor->in_place.batch.elements;
     size_t count = 0;
-    const struct found_value *const end = column->values + column->value_count;
-    for (const struct found_value *at = column->values; at < end; at++) {
+    for (const struct found_value *at = values; at < values + value_count; at++) {
         const struct text value = {at->data, at->size};
         if (!UNLIKELY(!find_in_text(text, value, &spans[count])))
             count += value.size != 0;
@@ -61,14 +87,38 @@ static bool take_column(struct extractor *extractor, uint32_t number)
             add_copy(&extractor->copied, value);
     }
     extractor->in_place.batch.count = count;
-    const bool in_place_taken = flush_column(extractor, &extractor->in_place, number);
-    return flush_column(extractor, &extractor->copied, number) && in_place_taken;
+    const bool in_place_taken = flush_run(extractor, &extractor->in_place, number, key);
+    return flush_run(extractor, &extractor->copied, number, key) && in_place_taken;
+}
+
+/* With few keys, sorting the values costs less than hashing and finding a key for each. */
+static bool take_sorted_column(struct extractor *extractor, uint32_t number, const uint32_t *keys)
+{
+    const struct found_columns *found = extractor->records.found;
+    const struct found_value *values = found->items[number].values;
+    const size_t count = found->items[number].value_count;
+    uint32_t ends[RECORDS_MAX / SHORTEST_RUN + 1] = {0};
+    assert(count <= RECORDS_MAX && found->key_count < COUNT_OF(ends));
+    for (size_t i = 0; i < count; i++)
+        ends[keys[values[i].record] + 1]++;
+    for (size_t key = 1; key < found->key_count; key++)
+        ends[key] += ends[key - 1];
+    struct found_value sorted[RECORDS_MAX];
+    for (size_t i = 0; i < count; i++)
+        sorted[ends[keys[values[i].record]]++] = values[i];
+
+    for (uint32_t key = 0, start = 0; key < found->key_count; start = ends[key++])
+        if (!take_run(extractor, number, key, sorted + start, ends[key] - start))
+            return false;
+    return true;
 }
 
 static bool take_keyed_column(struct extractor *extractor, uint32_t number, const uint32_t *keys)
 {
     const struct found_columns *found = extractor->records.found;
     const struct found_column *column = &found->items[number];
+    if (found->key_count <= column->value_count / SHORTEST_RUN)
+        return take_sorted_column(extractor, number, keys);
     const struct pending *last_pending = NULL;
     uint32_t last_key = 0;
     const struct found_value *const end = column->values + column->value_count;
@@ -86,14 +136,8 @@ static bool take_keyed_column(struct extractor *extractor, uint32_t number, cons
         const uint32_t key = keys[at->record];
         struct span *span = &pending->batch.keys[pending->batch.count - 1];
         column->filled[key]++;
-        if (pending == last_pending && key == last_key) {
-            *span = span[-1];
-            continue;
-        }
-        span->start = (uint32_t)pending->keys.size;
-        buffer_append(&pending->keys, found_columns_key(found, key));
-        buffer_append(&pending->keys, buffer_text(&column->key));
-        span->end = (uint32_t)pending->keys.size;
+        *span = pending == last_pending && key == last_key ? span[-1]
+                                                           : add_key(pending, found, number, key);
         last_pending = pending;
         last_key = key;
     }
@@ -157,8 +201,9 @@ bool extractor_take_columns(struct extractor *extractor)
             drop_dead(column, is_live);
         column->is_listed |= column->value_count > 0;
         found_column_cover_keys(column, found->key_count);
-        goes_on = goes_on &&
-                  (has_keys ? take_keyed_column(extractor, i, keys) : take_column(extractor, i));
+        goes_on =
+            goes_on && (has_keys ? take_keyed_column(extractor, i, keys)
+                                 : take_run(extractor, i, 0, column->values, column->value_count));
         column->value_count = 0;
     }
     return goes_on;
