@@ -247,8 +247,8 @@ static bool continues_time(struct syslog_line line, const struct syslog_head *he
     const bool follows_clock = head->stamp.fine_end == head->time.end - head->time.start;
     if (longer->has_weekday && !longer->lacks_year && (follows_clock || head->stamp.lacks_year))
         return true;
-    static const char *const halves_of_day[] = {"AM", "PM", NULL};
-    static const char *const universal_zones[] = {"UTC", "GMT", NULL};
+    static const char *const halves_of_day[] = {"am", "pm", NULL};
+    static const char *const universal_zones[] = {"utc", "gmt", NULL};
     if (!head->has_usual_time && syslog_is_among(name, halves_of_day))
         return true;
     if (next.end == line.end || is_tag(line.text, next) || starts_remark(line, next) ||

@@ -59,9 +59,11 @@ static ALWAYS_INLINE bool syslog_is_year(struct text word)
            is_digit(word.data[2]) && is_digit(word.data[3]);
 }
 
+/* The names are in lower case, and the word in any. */
 static inline bool syslog_is_among(struct text word, const char *const *names)
 {
-    while (*names && !text_equal_caseless(word, text_of(*names)))
+    const uint8_t first = word.size ? to_lower(word.data[0]) : 0;
+    while (*names && ((uint8_t) * *names != first || !text_equal_caseless(word, text_of(*names))))
         names++;
     return *names != NULL;
 }
