@@ -52,7 +52,6 @@ struct layout {
     struct buffer start;
     struct variable *variables;
     size_t count;
-    bool has_bare_quotes; /* the server does not escape them */
 
     /* Apache's pieces of one time, which may stand apart, are joined with spaces. */
     struct buffer time_format; /* of them all */
@@ -64,6 +63,8 @@ struct layout {
     bool has_prefix; /* anything may stand before `client [time` */
     bool has_absolute_urls;
     bool may_be_cut; /* at a limit on its length, within its last two variables */
+
+    bool has_bare_quotes; /* the server does not escape them */
 };
 
 /* Takes a preset's name or a format as it is pasted. Free the layout either way. */
