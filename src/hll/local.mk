@@ -22,4 +22,5 @@ libpfcli_a_SOURCES += \
 
 kernel_sources += \
 	src/hll/hash_set_template.c \
+	src/hll/list_template.c \
 	src/hll/registers_template.c

@@ -111,11 +111,9 @@ static void add_run(struct sketch_run run, struct sketch_growth *growth)
     const size_t before = sketch_memory(run.sketch);
     const size_t peak_before = sketch_peak_memory(run.sketch);
     size_t added = 0;
-    if (run.count >= LONG_RUN && run.sketch->form == SKETCH_LIST)
-        added = sketch_add_long_run(run.sketch, run.hashes, run.count);
-    while (added < run.count && run.sketch->form == SKETCH_LIST)
-        add_hash(run.sketch, sketch_precision(run.sketch), run.hashes[added++]);
-    if (sketch_holds_hashes(run.sketch))
+    if (run.sketch->form == SKETCH_LIST)
+        added = sketch_add_to_list(run.sketch, run.hashes, run.count);
+    else if (sketch_holds_hashes(run.sketch))
         added = add_to_set(run.sketch, run.hashes, run.count, SIZE_MAX);
     if (added < run.count)
         KERNEL(add_hashes_cold)(sketch_switch_to_registers(run.sketch),

@@ -16,13 +16,14 @@ uint8_t sketch_rank_at(const struct sketch *sketch, unsigned index);
 
 void sketch_raise_listed(struct sketch *sketch, uint32_t entry);
 
-enum {
-    LONG_RUN = 24 /* fewer hashes go into a list faster one by one */
-};
+/* Adds to a list until it becomes registers, and returns how many it has dealt with. */
+size_t sketch_add_to_list(struct sketch *sketch, const uint64_t *hashes, size_t count);
 
-/* Adds to a list, moving it once for many hashes. Stops when it is full, or fewer than LONG_RUN
-   are left, and returns how many it has dealt with. */
-size_t sketch_add_long_run(struct sketch *sketch, const uint64_t *hashes, size_t count);
+/* Writes the list that results from raising `list` by the entries, and returns its length. They
+   are of PRECISION_MIN, and may repeat and come in any order. */
+size_t unite_entries(uint32_t *restrict united, const uint32_t *list, size_t list_count,
+                     const uint32_t *entries, size_t count);
+KERNEL_VARIANTS(unite_entries);
 
 /* The indexes of the entries must rise. */
 void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count);

@@ -1,6 +1,8 @@
 /* Raising the registers of a sketch that lists them. */
 #include <config.h>
 
+#include <stdlib.h>
+
 #include "hll/sketch_forms.h"
 
 enum {
@@ -13,11 +15,8 @@ enum {
     /* Inserting an entry takes about as long as passing this many in a merge. */
     INSERTION_COST = 16,
 
-    ENTRIES_PER_LINE = 64 / sizeof(uint32_t), /* of the cache */
-
-    /* New entries wait until there are this many, so that the list moves once for all of them. */
-    WAITING_BITS = 5,
-    WAITING_MAX = 1 << WAITING_BITS,
+    /* Whatever it is given, unite_entries() takes as long as passing this many. */
+    UNITING_COST = 64,
 };
 
 _Static_assert(LONGEST_LIST <= UINT16_MAX, "a sketch counts its entries in 16 bits");
@@ -55,17 +54,23 @@ uint8_t sketch_rank_at(const struct sketch *sketch, unsigned index)
     return entry_index(entry) == index ? entry_rank(entry) : 0;
 }
 
+static size_t next_capacity(size_t capacity)
+{
+    return capacity ? 2 * capacity : SHORTEST_LIST;
+}
+
 static void reserve_entries(struct sketch *sketch, size_t count)
 {
     assert(count <= LONGEST_LIST);
     if (count <= sketch->entry_capacity || count <= COUNT_OF(sketch->own_entries))
         return;
-    const size_t doubled = sketch->entry_capacity ? 2U * sketch->entry_capacity : SHORTEST_LIST;
+    const size_t doubled = next_capacity(sketch->entry_capacity);
     const size_t capacity = min_size(count > doubled ? count : doubled, LONGEST_LIST);
-    void *entries =
-        memory_resize(sketch->entry_capacity ? sketch->data : NULL, capacity, sizeof(uint32_t));
-    if (!sketch->entry_capacity)
-        memcpy(entries, sketch->own_entries, sizeof sketch->own_entries);
+    /* realloc() would always lock the heap of whichever thread grew the list last. */
+    void *entries = memory_dense(capacity, sizeof(uint32_t));
+    memcpy(entries, entries_of(sketch), sketch->entry_count * sizeof(uint32_t));
+    if (sketch->entry_capacity)
+        free(sketch->data);
     sketch->data = entries;
     sketch->entry_capacity = (uint16_t)capacity;
 }
@@ -88,98 +93,6 @@ void sketch_raise_listed(struct sketch *sketch, uint32_t entry)
         memmove(entries_of(sketch) + at + 1, entries_of(sketch) + at, (count - at) * sizeof entry);
     entries_of(sketch)[at] = entry;
     sketch->entry_count++;
-}
-
-/* Only a sketch of PRECISION_MIN is a list. */
-static uint32_t entry_of(uint64_t hash)
-{
-    return entry_make(hash_index(hash, PRECISION_MIN), hash_rank(hash, PRECISION_MIN));
-}
-
-/* Entries for registers that the list lacks, in any order, and where each would go. */
-struct waiting {
-    int32_t keys[WAITING_MAX]; /* an entry and its position here, so that no two are equal */
-    uint16_t places[WAITING_MAX];
-    size_t count;
-};
-
-static uint32_t waiting_entry(int32_t key)
-{
-    return (uint32_t)key >> WAITING_BITS;
-}
-
-/* Keeps the highest of each register. Counting the lower keys sorts them without a branch. */
-static void sort_waiting(struct waiting *waiting)
-{
-    int32_t sorted[WAITING_MAX + 1];
-    for (size_t i = 0; i < waiting->count; i++) {
-        uint32_t lower = 0;
-        for (size_t j = 0; j < WAITING_MAX; j++)
-            lower += waiting->keys[j] < waiting->keys[i];
-        sorted[lower] = waiting->keys[i];
-    }
-    sorted[waiting->count] = INT32_MAX;
-    size_t kept = 0;
-    for (size_t i = 0; i < waiting->count; i++) {
-        waiting->keys[kept] = sorted[i];
-        kept += entry_index(waiting_entry(sorted[i])) != entry_index(waiting_entry(sorted[i + 1]));
-    }
-    waiting->count = kept;
-}
-
-static void insert_waiting(struct sketch *sketch, struct waiting *waiting)
-{
-    sort_waiting(waiting);
-    size_t end = sketch->entry_count;
-    const size_t length = end + waiting->count;
-    assert(length <= LONGEST_LIST);
-    /* The capacity goes through the same steps as if they had come one by one. */
-    while (length > COUNT_OF(sketch->own_entries) && sketch->entry_capacity < length)
-        reserve_entries(sketch,
-                        sketch->entry_capacity ? sketch->entry_capacity + 1U : SHORTEST_LIST);
-    uint32_t *entries = entries_of(sketch);
-    for (size_t shift = waiting->count; shift > 0; shift--) {
-        const int32_t key = waiting->keys[shift - 1];
-        const size_t at = waiting->places[key % WAITING_MAX];
-        memmove(entries + at + shift, entries + at, (end - at) * sizeof *entries);
-        entries[at + shift - 1] = waiting_entry(key);
-        end = at;
-    }
-    sketch->entry_count = (uint16_t)length;
-}
-
-/* Stops when WAITING_MAX are new, or the list would be full. Returns how many it has dealt with. */
-static size_t add_together(struct sketch *sketch, const uint64_t *hashes, size_t count)
-{
-    struct waiting waiting = {0};
-    for (size_t i = 0; i < WAITING_MAX; i++)
-        waiting.keys[i] = INT32_MAX;
-    const size_t room = min_size(WAITING_MAX, LONGEST_LIST - (size_t)sketch->entry_count);
-    uint32_t *entries = entries_of(sketch);
-    size_t done = 0;
-    for (; done < count && waiting.count < room; done++) {
-        const uint32_t entry = entry_of(hashes[done]);
-        const size_t at = find_entry(sketch, entry_index(entry));
-        if (at < sketch->entry_count && entry_index(entries[at]) == entry_index(entry)) {
-            entries[at] = entries[at] > entry ? entries[at] : entry;
-        } else {
-            waiting.keys[waiting.count] = (int32_t)(entry << WAITING_BITS | waiting.count);
-            waiting.places[waiting.count++] = (uint16_t)at;
-        }
-    }
-    insert_waiting(sketch, &waiting);
-    return done;
-}
-
-size_t sketch_add_long_run(struct sketch *sketch, const uint64_t *hashes, size_t count)
-{
-    /* Together they will read most of the list. */
-    for (size_t i = 0; i < sketch->entry_count; i += ENTRIES_PER_LINE)
-        __builtin_prefetch(entries_of(sketch) + i);
-    size_t done = 0;
-    while (count - done >= LONG_RUN && sketch->entry_count < LONGEST_LIST)
-        done += add_together(sketch, hashes + done, count - done);
-    return done;
 }
 
 /* Returns the length of the union. */
@@ -218,6 +131,48 @@ static void store_list(struct sketch *sketch, const uint32_t *entries, size_t co
     reserve_entries(sketch, count);
     memcpy(entries_of(sketch), entries, count * sizeof *entries);
     sketch->entry_count = (uint16_t)count;
+}
+
+/* Only a sketch of PRECISION_MIN is a list. */
+static uint32_t entry_of(uint64_t hash)
+{
+    return entry_make(hash_index(hash, PRECISION_MIN), hash_rank(hash, PRECISION_MIN));
+}
+
+static void add_together(struct sketch *sketch, const uint64_t *hashes, size_t count)
+{
+    uint32_t entries[LONGEST_LIST];
+    uint32_t united[2 * LONGEST_LIST];
+    assert(count > 0 && count <= LONGEST_LIST);
+    for (size_t i = 0; i < count; i++)
+        entries[i] = entry_of(hashes[i]);
+    const size_t length =
+        KERNEL(unite_entries)(united, entries_of(sketch), sketch->entry_count, entries, count);
+    if (length > LONGEST_LIST) {
+        raise_registers(sketch_switch_to_registers(sketch), entries, count);
+        return;
+    }
+    /* The capacity ends where it would if they had come one by one. */
+    size_t capacity = sketch->entry_capacity;
+    while (capacity < length && length > COUNT_OF(sketch->own_entries))
+        capacity = next_capacity(capacity);
+    reserve_entries(sketch, min_size(capacity, LONGEST_LIST));
+    store_list(sketch, united, length);
+}
+
+size_t sketch_add_to_list(struct sketch *sketch, const uint64_t *hashes, size_t count)
+{
+    size_t done = 0;
+    while (done < count && sketch->form == SKETCH_LIST) {
+        const size_t step = min_size(count - done, LONGEST_LIST);
+        if (step * INSERTION_COST > (size_t)sketch->entry_count + UNITING_COST) {
+            add_together(sketch, hashes + done, step);
+            done += step;
+        } else {
+            sketch_raise_listed(sketch, entry_of(hashes[done++]));
+        }
+    }
+    return done;
 }
 
 static void raise_list(struct sketch *sketch, const uint32_t *entries, size_t count)
