@@ -24,8 +24,9 @@ enum {
 
     FEWEST_ELEMENTS = 4 * BATCH_MAX,
     MOST_ELEMENTS = 256 * 1024,
+    ELEMENTS_GROWTH = 4,
     /* Longer runs gain no more. */
-    ELEMENTS_PER_KEY = 256,
+    ELEMENTS_PER_KEY = 512,
     /* A batch whose runs are this long has no need of sorting. */
     LONG_RUN = 64,
 
@@ -93,39 +94,13 @@ static bool borrow(struct key_buffer *buffer, size_t size)
     return true;
 }
 
-/* Forgets the keys. */
-static void renew_keys(struct key_buffer *buffer, size_t room)
-{
-    assert(buffer->element_count == 0);
-    free(buffer->words);
-    const size_t slot_count = room * SLOTS_PER_KEY;
-    buffer->words = memory_dense(1, memory_for_keys(room));
-    buffer->slots = (void *)(buffer->words + room * WORDS_PER_KEY);
-    memset(buffer->slots, 0, slot_count * sizeof *buffer->slots);
-    buffer->ends = buffer->slots + slot_count;
-    buffer->key_room = room;
-    buffer->word_count = 1;
-    buffer->key_count = buffer->missed = 0;
-    buffer->seen = 0;
-}
-
-static void renew_elements(struct key_buffer *buffer, size_t room)
-{
-    assert(buffer->element_count == 0);
-    free(buffer->hashes);
-    buffer->hashes = memory_dense(1, memory_for_elements(room));
-    buffer->sorted = buffer->hashes + room;
-    buffer->numbers = (void *)(buffer->sorted + room);
-    buffer->element_room = room;
-}
-
 static void release(struct key_buffer *buffer)
 {
     free(buffer->words);
     free(buffer->hashes);
     buffer->words = buffer->hashes = NULL;
     groups_repay(buffer->groups, buffer->borrowed);
-    buffer->borrowed = buffer->key_room = buffer->element_count = 0;
+    buffer->borrowed = buffer->key_room = buffer->word_count = buffer->element_count = 0;
 }
 
 struct key_buffer *key_buffer_new(struct groups *groups)
@@ -206,6 +181,54 @@ static uint32_t *slot_at(const struct key_buffer *buffer, uint64_t position)
 static uint32_t tag_of(uint64_t key_hash)
 {
     return (uint32_t)key_hash & ~(uint32_t)PLACE_MASK;
+}
+
+static void forget_keys(struct key_buffer *buffer)
+{
+    assert(buffer->element_count == 0);
+    memset(buffer->slots, 0, buffer->key_room * SLOTS_PER_KEY * sizeof *buffer->slots);
+    buffer->word_count = 1;
+    buffer->key_count = buffer->missed = 0;
+    buffer->seen = 0;
+}
+
+/* The keys keep their numbers and places. One that finds no slot nearby is learnt anew. */
+static void enlarge_keys(struct key_buffer *buffer, size_t room)
+{
+    uint64_t *words = memory_dense(1, memory_for_keys(room));
+    if (buffer->words)
+        memcpy(words, buffer->words, buffer->word_count * sizeof *words);
+    free(buffer->words);
+    buffer->words = words;
+    buffer->slots = (void *)(words + room * WORDS_PER_KEY);
+    memset(buffer->slots, 0, room * SLOTS_PER_KEY * sizeof *buffer->slots);
+    buffer->ends = buffer->slots + room * SLOTS_PER_KEY;
+    buffer->key_room = room;
+    buffer->missed = 0;
+    for (size_t place = 1; place < buffer->word_count;) {
+        const struct known_key *key = key_at(buffer, place);
+        size_t probe = 0;
+        while (probe < PROBE_LIMIT && *slot_at(buffer, key->key_hash + probe))
+            probe++;
+        if (probe < PROBE_LIMIT)
+            *slot_at(buffer, key->key_hash + probe) = tag_of(key->key_hash) | (uint32_t)place;
+        place += words_for(key->size);
+    }
+}
+
+static void enlarge_elements(struct key_buffer *buffer, size_t room)
+{
+    uint64_t *hashes = memory_dense(1, memory_for_elements(room));
+    uint16_t *numbers = (void *)(hashes + 2 * room);
+    if (buffer->element_count) {
+        memcpy(hashes, buffer->hashes, buffer->element_count * sizeof *hashes);
+        memcpy(numbers, buffer->numbers, buffer->element_count * sizeof *numbers);
+    }
+    free(buffer->hashes);
+    buffer->hashes = hashes;
+    buffer->sorted = hashes + room;
+    buffer->numbers = numbers;
+    buffer->element_room = room;
 }
 
 /* Comparing a fixed number of bytes under a mask spares the branches on size in memcmp(). */
@@ -318,30 +341,33 @@ static bool make_room_for_keys(struct key_buffer *buffer, struct error *error)
 {
     const size_t room = buffer->key_room;
     const size_t larger = room * KEYS_GROWTH;
-    const bool grows = buffer->missed && room < MOST_KEYS &&
-                       borrow(buffer, memory_for_keys(larger) - memory_for_keys(room));
-    if (!grows && buffer->missed < room)
+    if (buffer->missed && room < MOST_KEYS &&
+        borrow(buffer, memory_for_keys(larger) - memory_for_keys(room))) {
+        enlarge_keys(buffer, larger);
         return true;
-    if (!grows && buffer->seen < (uint64_t)USEFUL_REPEATS * room) {
+    }
+    if (buffer->missed < room)
+        return true;
+    if (buffer->seen < (uint64_t)USEFUL_REPEATS * room) {
         buffer->rest = REST_FACTOR * buffer->seen;
         return key_buffer_drain(buffer, error);
     }
     if (!flush(buffer, error))
         return false;
-    renew_keys(buffer, grows ? larger : room);
+    forget_keys(buffer);
     return true;
 }
 
 static bool make_room_for_elements(struct key_buffer *buffer, struct error *error)
 {
     const size_t room = buffer->element_room;
+    const size_t larger = room * ELEMENTS_GROWTH;
     if (buffer->element_count + BATCH_MAX <= room)
         return true;
-    if (!flush(buffer, error))
-        return false;
-    if (room < min_size(MOST_ELEMENTS, buffer->key_count * ELEMENTS_PER_KEY) &&
-        borrow(buffer, memory_for_elements(room)))
-        renew_elements(buffer, 2 * room);
+    if (larger > min_size(MOST_ELEMENTS, buffer->key_count * ELEMENTS_PER_KEY) ||
+        !borrow(buffer, memory_for_elements(larger - room)))
+        return flush(buffer, error);
+    enlarge_elements(buffer, larger);
     return true;
 }
 
@@ -365,8 +391,9 @@ bool key_buffer_add(struct key_buffer *buffer, struct keyed_run *runs, size_t co
         return groups_add(buffer->groups, runs, count, error);
     }
     if (!buffer->key_room) {
-        renew_keys(buffer, FEWEST_KEYS);
-        renew_elements(buffer, FEWEST_ELEMENTS);
+        enlarge_keys(buffer, FEWEST_KEYS);
+        enlarge_elements(buffer, FEWEST_ELEMENTS);
+        forget_keys(buffer);
     }
     const size_t left = take_runs(buffer, runs, count);
     const bool is_added = (left == 0 || groups_add(buffer->groups, runs, left, error)) &&
