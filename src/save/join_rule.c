@@ -135,6 +135,19 @@ static void append_sketch(struct buffer *out, const struct joined *joined, struc
     sketch_free(&fitted);
 }
 
+void join_append_groups(struct buffer *out, const struct joined *joined,
+                        const struct group *const *groups, size_t count, size_t key_start,
+                        struct sketch *total)
+{
+    for (size_t i = 0; i < count; i++) {
+        assert(i == 0 || text_compare(group_key(groups[i - 1]), group_key(groups[i])) < 0);
+        if (i + PREFETCH_DISTANCE < count)
+            group_prefetch(groups[i + PREFETCH_DISTANCE]);
+        append_sketch(out, joined, text_after(group_key(groups[i]), key_start), &groups[i]->sketch,
+                      total);
+    }
+}
+
 void join_append(struct buffer *out, const struct joined *joined, const struct old_content *old,
                  struct sketch *total)
 {
@@ -144,8 +157,6 @@ void join_append(struct buffer *out, const struct joined *joined, const struct o
     }
     assert(sketch_is_empty(&old->sketch));
     const struct group **sorted = groups_sorted(old->keyed);
-    const size_t count = groups_count(old->keyed);
-    for (size_t i = 0; i < count; i++)
-        append_sketch(out, joined, group_key(sorted[i]), &sorted[i]->sketch, total);
+    join_append_groups(out, joined, sorted, groups_count(old->keyed), 0, total);
     free(sorted);
 }

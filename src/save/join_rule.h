@@ -40,4 +40,10 @@ bool join_check(const struct join_rule *rule, const struct old_content *old, con
 void join_append(struct buffer *out, const struct joined *joined, const struct old_content *old,
                  struct sketch *total);
 
+/* The same for a file that is to hold just these groups, which are sorted. The first `key_start`
+   bytes of each key are left out. */
+void join_append_groups(struct buffer *out, const struct joined *joined,
+                        const struct group *const *groups, size_t count, size_t key_start,
+                        struct sketch *total);
+
 #endif

@@ -82,10 +82,17 @@ static bool merge(const struct job *job, struct sketch *total, struct error *err
         return false;
     if (!next->joined.keeps_old)
         old_content_forget(old);
-    for (const struct target *target = first; target < end; target++)
-        gain_item(old, target->item);
     next->bytes.size = 0;
-    join_append(&next->bytes, &next->joined, old, total);
+    const struct save_item *item = first->item;
+    /* With nothing to unite them with, the groups need not be copied. */
+    if (!old->keyed && end == first + 1 && item->group_count && next->joined.key_columns) {
+        join_append_groups(&next->bytes, &next->joined, item->groups, item->group_count,
+                           item->key_start, total);
+    } else {
+        for (const struct target *target = first; target < end; target++)
+            gain_item(old, target->item);
+        join_append(&next->bytes, &next->joined, old, total);
+    }
     old_content_forget(old);
     next->target = first;
     return true;
