@@ -143,8 +143,12 @@ static void append_sparse(struct buffer *out, const struct sketch *sketch)
     size_t count;
     uint32_t *entries = sketch_list(sketch, &count);
     uint8_t *at = buffer_reserve(out, count * ASCII_ENTRY_SIZE);
-    for (size_t i = 0; i < count; i++)
-        at = put_digits(at, entries[i], ASCII_ENTRY_SIZE);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t entry = entries[i];
+#pragma GCC unroll 4
+        for (size_t digit = ASCII_ENTRY_SIZE; digit > 0; digit--)
+            at = put_digits(at, entry >> (digit - 1) * DIGIT_BITS, 1);
+    }
     out->size += count * ASCII_ENTRY_SIZE;
     free(entries);
 }
@@ -154,8 +158,10 @@ void ascii_append_ranks(struct buffer *out, const struct sketch *sketch)
     const size_t count = sketch_register_count(sketch);
     uint8_t *body = buffer_reserve(out, count);
     sketch_copy_ranks(sketch, body);
-    for (size_t i = 0; i < count; i++)
-        body[i] += DENSE_ZERO;
+    /* gcc makes vectors only of a loop whose length it knows. */
+    for (uint8_t *part = body; part < body + count; part += REGISTERS_STEP)
+        for (size_t i = 0; i < REGISTERS_STEP; i++)
+            part[i] += DENSE_ZERO;
     out->size += count;
 }
 
