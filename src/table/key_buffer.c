@@ -23,10 +23,10 @@ enum {
     SHORT_KEY = 48,
 
     FEWEST_ELEMENTS = 4 * BATCH_MAX,
-    MOST_ELEMENTS = 256 * 1024,
+    MOST_ELEMENTS = 1024 * 1024,
     ELEMENTS_GROWTH = 4,
     /* Longer runs gain no more. */
-    ELEMENTS_PER_KEY = 512,
+    ELEMENTS_PER_KEY = 64,
     /* A batch whose runs are this long has no need of sorting. */
     LONG_RUN = 64,
 
@@ -364,7 +364,7 @@ static bool make_room_for_elements(struct key_buffer *buffer, struct error *erro
     const size_t larger = room * ELEMENTS_GROWTH;
     if (buffer->element_count + BATCH_MAX <= room)
         return true;
-    if (larger > min_size(MOST_ELEMENTS, buffer->key_count * ELEMENTS_PER_KEY) ||
+    if (room >= min_size(MOST_ELEMENTS, buffer->key_count * ELEMENTS_PER_KEY) ||
         !borrow(buffer, memory_for_elements(larger - room)))
         return flush(buffer, error);
     enlarge_elements(buffer, larger);
