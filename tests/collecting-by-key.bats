@@ -27,6 +27,11 @@ counts_agree() {
     done
 }
 
+@test "a thread that has more elements than its buffer takes loses none" {
+    seq 2400000 | awk '{ print "k" $1 * 7919 % 20000, $1 % 99991 }' >input
+    counts_agree
+}
+
 @test "keys that seldom repeat, and then others that do, are all counted" {
     seq 600000 | awk '{ print ($1 < 250000 ? $1 : "k" $1 % 50), $1 % 70001 }' >input
     counts_agree

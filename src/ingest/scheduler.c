@@ -55,6 +55,9 @@ struct worker {
     struct chunk *chunk;
     struct batch_hasher *hasher;
     struct extractor *extractor;
+    bool has_collected_early;
+    bool has_failed; /* to collect */
+    struct error error;
 
     /* Under the lock. */
     pthread_cond_t woken;
@@ -68,11 +71,12 @@ struct ingest {
     struct worker *workers; /* the first is the caller */
     size_t worker_count;
     size_t worker_limit;
-    size_t in_flight; /* chunks that are claimed and not yet retired */
+    size_t in_flight; /* chunks that are claimed and not yet retired, and early collections */
     struct backlog_slot backlog[BACKLOG_MAX];
     size_t backlog_size;
     size_t backlog_scanners; /* workers that are scanning a chunk of the backlog */
     double deadline;
+    bool is_ending; /* the last block of the last input has been claimed */
     bool is_closing;
 };
 
@@ -148,6 +152,12 @@ static void start_useful_workers(struct ingest *ingest)
     }
 }
 
+static void end_job(struct ingest *ingest)
+{
+    if (--ingest->in_flight == 0)
+        wake(&ingest->workers[0]);
+}
+
 static void retire(struct worker *worker, struct operand *operand, enum chunk_fate fate,
                    const struct extraction *result)
 {
@@ -156,8 +166,7 @@ static void retire(struct worker *worker, struct operand *operand, enum chunk_fa
     assert(ingest->in_flight > ingest->backlog_size);
     input_discard(operand->input, worker->chunk);
     operands_retire(ingest->operands, operand, worker->chunk, fate, result);
-    if (--ingest->in_flight == 0)
-        wake(&ingest->workers[0]);
+    end_job(ingest);
 }
 
 static enum chunk_fate scan(struct worker *worker, const struct operand *operand,
@@ -259,6 +268,28 @@ static void read_chunk(struct worker *worker, struct operand *operand)
     scan_from_backlog(worker);
 }
 
+static void collect(struct worker *worker)
+{
+    worker->has_failed =
+        worker->has_failed || !batch_hasher_collect(worker->hasher, &worker->error);
+}
+
+/* Another worker's last chunk takes long if it fills a buffer, so this one does not wait for it. */
+static bool collect_early(struct worker *worker)
+{
+    struct ingest *ingest = worker->ingest;
+    if (ingest->deadline <= 0 || !ingest->is_ending || worker->has_collected_early ||
+        !batch_hasher_waiting(worker->hasher))
+        return false;
+    worker->has_collected_early = true;
+    ingest->in_flight++;
+    pthread_mutex_unlock(&ingest->lock);
+    collect(worker);
+    pthread_mutex_lock(&ingest->lock);
+    end_job(ingest);
+    return true;
+}
+
 /* Returns false if there is nothing to do now. */
 static bool do_next_job(struct worker *worker)
 {
@@ -266,8 +297,10 @@ static bool do_next_job(struct worker *worker)
     struct operand *operand =
         clock_seconds() < ingest->deadline ? operands_claim(ingest->operands, worker->chunk) : NULL;
     if (!operand)
-        return scan_from_backlog(worker);
+        return scan_from_backlog(worker) || collect_early(worker);
     ingest->in_flight++;
+    ingest->is_ending |=
+        worker->chunk->ending == CHUNK_ENDS && operand->index + 1 == ingest->settings.inputs->count;
     start_useful_workers(ingest);
     /* Another worker can claim a plain file's next block, or the input after one just opened. */
     if (worker->chunk->is_positioned || worker->chunk->number == 0)
@@ -290,7 +323,7 @@ static void *run_worker(void *argument)
 
 static void start_first_worker(struct ingest *ingest)
 {
-    ingest->is_closing = false;
+    ingest->is_ending = ingest->is_closing = false;
     ingest->worker_count = 1;
     worker_init(ingest, &ingest->workers[0]);
 }
@@ -383,17 +416,11 @@ bool ingest_is_finished(const struct ingest *ingest)
     return operands_are_finished(ingest->operands);
 }
 
-struct collection {
-    struct batch_hasher *hasher;
-    bool succeeded;
-    struct error error;
-};
-
 static void collect_slice(void *context, struct slice slice)
 {
-    struct collection *all = context;
-    for (struct collection *one = all + slice.start; one < all + slice.end; one++)
-        one->succeeded = batch_hasher_collect(one->hasher, &one->error);
+    struct worker *workers = context;
+    for (size_t i = slice.start; i < slice.end; i++)
+        collect(&workers[i]);
 }
 
 bool ingest_collect(struct ingest *ingest, struct error *error)
@@ -403,21 +430,20 @@ bool ingest_collect(struct ingest *ingest, struct error *error)
     if (!collected)
         return false;
     const size_t count = ingest->worker_count;
-    struct collection *all = memory_zeroed(count, sizeof *all);
     size_t waiting = 0;
-    for (size_t i = 0; i < count; i++) {
-        all[i].hasher = ingest->workers[i].hasher;
-        waiting += batch_hasher_waiting(all[i].hasher);
-    }
+    for (size_t i = 0; i < count; i++)
+        waiting += batch_hasher_waiting(ingest->workers[i].hasher);
     memory_waive_limit(true);
-    slices_run(collect_slice, all, count, min_size(count, 1 + waiting / WAITING_PER_THREAD));
+    slices_run(collect_slice, ingest->workers, count,
+               min_size(count, 1 + waiting / WAITING_PER_THREAD));
     memory_waive_limit(false);
-    for (size_t i = 0; collected && i < count; i++) {
-        collected = all[i].succeeded;
-        if (!collected)
-            *error = all[i].error;
+    for (struct worker *worker = ingest->workers; worker < ingest->workers + count; worker++) {
+        if (collected && worker->has_failed) {
+            *error = worker->error;
+            collected = false;
+        }
+        worker->has_failed = false;
     }
-    free(all);
     return collected;
 }
 
