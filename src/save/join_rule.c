@@ -143,6 +143,8 @@ void join_append_groups(struct buffer *out, const struct joined *joined,
         assert(i == 0 || text_compare(group_key(groups[i - 1]), group_key(groups[i])) < 0);
         if (i + PREFETCH_DISTANCE < count)
             group_prefetch(groups[i + PREFETCH_DISTANCE]);
+        if (i + 1 < count)
+            sketch_prefetch(&groups[i + 1]->sketch, 0);
         append_sketch(out, joined, text_after(group_key(groups[i]), key_start), &groups[i]->sketch,
                       total);
     }
