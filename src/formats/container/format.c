@@ -40,6 +40,9 @@ static bool is_runtimes(struct text line, struct container_part *part)
     if (line.size == 0 ||
         !(is_digit(line.data[0]) || line.data[0] == '{' || line.data[0] == BOM_LEAD))
         return false;
+    /* Each chunk's first line comes here, and a long one may be most of the chunk. */
+    if (line.data[0] == '{' && !memmem(line.data, line.size, "\"stream\"", strlen("\"stream\"")))
+        return false;
     struct buffer padded = {0};
     buffer_append(&padded, line);
     buffer_push(&padded, '\n');
