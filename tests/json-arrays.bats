@@ -114,3 +114,22 @@ END
         'a.*.i=2=2 a.*.k=1=2 a.*.t=1=1 u=1=2 z=1=2'
     finds --json --regex '[^p]' --in 'a.*.k' -f 'a.*.i' -- 2
 }
+
+@test "strings of any length are read among members of other kinds, with any spacing" {
+    need jq python3
+    python3 - >input <<'END'
+import json, random
+random.seed(5)
+def member():
+    plain = "x" * random.choice([0, 0, 0, random.randrange(140)]) + f"w{random.randrange(9000)}"
+    return random.choice([plain] * 9 + [plain + "\\", '",' + plain, "]" + plain, 7, None])
+for number in range(600):
+    tags = [member() for _ in range(random.choice([0, 1, 2, 9, 30] * 20 + [1200]))]
+    comma = random.choice([",", ", ", " ,\t"])
+    print(json.dumps({"user": f"u{number}", "tags": tags}, separators=(comma, ":")))
+END
+    jq -r '.tags[] // empty' input | sketch_of >tags
+    jq -r '"\(.user)\t\(.tags[] // empty)"' input | sketch_of >pairs
+    gives tags --json -f 'tags.*' input
+    gives pairs --json -f 'user,tags.*' input
+}

@@ -162,6 +162,49 @@ static ALWAYS_INLINE bool json_read_usual(struct json_spreader *spreader,
     return true;
 }
 
+/* Puts members on trial from *at onward, while each is a wanted string with no escape, and the
+   batch has room. Returns true with *at on the array's bracket, or else leaves it before a member.
+   One block shows the quotes of several, so that no search waits for the one before it. */
+static NEVER_INLINE bool json_try_strings(struct json_spreader *spreader, uint32_t path,
+                                          uint32_t *at, uint32_t end)
+{
+    struct records *records = spreader->records;
+    const uint8_t *text = records->text.data;
+    const size_t field_count = records->query->field_count;
+    const size_t width = records->width;
+    const size_t room = records->capacity - 1;
+    size_t count = spreader->count;
+    struct text *values = values_of(records, count);
+    uint32_t start = *at;
+    uint32_t base = start;
+    uint64_t quotes = 0;
+    bool is_closed = false;
+    while (text[start] == '"' && count < room) {
+        if (!(quotes = mask_without_first(quotes))) {
+            const block loaded = block_load(text + (base = start));
+            const size_t plain = min_size(mask_first(block_equal(loaded, '\\')), end - base);
+            quotes = mask_without_first(block_equal(loaded, '"') & mask_below(plain));
+        }
+        const uint32_t after = base + mask_first(quotes) + 1;
+        if (!quotes || after == end || (text[after] != ',' && text[after] != ']'))
+            break;
+        for (size_t i = 0; field_count > 1 && i < field_count; i++)
+            values[i] = spreader->values[i];
+        values[path] = text_trim(span_text(text, (struct span){start + 1, after - 1}));
+        values += width;
+        records->spans[count++] = (struct span){start, after};
+        start = after;
+        if ((is_closed = text[after] == ']'))
+            break;
+        start = json_skip_space(text, after + 1, end);
+        quotes = mask_without_first(quotes);
+    }
+    spreader->seen |= (uint64_t)(count > spreader->count) << path;
+    spreader->count = count;
+    *at = start;
+    return is_closed;
+}
+
 /* Adds the records of the object, or of a member that `depth` arrays lead to. An empty array makes
    none. With no array at all there is one record, which lacks the fields behind the star. Returns
    false at a flaw, or if the scan has stopped. */
@@ -188,8 +231,13 @@ static bool json_spread_member(struct json_spreader *spreader, struct span membe
     if (query->request.finds_fields && !json_pass_member(text, &choice->array.end, member.end))
         return false;
     const bool is_last = depth + 1 == plan->star_count;
+    const bool tries_strings =
+        is_last && stage[1].itself && !stage[1].inside && spreader->is_on_trial;
     at = json_skip_space(text, at + 1, member.end);
     for (bool has_more = text[at] != ']'; has_more;) {
+        if (tries_strings && text[at] == '"' &&
+            json_try_strings(spreader, mask_first(stage[1].itself), &at, member.end))
+            break;
         const uint32_t start = choice->member = at;
         if (at == member.end)
             return false;

@@ -45,8 +45,13 @@ static ALWAYS_INLINE bool json_decode(const struct json_walk *walk, struct span 
 {
     const uint8_t *text = walk->text;
     *string = span_text(text, content);
-    return find_byte(text, content.start, content.end, '\\') == content.end ||
-           json_string_unescape(string, arena_reserve(walk->arena, string->size));
+    if (!UNLIKELY(find_byte(text, content.start, content.end, '\\') < content.end))
+        return true;
+    /* The copy keeps the string's address from escaping, so that it can stay in registers. */
+    struct text copy = *string;
+    const bool is_valid = json_string_unescape(&copy, arena_reserve(walk->arena, copy.size));
+    *string = copy;
+    return is_valid;
 }
 
 static ALWAYS_INLINE bool json_take_string(const struct json_walk *walk, struct span content,
