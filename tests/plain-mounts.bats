@@ -160,6 +160,38 @@ stall_before_unlocking() {
     stall_before_unlocking two
 }
 
+@test "a writer that stalls while it unlocks many folders leaves a successor's lock alone" {
+    need_tracing
+    local save=(pfcli add -j 1 -f 2 --by 1 'real/{}/s.hyll' input) closes first folder claim
+    seq -f '%g slow' 32 >input
+    mkdir real/{1..32}
+    checked strace -o rehearsal "${save[@]}"
+    rm real/*/s.hyll
+    closes=$(awk '/^close/ { n++ } /^rename.*"[.]pfcli-lock",/ && ++seen == 2 { print n }' rehearsal)
+    strace -f -o trace -e "inject=close:when=$closes:signal=STOP" "${save[@]}" 3>&- &
+    tracer=$!
+    eventually grep -qs 'stopped by SIGSTOP' trace
+    stopped=$(awk '{ print $1; exit }' trace)
+    first=("$tracer" "$stopped")
+    folder=$(basename "$(dirname real/*/.pfcli-lock~*)")
+
+    echo second >second
+    strace -f -o later -e inject=fsync:when=1:signal=STOP \
+        pfcli add --allow-mixed "one/$folder/s.hyll" second 3>&- &
+    tracer=$!
+    eventually grep -qs 'stopped by SIGSTOP' later
+    stopped=$(awk '{ print $1; exit }' later)
+    claim=$(<"real/$folder/.pfcli-lock")
+    kill -CONT "${first[1]}"
+    wait "${first[0]}"
+    same "$(<"real/$folder/.pfcli-lock")" "$claim"
+    kill -CONT "$stopped"
+    wait "$tracer"
+    stopped=
+    same "$(pfcli count "real/$folder/s.hyll")" 2
+    same "$(find real -name '.pfcli-lock*' ! -path "real/$folder/*")" ''
+}
+
 @test "on FUSE, each of many files is synced" {
     need_tracing
     numbered_keys 40 HYLLsAAAB >stream

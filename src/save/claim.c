@@ -125,7 +125,7 @@ void claim_begin(struct claimant *claimant, int folder, dev_t device)
                              (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec};
     claimant->token = murmur_hash((struct text){(const uint8_t *)seed, sizeof seed});
     claimant->is_cached = mount_is_cached(folder);
-    claimant->is_personal = false;
+    claimant->is_personal = claimant->has_bin = false;
     claimant->renewed = clock_seconds();
 }
 
@@ -304,18 +304,30 @@ static bool move_to_bin(const struct claimant *claimant, int folder, const char 
            renameat(folder, name.string, folder, inside.string) == 0;
 }
 
-bool claim_release(const struct claimant *claimant, int folder)
+/* Moving a bin costs much less than removing it and making another. It must arrive empty, or a
+   successor would leave it in place. That is certain only if this writer removes the claim. */
+static bool pass_bin_on(int folder, const char *bin, int next)
+{
+    return unlinkat(folder, path_in_bin(bin).string, 0) == 0 &&
+           renameat(folder, bin, next, bin) == 0;
+}
+
+bool claim_release(struct claimant *claimant, int folder, int next)
 {
     const struct label bin = name_bin(claimant);
-    if (!make_bin(folder, bin.string))
+    if (!claimant->has_bin && !make_bin(folder, bin.string))
         return false;
     bool is_held;
     const bool is_released = claim_check(claimant, folder, &is_held) &&
                              (!is_held || move_to_bin(claimant, folder, bin.string) ||
                               errno == ENOENT || errno == ESTALE);
     const int cause = errno;
-    if (!remove_bin(folder, bin.string))
+    const bool may_pass = next >= 0 && !claimant->is_cached;
+    claimant->has_bin = may_pass && pass_bin_on(folder, bin.string, next);
+    /* A bin may be unable to move for many harmless reasons, but a failing disk is none of them. */
+    const bool has_disk_failed = may_pass && !claimant->has_bin && errno == EIO;
+    if (!claimant->has_bin && !remove_bin(folder, bin.string))
         return false;
-    errno = cause;
-    return is_released;
+    errno = has_disk_failed ? EIO : cause;
+    return is_released && !has_disk_failed;
 }

@@ -26,6 +26,7 @@ struct claimant {
     uint64_t token; /* unique */
     bool is_cached; /* as mount_is_cached() says */
     bool is_personal;
+    bool has_bin; /* in the folder that is released next */
     double renewed;
 };
 
@@ -46,6 +47,8 @@ void claim_renew(const struct claimant *claimant, int folder);
 /* These two fail with errno set. A claim that was taken over is no failure. */
 
 bool claim_check(const struct claimant *claimant, int folder, bool *is_held);
-bool claim_release(const struct claimant *claimant, int folder);
+
+/* `next` is the claimed folder that is released next, or -1. The bin may move on to it. */
+bool claim_release(struct claimant *claimant, int folder, int next);
 
 #endif

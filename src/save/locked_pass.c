@@ -251,14 +251,22 @@ static void take_free_folders(struct pass *pass, const struct target *limit)
     }
 }
 
+static bool release_claim(struct pass *pass, const struct target *first)
+{
+    const struct target *next = first;
+    while (next < pass->end && next->folder == first->folder)
+        next++;
+    return claim_release(&pass->claimant, first->folder, next < pass->end ? next->folder : -1);
+}
+
 /* Folders are synced even if nothing changed: the last writer may have died just before. */
-static bool release_folders(const struct pass *pass, bool saved, struct folder_syncer *syncer,
+static bool release_folders(struct pass *pass, bool saved, struct folder_syncer *syncer,
                             struct error *error)
 {
     for (const struct target *target = pass->targets; target < pass->end; target++) {
         if (!is_first_in_folder(pass, target))
             continue;
-        if (pass->is_claimed && !claim_release(&pass->claimant, target->folder) && saved)
+        if (pass->is_claimed && !release_claim(pass, target) && saved)
             saved = error_file(error, target->item->name, "saved, but cannot unlock its folder: %s",
                                strerror(errno));
         if (saved && !folder_sync(syncer, target->folder))
@@ -274,11 +282,11 @@ static void abandon_pass(void *context)
     /* Any second thread that runs out waits here for the end. */
     static pthread_mutex_t once = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&once);
-    const struct pass *pass = context;
+    struct pass *pass = context;
     discard_drafts(pass);
     for (const struct target *target = pass->targets; target < pass->end; target++)
         if (is_first_in_folder(pass, target))
-            claim_release(&pass->claimant, target->folder);
+            release_claim(pass, target);
 }
 
 static void set_cleanup(struct pass *pass, void (*cleanup)(void *context))
