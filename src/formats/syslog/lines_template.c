@@ -104,7 +104,10 @@ static ALWAYS_INLINE void split_from_tag(struct syslog_line line, struct span wo
     struct span pid = {program.end, program.end};
     uint32_t tag_end = program.end;
     if (program.end < word.end && text[program.end] == '[') {
-        pid = (struct span){program.end + 1, find_byte(text, program.end, word.end, ']')};
+        /* A search from the word's start need not wait for the one above. */
+        pid = (struct span){program.end + 1, find_byte(text, word.start, word.end, ']')};
+        if (UNLIKELY(pid.end < pid.start))
+            pid.end = find_byte(text, program.end, word.end, ']');
         tag_end = pid.end + (pid.end + 1 < word.end && text[pid.end + 1] == ':');
     }
     if (UNLIKELY(tag_end == word.end || program.end == word.start)) {
@@ -163,7 +166,7 @@ static ALWAYS_INLINE void split_from_host(struct syslog_line line, struct span h
     syslog_set(line, SYSLOG_HOST, (struct span){host.start, has_host ? host.end : host.start});
     if (line.used >> SYSLOG_PROGRAM == 0)
         return;
-    if (UNLIKELY(line.text[next.end - 1] != ':') && is_priority_after_host(line, next))
+    if (UNLIKELY(line.text[next.end - 1] != ':') && has_host && is_priority_after_host(line, next))
         next = syslog_word_after(line, next.end);
     split_from_tag(line, has_host ? next : host);
 }
@@ -200,11 +203,12 @@ static bool take_time(struct syslog_line line, struct span word, struct syslog_h
         WORDS_MAX = 6 /* Tuesday, November 3, 2026 at 14:05 */
     };
     head->time = word;
-    if (is_digit(line.text[word.start]) && read_time(line, word, &head->stamp))
+    const uint32_t colon = find_byte(line.text, word.start, line.end, ':');
+    if (colon >= word.end && is_digit(line.text[word.start]) && read_time(line, word, &head->stamp))
         return true;
     for (size_t i = 0; i < WORDS_MAX; i++, word = syslog_word_after(line, word.end)) {
         head->time.end = word.end;
-        if (find_byte(line.text, word.start, word.end, ':') < word.end)
+        if (colon < word.end)
             return read_time(line, head->time, &head->stamp);
     }
     return false;
