@@ -102,6 +102,12 @@ def recipes(sizes: Sizes) -> dict[str, str]:
             r"sc-status sc-bytes\n",
         ),
         "json.array": r"""{ printf '['; paste -s -d , in/json; echo ']'; } >$new""",
+        "json.tags": from_access_log(
+            r'"{\"user\":\"" $1 "\",\"tags\":[" (NR % 3 ? "\"" $7 "\",\"s" $9 "\"," : "") '
+            r'"\"t" $10 "\"]}"'
+        ),
+        "json.batches": r"""awk '{ printf "%s%s", NR % 2000 == 1 ? "{\"Records\":[" : ",", $0 }
+            NR % 2000 == 0 { print "]}" } END { if (NR % 2000) print "]}" }' in/json >$new""",
         "json.pretty": "jq . in/json >$new",
         "uuid.zero": r"tr '\n' '\0' <in/uuid >$new",
         "salt": "echo not a secret >$new",

@@ -188,6 +188,13 @@ def field_rows() -> Iterator[Row]:
         yield adding(f"fields/json-{layout}", add, users, [lines, wc(f"json.{layout}")])
     ips = exact_field("json", '"', "16")
     yield adding("fields/json-nested", f"{ADD} --json -f client.ip in/json", ips, [wc("json")])
+    add = f"{ADD} --json -f 'Records.*.user' in/json.batches"
+    yield adding("fields/json-batches", add, users, [lines, wc("json.batches")], mib_under=None)
+    tags = f"jq -r '.tags[]' in/json.tags | {COUNT_EXACTLY}"
+    table = "read_ndjson('in/json.tags', columns={tags: 'VARCHAR[]'})"
+    query = f"SELECT approx_count_distinct(tag) FROM (SELECT unnest(tags) AS tag FROM {table})"
+    peers = [wc("json.tags"), duckdb(query, 3)]
+    yield adding("fields/json-tags", f"{ADD} --json -f 'tags.*' in/json.tags", tags, peers)
 
 
 def log_group_rows() -> Iterator[Row]:
