@@ -2,6 +2,7 @@
 # Enough stored keys that threads share the ordering, the answering and the saving.
 
 load helpers
+load reading
 
 # visits FIRST LAST: on day D, each of 3,000 pages has the users D+FIRST to D+LAST, but page P has
 # none on day P % 11.
@@ -44,6 +45,41 @@ expected() {
         pfcli count -j "$threads" --each last | cmp - <(cut -f 1-4 news)
         pfcli count -j "$threads" --at 2026-11 middle |
             cmp - <(awk -v OFS='\t' '{ all[$1 OFS $2] += $5 } END { for (key in all) print key, all[key] }' news | LC_ALL=C sort)
+    done
+}
+
+# No two of the users 1 to 12 share a register, so the estimates are the true counts.
+@test "small sketches are united by key and by window, with ample memory and with little" {
+    local threads memory
+    visits 0 3 >input
+    pfcli add --precision 14 --csv -f user --by day:day,site,page 'days/{}.hyll' input
+    expected 3 | cut -f 1-4 >windows
+    expected 1 | awk -v OFS='\t' '{ all[$2] += $5 } END { for (page in all) print page, all[page] }' |
+        LC_ALL=C sort >pages
+    for threads in 1 2 4; do
+        for memory in 16M 1G; do
+            pfcli count -j "$threads" --max-memory "$memory" --by page 'days/{}.hyll' | cmp - pages
+            pfcli count -j "$threads" --max-memory "$memory" --by site,page,day --window 3 'days/{}.hyll' |
+                cmp - windows
+        done
+    done
+}
+
+@test "a key with very many small sketches gets their union" {
+    awk 'BEGIN { for (part = 0; part < 3000; part++) for (i = 0; i < 40; i++) print "k", part, part * 3 + i }' >input
+    pfcli add --precision 14 -f 3 --by 1,2 parts input
+    seq 0 9036 | sketch_of >whole
+    pfcli count --by 1 parts | cmp - <(printf 'k\t%s\n' "$(pfcli count whole)")
+}
+
+@test "keys are united however far apart their sketches lie" {
+    local threads user
+    for user in 1 2 3; do
+        seq 70000 | sed "s/\$/ $user/" | pfcli add --precision 14 -f 2 --by 1 -
+    done >stream
+    seq 70000 | LC_ALL=C sort | awk '{ print $0 "\t3" }' >counts
+    for threads in 1 2; do
+        pfcli count -j "$threads" --each stream | cmp - counts
     done
 }
 

@@ -52,6 +52,9 @@ struct sketch sketch_empty(struct sketch_description description);
 /* Leaves the sketch all zero. */
 void sketch_free(struct sketch *sketch);
 
+/* Leaves it as empty as that, but a list keeps its room, and must still be freed. */
+void sketch_clear(struct sketch *sketch);
+
 static inline unsigned sketch_precision(const struct sketch *sketch)
 {
     return PRECISION_MIN + (unsigned)sketch->extra_precision;
@@ -174,6 +177,14 @@ struct sketch_description sketch_describe_union(const struct sketch *a, const st
 void sketch_merge(struct sketch *sketch, const struct sketch *source);
 void sketch_merge_view(struct sketch *sketch, const struct sketch_view *source);
 
+enum {
+    SKETCH_ENTRIES_MAX = 1 << PRECISION_MIN
+};
+
+/* Writes the union of many lists, whose entries are given in any order, and returns its length.
+   Merging them in turn would pass over the union once for each. */
+size_t sketch_unite_entries(uint32_t *united, const uint32_t *entries, size_t count);
+
 /* Makes the sketch what its elements would give at that precision, if that is lower. */
 void sketch_fold(struct sketch *sketch, unsigned precision);
 
@@ -193,8 +204,11 @@ static inline size_t sketch_used_if_known(const struct sketch *sketch)
     return sketch->form == SKETCH_LIST ? sketch->entry_count : SIZE_MAX;
 }
 
-/* Copies a list into room for its entries. The copy is only to be read, and never freed. */
-struct sketch sketch_copy_list(const struct sketch *sketch, uint32_t *room);
+/* The sketch_used_if_known() entries of a list, rising. */
+const uint32_t *sketch_entries(const struct sketch *sketch);
+
+/* A list that borrows rising entries, however many. It is only to be read, and never freed. */
+struct sketch sketch_of_entries(const uint32_t *entries, size_t count, const struct origin *origin);
 
 /* The number of registers at each rank, rank 0 too. */
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]);

@@ -118,14 +118,6 @@ static size_t unite_lists(uint32_t *united, const uint32_t *a, size_t a_count, c
     return length + left;
 }
 
-struct sketch sketch_copy_list(const struct sketch *sketch, uint32_t *room)
-{
-    struct sketch copy = *sketch;
-    if (sketch->entry_capacity)
-        copy.data = memcpy(room, entries_of(sketch), sketch->entry_count * sizeof *room);
-    return copy;
-}
-
 static void store_list(struct sketch *sketch, const uint32_t *entries, size_t count)
 {
     reserve_entries(sketch, count);

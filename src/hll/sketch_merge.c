@@ -159,3 +159,16 @@ void sketch_merge_view(struct sketch *sketch, const struct sketch_view *source)
     gain(sketch, &finer);
     sketch_free(&finer);
 }
+
+void sketch_clear(struct sketch *sketch)
+{
+    if (sketch->form != SKETCH_LIST)
+        sketch_free(sketch);
+    sketch->entry_count = 0;
+    sketch->origin = NULL;
+}
+
+size_t sketch_unite_entries(uint32_t *united, const uint32_t *entries, size_t count)
+{
+    return KERNEL(unite_entries)(united, entries, 0, entries, count);
+}

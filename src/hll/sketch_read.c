@@ -14,6 +14,21 @@ uint64_t *sketch_list_hashes(const struct sketch *sketch, size_t *count)
     return hash_set_list(&set);
 }
 
+const uint32_t *sketch_entries(const struct sketch *sketch)
+{
+    return entries_of(sketch);
+}
+
+struct sketch sketch_of_entries(const uint32_t *entries, size_t count, const struct origin *origin)
+{
+    assert(count <= SKETCH_ENTRIES_MAX);
+    return (struct sketch){.data = (void *)entries,
+                           .origin = origin,
+                           .entry_count = (uint16_t)count,
+                           .entry_capacity = (uint16_t)count,
+                           .form = SKETCH_LIST};
+}
+
 void sketch_copy_ranks(const struct sketch *sketch, uint8_t *ranks)
 {
     const size_t count = sketch_register_count(sketch);

@@ -60,6 +60,7 @@ static void free_reader(struct reader *reader)
 {
     key_picker_free(&reader->picker);
     buffer_free(&reader->block);
+    sketch_free(&reader->sketch);
     merge_queue_free(&reader->queue);
 }
 
@@ -113,7 +114,7 @@ static bool take_sketch(void *context, struct stream *stream, struct stream_item
         done = pick == PICK_DROPPED || (!stored->key_columns && sketch_is_empty(sketch));
     }
     if (!unites)
-        sketch_free(sketch);
+        sketch_clear(sketch);
     else if (done && reader->is_one_of_many && sketch_memory(sketch) > stream->memory_limit &&
              sketch_precision(sketch) == PRECISION_EXACT)
         done = error_set(error, "the exact union needs more memory; raise --max-memory");
@@ -130,15 +131,19 @@ static bool decode(struct reader *reader, const struct source_file *source,
     reader->has_sketch = false;
     reader->picks = reader->visitor->visit || reader->picker.selection->term_count ||
                     source->slots != schema_unnamed(source->key_columns);
-    if (file_stream_decode(file, take_sketch, reader, error)) {
-        if (!merge_queue_flush(&reader->queue, error))
-            return error_file(error, file->name, "%s", error->message);
+    if (file_stream_decode(file, take_sketch, reader, error))
         return reader->has_sketch || error_file(error, file->name, "empty: it holds no sketch");
-    }
     if (file->stream.lacks_header && !reader->has_sketch)
         error_set(error, "%s; `pfcli distinct` counts text, and `pfcli add` makes a sketch of it",
                   error->message);
     return false;
+}
+
+/* What is queued comes from any of the files, and the last stands for them. */
+static bool flush(struct reader *reader, struct error *error)
+{
+    return merge_queue_flush(&reader->queue, error) ||
+           error_file(error, reader->source->name, "%s", error->message);
 }
 
 static size_t count_threads(const struct source_visitor *visitor, size_t useful)
@@ -167,6 +172,7 @@ static void *read_share(void *argument)
     } else {
         share->done = read_in_order(&reader, share->files, share->count, &share->error);
     }
+    share->done = share->done && flush(&reader, &share->error);
     free_reader(&reader);
     share->visitor = visitor;
     share->sketch = sketch;
@@ -299,7 +305,7 @@ bool source_read_files(const struct source_file *files, size_t count,
             return false;
     }
     struct reader reader = {visitor, .picker = picker_of(visitor)};
-    const bool done = read_in_order(&reader, files, count, error);
+    const bool done = read_in_order(&reader, files, count, error) && flush(&reader, error);
     free_reader(&reader);
     return done;
 }

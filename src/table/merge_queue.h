@@ -1,5 +1,5 @@
-/* Merges one thread's small sketches into groups many at a time, so that they share the taking of a
-   lock and the waits for memory. The sketches of a key are merged in the order given. */
+/* Collects one thread's small sketches by key. A key's group then comes to this core once for many
+   of them, and many keys share the taking of a lock and the waits for memory. */
 #ifndef PFCLI_TABLE_MERGE_QUEUE_H
 #define PFCLI_TABLE_MERGE_QUEUE_H
 
@@ -9,9 +9,6 @@
 struct merge_queue {
     struct groups *groups;
     struct merge_queue_room *room;
-    size_t count;
-    size_t key_bytes;
-    size_t entry_count;
 };
 
 /* Does what groups_merge() does, by the next flush at the latest. The groups are always the same.
