@@ -441,7 +441,7 @@ static bool visit_series(const struct rows *rows, size_t start, size_t end,
                                  starts,
                                  is_dated,
                                  .position = is_dated ? key->position : 0,
-                                 .series = key->series};
+                                 .series = group_key(key->series)};
         row.is_shown = is_shown(rows, &row);
 
         /* Keys that --at has coarsened to one period make one row. */

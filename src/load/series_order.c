@@ -1,39 +1,44 @@
-/* A sample of the series gives the bounds of buckets, each small enough to stay in a core's cache.
-   Threads deal the keys into those, and then sort a bucket at a time. */
+/* Each thread collects the series of its keys, so that only those are sorted as text. The keys are
+   then dealt to their series, and each series is sorted by time. */
 #include <config.h>
 
 #include "load/series_order.h"
 
 #include <assert.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/arena.h"
 #include "base/memory.h"
 #include "base/slices.h"
+#include "hash/murmur.h"
+#include "table/key_map.h"
+#include "table/key_order.h"
 
 enum {
-    BUCKETS_MAX = UINT8_MAX + 1,
-    KEYS_PER_BUCKET = 1024,
-    SAMPLES_PER_BUCKET = 4,
+    KEYS_AT_ONCE = 32,
+    INSERTION_MAX = 48,
 };
 
-/* What one thread has seen of its slice. */
-struct findings {
-    size_t places[BUCKETS_MAX]; /* its count in each bucket, and then its next place there */
-    unsigned periods;           /* a bit for each; that of PERIOD_NONE is for text other than "-" */
+/* What one thread has seen. */
+struct series_slice {
+    /* A series' number is first its count of keys, and then its place in `shares`. */
+    struct key_map series;
+    unsigned periods; /* a bit for each; that of PERIOD_NONE is for text other than "-" */
     size_t sketch_memory;
+};
+
+/* Where one thread's keys of one series go. */
+struct series_share {
+    const struct group *series;
+    size_t place;
 };
 
 struct sorter {
     struct series_order *order;
     const struct group **groups;
     struct series_key *unsorted;
-    uint8_t *buckets; /* of each unsorted key */
-    struct findings *findings;
-    size_t bucket_count; /* a power of two */
-    struct text bounds[BUCKETS_MAX];
-    size_t starts[BUCKETS_MAX + 1];
-    atomic_size_t next_bucket;
+    struct series_share *shares;
+    size_t *starts; /* of each series, and the end */
 };
 
 struct text series_order_period(const struct series_order *order, struct text key)
@@ -84,96 +89,127 @@ static int64_t position_of(struct text name, enum period wanted, unsigned *perio
                                                       : series_order_position(name, wanted);
 }
 
-static int compare_texts(const void *a, const void *b)
+static const struct group *count_key(struct key_map *map, struct text text, uint64_t hash)
 {
-    return text_compare(*(const struct text *)a, *(const struct text *)b);
-}
-
-static void choose_bounds(struct sorter *sorter)
-{
-    struct series_order *order = sorter->order;
-    sorter->bucket_count = 1;
-    while (sorter->bucket_count < min_size(BUCKETS_MAX, order->count / KEYS_PER_BUCKET))
-        sorter->bucket_count *= 2;
-    struct text sample[BUCKETS_MAX * SAMPLES_PER_BUCKET];
-    const size_t size = sorter->bucket_count * SAMPLES_PER_BUCKET;
-    for (size_t i = 0; i < size; i++) {
-        const struct text key = group_key(sorter->groups[order->count / size * i]);
-        sample[i] = series_of(key, series_order_period(order, key), order->texts);
+    struct group *series = key_map_find(map, text, hash);
+    if (!series) {
+        series = key_map_insert(map, text, hash);
+        series->sketch = (struct sketch){0};
     }
-    qsort(sample, size, sizeof *sample, compare_texts);
-    for (size_t i = 0; i < sorter->bucket_count; i++)
-        sorter->bounds[i] = sample[i * SAMPLES_PER_BUCKET];
+    series->number++;
+    return series;
 }
 
-static void choose_buckets(void *context, struct slice slice)
+/* Each step is taken for all of the keys, so that their cache misses overlap. */
+static void collect_batch(const struct sorter *sorter, size_t start, size_t count,
+                          struct series_slice *found, struct arena *texts)
 {
-    struct sorter *sorter = context;
     const struct series_order *order = sorter->order;
-    struct findings found = {0};
-    struct arena texts = order->texts[slice.number];
-    for (size_t i = slice.start; i < slice.end; i++) {
-        if (i + PREFETCH_DISTANCE < slice.end)
-            group_prefetch(sorter->groups[i + PREFETCH_DISTANCE]);
-        const struct group *group = sorter->groups[i];
+    struct series_key *keys = sorter->unsorted + start;
+    struct text series[KEYS_AT_ONCE];
+    uint64_t hashes[KEYS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        if (start + i + PREFETCH_DISTANCE < order->count) {
+            const struct group *coming = sorter->groups[start + i + PREFETCH_DISTANCE];
+            group_prefetch(coming);
+            __builtin_prefetch(coming->key + CACHE_LINE);
+        }
+        const struct group *group = keys[i].group = sorter->groups[start + i];
         const struct text period = series_order_period(order, group_key(group));
-        const struct text series = series_of(group_key(group), period, &texts);
-        sorter->unsorted[i] = (struct series_key){
-            series, position_of(period, order->coarsened, &found.periods), group};
-        size_t bucket = 0;
-        for (size_t step = sorter->bucket_count / 2; step; step /= 2)
-            bucket += step * (text_compare(sorter->bounds[bucket + step], series) <= 0);
-        sorter->buckets[i] = (uint8_t)bucket;
-        found.places[bucket]++;
-        found.sketch_memory += sketch_memory(&group->sketch);
+        series[i] = series_of(group_key(group), period, texts);
+        hashes[i] = murmur_hash(series[i]);
+        key_map_prefetch_slot(&found->series, hashes[i]);
+        keys[i].position = position_of(period, order->coarsened, &found->periods);
+        found->sketch_memory += sketch_memory(&group->sketch);
     }
-    order->texts[slice.number] = texts;
-    sorter->findings[slice.number] = found;
+    for (size_t i = 0; i < count; i++)
+        key_map_prefetch_group(&found->series, series[i].size, hashes[i]);
+    for (size_t i = 0; i < count; i++)
+        keys[i].series = count_key(&found->series, series[i], hashes[i]);
 }
 
-static void place_buckets(struct sorter *sorter, size_t slices)
+static void collect_series(void *context, struct slice slice)
 {
-    size_t place = 0;
-    for (size_t bucket = 0; bucket < sorter->bucket_count; sorter->starts[++bucket] = place) {
-        for (size_t slice = 0; slice < slices; slice++) {
-            size_t *count = &sorter->findings[slice].places[bucket];
-            place += *count;
-            *count = place - *count;
-        }
+    const struct sorter *sorter = context;
+    struct series_slice found = {0};
+    struct arena texts = {0};
+    for (size_t i = slice.start; i < slice.end; i += KEYS_AT_ONCE) {
+        collect_batch(sorter, i, min_size(KEYS_AT_ONCE, slice.end - i), &found, &texts);
+        arena_clear(&texts);
     }
+    arena_free(&texts);
+    sorter->order->slices[slice.number] = found;
+}
+
+/* Returns how many series there are. */
+static size_t place_series(struct sorter *sorter)
+{
+    const struct series_order *order = sorter->order;
+    size_t count = 0;
+    for (size_t i = 0; i < order->slice_count; i++)
+        count += order->slices[i].series.count;
+    const struct group **list = memory_dense(count + 1, sizeof(struct group *));
+    for (size_t i = 0, listed = 0; i < order->slice_count; i++)
+        listed += key_map_list(&order->slices[i].series, list + listed);
+    key_order_sort(list, count, order->threads);
+
+    sorter->shares = memory_dense(count, sizeof *sorter->shares);
+    sorter->starts = memory_dense(count + 1, sizeof *sorter->starts);
+    size_t distinct = 0;
+    const struct group *series = NULL;
+    for (size_t i = 0, place = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            group_prefetch(list[i + PREFETCH_DISTANCE]);
+        if (!series || !text_equal(group_key(series), group_key(list[i]))) {
+            series = list[i];
+            sorter->starts[distinct++] = place;
+        }
+        sorter->shares[i] = (struct series_share){series, place};
+        place += list[i]->number;
+        ((struct group *)list[i])->number = i;
+    }
+    sorter->starts[distinct] = order->count;
+    free(list);
+    return distinct;
 }
 
 static void deal(void *context, struct slice slice)
 {
     struct sorter *sorter = context;
-    size_t *places = sorter->findings[slice.number].places;
-    for (size_t i = slice.start; i < slice.end; i++)
-        sorter->order->keys[places[sorter->buckets[i]]++] = sorter->unsorted[i];
+    for (size_t i = slice.start; i < slice.end; i++) {
+        struct series_key key = sorter->unsorted[i];
+        struct series_share *share = &sorter->shares[key.series->number];
+        key.series = share->series;
+        sorter->order->keys[share->place++] = key;
+    }
 }
 
-static int compare_keys(const void *left, const void *right)
+static int compare_times(const void *left, const void *right)
 {
     const struct series_key *a = left;
     const struct series_key *b = right;
-    const int order = text_compare(a->series, b->series);
-    if (order)
-        return order;
     if (a->position != b->position)
         return a->position < b->position ? -1 : 1;
     return text_compare(group_key(a->group), group_key(b->group));
 }
 
-/* Buckets differ in size, so a thread takes the next one that is left, whatever its slice. */
-static void sort_buckets(void *context, struct slice slice)
+static void sort_series(void *context, struct slice slice)
 {
-    (void)slice;
-    struct sorter *sorter = context;
-    for (size_t bucket; (bucket = sorter->next_bucket++) < sorter->bucket_count;) {
-        struct series_key *keys = sorter->order->keys + sorter->starts[bucket];
-        const size_t count = sorter->starts[bucket + 1] - sorter->starts[bucket];
-        for (size_t i = 0; i < count; i++)
-            __builtin_prefetch(keys[i].series.data);
-        qsort(keys, count, sizeof *keys, compare_keys);
+    const struct sorter *sorter = context;
+    for (size_t series = slice.start; series < slice.end; series++) {
+        struct series_key *keys = sorter->order->keys + sorter->starts[series];
+        const size_t count = sorter->starts[series + 1] - sorter->starts[series];
+        if (count > INSERTION_MAX) {
+            qsort(keys, count, sizeof *keys, compare_times);
+            continue;
+        }
+        for (size_t i = 1; i < count; i++) {
+            const struct series_key key = keys[i];
+            size_t at = i;
+            for (; at && compare_times(&key, &keys[at - 1]) < 0; at--)
+                keys[at] = keys[at - 1];
+            keys[at] = key;
+        }
     }
 }
 
@@ -181,50 +217,42 @@ bool series_order_make(struct series_order *order, const struct groups *groups)
 {
     const size_t count = order->count = groups_count(groups);
     assert(count > 0);
-    const size_t slices = order->text_count = slices_count(count, order->threads);
-    order->texts = memory_zeroed(slices, sizeof *order->texts);
-    struct sorter sorter = {
-        .order = order,
-        .groups = groups_list(groups),
-        .unsorted = memory_dense(count, sizeof *sorter.unsorted),
-        .buckets = memory_dense(count, 1),
-        .findings = memory_zeroed(slices, sizeof *sorter.findings),
-    };
-    choose_bounds(&sorter);
-    slices_run(choose_buckets, &sorter, count, slices);
+    const size_t slices = order->slice_count = slices_count(count, order->threads);
+    order->slices = memory_zeroed(slices, sizeof *order->slices);
+    struct sorter sorter = {order, groups_list(groups),
+                            .unsorted = memory_dense(count, sizeof *sorter.unsorted)};
+    slices_run(collect_series, &sorter, count, slices);
     free(sorter.groups);
 
     unsigned periods = 0;
     for (size_t i = 0; i < slices; i++) {
-        periods |= sorter.findings[i].periods;
-        order->sketch_memory += sorter.findings[i].sketch_memory;
+        periods |= order->slices[i].periods;
+        order->sketch_memory += order->slices[i].sketch_memory;
     }
     order->period = periods ? (enum period)__builtin_ctz(periods) : PERIOD_NONE;
     const bool agree = !periods || (order->period && periods == 1U << order->period);
     if (agree) {
+        const size_t series_count = place_series(&sorter);
         order->keys = memory_dense(count, sizeof *order->keys);
-        place_buckets(&sorter, slices);
         slices_run(deal, &sorter, count, slices);
+        slices_run(sort_series, &sorter, series_count, min_size(slices, series_count));
     }
     free(sorter.unsorted);
-    free(sorter.buckets);
-    free(sorter.findings);
-    if (agree)
-        slices_run(sort_buckets, &sorter, count, slices);
+    free(sorter.shares);
+    free(sorter.starts);
     return agree;
 }
 
 bool series_order_starts(const struct series_order *order, size_t index)
 {
     const struct series_key *key = &order->keys[index];
-    return index == 0 || key[-1].position == SERIES_UNDATED ||
-           !text_equal(key[-1].series, key->series);
+    return index == 0 || key[-1].position == SERIES_UNDATED || key[-1].series != key->series;
 }
 
 void series_order_free(struct series_order *order)
 {
-    for (size_t i = 0; i < order->text_count; i++)
-        arena_free(&order->texts[i]);
-    free(order->texts);
+    for (size_t i = 0; i < order->slice_count; i++)
+        key_map_free(&order->slices[i].series);
+    free(order->slices);
     free(order->keys);
 }

@@ -3,7 +3,6 @@
 #ifndef PFCLI_LOAD_SERIES_ORDER_H
 #define PFCLI_LOAD_SERIES_ORDER_H
 
-#include "base/arena.h"
 #include "calendar/period.h"
 #include "table/groups.h"
 
@@ -11,7 +10,8 @@
 #define SERIES_UNDATED INT64_MIN
 
 struct series_key {
-    struct text series; /* the key without its period */
+    const struct group
+        *series; /* its key is this one without the period; equal ones are the same */
     int64_t position;
     const struct group *group;
 };
@@ -27,8 +27,8 @@ struct series_order {
     enum period period;   /* that the keys hold; PERIOD_NONE if all have "-" */
     size_t sketch_memory; /* of all the groups */
 
-    struct arena *texts;
-    size_t text_count;
+    struct series_slice *slices;
+    size_t slice_count;
 };
 
 /* Returns false, and sorts nothing, unless all keys but those with "-" have periods of one length.

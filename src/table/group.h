@@ -12,7 +12,10 @@
 #define GROUP_HEAD_SIZE 16
 
 struct group {
-    struct sketch sketch;
+    union {
+        struct sketch sketch;
+        size_t number; /* where only keys are collected; the sketch stays empty */
+    };
     uint32_t key_size;
     uint8_t key[];
 };
