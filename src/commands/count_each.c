@@ -124,7 +124,7 @@ static bool list_part(struct inquiry *inquiry, size_t part, struct listing *list
     count_series_init(&listing->series, options, &listing->answers);
     const bool done = rows_visit(&inquiry->rows, part, inquiry->part_count, visitor, error) &&
                       conclude_series(listing, error);
-    count_series_clear(&listing->series);
+    count_series_free(&listing->series);
     return done;
 }
 

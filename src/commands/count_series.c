@@ -155,3 +155,10 @@ void count_series_clear(struct count_series *series)
     sketch_free(&series->earlier);
     sketch_free(&series->at);
 }
+
+void count_series_free(struct count_series *series)
+{
+    count_series_clear(series);
+    for (size_t i = 0; i < series->window_count; i++)
+        window_free(&series->windows[i]);
+}

@@ -42,7 +42,10 @@ bool count_series_step(struct count_series *series, const struct stored_row *row
 void count_series_gather(struct count_series *series, uint64_t age, const struct sketch *sketch);
 bool count_series_conclude(struct count_series *series, struct text label, struct error *error);
 
-/* Releases all but the answers, and leaves it ready for another series. */
+/* Leaves it ready for another series. */
 void count_series_clear(struct count_series *series);
+
+/* Releases all but the answers. */
+void count_series_free(struct count_series *series);
 
 #endif

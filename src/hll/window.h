@@ -25,6 +25,10 @@ struct window {
     /* While both unions hold hashes, how many they have in common. That gives the count without
        uniting them, which would take as long as the window is wide. */
     size_t shared;
+
+    /* Until a series outgrows it, this holds its small sketches in place of all the above. */
+    struct window_tally *tally;
+    bool has_outgrown;
 };
 
 /* Moves the window to end at the position, and adds a sketch there. Positions may skip and repeat,
@@ -34,7 +38,8 @@ void window_add(struct window *window, int64_t position, const struct sketch *sk
 /* Estimates the union of the sketches at the last `length` positions, and gives its origin. */
 struct estimate window_estimate(const struct window *window, const struct origin **origin);
 
-/* Releases everything, and leaves the window ready for another series. */
+/* Leaves the window ready for another series. */
 void window_clear(struct window *window);
+void window_free(struct window *window);
 
 #endif

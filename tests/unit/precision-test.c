@@ -118,7 +118,7 @@ static void check_window(size_t length, unsigned lowest, uint32_t most)
     }
     for (size_t i = 0; i < SERIES_LENGTH; i++)
         sketch_free(&series[i]);
-    window_clear(&window);
+    window_free(&window);
 }
 
 /* Each key gets a MiB of registers. */

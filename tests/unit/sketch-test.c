@@ -48,9 +48,9 @@ static uint64_t estimate_array(const uint8_t *ranks)
 }
 
 /* Sizes spread over every power of two, and a narrow range of indexes makes repeats common. */
-static void fill(struct shadowed *shadowed)
+static void fill_within(struct shadowed *shadowed, unsigned size_bits)
 {
-    const uint32_t count = random_below(&seed, 1U << random_below(&seed, 14));
+    const uint32_t count = random_below(&seed, 1U << random_below(&seed, size_bits));
     const uint32_t range = random_below(&seed, 2) ? REGISTER_COUNT : 1500;
     *shadowed = (struct shadowed){0};
     for (uint32_t i = 0; i < count; i++) {
@@ -59,6 +59,11 @@ static void fill(struct shadowed *shadowed)
         add_ranked(&shadowed->sketch, index, rank);
         raise_rank(&shadowed->ranks[index], rank);
     }
+}
+
+static void fill(struct shadowed *shadowed)
+{
+    fill_within(shadowed, 14);
 }
 
 static void check_agrees(const struct shadowed *shadowed)
@@ -145,7 +150,7 @@ static void check_exact_window(size_t length, uint32_t element_count)
         const struct estimate estimate = window_estimate(&window, &origin);
         CHECK(estimate.is_exact && estimate.count == expected);
     }
-    window_clear(&window);
+    window_free(&window);
     free(hashes);
     free(seen);
 }
@@ -164,26 +169,35 @@ static void check_floor(void)
     CHECK(sketch_floor(&sketch) == 0);
 }
 
-static void check_window(size_t length)
+/* The sketches before `first_large` are all lists. */
+static void check_series(struct window *window, size_t first_large)
 {
     static struct shadowed series[SERIES_LENGTH];
     int64_t positions[SERIES_LENGTH];
-    struct window window = {.length = length};
     int64_t position = -20;
     for (size_t i = 0; i < SERIES_LENGTH; i++) {
         positions[i] = position += random_below(&seed, 4);
-        fill(&series[i]);
+        fill_within(&series[i], i < first_large ? 11 : 14);
         uint8_t ranks[REGISTER_COUNT] = {0};
         for (size_t j = 0; j <= i; j++)
-            if ((size_t)(position - positions[j]) < length)
+            if ((size_t)(position - positions[j]) < window->length)
                 merge_ranks(ranks, series[j].ranks);
         const struct origin *origin;
-        window_add(&window, position, &series[i].sketch);
-        const struct estimate estimate = window_estimate(&window, &origin);
+        window_add(window, position, &series[i].sketch);
+        const struct estimate estimate = window_estimate(window, &origin);
         CHECK(estimate.count == estimate_array(ranks));
         sketch_free(&series[i].sketch);
     }
-    window_clear(&window);
+}
+
+static void check_window(size_t length)
+{
+    struct window window = {.length = length};
+    for (size_t first_large = 0; first_large <= SERIES_LENGTH; first_large += SERIES_LENGTH / 4) {
+        check_series(&window, first_large);
+        window_clear(&window);
+    }
+    window_free(&window);
 }
 
 static void check_precision(unsigned precision)

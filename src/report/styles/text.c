@@ -115,8 +115,11 @@ static void append_table(struct buffer *out, const struct table *table)
     }
     const size_t step = table_rows_per_label(table);
     for (size_t i = 0; i < table->row_count; i += step) {
-        if (i + PREFETCH_DISTANCE < table->row_count)
-            __builtin_prefetch(table->rows[i + PREFETCH_DISTANCE].label.data);
+        if (i + PREFETCH_DISTANCE < table->row_count) {
+            const struct text label = table->rows[i + PREFETCH_DISTANCE].label;
+            __builtin_prefetch(label.data);
+            __builtin_prefetch(label.size ? label.data + label.size - 1 : NULL);
+        }
         append_line(out, table, i, step);
         output_drain_if_long(out);
     }
