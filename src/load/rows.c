@@ -432,6 +432,7 @@ static bool visit_series(const struct rows *rows, size_t start, size_t end,
     for (bool starts = true; done && (i < end || !starts);) {
         if (i + PREFETCH_DISTANCE < end) {
             group_prefetch(keys[i + PREFETCH_DISTANCE].group);
+            __builtin_prefetch(&keys[i + PREFETCH_DISTANCE].series->key_size);
             sketch_prefetch(&keys[i + PREFETCH_DISTANCE / 2].group->sketch, 0);
         }
         const struct series_key *key = &keys[i];

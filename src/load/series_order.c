@@ -177,6 +177,8 @@ static void deal(void *context, struct slice slice)
 {
     struct sorter *sorter = context;
     for (size_t i = slice.start; i < slice.end; i++) {
+        if (i + PREFETCH_DISTANCE < slice.end)
+            __builtin_prefetch(sorter->unsorted[i + PREFETCH_DISTANCE].series);
         struct series_key key = sorter->unsorted[i];
         struct series_share *share = &sorter->shares[key.series->number];
         key.series = share->series;
