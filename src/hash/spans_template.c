@@ -70,7 +70,9 @@ static ALWAYS_INLINE lanes hash_lanes(struct text text, const struct span *spans
 }
 
 enum {
+    /* A run has up to RUN_SPANS spans, and a multiple of RUN_STEP. */
     RUN_SPANS = 64,
+    RUN_STEP = 8,
     RUN_VECTORS = RUN_SPANS / LANE_COUNT,
     /* Every lane of a run works, and reads, as far as the longest span needs. */
     RUN_SPREAD_MAX = 32,
@@ -82,64 +84,108 @@ struct size_range {
     uint32_t most;
 };
 
-static ALWAYS_INLINE struct size_range run_sizes(const struct span spans[RUN_SPANS])
+static ALWAYS_INLINE struct size_range run_sizes(const struct span *spans, size_t count)
 {
+    /* A range for each place in a step lets the compiler use vectors. */
+    uint32_t least[RUN_STEP];
+    uint32_t most[RUN_STEP] = {0};
+    memset(least, UINT8_MAX, sizeof least);
+    for (const struct span *at = spans; at < spans + count; at += RUN_STEP) {
+        for (size_t i = 0; i < RUN_STEP; i++) {
+            const uint32_t size = at[i].end - at[i].start;
+            least[i] = size < least[i] ? size : least[i];
+            most[i] = size > most[i] ? size : most[i];
+        }
+    }
     struct size_range range = {UINT32_MAX, 0};
-    for (size_t i = 0; i < RUN_SPANS; i++) {
-        const uint32_t size = spans[i].end - spans[i].start;
-        range.least = size < range.least ? size : range.least;
-        range.most = size > range.most ? size : range.most;
+    for (size_t i = 0; i < RUN_STEP; i++) {
+        range.least = least[i] < range.least ? least[i] : range.least;
+        range.most = most[i] > range.most ? most[i] : range.most;
     }
     return range;
 }
 
 /* Absorbs the word at `offset` of every span, with only the steps that some size calls for. */
 static ALWAYS_INLINE void absorb_column(lanes *hashes, const lanes *words, const lanes *bits,
-                                        struct size_range range, size_t offset)
+                                        size_t vectors, struct size_range range, size_t offset)
 {
     if (range.least >= offset + 8) {
-        for (size_t i = 0; i < RUN_VECTORS; i++)
+        for (size_t i = 0; i < vectors; i++)
             hashes[i] = absorb_whole(hashes[i], words[i]);
     } else if (range.most >= offset + 8) {
-        for (size_t i = 0; i < RUN_VECTORS; i++)
+        for (size_t i = 0; i < vectors; i++)
             hashes[i] = absorb(hashes[i], words[i], bits[i] - 8 * offset);
     } else if (range.most > offset) {
-        for (size_t i = 0; i < RUN_VECTORS; i++) {
+        for (size_t i = 0; i < vectors; i++) {
             const lanes left = bits[i] - 8 * offset;
             hashes[i] = absorb_tail(hashes[i], lanes_low_bits(words[i], left), left);
         }
     }
 }
 
+static ALWAYS_INLINE size_t finish_run(const lanes *hashes, size_t vectors, uint64_t zeros,
+                                       uint64_t *out)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < vectors; i++) {
+        const lanes hash = MURMUR_FINISH(lanes_times, hashes[i]);
+        if (zeros) {
+            kept += lanes_keep(out + kept, hash, lanes_without(hash, zeros));
+        } else {
+            memcpy(out + kept, &hash, sizeof hash);
+            kept += LANE_COUNT;
+        }
+    }
+    return kept;
+}
+
 /* Hashes spans of like size a word at a time. That spares multiplications, and each loop is short
    enough for the CPU to overlap many of its rounds. */
-static ALWAYS_INLINE size_t hash_run(const uint8_t *text, const struct span spans[RUN_SPANS],
+static ALWAYS_INLINE size_t hash_run(const uint8_t *text, const struct span *spans, size_t count,
                                      struct size_range range, uint64_t zeros, uint64_t *out)
 {
+    const size_t vectors = count / LANE_COUNT;
     lanes hashes[RUN_VECTORS];
     lanes bits[RUN_VECTORS];
     lanes columns[2][RUN_VECTORS];
-    for (size_t i = 0; i < RUN_VECTORS; i++) {
-        const lanes sizes = lanes_sizes(spans + i * LANE_COUNT);
-        hashes[i] = MURMUR_START(lanes_times, sizes);
-        bits[i] = sizes << 3;
+    if (range.least == range.most) {
+        for (size_t i = 0; i < vectors; i++) {
+            hashes[i] = (lanes){0} + MURMUR_START(word_times, range.most);
+            bits[i] = (lanes){0} + 8 * (uint64_t)range.most;
+        }
+    } else {
+        for (size_t i = 0; i < vectors; i++) {
+            const lanes sizes = lanes_sizes(spans + i * LANE_COUNT);
+            hashes[i] = MURMUR_START(lanes_times, sizes);
+            bits[i] = sizes << 3;
+        }
     }
     for (size_t offset = 0; offset < range.most; offset += 16) {
-        for (size_t i = 0; i < RUN_VECTORS; i++) {
+        for (size_t i = 0; i < vectors; i++) {
             lanes words[2];
             lanes_load(text + offset, spans + i * LANE_COUNT, words);
             columns[0][i] = words[0];
             columns[1][i] = words[1];
         }
-        absorb_column(hashes, columns[0], bits, range, offset);
-        absorb_column(hashes, columns[1], bits, range, offset + 8);
+        absorb_column(hashes, columns[0], bits, vectors, range, offset);
+        absorb_column(hashes, columns[1], bits, vectors, range, offset + 8);
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < RUN_VECTORS; i++) {
-        const lanes hash = MURMUR_FINISH(lanes_times, hashes[i]);
-        kept += lanes_keep(out + kept, hash, lanes_without(hash, zeros));
+    return finish_run(hashes, vectors, zeros, out);
+}
+
+/* Does the same for spans that have no whole word. */
+static ALWAYS_INLINE size_t hash_short_run(const uint8_t *text, const struct span *spans,
+                                           size_t count, uint64_t zeros, uint64_t *out)
+{
+    lanes hashes[RUN_VECTORS];
+    for (size_t i = 0; i < count / LANE_COUNT; i++) {
+        const lanes sizes = lanes_sizes(spans + i * LANE_COUNT);
+        lanes words[2];
+        lanes_load(text, spans + i * LANE_COUNT, words);
+        hashes[i] = absorb_tail(MURMUR_START(lanes_times, sizes),
+                                lanes_low_bits(words[0], sizes << 3), sizes);
     }
-    return kept;
+    return finish_run(hashes, count / LANE_COUNT, zeros, out);
 }
 
 static size_t hash_and_keep(struct text text, const struct span *spans, size_t count,
@@ -149,11 +195,15 @@ static size_t hash_and_keep(struct text text, const struct span *spans, size_t c
     const size_t left_over = count % LANE_COUNT;
     const struct span *const end = spans + count - left_over;
     size_t kept = 0;
-    for (; LANES_MULTIPLY_SLOWLY && end - spans >= RUN_SPANS; spans += RUN_SPANS) {
-        const struct size_range range = run_sizes(spans);
+    while (LANES_MULTIPLY_SLOWLY && end - spans >= RUN_STEP) {
+        const size_t size = min_size((size_t)(end - spans) / RUN_STEP * RUN_STEP, RUN_SPANS);
+        const struct size_range range = run_sizes(spans, size);
         if (range.most - range.least > RUN_SPREAD_MAX)
             break;
-        kept += hash_run(text.data, spans, range, zeros, hashes + kept);
+        kept += range.most < sizeof(uint64_t)
+                    ? hash_short_run(text.data, spans, size, zeros, hashes + kept)
+                    : hash_run(text.data, spans, size, range, zeros, hashes + kept);
+        spans += size;
     }
     for (; spans < end; spans += LANE_COUNT) {
         const lanes hash = hash_lanes(text, spans);
