@@ -23,10 +23,15 @@ _Static_assert(REGISTERS_STEP % (16 * sizeof(bytes)) == 0, "a loop takes up to 1
 void KERNEL(add_hashes_cold)(uint8_t *registers, unsigned precision, const uint64_t *hashes,
                              size_t count)
 {
+    enum {
+        AHEAD = 64
+    };
+    for (size_t i = 0; i < min_size(AHEAD, count); i++)
+        __builtin_prefetch(&registers[hash_index(hashes[i], precision)]);
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(
-            &registers[hash_index(hashes[min_size(i + PREFETCH_DISTANCE, count - 1)], precision)]);
+        if (i + AHEAD < count)
+            __builtin_prefetch(&registers[hash_index(hashes[i + AHEAD], precision)]);
         uint8_t *held = &registers[hash_index(hashes[i], precision)];
         const uint8_t rank = hash_rank(hashes[i], precision);
         *held = *held > rank ? *held : rank;
