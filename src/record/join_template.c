@@ -35,15 +35,18 @@ static ALWAYS_INLINE void append_column(struct buffer *out, struct text value, s
     out->size = size + value.size + 1;
 }
 
-/* Whether the value is printable ASCII that escape_append() would leave as it is. */
+/* The bytes other than printable ASCII that escape_append() would leave as it is. */
+static ALWAYS_INLINE uint64_t special_bytes(const uint8_t *at)
+{
+    const block loaded = block_load(at);
+    return ~block_between(loaded, ' ', '~') | block_equal(loaded, '\\');
+}
+
 static ALWAYS_INLINE bool needs_no_escapes(struct text value)
 {
     uint64_t special = 0;
-    for (size_t done = 0; done < value.size; done += BLOCK_SIZE) {
-        const block loaded = block_load(value.data + done);
-        special |= mask_below(value.size - done) &
-                   (~block_between(loaded, ' ', '~') | block_equal(loaded, '\\'));
-    }
+    for (size_t done = 0; done < value.size; done += BLOCK_SIZE)
+        special |= mask_below(value.size - done) & special_bytes(value.data + done);
     return special == 0;
 }
 
@@ -92,49 +95,91 @@ static size_t take_in_place(struct extractor *extractor, uint32_t slot)
     struct element_batch *batch = &extractor->in_place.batch;
     struct span *spans = batch->elements + batch->count;
     const size_t count = min_size(extractor->live_count, BATCH_MAX - 1 - batch->count);
+    const struct text *values = records->values + slot;
+    const size_t width = records->width;
     size_t taken = 0;
-    while (taken < count &&
-           find_in_text(text, values_of(records, extractor->live[taken])[slot], &spans[taken]))
-        taken++;
+#pragma GCC unroll 4
+    for (; taken < count; taken++)
+        if (!find_in_text(text, values[extractor->live[taken] * width], &spans[taken]))
+            break;
     batch->count += taken;
     return taken;
 }
 
-/* The same with a key of one column, from the live record `first`. Stops at a key that is empty or
-   needs escapes, and at the record that fills the batch. Returns where it has stopped. */
+/* Adds live records to the batch with their keys as they are spelled, up to one whose element is
+   not in the text, or whose key is empty or finds no room. Returns how many. */
+static NEVER_INLINE size_t add_keyed(struct extractor *extractor, uint32_t slot, uint32_t key_slot,
+                                     const uint16_t *live, size_t count)
+{
+    const struct text text = extractor->records.text;
+    const struct text *const all_values = extractor->records.values;
+    const size_t width = extractor->records.width;
+    struct pending *pending = &extractor->in_place;
+    struct span *const elements = pending->batch.elements + pending->batch.count;
+    struct span *const key_spans = pending->batch.keys + pending->batch.count;
+    uint8_t *const keys = pending->keys.data;
+    size_t size = pending->keys.size;
+    struct text last = {text.data, SIZE_MAX}; /* like no key */
+    size_t i = 0;
+    for (; i < count; i++) {
+        const struct text *values = all_values + live[i] * width;
+        const struct text key = values[key_slot];
+        if (UNLIKELY(!find_in_text(text, values[slot], &elements[i])))
+            break;
+        if (key.data != last.data || key.size != last.size) {
+            if (UNLIKELY(key.size - 1 >= PENDING_BYTES_MAX - 1 - size))
+                break;
+            copy_in_steps(keys + size, (struct text){key.data, 1}, BLOCK_SIZE);
+            if (UNLIKELY(key.size > BLOCK_SIZE))
+                copy_in_steps(keys + size, key, BLOCK_SIZE);
+            last = key;
+            size += key.size;
+        }
+        key_spans[i].start = (uint32_t)(size - key.size);
+        key_spans[i].end = (uint32_t)size;
+    }
+    pending->keys.size = size;
+    pending->batch.count += i;
+    return i;
+}
+
+/* Takes back the last records, from the first whose key needs escapes. Only the keys from `start`
+   are looked at. They are side by side, so one test serves many. Returns how many it took. */
+static size_t take_back_special(struct pending *pending, size_t start)
+{
+    struct buffer *keys = &pending->keys;
+    struct element_batch *batch = &pending->batch;
+    const size_t before = batch->count;
+    for (; start < keys->size; start += BLOCK_SIZE) {
+        const uint64_t special = special_bytes(keys->data + start) & mask_below(keys->size - start);
+        while (UNLIKELY(special) && batch->count &&
+               batch->keys[batch->count - 1].end > start + mask_first(special))
+            keys->size = batch->keys[--batch->count].start;
+    }
+    return before - batch->count;
+}
+
+/* The same as take_in_place() with a key of one column, from the live record `first`. Stops at a
+   key that is empty or needs escapes, and at the record that fills the batch. Returns where. */
 static size_t take_keyed_in_place(struct extractor *extractor, uint32_t slot, uint32_t key_slot,
                                   size_t first)
 {
-    const struct records *records = &extractor->records;
-    const struct text text = records->text;
     struct pending *pending = &extractor->in_place;
-    struct element_batch *batch = &pending->batch;
-    size_t size = pending->keys.size;
-    size_t count = batch->count;
-    assert(size < PENDING_BYTES_MAX && count < BATCH_MAX);
-    uint8_t *keys = buffer_reserve(&pending->keys, PENDING_BYTES_MAX + BLOCK_SIZE - size) - size;
-    const size_t end = min_size(extractor->live_count, first + BATCH_MAX - 1 - count);
-    struct text last = {text.data, SIZE_MAX}; /* like no key */
-    size_t start = 0;
-    size_t i = first;
-    for (; i < end; i++) {
-        const struct text *values = values_of(records, extractor->live[i]);
-        const struct text key = values[key_slot];
-        if (!find_in_text(text, values[slot], &batch->elements[count]))
+    assert(pending->keys.size < PENDING_BYTES_MAX && pending->batch.count < BATCH_MAX);
+    buffer_reserve(&pending->keys, PENDING_BYTES_MAX + BLOCK_SIZE - pending->keys.size);
+    const size_t end =
+        min_size(extractor->live_count, first + BATCH_MAX - 1 - pending->batch.count);
+    /* A short first step wastes little if most keys need escapes. */
+    for (size_t step = 8; first < end; step *= 16) {
+        const size_t count = min_size(step, end - first);
+        const size_t start = pending->keys.size;
+        size_t taken = add_keyed(extractor, slot, key_slot, extractor->live + first, count);
+        taken -= take_back_special(pending, start);
+        first += taken;
+        if (taken < count)
             break;
-        if (key.data != last.data || key.size != last.size) {
-            if (key.size == 0 || size + key.size >= PENDING_BYTES_MAX || !needs_no_escapes(key))
-                break;
-            copy_in_steps(keys + size, key, BLOCK_SIZE);
-            last = key;
-            start = size;
-            size += key.size;
-        }
-        batch->keys[count++] = (struct span){(uint32_t)start, (uint32_t)size};
     }
-    pending->keys.size = size;
-    batch->count = count;
-    return i;
+    return first;
 }
 
 /* Neighbours in one period are given the very same name for it. */

@@ -230,8 +230,11 @@ static bool are_all_filled(const struct extractor *extractor, struct slots eleme
     for (size_t column = 0; column < element.count; column++) {
         const uint32_t slot = element.items[column];
         has_gap |= slot < records->query->field_count && records->query->fields[slot].is_open_range;
+        const struct text *value = records->values + slot;
+#pragma GCC unroll 4
         for (size_t i = 0; i < extractor->live_count; i++)
-            has_gap |= values_of(records, extractor->live[i])[slot].size == 0;
+            if (value[extractor->live[i] * records->width].size == 0)
+                return false;
     }
     return !has_gap;
 }
