@@ -20,19 +20,11 @@ struct column *columns_of_numbers(const struct query *query);
 enum marking {
     MARK_BLANKS,
     MARK_DELIMITERS,
-    MARK_BITMAP, /* found beforehand */
-};
-
-/* The marks in one block of text. */
-struct block_marks {
-    uint64_t bits;
-    uint64_t earlier; /* how many the blocks before it have */
 };
 
 struct marks {
     enum marking marking;
-    const void *source; /* padded text, or the block_marks of the text from `origin` */
-    uint32_t origin;
+    const uint8_t *source; /* padded text */
     uint8_t delimiter;
 };
 
@@ -45,13 +37,5 @@ struct column_walk {
     uint32_t next_index;
     uint32_t next_start; /* past `end` when no column is left */
 };
-
-/* How many marks of a bitmap precede the position. */
-static ALWAYS_INLINE uint32_t marks_before(struct marks marks, uint32_t position)
-{
-    const uint32_t bit = position - marks.origin;
-    const struct block_marks *at = (const struct block_marks *)marks.source + bit / BLOCK_SIZE;
-    return (uint32_t)at->earlier + mask_count(at->bits & mask_below(bit % BLOCK_SIZE));
-}
 
 #endif

@@ -8,13 +8,7 @@
 static ALWAYS_INLINE void load_marks(struct column_walk *walk)
 {
     const struct marks *marks = &walk->marks;
-    if (marks->marking == MARK_BITMAP) {
-        const uint32_t bit = walk->block_start - marks->origin;
-        const struct block_marks *at = (const struct block_marks *)marks->source + bit / BLOCK_SIZE;
-        walk->unseen = at[0].bits >> bit % BLOCK_SIZE | at[1].bits << 1 << (~bit % BLOCK_SIZE);
-        return;
-    }
-    const block loaded = block_load((const uint8_t *)marks->source + walk->block_start);
+    const block loaded = block_load(marks->source + walk->block_start);
     if (marks->marking == MARK_DELIMITERS) {
         walk->unseen = block_equal(loaded, marks->delimiter);
     } else {
@@ -35,8 +29,7 @@ static ALWAYS_INLINE uint32_t take_mark(struct column_walk *walk, uint32_t passe
         walk->block_start += BLOCK_SIZE;
         load_marks(walk);
     }
-    for (; passed; passed--)
-        walk->unseen = mask_without_first(walk->unseen);
+    walk->unseen = mask_without_firsts(walk->unseen, passed);
     const uint32_t mark = walk->block_start + mask_first(walk->unseen);
     walk->unseen = mask_without_first(walk->unseen);
     return mark < walk->end ? mark : walk->end;
@@ -62,11 +55,6 @@ static ALWAYS_INLINE bool walk_to(struct column_walk *walk, uint32_t index, stru
         column->start = take_mark(walk, 2 * passed);
     else
         column->start = passed ? take_mark(walk, passed - 1) + 1 : walk->next_start;
-    /* Starting afresh at the column spares a branch on whether it ends in the same block. */
-    if (walk->marks.marking == MARK_BITMAP && passed) {
-        walk->block_start = column->start;
-        load_marks(walk);
-    }
     column->end = take_mark(walk, 0);
     walk->next_index = index + 1;
     walk->next_start = column->end + 1;

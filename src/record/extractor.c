@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "calendar/zone.h"
 #include "record/column_list.h"
+#include "record/found_columns.h"
 
 enum {
     /* The values of a batch stay in the L1 cache, unless records are very wide. */
@@ -198,6 +199,29 @@ bool extractor_flush(struct extractor *extractor, struct pending *pending)
         taken = extractor->sink.take(extractor->sink.context, batch, error);
     batch->count = pending->elements.size = pending->keys.size = 0;
     return taken;
+}
+
+struct span *records_column_room(struct records *records)
+{
+    const struct query *query = records->query;
+    const bool all_count =
+        !query->step_count && !query_key_columns(query) && !query->request.strict;
+    return all_count ? extractor_of(records)->in_place.batch.elements : NULL;
+}
+
+void records_take_column(struct records *records, uint32_t column, size_t count)
+{
+    struct extractor *extractor = extractor_of(records);
+    struct found_column *found = &records->found->items[column];
+    const uint32_t key = found_columns_number_key(records->found, text_of(""));
+    found_column_cover_keys(found, records->found->key_count);
+    found->filled[key] += count;
+    found->is_listed = true;
+    struct element_batch *batch = &extractor->in_place.batch;
+    batch->count = extractor->has_failed ? 0 : count;
+    batch->column = column;
+    batch->key_text = buffer_text(&found->key);
+    extractor->has_failed |= !extractor_flush(extractor, &extractor->in_place);
 }
 
 static bool take_whole_lines(struct extractor *extractor)

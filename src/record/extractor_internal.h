@@ -91,14 +91,6 @@ uint64_t extractor_line_at(const struct extractor *extractor, size_t position);
 /* Gives the batch to the sink, and empties it. */
 bool extractor_flush(struct extractor *extractor, struct pending *pending);
 
-/* Returns false unless the value is spelled so in the text. */
-static ALWAYS_INLINE bool find_in_text(struct text text, struct text value, struct span *span)
-{
-    const uintptr_t offset = (uintptr_t)value.data - (uintptr_t)text.data;
-    *span = (struct span){(uint32_t)offset, (uint32_t)(offset + value.size)};
-    return offset < text.size;
-}
-
 /* Gives the live records' values to the sink, a column at a time. */
 bool extractor_take_columns(struct extractor *extractor);
 

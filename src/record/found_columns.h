@@ -131,6 +131,13 @@ static inline struct found_value *found_column_extend(struct found_column *colum
     return column->values + column->value_count - added;
 }
 
+/* If no step or key has a say, values that are spelled in the text need not wait for their records.
+   This gives room for BATCH_MAX of them, or else NULL. Their records must not be rejected. */
+struct span *records_column_room(struct records *records);
+
+/* Counts the first spans in that room, none of them empty. A failure shows in records_submit(). */
+void records_take_column(struct records *records, uint32_t column, size_t count);
+
 /* The value that the record has given to the column, or NULL. */
 static ALWAYS_INLINE const struct found_value *records_given(const struct records *records,
                                                              size_t record, uint32_t column)

@@ -26,3 +26,12 @@ bool nulls_have(const struct nulls *nulls, struct text value)
             return true;
     return false;
 }
+
+void nulls_mark_initials(const struct nulls *nulls, uint32_t sizes[UINT8_MAX + 1])
+{
+    for (struct text list = nulls->list; list.size;) {
+        const struct text word = take_word(&list);
+        if (word.size)
+            sizes[word.data[0]] |= UINT32_C(1) << word.size % 32;
+    }
+}

@@ -17,6 +17,9 @@ void nulls_read(struct nulls *nulls, struct text list);
 /* Whether a trimmed value is one of the words. Case matters: Null is a surname. */
 bool nulls_have(const struct nulls *nulls, struct text value);
 
+/* Sets a bit for each word's size, modulo 32, at its first byte. */
+void nulls_mark_initials(const struct nulls *nulls, uint32_t sizes[UINT8_MAX + 1]);
+
 /* The first byte alone would not tell NULL from Nick. */
 static ALWAYS_INLINE uint8_t nulls_index(struct text value)
 {

@@ -41,6 +41,14 @@ static inline struct text *values_of(const struct records *records, size_t recor
     return records->values + record * records->width;
 }
 
+/* Returns false unless the value is spelled so in the text. */
+static ALWAYS_INLINE bool find_in_text(struct text text, struct text value, struct span *span)
+{
+    const uintptr_t offset = (uintptr_t)value.data - (uintptr_t)text.data;
+    *span = (struct span){(uint32_t)offset, (uint32_t)(offset + value.size)};
+    return offset < text.size;
+}
+
 /* Takes the first `count` records, and empties the batch. Returns whether the scan goes on. */
 bool records_submit(struct records *records, size_t count);
 

@@ -50,6 +50,13 @@ static ALWAYS_INLINE uint64_t mask_without_first(uint64_t mask)
     return mask & (mask - 1);
 }
 
+static ALWAYS_INLINE uint64_t mask_without_firsts(uint64_t mask, uint32_t count)
+{
+    for (; count; count--)
+        mask = mask_without_first(mask);
+    return mask;
+}
+
 /* The mask of the first `count` bytes, which is all of them for BLOCK_SIZE or more. */
 static ALWAYS_INLINE uint64_t mask_below(size_t count)
 {

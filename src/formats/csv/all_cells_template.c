@@ -22,13 +22,13 @@ void KERNEL(csv_name_columns)(struct records *records)
 }
 
 /* The positions of the separators, from the start of the marks to at least `end`. */
-static const uint32_t *list_separators(struct buffer *room, struct marks marks, uint32_t end)
+static const uint32_t *list_separators(struct buffer *room, struct csv_marks marks, uint32_t end)
 {
-    const size_t size = ((size_t)marks_before(marks, end) + 2 * BLOCK_SIZE) * sizeof(uint32_t);
+    const size_t size = ((size_t)csv_marks_before(marks, end) + 2 * BLOCK_SIZE) * sizeof(uint32_t);
     uint32_t *positions = (void *)buffer_reserve(room, size);
-    const struct block_marks *at = marks.source;
-    for (uint32_t base = marks.origin; base <= end; base += BLOCK_SIZE, at++)
-        mask_positions_about(positions + at->earlier, at->bits, base, 8);
+    for (uint32_t i = 0; i <= (end - marks.origin) / BLOCK_SIZE; i++)
+        mask_positions_about(positions + marks.earlier[i], csv_marks_of_block(marks, i),
+                             marks.origin + i * BLOCK_SIZE, 8);
     return positions;
 }
 
@@ -40,29 +40,74 @@ struct split_row {
 };
 
 /* An inner column has a separator on both sides in every row. */
-static ALWAYS_INLINE void give_cells(struct found_value *values, const struct split_row *rows,
-                                     size_t count, size_t index, bool is_inner,
-                                     const struct csv_cursor *cursor, struct records *records)
+static ALWAYS_INLINE struct span column_of(const struct split_row *row, size_t index, bool is_inner)
+{
+    return (struct span){is_inner || index ? row->separators[index - 1] + 1 : row->span.start,
+                         is_inner || index < row->separator_count ? row->separators[index]
+                                                                  : row->span.end};
+}
+
+/* One column of a batch. */
+struct cells {
+    const struct split_row *rows;
+    size_t count;
+    uint32_t index;
+    uint32_t column; /* the found one */
+};
+
+static ALWAYS_INLINE void give_cells(struct records *records, const struct csv_cursor *cursor,
+                                     struct cells cells, bool is_inner)
 {
     const uint8_t *text = cursor->text.data;
-    const struct nulls *nulls = &records->query->nulls;
-    for (const struct split_row *row = rows; row < rows + count; row++) {
-        const struct span column = {
-            is_inner || index ? row->separators[index - 1] + 1 : row->span.start,
-            is_inner || index < row->separator_count ? row->separators[index] : row->span.end};
-        const struct text cell = csv_value(cursor, text, column, nulls, records);
+    const struct csv_thread *thread = records->thread;
+    struct found_value *values =
+        found_column_extend(&records->found->items[cells.column], cells.count);
+    for (const struct split_row *row = cells.rows; row < cells.rows + cells.count; row++) {
+        const struct span span = column_of(row, cells.index, is_inner);
+        const struct text cell = csv_is_plain(&thread->doubts, text, span.start, span.end)
+                                     ? span_text(text, span)
+                                     : csv_value(cursor, span, records);
         *values++ = (struct found_value){cell.data, (uint32_t)cell.size, row->record};
     }
 }
 
-static NEVER_INLINE void give_column(struct found_value *values, const struct split_row *rows,
-                                     size_t count, uint32_t index, uint32_t last_shared,
-                                     const struct csv_cursor *cursor, struct records *records)
+/* Does the same, but only values that are not spelled in the text wait for their records. */
+static ALWAYS_INLINE void take_cells(struct records *records, const struct csv_cursor *cursor,
+                                     struct cells cells, bool is_inner, struct span *room)
 {
-    if (index && index < last_shared)
-        give_cells(values, rows, count, index, true, cursor, records);
+    const uint8_t *text = cursor->text.data;
+    const struct csv_thread *thread = records->thread;
+    struct span *out = room;
+    for (const struct split_row *row = cells.rows; row < cells.rows + cells.count; row++) {
+        const struct span span = column_of(row, cells.index, is_inner);
+        /* Stored together, the two would go through a vector register. */
+        out->start = span.start;
+        if (csv_is_plain(&thread->doubts, text, span.start, span.end)) {
+            out++->end = span.end;
+            continue;
+        }
+        const struct text cell = csv_value(cursor, span, records);
+        if (find_in_text(cursor->text, cell, out))
+            out += cell.size != 0;
+        else
+            records_give(records, row->record, cells.column, cell);
+    }
+    records_take_column(records, cells.column, (size_t)(out - room));
+}
+
+static NEVER_INLINE void give_column(struct records *records, const struct csv_cursor *cursor,
+                                     const struct cells *cells, uint32_t last_shared)
+{
+    const bool is_inner = cells->index && cells->index < last_shared;
+    struct span *room = records_column_room(records);
+    if (room && is_inner)
+        take_cells(records, cursor, *cells, true, room);
+    else if (room)
+        take_cells(records, cursor, *cells, false, room);
+    else if (is_inner)
+        give_cells(records, cursor, *cells, true);
     else
-        give_cells(values, rows, count, index, false, cursor, records);
+        give_cells(records, cursor, *cells, false);
 }
 
 /* Drops the rows that end before the column. Returns the last column that all others have. */
@@ -91,9 +136,9 @@ void KERNEL(csv_give_cells)(struct records *records, const struct csv_cursor *cu
     struct split_row rows[RECORDS_MAX];
     for (uint32_t i = 0; i < count; i++) {
         const struct span span = records->spans[i];
-        const uint32_t before = marks_before(cursor->marks, span.start);
+        const uint32_t before = csv_marks_before(cursor->marks, span.start);
         rows[i] = (struct split_row){separators + before, span,
-                                     marks_before(cursor->marks, span.end) - before, i};
+                                     csv_marks_before(cursor->marks, span.end) - before, i};
     }
     /* The cells past a header's end are known to be empty. */
     const uint32_t width = ((const struct csv_layout *)records->input)->width;
@@ -103,8 +148,7 @@ void KERNEL(csv_give_cells)(struct records *records, const struct csv_cursor *cu
             index < width ? thread->header_columns[index] : records_numbered_column(records, index);
         if (records->found->is_overfull)
             return;
-        give_column(found_column_extend(&records->found->items[column], count), rows, count, index,
-                    last_shared, cursor, records);
+        give_column(records, cursor, &(struct cells){rows, count, index, column}, last_shared);
         if (index == last_shared)
             last_shared = keep_rows_with(rows, &count, index + 1);
     }

@@ -4,6 +4,7 @@
 #define PFCLI_FORMATS_CSV_LAYOUT_H
 
 #include "formats/columns.h"
+#include "formats/csv/rows.h"
 #include "lines/chunk_boundaries.h"
 #include "record/query.h"
 #include "record/records.h"
@@ -57,6 +58,7 @@ struct csv_text_notes {
 struct csv_thread {
     struct buffer bitmap;
     struct buffer separators;
+    struct csv_doubts doubts;
     uint32_t *header_columns; /* the found column of each name, if all fields are counted */
 };
 

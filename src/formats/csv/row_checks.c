@@ -74,8 +74,9 @@ static bool is_filled_from(const struct csv_cursor *cursor, struct span row, uin
 {
     struct csv_cells cells = csv_cells_of(cursor, row);
     bool is_filled = false;
-    for (struct text cell; !is_filled && KERNEL(csv_next_cell)(&cells, &cell);)
-        is_filled = cells.walk.next_index > index && cell.size;
+    struct text cell;
+    for (uint32_t i = 0; !is_filled && KERNEL(csv_next_cell)(&cells, &cell); i++)
+        is_filled = i >= index && cell.size;
     arena_free(&cells.room);
     return is_filled;
 }
@@ -137,7 +138,7 @@ bool csv_hides_rows(const struct csv_layout *layout, const struct csv_cursor *cu
                     struct span row)
 {
     const uint32_t separators =
-        marks_before(cursor->marks, row.end) - marks_before(cursor->marks, row.start);
+        csv_marks_before(cursor->marks, row.end) - csv_marks_before(cursor->marks, row.start);
     struct csv_cells cells = csv_cells_of(cursor, row);
     bool hides = false;
     struct text cell;

@@ -4,7 +4,6 @@
 
 #include "formats/csv/layout.h"
 
-#include "formats/columns_template.h"
 #include "formats/csv/all_cells.h"
 #include "formats/csv/row_checks.h"
 #include "formats/csv/rows.h"
@@ -12,7 +11,8 @@
 
 enum {
     /* Their text stays in the L1 cache until their columns are read. */
-    ROWS_AT_ONCE = 128
+    ROWS_AT_ONCE = 176,
+    FIRST_REACH = 4096,
 };
 
 /* A row can only repeat the header if the first field's value starts like its name, in any case. */
@@ -41,42 +41,68 @@ static ALWAYS_INLINE bool name_probe_hits(struct name_probe probe, struct text v
     return value.size == probe.size && (load_le64(value.data) & probe.mask) == probe.start;
 }
 
-/* Moves each record's column on by one, and by `passed` more. One that the record lacks starts past
-   its end. */
-static NEVER_INLINE void advance_columns(struct span *columns, const struct span *rows,
-                                         size_t count, struct marks marks, uint32_t passed)
+static ALWAYS_INLINE void pass_in_each(uint32_t *next, const uint32_t *starts,
+                                       const struct span *rows, size_t count,
+                                       struct csv_marks marks, uint32_t passed)
 {
-    marks.marking = MARK_BITMAP;
     for (size_t i = 0; i < count; i++) {
-        struct column_walk walk = walk_start(marks, (struct span){columns[i].end + 1, rows[i].end});
-        walk_to(&walk, passed, &columns[i]);
+        const struct span rest = {starts[i], rows[i].end};
+        next[i] = csv_marks_find(marks, rest, passed) + 1;
     }
 }
 
+/* Finds where each row's column starts that is some columns on. One that the row lacks starts past
+   its end. */
+static NEVER_INLINE void pass_columns(uint32_t *next, const uint32_t *starts,
+                                      const struct span *rows, size_t count,
+                                      const struct csv_cursor *cursor, uint32_t columns)
+{
+    if (columns == 1)
+        pass_in_each(next, starts, rows, count, cursor->marks, 0);
+    else if (columns == 2)
+        pass_in_each(next, starts, rows, count, cursor->marks, 1);
+    else
+        pass_in_each(next, starts, rows, count, cursor->marks, columns - 1);
+}
+
+/* Each row's field starts at `starts`, and its next column at `next`. */
 static NEVER_INLINE void read_field(struct records *records, const struct csv_cursor *cursor,
-                                    const struct span *columns, size_t count, uint32_t field)
+                                    const uint32_t *starts, const uint32_t *next, size_t count,
+                                    uint32_t field)
 {
     const uint8_t *text = cursor->text.data;
-    const struct nulls *nulls = &records->query->nulls;
+    const struct csv_thread *thread = records->thread;
     const size_t width = records->width;
     struct text *value = records->values + field;
-    for (size_t i = 0; i < count; i++, value += width)
-        *value = UNLIKELY(columns[i].start > columns[i].end)
-                     ? (struct text){0}
-                     : csv_value(cursor, text, columns[i], nulls, records);
+    for (size_t i = 0; i < count; i++, value += width) {
+        const size_t start = starts[i];
+        const size_t end = (size_t)next[i] - 1;
+        if (UNLIKELY(start > end))
+            *value = (struct text){0};
+        else if (csv_is_plain(&thread->doubts, text, start, end))
+            *value = (struct text){text + start, end - start};
+        else
+            *value = csv_value(cursor, (struct span){(uint32_t)start, (uint32_t)end}, records);
+    }
 }
 
 static void split_fields(struct records *records, const struct csv_cursor *cursor, size_t count)
 {
     const struct csv_layout *layout = records->input;
-    struct span columns[RECORDS_MAX];
-    for (size_t i = 0; i < count; i++)
-        columns[i].end = records->spans[i].start - 1;
+    const struct span *rows = records->spans;
+    uint32_t room[2][RECORDS_MAX];
+    /* Rounding up lets the compiler move whole vectors. */
+    for (size_t i = 0; i < (count + 7) / 8 * 8; i++)
+        room[0][i] = records->spans[i].start;
     uint32_t next_index = 0;
     for (size_t i = 0; i < records->query->field_count; i++) {
         const struct column wanted = layout->columns[i];
-        advance_columns(columns, records->spans, count, cursor->marks, wanted.index - next_index);
-        read_field(records, cursor, columns, count, wanted.field);
+        uint32_t *const starts = room[i % 2];
+        uint32_t *const next = room[(i + 1) % 2];
+        if (wanted.index != next_index)
+            pass_columns(starts, starts, rows, count, cursor, wanted.index - next_index);
+        pass_columns(next, starts, rows, count, cursor, 1);
+        read_field(records, cursor, starts, next, count, wanted.field);
         next_index = wanted.index + 1;
     }
 }
@@ -84,10 +110,8 @@ static void split_fields(struct records *records, const struct csv_cursor *curso
 static ALWAYS_INLINE struct text first_cell(struct records *records,
                                             const struct csv_cursor *cursor, struct span row)
 {
-    struct marks marks = cursor->marks;
-    marks.marking = MARK_BITMAP;
-    struct column_walk walk = walk_start(marks, row);
-    return csv_cell(cursor, (struct span){row.start, take_mark(&walk, 0)}, &records->arena);
+    const struct span column = {row.start, csv_marks_find(cursor->marks, row, 0)};
+    return csv_cell(cursor, column, &records->arena);
 }
 
 /* Returns how many records are left. */
@@ -97,7 +121,9 @@ static size_t drop_headers(struct records *records, const struct csv_cursor *cur
     const struct name_probe probe = name_probe_of(layout);
     const bool finds_fields = records->query->request.finds_fields;
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
+    while (!finds_fields && kept < count && !name_probe_hits(probe, *values_of(records, kept)))
+        kept++;
+    for (size_t i = kept; i < count; i++) {
         const struct text first =
             finds_fields ? first_cell(records, cursor, records->spans[i]) : *values_of(records, i);
         if (UNLIKELY(name_probe_hits(probe, first)) &&
@@ -144,24 +170,34 @@ static ALWAYS_INLINE uint32_t width_of(const struct csv_layout *layout, uint32_t
     return layout->separator == CSV_ONE_COLUMN ? 1 : mark_count + 1;
 }
 
-/* Copies rows for as long as they are plainly records. Returns how many. */
-static NEVER_INLINE size_t copy_usual_rows(const struct csv_layout *restrict layout,
+static ALWAYS_INLINE size_t count_usual_as(const struct csv_layout *layout,
                                            const struct csv_cursor *cursor, const struct span *rows,
-                                           size_t count, struct span *restrict out)
+                                           size_t count, bool has_one_column)
 {
     const uint8_t *text = cursor->text.data;
-    const struct marks marks = cursor->marks;
-    uint32_t before = marks_before(marks, rows[0].start);
+    const struct csv_marks marks = cursor->marks;
+    uint32_t before = csv_marks_before(marks, rows[0].start);
     for (size_t i = 0; i < count; i++) {
-        const struct span row = rows[i];
-        const uint32_t through = marks_before(marks, row.end);
-        if (UNLIKELY(is_odd(layout, text, row, width_of(layout, through - before)) ||
-                     starts_with_bom(text + row.start) || may_shuffle_header(layout, text, row)))
+        const uint8_t *start = text + rows[i].start;
+        const uint32_t through = csv_marks_before(marks, rows[i].end);
+        const bool is_unlike =
+            has_one_column ? is_odd(layout, text, rows[i], width_of(layout, through - before))
+                           : through - before != layout->width - 1 || layout->odd_starts[*start];
+        if (UNLIKELY(is_unlike) || UNLIKELY(starts_with_bom(start)) ||
+            may_shuffle_header(layout, text, rows[i]))
             return i;
         before = through;
-        out[i] = row;
     }
     return count;
+}
+
+/* How many rows in a run are plainly records. */
+static NEVER_INLINE size_t count_usual_rows(const struct csv_layout *layout,
+                                            const struct csv_cursor *cursor,
+                                            const struct span *rows, size_t count)
+{
+    return layout->width == 1 ? count_usual_as(layout, cursor, rows, count, true)
+                              : count_usual_as(layout, cursor, rows, count, false);
 }
 
 static struct csv_ruling judge_row(const struct csv_layout *layout, const struct csv_cursor *cursor,
@@ -172,8 +208,8 @@ static struct csv_ruling judge_row(const struct csv_layout *layout, const struct
         return (struct csv_ruling){CSV_FATAL,
                                    "the header comes again with its columns in another order; name "
                                    "the files rather than joining them with cat"};
-    const uint32_t width = width_of(layout, marks_before(cursor->marks, row.end) -
-                                                marks_before(cursor->marks, row.start));
+    const uint32_t width = width_of(layout, csv_marks_before(cursor->marks, row.end) -
+                                                csv_marks_before(cursor->marks, row.start));
     return is_odd(layout, cursor->text.data, row, width) ? csv_check_row(layout, cursor, row, width)
                                                          : (struct csv_ruling){.kind = CSV_RECORD};
 }
@@ -192,8 +228,8 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
             count = 0;
         }
         const size_t most = min_size(row_count - i, records->capacity - count);
-        const size_t usual =
-            copy_usual_rows(layout, cursor, rows + i, most, records->spans + count);
+        const size_t usual = count_usual_rows(layout, cursor, rows + i, most);
+        memcpy(records->spans + count, rows + i, usual * sizeof *rows);
         i += usual;
         count += usual;
         if (usual == most)
@@ -228,6 +264,21 @@ static size_t stop_at_hidden_rows(const struct csv_layout *layout, struct csv_cu
     return count;
 }
 
+static void census_add_rows(struct line_census *census, const uint8_t *text,
+                            const struct span *rows, size_t count)
+{
+    /* Up to the last row, one byte between each two can be no CRLF. */
+    const size_t most = (count - 1) / 8 * 8;
+    uint32_t gaps = 0;
+    for (size_t i = 0; i < most; i++)
+        gaps += rows[i + 1].start - rows[i].end;
+    const size_t known = gaps == most ? most : 0;
+    census->lines += known;
+    census->bytes += rows[known].start - rows[0].start;
+    for (size_t i = known; i < count; i++)
+        census_add(census, text, rows[i]);
+}
+
 bool KERNEL(csv_scan)(struct records *records)
 {
     const struct csv_layout *layout = records->input;
@@ -236,18 +287,23 @@ bool KERNEL(csv_scan)(struct records *records)
                                 .is_tsv = layout->is_tsv};
     if (layout->columns && records->query->request.finds_fields)
         KERNEL(csv_name_columns)(records);
+    csv_doubts_init(&thread->doubts, layout->separator, &records->query->nulls);
     struct csv_text_notes notes = {0};
     if (records->layout.size)
         memcpy(&notes, records->layout.data, sizeof notes);
     cursor.position = notes.rows_start;
     cursor.has_sequel = notes.held_size > 0;
     struct line_census census = {0};
+    size_t reach = FIRST_REACH;
     /* An input of nothing but empty rows has no columns. */
     while (layout->columns && cursor.position < cursor.text.size) {
         struct span rows[BATCH_ROOM];
-        size_t count = KERNEL(csv_split_rows)(&cursor, ROWS_AT_ONCE, rows);
-        for (size_t i = 0; i < count && !cursor.may_span_lines; i++)
-            census_add(&census, cursor.text.data, rows[i]);
+        size_t count = KERNEL(csv_split_rows)(&cursor, reach, rows);
+        if (count)
+            reach = min_size((rows[count - 1].end - rows[0].start) / count + 1, UINT16_MAX) *
+                    ROWS_AT_ONCE;
+        if (count && !cursor.may_span_lines)
+            census_add_rows(&census, cursor.text.data, rows, count);
         if (cursor.may_span_lines && csv_doubts_quotes(layout))
             count = stop_at_hidden_rows(layout, &cursor, rows, count);
         if (!take_rows(records, &cursor, rows, count))

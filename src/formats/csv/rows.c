@@ -26,3 +26,13 @@ bool csv_is_null(struct records *records, struct span column)
     records->tally->has_null_word |= text_equal(spelling, text_of("NULL"));
     return true;
 }
+
+/* Blanks and the quote are the lowest of the printable bytes. An empty column starts with a line
+   end or the separator. */
+void csv_doubts_init(struct csv_doubts *doubts, uint8_t separator, const struct nulls *nulls)
+{
+    for (size_t byte = 0; byte <= UINT8_MAX; byte++)
+        doubts->sizes[byte] = byte <= '"' ? UINT32_MAX : 0;
+    doubts->sizes[separator] = UINT32_MAX;
+    nulls_mark_initials(nulls, doubts->sizes);
+}

@@ -2,10 +2,58 @@
 #ifndef PFCLI_FORMATS_CSV_ROWS_H
 #define PFCLI_FORMATS_CSV_ROWS_H
 
-#include "formats/columns.h"
 #include "lines/rules.h"
 #include "record/records.h"
 #include "simd/dispatch.h"
+
+/* The separators outside quotes, in the blocks of text from `origin`. */
+struct csv_marks {
+    const uint8_t *bits;     /* one for each byte of text, the first lowest */
+    const uint32_t *earlier; /* by block, how many the blocks before it have */
+    uint32_t origin;
+};
+
+static ALWAYS_INLINE uint64_t csv_marks_of_block(struct csv_marks marks, size_t index)
+{
+    return load_le64(marks.bits + index * sizeof(uint64_t));
+}
+
+static ALWAYS_INLINE uint32_t csv_marks_before(struct csv_marks marks, uint32_t position)
+{
+    const uint32_t bit = position - marks.origin;
+    return marks.earlier[bit / BLOCK_SIZE] +
+           mask_count(csv_marks_of_block(marks, bit / BLOCK_SIZE) & mask_below(bit % BLOCK_SIZE));
+}
+
+/* The marks of the next 57 to 64 bytes. */
+static ALWAYS_INLINE uint64_t csv_marks_from(struct csv_marks marks, uint32_t position)
+{
+    const uint32_t bit = position - marks.origin;
+    return load_le64(marks.bits + bit / 8) >> bit % 8;
+}
+
+/* Passes over some separators in the rest of a row, and finds the next. The row's end stands in
+   for one that is missing. The rest may start just past that end. */
+static ALWAYS_INLINE uint32_t csv_marks_find(struct csv_marks marks, struct span rest,
+                                             uint32_t passed)
+{
+    uint64_t ahead = csv_marks_from(marks, rest.start);
+    if (UNLIKELY(passed >= mask_count(ahead))) {
+        do {
+            passed -= mask_count(ahead);
+            rest.start += BLOCK_SIZE - (rest.start - marks.origin) % 8;
+            if (rest.start >= rest.end)
+                return rest.end;
+            ahead = csv_marks_from(marks, rest.start);
+        } while (passed >= mask_count(ahead));
+        ahead = mask_without_firsts(ahead, passed);
+    } else {
+        /* Here `passed` is often a constant. */
+        ahead = mask_without_firsts(ahead, passed);
+    }
+    const uint32_t mark = rest.start + mask_first(ahead);
+    return mark < rest.end ? mark : rest.end;
+}
 
 /* Padded text that ends with a line end. */
 struct csv_cursor {
@@ -15,16 +63,17 @@ struct csv_cursor {
     bool is_tsv;     /* so quotes are plain text */
     bool has_sequel; /* a row is known to follow the text */
 
-    size_t position;       /* at the start of a row; at the faulty one if there is a fault */
-    const char *fault;     /* found after the rows last returned */
-    struct marks marks;    /* the separators of those rows */
-    bool may_span_lines;   /* false if each of those rows is one line */
-    bool may_have_doubled; /* false if no cell of theirs has a doubled quote */
-    bool is_quote_open;    /* the fault is one that more text could mend */
+    size_t position;        /* at the start of a row; at the faulty one if there is a fault */
+    const char *fault;      /* found after the rows last returned */
+    struct csv_marks marks; /* of those rows */
+    bool may_span_lines;    /* false if each of those rows is one line */
+    bool may_have_doubled;  /* false if no cell of theirs has a doubled quote */
+    bool is_quote_open;     /* the fault is one that more text could mend */
 };
 
-/* Finds the next rows that are not empty: about `wanted`, which is at most BATCH_MAX / 2. */
-size_t csv_split_rows(struct csv_cursor *cursor, size_t wanted, struct span rows[BATCH_ROOM]);
+/* Finds the next rows that are not empty. It reads about `reach` bytes at a time, until a row has
+   ended or the batch is full. */
+size_t csv_split_rows(struct csv_cursor *cursor, size_t reach, struct span rows[BATCH_ROOM]);
 KERNEL_VARIANTS(csv_split_rows);
 
 /* Whether only blanks, and a row's byte-order marks, precede this place in its field. */
@@ -72,32 +121,43 @@ static ALWAYS_INLINE struct text csv_cell(const struct csv_cursor *cursor, struc
 /* Whether the column holds, without quotes, a word for a missing value. The tally notes NULL. */
 bool csv_is_null(struct records *records, struct span column);
 
-/* The same as csv_cell() for a record, in which such a word is empty. `text` is the cursor's. */
-static ALWAYS_INLINE struct text csv_value(const struct csv_cursor *cursor, const uint8_t *text,
-                                           struct span column, const struct nulls *nulls,
+/* The same as csv_cell() for a record, in which such a word is empty. */
+static ALWAYS_INLINE struct text csv_value(const struct csv_cursor *cursor, struct span column,
                                            struct records *records)
 {
-    struct text cell = span_text(text, column);
-    /* Blanks and the quote are the lowest of the printable bytes. */
-    if (UNLIKELY(cell.size == 0 || cell.data[0] <= '"' || cell.data[cell.size - 1] <= ' '))
-        cell = csv_cell(cursor, column, &records->arena);
-    if (UNLIKELY(nulls_may_have(nulls, cell)) && csv_is_null(records, column))
+    struct text cell = csv_cell(cursor, column, &records->arena);
+    if (UNLIKELY(nulls_may_have(&records->query->nulls, cell)) && csv_is_null(records, column))
         cell.size = 0;
     return cell;
+}
+
+/* By a column's first byte, a bit for each size, modulo 32, at which it may not be plain. */
+struct csv_doubts {
+    uint32_t sizes[UINT8_MAX + 1];
+};
+
+void csv_doubts_init(struct csv_doubts *doubts, uint8_t separator, const struct nulls *nulls);
+
+/* A quick test that spares most columns csv_value(): they are not empty, and are their own value.
+ */
+static ALWAYS_INLINE bool csv_is_plain(const struct csv_doubts *doubts, const uint8_t *text,
+                                       size_t start, size_t end)
+{
+    return !UNLIKELY(doubts->sizes[text[start]] >> (end - start) % 32 & 1) &&
+           !UNLIKELY(text[end - 1] <= ' ');
 }
 
 /* The cells of a row that a cursor just gave, one by one. Free `room` afterwards. */
 struct csv_cells {
     const struct csv_cursor *cursor;
-    struct span row;
+    struct span rest;
     struct span column; /* of the last cell, as it is spelled */
-    struct column_walk walk;
     struct arena room;
 };
 
 static inline struct csv_cells csv_cells_of(const struct csv_cursor *cursor, struct span row)
 {
-    return (struct csv_cells){.cursor = cursor, .row = row};
+    return (struct csv_cells){.cursor = cursor, .rest = row};
 }
 
 /* The cell is valid until the next call. */
