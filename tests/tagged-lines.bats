@@ -22,8 +22,8 @@ rising() {
         fails 1 "sketch: invalid sketch at byte *$cause" pfcli count sketch
     done <<END
 HYLLs#3|| unknown version
-HYLLs#1|lines| empty sketch lists ways
-HYLLsAAAB#1|lines;1=ip| ways are malformed
+HYLLs#1|lines| empty sketch lists kinds
+HYLLsAAAB#1|lines;1=ip| kinds are malformed
 HYLLh14#1|| not from 15 to 22
 HYLLh23#1|| not from 15 to 22
 HYLLxAAAAAAAAAABAAAAAAAAAAB#1|| out of order

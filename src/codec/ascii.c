@@ -7,7 +7,7 @@
 
 #include "base/escape.h"
 #include "codec/entries.h"
-#include "codec/tag.h"
+#include "codec/tagged.h"
 #include "hll/registers.h"
 
 enum {
@@ -25,7 +25,7 @@ static int digit_value(uint8_t byte)
 
 static bool ends_body(struct text text)
 {
-    return text.size == 0 || line_end_size(text) || starts_with_tag(text);
+    return text.size == 0 || line_end_size(text) || tagged_starts(text);
 }
 
 static bool refuse_byte(const struct cursor *cursor, size_t ahead, const char *expected,

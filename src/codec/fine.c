@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "codec/ascii.h"
-#include "codec/tag.h"
+#include "codec/tagged.h"
 #include "hll/registers.h"
 
 enum {
@@ -81,7 +81,7 @@ static size_t read_hashes(const uint8_t *digits, size_t count, uint64_t *hashes)
 static struct text before_tag(struct text text)
 {
     struct text body;
-    text_split(&text, TAG_MARK, &body);
+    text_split(&text, TAGGED_MARK, &body);
     return body;
 }
 

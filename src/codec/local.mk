@@ -8,7 +8,7 @@ libpfcli_a_SOURCES += \
 	src/codec/redis.c src/codec/redis.h \
 	src/codec/redis_precision.h \
 	src/codec/stream.c src/codec/stream.h \
-	src/codec/tag.c src/codec/tag.h
+	src/codec/tagged.c src/codec/tagged.h
 
 kernel_sources += \
 	src/codec/entries_template.c

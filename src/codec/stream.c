@@ -47,7 +47,7 @@ static bool is_fine(struct text text)
    put before the line. Readers refuse such a column, so writers escape it. */
 static bool passes_for_sketch(struct text column, bool is_first)
 {
-    return find_encoding(column) && ((is_first && !is_fine(column)) || tag_is_within(column));
+    return find_encoding(column) && ((is_first && !is_fine(column)) || tagged_is_within(column));
 }
 
 static bool refuse_prefix(struct stream *stream, struct error *error)
@@ -144,7 +144,7 @@ static size_t memory_limit_of(const struct stream *stream)
 static size_t fine_room(struct text text, size_t memory_limit)
 {
     const size_t size = fine_measure(text, memory_limit);
-    return size ? size + TAG_SIZE_MAX + PREFIX_SIZE : 0;
+    return size ? size + TAGGED_SIZE_MAX + PREFIX_SIZE : 0;
 }
 
 /* Whether the sketch that is `ahead` of the cursor is a finer one that needs more bytes. */
@@ -169,7 +169,7 @@ static void peek_names(struct stream *stream, size_t searched, size_t key_column
     if (searched < line.size && line.data[searched] != '\n' && is_fine(line))
         searched += KERNEL(find_tab_or_lf)(text_after(line, searched));
     line.size = searched;
-    const struct schema *names = tag_peek_names(line);
+    const struct schema *names = tagged_peek_names(line);
     if (schema_count(names) < key_columns)
         names = schema_unnamed(key_columns);
     if (names == stream->names && key_columns == schema_count(stream->own))
@@ -249,18 +249,18 @@ static bool decode(struct stream *stream, struct stream_item *item, struct decod
     if (!encoding->decode(cursor, decoding, error))
         return false;
     item->format = encoding->format;
-    if (encoding->format != FORMAT_REDIS && starts_with_tag(cursor->rest)) {
+    if (encoding->format != FORMAT_REDIS && tagged_starts(cursor->rest)) {
         item->format = FORMAT_TAGGED;
-        const struct tag_front front = {stream->key_size, item->key_columns,
-                                        size_before - cursor->rest.size};
-        if (!tag_decode(cursor, front, &decoding->view, error))
+        const struct tagged_front front = {stream->key_size, item->key_columns,
+                                           size_before - cursor->rest.size};
+        if (!tagged_decode(cursor, front, &decoding->view, error))
             return false;
     } else if (encoding->format == FORMAT_TAGGED) {
         return cursor_refuse(cursor, 0, error, "the tag is missing");
     }
     item->encoding = encoding->name;
     item->precision = decoding->view.description.precision;
-    item->origin = decoding->view.description.origin;
+    item->tag = decoding->view.description.tag;
     item->size = size_before - cursor->rest.size;
     return check_what_follows(stream, item, error);
 }
@@ -286,7 +286,7 @@ bool stream_starts_with_sketch(struct text text)
     if (!starts_with_magic(text))
         return false;
     if ((is_fine(text) && fine_starts_long_sketch(text)) ||
-        (find_encoding(text) && tag_peek_names(text)))
+        (find_encoding(text) && tagged_peek_names(text)))
         return true;
     struct stream stream = {.cursor.rest = text, .at_end = true};
     struct stream_item item;
@@ -356,8 +356,8 @@ void stream_append_line(struct buffer *out, enum sketch_format format, const str
     } else {
         const size_t start = out->size;
         (sketch_precision(sketch) == FIXED_PRECISION ? ascii_append : fine_append)(out, sketch);
-        tag_append(out, line_start, start,
-                   sketch_is_empty(sketch) ? NULL : sketch_description(sketch).origin, names);
+        tagged_append(out, line_start, start,
+                      sketch_is_empty(sketch) ? NULL : sketch_description(sketch).tag, names);
     }
     buffer_push(out, '\n');
 }

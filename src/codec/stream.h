@@ -5,14 +5,14 @@
 
 #include "codec/ascii.h"
 #include "codec/format.h"
-#include "codec/tag.h"
+#include "codec/tagged.h"
 
 enum {
     /* As spelled in the stream. Without a limit, no endless line could be refused. */
     STREAM_KEY_MAX = 1024 * 1024,
 
     /* This much holds any sketch of FIXED_PRECISION and shows what follows it. */
-    STREAM_SKETCH_ROOM = ASCII_SIZE_MAX + TAG_SIZE_MAX + PREFIX_SIZE,
+    STREAM_SKETCH_ROOM = ASCII_SIZE_MAX + TAGGED_SIZE_MAX + PREFIX_SIZE,
 
     /* With this many bytes at the cursor, a stream asks for more only to finish a finer sketch. */
     STREAM_LOOKAHEAD = STREAM_KEY_MAX + 1 + STREAM_SKETCH_ROOM,
@@ -47,7 +47,7 @@ struct stream_item {
     enum sketch_format format;
     const char *encoding;
     unsigned precision; /* of an empty sketch too */
-    const struct origin *origin;
+    const struct tag *tag;
     size_t size; /* of the encoded sketch and its tag, without a line end */
 };
 

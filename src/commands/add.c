@@ -11,11 +11,11 @@
 
 static bool add(struct input_session *session, struct destination *destination, struct error *error)
 {
-    const struct origin *origin;
-    if (!input_session_find_origin(session, &origin, error))
+    const struct tag *tag;
+    if (!input_session_find_tag(session, &tag, error))
         return false;
     if (session->options->every > 0)
-        return add_save_prepare(session, destination, origin, 0, error) &&
+        return add_save_prepare(session, destination, tag, 0, error) &&
                add_every(session, destination, error);
     session->is_stored = true;
     if (!destination_is_stdout(destination)) {
@@ -24,8 +24,8 @@ static bool add(struct input_session *session, struct destination *destination, 
         destination->before_commit = signals_hold;
     }
     if (session->options->resume_file)
-        return add_resume(session, destination, origin, error);
-    return add_save_prepare(session, destination, origin, 0, error) &&
+        return add_resume(session, destination, tag, error);
+    return add_save_prepare(session, destination, tag, 0, error) &&
            input_session_run(session, error) && add_save(session, destination, error);
 }
 

@@ -14,7 +14,7 @@
 struct resumption {
     struct input_session *session;
     struct destination *destination;
-    const struct origin *origin;
+    const struct tag *tag;
     struct holdings holdings;
     bool goes_on;       /* from the last run, so DEST must stay as that left it */
     unsigned precision; /* that suits DEST while it is so, or 0 if that is not known */
@@ -167,7 +167,7 @@ static bool load(struct resumption *run, struct error *error)
 static bool read_inputs(struct resumption *run, struct error *error)
 {
     struct input_session *session = run->session;
-    if (!add_save_prepare(session, run->destination, run->origin, run->precision, error) ||
+    if (!add_save_prepare(session, run->destination, run->tag, run->precision, error) ||
         !input_session_run(session, error))
         return false;
     for (size_t i = 0; i < session->inputs.count; i++)
@@ -244,9 +244,9 @@ static bool remember(struct resumption *run, struct error *error)
 }
 
 bool add_resume(struct input_session *session, struct destination *destination,
-                const struct origin *origin, struct error *error)
+                const struct tag *tag, struct error *error)
 {
-    struct resumption run = {session, destination, origin,
+    struct resumption run = {session, destination, tag,
                              .holdings = {destination->name, .salt = &session->salt}};
     session->ledger.salt = session->salt;
     destination->witness = (struct save_witness){note_saved, &run.holdings};

@@ -8,6 +8,6 @@
 /* Reads what is new and saves it, or everything if DEST is not as the last run left it. Fails
    before it reads if the FILE of --resume may not be replaced. */
 bool add_resume(struct input_session *session, struct destination *destination,
-                const struct origin *origin, struct error *error);
+                const struct tag *tag, struct error *error);
 
 #endif

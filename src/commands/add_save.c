@@ -10,14 +10,14 @@
 #include "terminal/message.h"
 
 bool add_save_prepare(struct input_session *session, struct destination *destination,
-                      const struct origin *origin, unsigned precision, struct error *error)
+                      const struct tag *tag, unsigned precision, struct error *error)
 {
-    if (!precision && !destination_check(destination, origin, &precision, error))
+    if (!precision && !destination_check(destination, tag, &precision, error))
         return false;
     /* A file that is moved away during the run is made anew as fine as it was. */
     destination->rule.usual_precision = precision;
     groups_describe(session->groups,
-                    (struct sketch_description){.precision = precision, .origin = origin});
+                    (struct sketch_description){.precision = precision, .tag = tag});
     return true;
 }
 

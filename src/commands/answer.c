@@ -21,10 +21,10 @@ void answer_fold(const struct options *options, struct sketch *sketch)
         sketch_fold(sketch, options->precision);
 }
 
-bool answer_check(const struct options *options, const struct origin *origin, bool is_exact,
+bool answer_check(const struct options *options, const struct tag *tag, bool is_exact,
                   struct error *error)
 {
-    return origin_check(origin, ORIGIN_READ, options->allows_mixed, error) &&
+    return tag_check(tag, TAG_READ, options->allows_mixed, error) &&
            (is_exact || options->precision != PRECISION_EXACT ||
             error_set(error, "--exact: the answer would be an estimate; only sketches that were "
                              "made with --exact stay exact at any size"));
@@ -34,7 +34,7 @@ bool answer_check_sketch(const struct options *options, const struct sketch *uni
                          struct error *error)
 {
     const bool is_empty = sketch_is_empty(united);
-    return answer_check(options, is_empty ? NULL : sketch_description(united).origin,
+    return answer_check(options, is_empty ? NULL : sketch_description(united).tag,
                         is_empty || sketch_holds_hashes(united), error);
 }
 

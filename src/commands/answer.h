@@ -13,7 +13,7 @@ struct rows_request answer_request_rows(const struct options *options,
 void answer_fold(const struct options *options, struct sketch *sketch);
 
 /* Fails if the union mixes what does not belong together, or is not as exact as was asked. */
-bool answer_check(const struct options *options, const struct origin *origin, bool is_exact,
+bool answer_check(const struct options *options, const struct tag *tag, bool is_exact,
                   struct error *error);
 bool answer_check_sketch(const struct options *options, const struct sketch *united,
                          struct error *error);

@@ -96,7 +96,7 @@ static bool load_union(const struct comparer *comparer, size_t operand, struct r
 static bool check_pair(const struct options *options, const struct sketch *first,
                        const struct sketch *other, struct error *error)
 {
-    return answer_check(options, sketch_describe_union(first, other).origin, true, error);
+    return answer_check(options, sketch_describe_union(first, other).tag, true, error);
 }
 
 static bool compare_two(const struct comparer *comparer, const struct sketch *first,

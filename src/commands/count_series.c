@@ -82,10 +82,10 @@ static bool check_memory(const struct count_series *series, struct error *error)
 static bool answer_windows(struct count_series *series, struct text label, struct error *error)
 {
     for (size_t i = 0; i < series->window_count; i++) {
-        const struct origin *origin;
-        const struct estimate estimate = window_estimate(&series->windows[i], &origin);
+        const struct tag *tag;
+        const struct estimate estimate = window_estimate(&series->windows[i], &tag);
         add_answer(series, label, estimate);
-        if (!answer_check(series->options, origin, estimate.is_exact, error))
+        if (!answer_check(series->options, tag, estimate.is_exact, error))
             return false;
     }
     return true;

@@ -66,7 +66,7 @@ bool destination_name_keys(struct destination *destination, const struct schema 
     return true;
 }
 
-bool destination_check(const struct destination *destination, const struct origin *origin,
+bool destination_check(const struct destination *destination, const struct tag *tag,
                        unsigned *precision, struct error *error)
 {
     const struct join_rule *rule = &destination->rule;
@@ -78,7 +78,7 @@ bool destination_check(const struct destination *destination, const struct origi
     if (template_slots(destination->name))
         return save_check_template(destination->name, error);
     struct joined joined;
-    if (!save_check_file(destination->name, rule, origin, &joined, error))
+    if (!save_check_file(destination->name, rule, tag, &joined, error))
         return false;
     *precision = joined.precision;
     return true;

@@ -44,7 +44,7 @@ bool destination_name_keys(struct destination *destination, const struct schema 
 
 /* To be called before any input is read: fails if a save of such elements is bound to. Gives the
    precision that is worth reading them at. Changes nothing. */
-bool destination_check(const struct destination *destination, const struct origin *origin,
+bool destination_check(const struct destination *destination, const struct tag *tag,
                        unsigned *precision, struct error *error);
 
 /* Fails if the key is too long for a file or a stream. */

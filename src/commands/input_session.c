@@ -47,14 +47,14 @@ void input_session_free(struct input_session *session)
     input_list_free(&session->inputs);
 }
 
-bool input_session_find_origin(struct input_session *session, const struct origin **origin,
-                               struct error *error)
+bool input_session_find_tag(struct input_session *session, const struct tag **tag,
+                            struct error *error)
 {
     const char *salt_file = session->options->salt_file;
     if (salt_file && !salt_load(&session->salt, salt_file, error))
         return false;
-    *origin = origin_of_elements(buffer_text(&session->query.element_names),
-                                 session->query.has_open_range, text_of(session->salt.fingerprint));
+    *tag = tag_of_elements(buffer_text(&session->query.element_names),
+                           session->query.has_open_range, text_of(session->salt.fingerprint));
     return true;
 }
 
@@ -252,7 +252,7 @@ bool input_session_count(struct input_session *session, struct error *error)
     const struct options *options = session->options;
     struct sketch_description description = {.precision = options->precision ? options->precision
                                                                              : COUNTING_PRECISION};
-    if (!input_session_find_origin(session, &description.origin, error))
+    if (!input_session_find_tag(session, &description.tag, error))
         return false;
     groups_describe(session->groups, description);
     if (!options->precision)

@@ -26,8 +26,8 @@ bool input_session_prepare(struct input_session *session, const struct options *
 void input_session_free(struct input_session *session);
 
 /* Loads any salt. Describe the groups before the start. */
-bool input_session_find_origin(struct input_session *session, const struct origin **origin,
-                               struct error *error);
+bool input_session_find_tag(struct input_session *session, const struct tag **tag,
+                            struct error *error);
 
 /* The columns of the keys that --by makes; NULL without it. */
 const struct schema *input_session_name_keys(const struct input_session *session);

@@ -54,7 +54,7 @@ static bool describe(void *context, const struct source_item *item, struct error
         .format = sketch_format_name(item->stored->format),
         .precision = precision,
         .has_tag = item->stored->format == FORMAT_TAGGED,
-        .tag = origin_spelling(item->stored->origin),
+        .tag = tag_spelling(item->stored->tag),
         .encoding = item->stored->encoding,
         .register_count = sketch_register_count(item->sketch),
         .estimate = estimate_sketch(item->sketch),

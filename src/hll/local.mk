@@ -3,7 +3,7 @@ libpfcli_a_SOURCES += \
 	src/hll/description.h \
 	src/hll/estimate.c src/hll/estimate.h \
 	src/hll/hash_set.c src/hll/hash_set.h \
-	src/hll/origin.c src/hll/origin.h \
+	src/hll/tag.c src/hll/tag.h \
 	src/hll/overlap.c src/hll/overlap.h \
 	src/hll/overlap_climb.c \
 	src/hll/overlap_fit.c src/hll/overlap_fit.h \

@@ -13,7 +13,7 @@
 struct sketch sketch_empty(struct sketch_description description)
 {
     assert(description.precision >= PRECISION_MIN && description.precision <= PRECISION_EXACT);
-    return (struct sketch){.origin = description.origin,
+    return (struct sketch){.tag = description.tag,
                            .form =
                                description.precision > PRECISION_MIN ? SKETCH_HASHES : SKETCH_LIST,
                            .extra_precision = (uint8_t)(description.precision - PRECISION_MIN)};

@@ -16,14 +16,14 @@ enum sketch_form {
     SKETCH_HASHES,    /* the data are the slots of a hash_set */
 };
 
-/* All zero is an empty sketch of PRECISION_MIN and unknown origin. The members belong to the
+/* All zero is an empty sketch of PRECISION_MIN and unknown tag. The members belong to the
    files named sketch*. */
 struct sketch {
     union {
         void *data;
         uint32_t own_entries[2]; /* of a list that has no capacity elsewhere */
     };
-    const struct origin *origin;
+    const struct tag *tag;
     union {
         struct {
             uint16_t entry_count;
@@ -62,7 +62,7 @@ static inline unsigned sketch_precision(const struct sketch *sketch)
 
 static inline struct sketch_description sketch_description(const struct sketch *sketch)
 {
-    return (struct sketch_description){sketch_precision(sketch), sketch->origin};
+    return (struct sketch_description){sketch_precision(sketch), sketch->tag};
 }
 
 static inline uint32_t sketch_register_count(const struct sketch *sketch)
@@ -170,7 +170,7 @@ uint8_t sketch_floor(struct sketch *sketch);
 /* A hash with any of these bits set cannot change the sketch, and need not be added. */
 uint64_t sketch_needed_zeros(struct sketch *sketch);
 
-/* Merging. A union has the lower precision and the origins of both. An empty sketch gives neither,
+/* Merging. A union has the lower precision and the tags of both. An empty sketch gives neither,
    and takes the description of what it gains. */
 
 struct sketch_description sketch_describe_union(const struct sketch *a, const struct sketch *b);
@@ -208,7 +208,7 @@ static inline size_t sketch_used_if_known(const struct sketch *sketch)
 const uint32_t *sketch_entries(const struct sketch *sketch);
 
 /* A list that borrows rising entries, however many. It is only to be read, and never freed. */
-struct sketch sketch_of_entries(const uint32_t *entries, size_t count, const struct origin *origin);
+struct sketch sketch_of_entries(const uint32_t *entries, size_t count, const struct tag *tag);
 
 /* The number of registers at each rank, rank 0 too. */
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT]);

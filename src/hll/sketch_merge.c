@@ -67,7 +67,7 @@ void sketch_fold(struct sketch *sketch, unsigned precision)
 {
     if (precision >= sketch_precision(sketch))
         return;
-    struct sketch folded = sketch_empty((struct sketch_description){precision, sketch->origin});
+    struct sketch folded = sketch_empty((struct sketch_description){precision, sketch->tag});
     if (!sketch_is_empty(sketch))
         gain(&folded, sketch);
     sketch_free(sketch);
@@ -83,7 +83,7 @@ static struct sketch_description describe_with(const struct sketch *sketch,
         return other;
     return (struct sketch_description){own.precision < other.precision ? own.precision
                                                                        : other.precision,
-                                       origin_unite(own.origin, other.origin)};
+                                       tag_unite(own.tag, other.tag)};
 }
 
 struct sketch_description sketch_describe_union(const struct sketch *a, const struct sketch *b)
@@ -100,7 +100,7 @@ static void prepare_union(struct sketch *sketch, struct sketch_description other
         *sketch = sketch_empty(united);
     }
     sketch_fold(sketch, united.precision);
-    sketch->origin = united.origin;
+    sketch->tag = united.tag;
 }
 
 /* Of empty sketches the finest stays, or a file made of them would fold all that came later. */
@@ -165,7 +165,7 @@ void sketch_clear(struct sketch *sketch)
     if (sketch->form != SKETCH_LIST)
         sketch_free(sketch);
     sketch->entry_count = 0;
-    sketch->origin = NULL;
+    sketch->tag = NULL;
 }
 
 size_t sketch_unite_entries(uint32_t *united, const uint32_t *entries, size_t count)

@@ -67,7 +67,7 @@ static bool note_registers(struct sketch *sketch, const struct sketch *source,
 bool sketch_merge_with_patch(struct sketch *sketch, const struct sketch *source,
                              struct sketch_patch *patch)
 {
-    *patch = (struct sketch_patch){.origin = sketch->origin};
+    *patch = (struct sketch_patch){.tag = sketch->tag};
     if (sketch_is_empty(source))
         return true;
     if (has_registers(source) || sketch_precision(source) < sketch_precision(sketch))
@@ -83,7 +83,7 @@ bool sketch_merge_with_patch(struct sketch *sketch, const struct sketch *source,
 
 void sketch_apply_patch(struct sketch *sketch, const struct sketch_patch *patch)
 {
-    sketch->origin = patch->origin;
+    sketch->tag = patch->tag;
     if (patch->hashes.count) {
         struct hash_set set = sketch_hashes(sketch);
         struct hash_walk walk;

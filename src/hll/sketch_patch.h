@@ -5,8 +5,8 @@
 #include "hll/sketch.h"
 
 struct sketch_patch {
-    const struct origin *origin; /* that the sketch had */
-    uint32_t *entries;           /* the ranks, 0 too, that raised registers had */
+    const struct tag *tag; /* that the sketch had */
+    uint32_t *entries;     /* the ranks, 0 too, that raised registers had */
     size_t entry_count;
     struct hash_set hashes; /* those that were new */
 };

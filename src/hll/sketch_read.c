@@ -19,11 +19,11 @@ const uint32_t *sketch_entries(const struct sketch *sketch)
     return entries_of(sketch);
 }
 
-struct sketch sketch_of_entries(const uint32_t *entries, size_t count, const struct origin *origin)
+struct sketch sketch_of_entries(const uint32_t *entries, size_t count, const struct tag *tag)
 {
     assert(count <= SKETCH_ENTRIES_MAX);
     return (struct sketch){.data = (void *)entries,
-                           .origin = origin,
+                           .tag = tag,
                            .entry_count = (uint16_t)count,
                            .entry_capacity = (uint16_t)count,
                            .form = SKETCH_LIST};

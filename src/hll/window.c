@@ -25,13 +25,13 @@ struct tallied {
     uint8_t covered; /* in the older part, the register's rank from the entries after this one */
 };
 
-/* The same two parts for lists of one origin, entry by entry. It keeps the number of registers at
+/* The same two parts for lists of one tag, entry by entry. It keeps the number of registers at
    each rank up to date, so a step costs only as much as what comes and goes. */
 struct window_tally {
     uint8_t older[SKETCH_ENTRIES_MAX];
     uint8_t newer[SKETCH_ENTRIES_MAX];
     uint32_t counts[RANK_COUNT];
-    const struct origin *origin;
+    const struct tag *tag;
     struct tallied *items;
     size_t capacity;
     size_t first;
@@ -198,12 +198,12 @@ static bool tally_add(struct window_tally *tally, int64_t position, const struct
 {
     const size_t held = tally->count - tally->first;
     const size_t count = sketch_used_if_known(sketch);
-    const struct origin *origin = sketch_description(sketch).origin;
+    const struct tag *tag = sketch_description(sketch).tag;
     if (count == 0)
         return true;
-    if (count > TALLIED_MAX - held || (held && origin != tally->origin))
+    if (count > TALLIED_MAX - held || (held && tag != tally->tag))
         return false;
-    tally->origin = origin;
+    tally->tag = tag;
     tally->items =
         memory_grow(tally->items, &tally->capacity, tally->count + count, sizeof *tally->items);
     struct tallied *items = tally->items + tally->count;
@@ -241,7 +241,7 @@ static void outgrow_tally(struct window *window)
             entries[count++] = tally->items[i++].entry;
         while (i < tally->count && count < REPLAYED_MAX && tally->items[i].position == position &&
                entry_index(tally->items[i].entry) > entry_index(entries[count - 1]));
-        const struct sketch run = sketch_of_entries(entries, count, tally->origin);
+        const struct sketch run = sketch_of_entries(entries, count, tally->tag);
         add_slot(window, position, &run);
     }
     window->has_outgrown = true;
@@ -262,19 +262,19 @@ void window_add(struct window *window, int64_t position, const struct sketch *sk
     add_slot(window, position, sketch);
 }
 
-struct estimate window_estimate(const struct window *window, const struct origin **origin)
+struct estimate window_estimate(const struct window *window, const struct tag **tag)
 {
     const struct window_tally *tally = window->tally;
     if (tally && !window->has_outgrown) {
         const uint32_t used = SKETCH_ENTRIES_MAX - tally->counts[0];
-        *origin = used ? tally->origin : NULL;
+        *tag = used ? tally->tag : NULL;
         return used <= ESTIMATE_FEW ? estimate_few(used, PRECISION_MIN)
                                     : estimate_ranks(tally->counts, PRECISION_MIN);
     }
     const struct sketch *older = &window->older_union;
     const struct sketch *newer = &window->newer_union;
     const struct sketch_description united = sketch_describe_union(older, newer);
-    *origin = united.origin;
+    *tag = united.tag;
     if (sketch_is_empty(older))
         return estimate_sketch(newer);
     if (sketch_is_empty(newer))

@@ -35,8 +35,8 @@ struct window {
    but not fall. */
 void window_add(struct window *window, int64_t position, const struct sketch *sketch);
 
-/* Estimates the union of the sketches at the last `length` positions, and gives its origin. */
-struct estimate window_estimate(const struct window *window, const struct origin **origin);
+/* Estimates the union of the sketches at the last `length` positions, and gives its tag. */
+struct estimate window_estimate(const struct window *window, const struct tag **tag);
 
 /* Leaves the window ready for another series. */
 void window_clear(struct window *window);

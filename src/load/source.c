@@ -30,7 +30,7 @@ struct reader {
     bool is_one_of_many;
 
     const struct source_file *source;
-    const struct origin *noted; /* the last of this file that was given to origin_note_file() */
+    const struct tag *noted; /* the last of this file that was given to tag_note_file() */
     bool has_sketch;
     bool picks; /* a plain union needs no keys, unless a {NAME} is to be checked */
 };
@@ -100,8 +100,8 @@ static bool take_sketch(void *context, struct stream *stream, struct stream_item
     visitor->filters_others |= pick != PICK_FAILED && picker->filters_others;
     if (done && pick == PICK_KEPT) {
         visitor->has_kept = true;
-        if (stored->origin && stored->origin != reader->noted)
-            origin_note_file(reader->noted = stored->origin, reader->source->name);
+        if (stored->tag && stored->tag != reader->noted)
+            tag_note_file(reader->noted = stored->tag, reader->source->name);
         if (visitor->visit && (!unites || picker->is_news || !reader->has_shown_union)) {
             reader->has_shown_union |= unites && !sketch_is_empty(sketch);
             done = visit(reader, stored, sketch, error);

@@ -26,15 +26,15 @@ static bool refuse_coarser(const struct old_content *old, const char *name, unsi
                       option, precision, option, precision);
 }
 
-static bool check_origins(const struct join_rule *rule, const struct origin *held, const char *name,
-                          const struct origin *incoming, struct error *error)
+static bool check_tags(const struct join_rule *rule, const struct tag *held, const char *name,
+                       const struct tag *incoming, struct error *error)
 {
-    const struct origin *united = origin_unite(held, incoming);
-    if (origin_check(united, ORIGIN_STORED, rule->allows_mixed, error))
+    const struct tag *united = tag_unite(held, incoming);
+    if (tag_check(united, TAG_STORED, rule->allows_mixed, error))
         return true;
     /* The second time, the message says which side is the file's. */
-    origin_note_file(held, name);
-    origin_check(united, ORIGIN_STORED, rule->allows_mixed, error);
+    tag_note_file(held, name);
+    tag_check(united, TAG_STORED, rule->allows_mixed, error);
     return error_file(error, name, "%s", error->message);
 }
 
@@ -107,8 +107,7 @@ bool join_check(const struct join_rule *rule, const struct old_content *old, con
     if (joined->precision == 0)
         joined->precision = rule->usual_precision ? rule->usual_precision : PRECISION_MIN;
     joined->is_coarser_than_asked = joined->precision == held && held < asked;
-    return check_origins(rule, joined->keeps_old ? old->origin : NULL, name, incoming.origin,
-                         error);
+    return check_tags(rule, joined->keeps_old ? old->tag : NULL, name, incoming.tag, error);
 }
 
 static void append_sketch(struct buffer *out, const struct joined *joined, struct text key,

@@ -74,7 +74,7 @@ static bool merge(const struct job *job, struct sketch *total, struct error *err
         save_item_describe(target->item, &incoming);
     /* A mixture that the file was allowed stays allowed. */
     if (save->reviser.revise)
-        incoming.origin = origin_unite(old->origin, incoming.origin);
+        incoming.tag = tag_unite(old->tag, incoming.tag);
     rule.replaces = maker->replaces;
     if (!old->format && !rule.precision)
         rule.precision = finest_precision(first, end);

@@ -101,7 +101,7 @@ static bool decode_item(void *context, struct stream *stream, struct stream_item
     if (old->precision < item->precision)
         old->precision = item->precision;
     if (!sketch_is_empty(&old->sketch)) {
-        old->origin = origin_unite(old->origin, item->origin);
+        old->tag = tag_unite(old->tag, item->tag);
         old->holds_estimate |= !sketch_holds_hashes(&old->sketch);
     }
     if (item->key_columns) {
@@ -173,9 +173,9 @@ bool old_content_load(struct old_content *old, struct old_content_access how, co
                           "not a sketch: an empty file is taken for a new one only if its name "
                           "ends in .hyll");
 
-    /* A file is one source, so the ways of its keys agree as those of one tag do. */
-    if (old->key_columns && origin_spelling(old->origin).size)
-        origin_parse(origin_spelling(old->origin), &old->origin);
+    /* A file is one source, so the kinds of its keys agree as those of one tag do. */
+    if (old->key_columns && tag_spelling(old->tag).size)
+        tag_parse(tag_spelling(old->tag), &old->tag);
     return old->format ||
            error_file(error, name, "not a sketch: it holds only blank lines; it is left as it is");
 }

@@ -14,10 +14,10 @@ struct old_content {
     bool exists;
     struct attributes attributes;
     struct buffer bytes;
-    enum sketch_format format;   /* FORMAT_UNSET if there is no sketch yet */
-    unsigned precision;          /* the highest, of empty sketches too; 0 if there is none yet */
-    const struct origin *origin; /* of all its elements */
-    bool holds_estimate;         /* some elements are held as registers */
+    enum sketch_format format; /* FORMAT_UNSET if there is no sketch yet */
+    unsigned precision;        /* the highest, of empty sketches too; 0 if there is none yet */
+    const struct tag *tag;     /* of all its elements */
+    bool holds_estimate;       /* some elements are held as registers */
     size_t key_columns;
     struct schema_union names;  /* of those columns */
     const struct schema *outer; /* of the ones that went into its name, if a tag tells */

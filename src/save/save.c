@@ -59,7 +59,7 @@ void save_item_describe(const struct save_item *item, struct sketch_description 
         const struct sketch_description own = sketch_description(&item->groups[i]->sketch);
         if (!description->precision || own.precision < description->precision)
             description->precision = own.precision;
-        description->origin = origin_unite(description->origin, own.origin);
+        description->tag = tag_unite(description->tag, own.tag);
     }
 }
 
@@ -92,13 +92,13 @@ bool save_examine_file(const char *name, struct old_content *old, struct error *
     return usable;
 }
 
-bool save_check_file(const char *name, const struct join_rule *rule, const struct origin *origin,
+bool save_check_file(const char *name, const struct join_rule *rule, const struct tag *tag,
                      struct joined *joined, struct error *error)
 {
     struct old_content old = {0};
     const bool usable =
         save_examine_file(name, &old, error) &&
-        join_check(rule, &old, name, (struct sketch_description){.origin = origin}, joined, error);
+        join_check(rule, &old, name, (struct sketch_description){.tag = tag}, joined, error);
     old_content_free(&old);
     return usable;
 }

@@ -58,7 +58,7 @@ bool save_suits_thread(const struct save *save, int folder, const char *path);
 bool save_examine_file(const char *name, struct old_content *old, struct error *error);
 
 /* Fails if a save of such elements to this file is bound to. Changes nothing. */
-bool save_check_file(const char *name, const struct join_rule *rule, const struct origin *origin,
+bool save_check_file(const char *name, const struct join_rule *rule, const struct tag *tag,
                      struct joined *joined, struct error *error);
 
 /* The same for the files that a template names, as far as can be told without keys. */

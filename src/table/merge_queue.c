@@ -26,7 +26,7 @@ enum {
 /* The log holds these two. Places count words, from 1. */
 struct logged_key {
     uint64_t hash;
-    const struct origin *origin;
+    const struct tag *tag;
     uint32_t last_part;
     uint32_t size;
     uint8_t text[];
@@ -41,7 +41,7 @@ struct logged_part {
 /* A part that is in the log, and not yet linked to its key. */
 struct waiting_part {
     uint64_t hash;
-    const struct origin *origin;
+    const struct tag *tag;
     uint32_t place;
     uint32_t key_size;
 };
@@ -121,7 +121,7 @@ static uint32_t *slot_at(const struct merge_queue_room *room, uint64_t hash)
 }
 
 static struct logged_key *find_key(struct merge_queue_room *room, struct text text, uint64_t hash,
-                                   const struct origin *origin)
+                                   const struct tag *tag)
 {
     uint32_t *slot;
     for (size_t probe = 0; probe < PROBE_LIMIT; probe++) {
@@ -129,14 +129,14 @@ static struct logged_key *find_key(struct merge_queue_room *room, struct text te
         if (!*slot)
             break;
         struct logged_key *key = key_at(room, *slot);
-        if (key->hash == hash && key->origin == origin &&
+        if (key->hash == hash && key->tag == tag &&
             text_equal((struct text){key->text, key->size}, text))
             return key;
     }
     room->used += room->used % 2; /* for the alignment of the hash */
     *slot = room->keys[room->key_count++] = (uint32_t)room->used;
     struct logged_key *key = key_at(room, room->used);
-    *key = (struct logged_key){hash, origin, .size = (uint32_t)text.size};
+    *key = (struct logged_key){hash, tag, .size = (uint32_t)text.size};
     if (text.size)
         memcpy(key->text, text.data, text.size);
     room->used += words_for(sizeof *key + text.size);
@@ -154,7 +154,7 @@ static void link_waiting(struct merge_queue_room *room)
     struct text texts = buffer_text(&room->waiting_keys);
     for (const struct waiting_part *part = room->waiting; part < end; part++) {
         struct logged_key *key =
-            find_key(room, (struct text){texts.data, part->key_size}, part->hash, part->origin);
+            find_key(room, (struct text){texts.data, part->key_size}, part->hash, part->tag);
         texts = text_after(texts, part->key_size);
         part_at(room, part->place)->previous = key->last_part;
         key->last_part = part->place;
@@ -186,7 +186,7 @@ static struct sketch unite_parts(struct merge_queue_room *room, const struct log
 {
     const struct logged_part *part = part_at(room, key->last_part);
     if (!part->previous)
-        return sketch_of_entries(part->entries, part->count, key->origin);
+        return sketch_of_entries(part->entries, part->count, key->tag);
     size_t gathered = 0;
     for (size_t place = key->last_part; place; place = part->previous) {
         part = part_at(room, place);
@@ -199,7 +199,7 @@ static struct sketch unite_parts(struct merge_queue_room *room, const struct log
     }
     const size_t count = sketch_unite_entries(*united, room->gathered, gathered);
     *united += count;
-    return sketch_of_entries(*united - count, count, key->origin);
+    return sketch_of_entries(*united - count, count, key->tag);
 }
 
 bool merge_queue_flush(struct merge_queue *queue, struct error *error)
@@ -270,7 +270,7 @@ bool merge_queue_add(struct merge_queue *queue, struct groups *groups, struct te
     const uint64_t hash = murmur_hash(key);
     __builtin_prefetch(slot_at(room, hash));
     room->waiting[room->waiting_count++] = (struct waiting_part){
-        hash, sketch_description(sketch).origin, (uint32_t)room->used, (uint32_t)key.size};
+        hash, sketch_description(sketch).tag, (uint32_t)room->used, (uint32_t)key.size};
     buffer_append(&room->waiting_keys, key);
     room->promised += key_size;
 

@@ -50,7 +50,7 @@ static void expand_checksums(struct buffer *out, struct text input)
     for (size_t i = 0, sums = 0; i < input.size; i++) {
         const uint8_t byte = input.data[i];
         if ((byte == CHECKSUM_MARK || byte == LINE_CHECKSUM_MARK) && sums++ < SKETCHES_MAX)
-            tag_append_checksum(out, byte == CHECKSUM_MARK ? start : line_start);
+            tagged_append_checksum(out, byte == CHECKSUM_MARK ? start : line_start);
         else
             buffer_push(out, byte);
         if (byte == '\t' || byte == '\n')
@@ -90,7 +90,7 @@ static void check_canonical(const struct stream *stream, const struct stream_ite
     const struct text read = {stream->cursor.rest.data - item->size, item->size};
     const struct sketch empty = sketch_empty((struct sketch_description){item->precision, NULL});
     struct buffer written = {0};
-    stream_append_line(&written, FORMAT_TAGGED, tag_peek_names(read), (struct text){0},
+    stream_append_line(&written, FORMAT_TAGGED, tagged_peek_names(read), (struct text){0},
                        sketch_is_empty(sketch) ? &empty : sketch);
     CHECK(written.size == item->size + 1);
     CHECK(memcmp(written.data, read.data, item->size - strlen("01234567")) == 0);
@@ -103,7 +103,7 @@ static void check_names(const struct stream *stream, const struct stream_item *i
 {
     const struct schema *names = schema_concat(item->outer, item->schema);
     const struct schema *tagged =
-        tag_peek_names((struct text){stream->cursor.rest.data - item->size, item->size});
+        tagged_peek_names((struct text){stream->cursor.rest.data - item->size, item->size});
     CHECK(schema_count(item->schema) == item->key_columns);
     CHECK(names == (tagged ? tagged : schema_unnamed(item->key_columns)));
     CHECK(schema_parse(names->spelling) == names);

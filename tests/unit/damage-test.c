@@ -44,7 +44,7 @@ static void check_changes(struct buffer *lines, size_t start, size_t end)
 /* Without a key, a cut may leave a valid `ascii` sketch. */
 static void check_cuts(struct text line, const struct sketch *sketch, bool has_key)
 {
-    const size_t tag = (size_t)(text_find_last(line, TAG_MARK) - line.data);
+    const size_t tag = (size_t)(text_find_last(line, TAGGED_MARK) - line.data);
     const bool is_sparse = line.data[MAGIC_SIZE] == ASCII_SPARSE;
     for (size_t size = 1; size < line.size; size++) {
         const bool ends_entry = size >= PREFIX_SIZE && (size - PREFIX_SIZE) % ASCII_ENTRY_SIZE == 0;
@@ -81,9 +81,9 @@ static void check_first_of_two(const struct sketch *sketch, const struct schema 
 
 static void check_sketch(unsigned precision, uint64_t count)
 {
-    const struct origin *origin;
-    CHECK(origin_parse(text_of("1=ip;lines@5f0c11d2"), &origin));
-    struct sketch sketch = sketch_empty((struct sketch_description){precision, origin});
+    const struct tag *tag;
+    CHECK(tag_parse(text_of("1=ip;lines@5f0c11d2"), &tag));
+    struct sketch sketch = sketch_empty((struct sketch_description){precision, tag});
     for (uint64_t i = 0; i < count; i++) {
         const uint64_t hash = murmur_hash((struct text){(const uint8_t *)&i, sizeof i});
         sketch_add_runs(&(struct sketch_run){&sketch, &hash, 1}, 1);

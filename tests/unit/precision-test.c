@@ -94,26 +94,25 @@ static void check_overlap(void)
 static void check_window(size_t length, unsigned lowest, uint32_t most)
 {
     struct sketch series[SERIES_LENGTH];
-    const struct origin *origins[2];
-    CHECK(origin_parse(text_of("lines"), &origins[0]) &&
-          origin_parse(text_of("1=ip"), &origins[1]));
+    const struct tag *tags[2];
+    CHECK(tag_parse(text_of("lines"), &tags[0]) && tag_parse(text_of("1=ip"), &tags[1]));
     struct window window = {.length = length};
     for (size_t i = 0; i < SERIES_LENGTH; i++) {
         const size_t first = random_below(&seed, 40 * most);
         const size_t count = random_below(&seed, 5) ? random_below(&seed, most) : 0;
         const bool is_finer = random_below(&seed, 2 * (uint32_t)length);
         series[i] = sketch_of(lowest + is_finer, first, first + count);
-        series[i].origin = origins[random_below(&seed, 2 * (uint32_t)length) == 0];
+        series[i].tag = tags[random_below(&seed, 2 * (uint32_t)length) == 0];
 
         struct sketch whole = {0};
         for (size_t j = i + 1 - min_size(i + 1, length); j <= i; j++)
             sketch_merge(&whole, &series[j]);
-        const struct origin *origin;
+        const struct tag *tag;
         window_add(&window, (int64_t)i, &series[i]);
-        const struct estimate got = window_estimate(&window, &origin);
+        const struct estimate got = window_estimate(&window, &tag);
         const struct estimate expected = estimate_sketch(&whole);
         CHECK(got.count == expected.count && got.high == expected.high);
-        CHECK(got.is_exact == expected.is_exact && origin == whole.origin);
+        CHECK(got.is_exact == expected.is_exact && tag == whole.tag);
         sketch_free(&whole);
     }
     for (size_t i = 0; i < SERIES_LENGTH; i++)

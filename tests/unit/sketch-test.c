@@ -146,8 +146,8 @@ static void check_exact_window(size_t length, uint32_t element_count)
         uint64_t expected = 0;
         for (size_t i = 0; i < element_count; i++)
             expected += seen[i] && (size_t)(position - seen[i]) < length;
-        const struct origin *origin;
-        const struct estimate estimate = window_estimate(&window, &origin);
+        const struct tag *tag;
+        const struct estimate estimate = window_estimate(&window, &tag);
         CHECK(estimate.is_exact && estimate.count == expected);
     }
     window_free(&window);
@@ -182,9 +182,9 @@ static void check_series(struct window *window, size_t first_large)
         for (size_t j = 0; j <= i; j++)
             if ((size_t)(position - positions[j]) < window->length)
                 merge_ranks(ranks, series[j].ranks);
-        const struct origin *origin;
+        const struct tag *tag;
         window_add(window, position, &series[i].sketch);
-        const struct estimate estimate = window_estimate(window, &origin);
+        const struct estimate estimate = window_estimate(window, &tag);
         CHECK(estimate.count == estimate_array(ranks));
         sketch_free(&series[i].sketch);
     }

@@ -11,7 +11,7 @@ static const char *const names[SYSLOG_FIELD_COUNT] = {
     [SYSLOG_PID] = "pid",   [SYSLOG_MESSAGE] = "message",
 };
 
-static bool starts_with_tag(struct text rest)
+static bool tagged_starts(struct text rest)
 {
     struct text word;
     text_split(&rest, ' ', &word);
@@ -34,7 +34,7 @@ static bool fits(struct text line)
         if (has_host && !is_extra)
             return false;
         has_host |= !is_extra;
-        if (starts_with_tag(rest))
+        if (tagged_starts(rest))
             return true;
     }
     return false;

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "hll/origin.h"
+#include "hll/tag.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -18,7 +18,7 @@ enum {
     ANY_COUNT = 0,
 };
 
-struct way {
+struct kind {
     struct text spelling; /* first, for compare_texts() */
     struct text fields;   /* empty for whole lines */
     struct text salt;
@@ -26,31 +26,31 @@ struct way {
     char *file; /* the first in byte order that has it, or NULL; under the lock */
 };
 
-struct origin {
+struct tag {
     struct buffer spelling;
     size_t count;
     struct member {
-        struct way *way;
+        struct kind *kind;
         uint64_t partners; /* a bit for each member that a source has listed with this one */
     } members[];
 };
 
-/* The union of more ways than a tag can hold. */
-static const struct origin too_many;
+/* The union of more kinds than a tag can hold. */
+static const struct tag too_many;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *ways;
-static void *origins;
+static void *kinds;
+static void *tags;
 
 static int compare_texts(const void *a, const void *b)
 {
     return text_compare(*(const struct text *)a, *(const struct text *)b);
 }
 
-static int compare_origins(const void *left, const void *right)
+static int compare_tags(const void *left, const void *right)
 {
-    const struct origin *a = left;
-    const struct origin *b = right;
+    const struct tag *a = left;
+    const struct tag *b = right;
     const int order = text_compare(buffer_text(&a->spelling), buffer_text(&b->spelling));
     return order ? order : memcmp(a->members, b->members, a->count * sizeof *a->members);
 }
@@ -67,21 +67,21 @@ static void *intern(void *item, void **tree, int (*compare)(const void *, const 
     return found;
 }
 
-static const struct origin *intern_origin(const struct member *members, size_t count)
+static const struct tag *intern_tag(const struct member *members, size_t count)
 {
-    struct origin *origin = memory_zeroed(1, sizeof *origin + count * sizeof *members);
-    origin->count = count;
+    struct tag *tag = memory_zeroed(1, sizeof *tag + count * sizeof *members);
+    tag->count = count;
     for (size_t i = 0; i < count; i++) {
-        origin->members[i].way = members[i].way;
-        origin->members[i].partners = members[i].partners;
+        tag->members[i].kind = members[i].kind;
+        tag->members[i].partners = members[i].partners;
         if (i)
-            buffer_push(&origin->spelling, ';');
-        buffer_append(&origin->spelling, members[i].way->spelling);
+            buffer_push(&tag->spelling, ';');
+        buffer_append(&tag->spelling, members[i].kind->spelling);
     }
-    const struct origin *found = intern(origin, &origins, compare_origins);
-    if (found != origin) {
-        buffer_free(&origin->spelling);
-        free(origin);
+    const struct tag *found = intern(tag, &tags, compare_tags);
+    if (found != tag) {
+        buffer_free(&tag->spelling);
+        free(tag);
     }
     return found;
 }
@@ -96,63 +96,63 @@ static bool is_made_of(struct text text, const char *others)
     return text.size > 0;
 }
 
-static bool split_way(struct way *way)
+static bool split_kind(struct kind *kind)
 {
     struct text fields;
     struct text count;
-    way->salt = way->spelling;
-    if (text_split(&way->salt, '@', &fields) && !is_made_of(way->salt, ""))
+    kind->salt = kind->spelling;
+    if (text_split(&kind->salt, '@', &fields) && !is_made_of(kind->salt, ""))
         return false;
     if (text_equal(fields, text_of("lines")))
         return true;
     text_split(&fields, '=', &count);
-    way->fields = fields;
+    kind->fields = fields;
     for (size_t i = 0; i < count.size && is_digit(count.data[i]); i++)
-        way->count = way->count * 10 + (unsigned)(count.data[i] - '0');
+        kind->count = kind->count * 10 + (unsigned)(count.data[i] - '0');
     return is_made_of(fields, "_.-:/,%~") && count.size <= 4 &&
-           (way->count > 0 || text_equal(count, text_of("n")));
+           (kind->count > 0 || text_equal(count, text_of("n")));
 }
 
-/* Returns NULL if the spelling is not that of a way. */
-static struct way *intern_way(struct text spelling)
+/* Returns NULL if the spelling is not that of a kind. */
+static struct kind *intern_kind(struct text spelling)
 {
-    if (spelling.size > WAY_SIZE_MAX)
+    if (spelling.size > TAG_KIND_SIZE_MAX)
         return NULL;
-    struct way *way = memory_zeroed(1, sizeof *way + spelling.size);
-    way->spelling = (struct text){memcpy(way + 1, spelling.data, spelling.size), spelling.size};
-    struct way *found = split_way(way) ? intern(way, &ways, compare_texts) : NULL;
-    if (found != way)
-        free(way);
+    struct kind *kind = memory_zeroed(1, sizeof *kind + spelling.size);
+    kind->spelling = (struct text){memcpy(kind + 1, spelling.data, spelling.size), spelling.size};
+    struct kind *found = split_kind(kind) ? intern(kind, &kinds, compare_texts) : NULL;
+    if (found != kind)
+        free(kind);
     return found;
 }
 
-struct text origin_spelling(const struct origin *origin)
+struct text tag_spelling(const struct tag *tag)
 {
-    return origin && origin->count ? buffer_text(&origin->spelling) : text_of("");
+    return tag && tag->count ? buffer_text(&tag->spelling) : text_of("");
 }
 
-bool origin_parse(struct text spelling, const struct origin **origin)
+bool tag_parse(struct text spelling, const struct tag **tag)
 {
-    static _Thread_local const struct origin *last;
-    if (text_equal(spelling, origin_spelling(last)) || spelling.size == 0) {
-        *origin = spelling.size ? last : NULL;
+    static _Thread_local const struct tag *last;
+    if (text_equal(spelling, tag_spelling(last)) || spelling.size == 0) {
+        *tag = spelling.size ? last : NULL;
         return true;
     }
-    struct member members[ORIGIN_WAYS_MAX];
+    struct member members[TAG_KINDS_MAX];
     size_t count = 0;
     for (bool has_more = true; has_more; count++) {
         struct text one;
         has_more = text_split(&spelling, ';', &one);
-        if (count == ORIGIN_WAYS_MAX ||
-            (count && text_compare(members[count - 1].way->spelling, one) >= 0))
+        if (count == TAG_KINDS_MAX ||
+            (count && text_compare(members[count - 1].kind->spelling, one) >= 0))
             return false;
-        members[count].way = intern_way(one);
-        if (!members[count].way)
+        members[count].kind = intern_kind(one);
+        if (!members[count].kind)
             return false;
     }
     for (size_t i = 0; i < count; i++)
-        members[i].partners = UINT64_MAX >> (ORIGIN_WAYS_MAX - count);
-    *origin = last = intern_origin(members, count);
+        members[i].partners = UINT64_MAX >> (TAG_KINDS_MAX - count);
+    *tag = last = intern_tag(members, count);
     return true;
 }
 
@@ -178,8 +178,7 @@ static void append_fields(struct buffer *out, struct text fields)
     }
 }
 
-const struct origin *origin_of_elements(struct text fields, bool has_open_range,
-                                        struct text fingerprint)
+const struct tag *tag_of_elements(struct text fields, bool has_open_range, struct text fingerprint)
 {
     unsigned count = 0;
     for (size_t i = 0; i < fields.size; i++)
@@ -193,18 +192,18 @@ const struct origin *origin_of_elements(struct text fields, bool has_open_range,
         buffer_push(&spelling, '@');
         buffer_append(&spelling, fingerprint);
     }
-    const struct origin *origin = NULL;
-    origin_parse(buffer_text(&spelling), &origin);
+    const struct tag *tag = NULL;
+    tag_parse(buffer_text(&spelling), &tag);
     buffer_free(&spelling);
-    return origin;
+    return tag;
 }
 
 /* Gives the united members the partners that they have in one side. */
-static void add_partners(struct member *united, const struct origin *side)
+static void add_partners(struct member *united, const struct tag *side)
 {
-    size_t places[ORIGIN_WAYS_MAX] = {0};
+    size_t places[TAG_KINDS_MAX] = {0};
     for (size_t i = 0, place = 0; i < side->count; i++) {
-        while (united[place].way != side->members[i].way)
+        while (united[place].kind != side->members[i].kind)
             place++;
         places[i] = place;
     }
@@ -213,28 +212,28 @@ static void add_partners(struct member *united, const struct origin *side)
             united[places[i]].partners |= (side->members[i].partners >> j & 1) << places[j];
 }
 
-static const struct origin *unite_anew(const struct origin *a, const struct origin *b)
+static const struct tag *unite_anew(const struct tag *a, const struct tag *b)
 {
-    struct member members[ORIGIN_WAYS_MAX] = {{0}};
+    struct member members[TAG_KINDS_MAX] = {{0}};
     size_t count = 0;
     for (size_t i = 0, j = 0; i < a->count || j < b->count; count++) {
-        if (count == ORIGIN_WAYS_MAX)
+        if (count == TAG_KINDS_MAX)
             return &too_many;
         const int order = i == a->count   ? 1
                           : j == b->count ? -1
-                                          : compare_texts(a->members[i].way, b->members[j].way);
-        members[count].way = order <= 0 ? a->members[i].way : b->members[j].way;
+                                          : compare_texts(a->members[i].kind, b->members[j].kind);
+        members[count].kind = order <= 0 ? a->members[i].kind : b->members[j].kind;
         i += order <= 0;
         j += order >= 0;
     }
     add_partners(members, a);
     add_partners(members, b);
-    return intern_origin(members, count);
+    return intern_tag(members, count);
 }
 
-const struct origin *origin_unite(const struct origin *a, const struct origin *b)
+const struct tag *tag_unite(const struct tag *a, const struct tag *b)
 {
-    static _Thread_local const struct origin *last[3];
+    static _Thread_local const struct tag *last[3];
     if (!a || !b || a == b)
         return a ? a : b;
     if (a == &too_many || b == &too_many)
@@ -247,47 +246,49 @@ const struct origin *origin_unite(const struct origin *a, const struct origin *b
     return last[2];
 }
 
-void origin_note_file(const struct origin *origin, const char *name)
+void tag_note_file(const struct tag *tag, const char *name)
 {
     pthread_mutex_lock(&lock);
-    for (size_t i = 0; origin && i < origin->count; i++) {
-        struct way *way = origin->members[i].way;
-        if (!way->file || strcmp(name, way->file) < 0) {
-            way->file = memory_resize(way->file, strlen(name) + 1, 1);
-            memcpy(way->file, name, strlen(name) + 1);
+    for (size_t i = 0; tag && i < tag->count; i++) {
+        struct kind *kind = tag->members[i].kind;
+        if (!kind->file || strcmp(name, kind->file) < 0) {
+            kind->file = memory_resize(kind->file, strlen(name) + 1, 1);
+            memcpy(kind->file, name, strlen(name) + 1);
         }
     }
     pthread_mutex_unlock(&lock);
 }
 
-/* Returns NULL if the ways agree. */
-static const char *difference(const struct way *a, const struct way *b, enum origin_use use)
+/* Returns NULL if the kinds agree. */
+static const char *difference(const struct kind *a, const struct kind *b, enum tag_use use)
 {
     if (!text_equal(a->salt, b->salt))
         return "salt";
     if (a->count != b->count && a->count != ANY_COUNT && b->count != ANY_COUNT)
         return "the number of fields";
-    return use == ORIGIN_STORED ? "what is counted" : NULL;
+    return use == TAG_STORED ? "what is counted" : NULL;
 }
 
-static void describe(struct error *message, const struct way *way, bool with_salt)
+static void describe(struct error *message, const struct kind *kind, bool with_salt)
 {
-    if (way->fields.size)
-        error_set(message, "%s-f %.*s", message->message, (int)way->fields.size, way->fields.data);
+    if (kind->fields.size)
+        error_set(message, "%s-f %.*s", message->message, (int)kind->fields.size,
+                  kind->fields.data);
     else
         error_set(message, "%swhole lines", message->message);
-    if (way->salt.size)
-        error_set(message, "%s with salt %.*s", message->message, (int)way->salt.size,
-                  way->salt.data);
+    if (kind->salt.size)
+        error_set(message, "%s with salt %.*s", message->message, (int)kind->salt.size,
+                  kind->salt.data);
     else if (with_salt)
         error_set(message, "%s with no salt", message->message);
-    if (way->file)
+    if (kind->file)
         error_set(message, "%s (%s)", message->message,
-                  strcmp(way->file, "-") == 0 ? "standard input"
-                                              : escape_shown(text_of(way->file)).string);
+                  strcmp(kind->file, "-") == 0 ? "standard input"
+                                               : escape_shown(text_of(kind->file)).string);
 }
 
-static bool refuse(const struct way *a, const struct way *b, const char *cause, struct error *error)
+static bool refuse(const struct kind *a, const struct kind *b, const char *cause,
+                   struct error *error)
 {
     error_set(error, "the sketches differ in %s: ", cause);
     describe(error, a, b->salt.size > 0);
@@ -296,19 +297,18 @@ static bool refuse(const struct way *a, const struct way *b, const char *cause, 
     return error_set(error, "%s; if that is meant, give --allow-mixed", error->message);
 }
 
-bool origin_check(const struct origin *origin, enum origin_use use, bool allows_mixed,
-                  struct error *error)
+bool tag_check(const struct tag *tag, enum tag_use use, bool allows_mixed, struct error *error)
 {
-    if (origin == &too_many)
-        return error_set(error, "the sketches were made in more than %d different ways",
-                         ORIGIN_WAYS_MAX);
-    for (size_t i = 0; origin && !allows_mixed && i < origin->count; i++) {
-        const struct member *a = &origin->members[i];
-        for (size_t j = i + 1; j < origin->count; j++) {
+    if (tag == &too_many)
+        return error_set(error, "the sketches were made in more than %d different kinds",
+                         TAG_KINDS_MAX);
+    for (size_t i = 0; tag && !allows_mixed && i < tag->count; i++) {
+        const struct member *a = &tag->members[i];
+        for (size_t j = i + 1; j < tag->count; j++) {
             const char *cause =
-                a->partners >> j & 1 ? NULL : difference(a->way, origin->members[j].way, use);
+                a->partners >> j & 1 ? NULL : difference(a->kind, tag->members[j].kind, use);
             if (cause)
-                return refuse(a->way, origin->members[j].way, cause, error);
+                return refuse(a->kind, tag->members[j].kind, cause, error);
         }
     }
     return true;

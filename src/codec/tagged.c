@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "codec/tag.h"
+#include "codec/tagged.h"
 
 #ifdef HAVE_ISAL
 #include <isa-l/crc.h>
@@ -28,10 +28,10 @@ static void spell_checksum(struct text text, uint8_t spelling[CHECKSUM_SIZE])
         spelling[i] = (uint8_t) "0123456789abcdef"[checksum % 16];
 }
 
-bool tag_is_within(struct text text)
+bool tagged_is_within(struct text text)
 {
     struct text sketch;
-    text_split(&text, TAG_MARK, &sketch);
+    text_split(&text, TAGGED_MARK, &sketch);
     return text.size >= 2 && is_digit(text.data[0]) && text.data[1] == BAR;
 }
 
@@ -40,29 +40,29 @@ static const struct schema *parse_names(struct text spelling)
 {
     static _Thread_local const struct schema *last;
     if (!last || !text_equal(last->spelling, spelling))
-        last = spelling.size <= TAG_NAMES_MAX ? schema_parse(spelling) : NULL;
+        last = spelling.size <= TAGGED_NAMES_MAX ? schema_parse(spelling) : NULL;
     return last;
 }
 
-const struct schema *tag_peek_names(struct text line)
+const struct schema *tagged_peek_names(struct text line)
 {
     line.size -= line.size && line.data[line.size - 1] == '\r';
     if (line.size <= CHECKSUM_SIZE || line.data[line.size - CHECKSUM_SIZE - 1] != BAR)
         return NULL;
     line.size -= CHECKSUM_SIZE + 1;
-    const uint8_t *mark = text_find_last(line, TAG_MARK);
+    const uint8_t *mark = text_find_last(line, TAGGED_MARK);
     struct text rest = text_after(line, mark ? (size_t)(mark - line.data) : line.size);
     if (rest.size < START_SIZE || memcmp(rest.data, NAMED_START, START_SIZE) != 0)
         return NULL;
     rest = text_after(rest, START_SIZE);
-    struct text ways;
-    return text_split(&rest, BAR, &ways) ? parse_names(rest) : NULL;
+    struct text kinds;
+    return text_split(&rest, BAR, &kinds) ? parse_names(rest) : NULL;
 }
 
-bool tag_decode(struct cursor *cursor, struct tag_front front, struct sketch_view *view,
-                struct error *error)
+bool tagged_decode(struct cursor *cursor, struct tagged_front front, struct sketch_view *view,
+                   struct error *error)
 {
-    struct text room = {cursor->rest.data, min_size(cursor->rest.size, TAG_SIZE_MAX)};
+    struct text room = {cursor->rest.data, min_size(cursor->rest.size, TAGGED_SIZE_MAX)};
     struct text tag;
     text_split(&room, '\n', &tag);
     const bool has_names = tag.size >= START_SIZE && memcmp(tag.data, NAMED_START, START_SIZE) == 0;
@@ -71,9 +71,9 @@ bool tag_decode(struct cursor *cursor, struct tag_front front, struct sketch_vie
                              "the tag has an unknown version: it is damaged, or from a later "
                              "pfcli");
     struct text checksum = text_after(tag, min_size(tag.size, START_SIZE));
-    struct text ways;
+    struct text kinds;
     struct text names = {0};
-    text_split(&checksum, BAR, &ways);
+    text_split(&checksum, BAR, &kinds);
     if (has_names)
         text_split(&checksum, BAR, &names);
     if (checksum.size < CHECKSUM_SIZE)
@@ -88,33 +88,33 @@ bool tag_decode(struct cursor *cursor, struct tag_front front, struct sketch_vie
                              has_names ? ", or its key was changed or cut off; choose keys with "
                                          "--where, and change them with `pfcli merge --by`"
                                        : "");
-    if (view->is_empty && ways.size)
-        return cursor_refuse(cursor, START_SIZE, error, "the tag of an empty sketch lists ways");
-    if (!origin_parse(ways, &view->description.origin))
-        return cursor_refuse(cursor, START_SIZE, error, "the tag's ways are malformed");
+    if (view->is_empty && kinds.size)
+        return cursor_refuse(cursor, START_SIZE, error, "the tag of an empty sketch lists kinds");
+    if (!tag_parse(kinds, &view->description.tag))
+        return cursor_refuse(cursor, START_SIZE, error, "the tag's kinds are malformed");
     const struct schema *schema = has_names ? parse_names(names) : NULL;
     if (has_names && (!schema || schema->count < front.key_columns))
-        return cursor_refuse(cursor, START_SIZE + ways.size + 1, error, "the tag's names are %s",
+        return cursor_refuse(cursor, START_SIZE + kinds.size + 1, error, "the tag's names are %s",
                              schema ? "fewer than the key's columns" : "malformed");
     cursor_skip(cursor, checked_size + CHECKSUM_SIZE);
     return true;
 }
 
-void tag_append(struct buffer *out, size_t line_start, size_t start, const struct origin *origin,
-                const struct schema *names)
+void tagged_append(struct buffer *out, size_t line_start, size_t start, const struct tag *tag,
+                   const struct schema *names)
 {
-    const bool has_names = names && names->spelling.size <= TAG_NAMES_MAX;
+    const bool has_names = names && names->spelling.size <= TAGGED_NAMES_MAX;
     buffer_append(out, text_of(has_names ? NAMED_START : PLAIN_START));
-    buffer_append(out, origin_spelling(origin));
+    buffer_append(out, tag_spelling(tag));
     buffer_push(out, BAR);
     if (has_names) {
         buffer_append(out, names->spelling);
         buffer_push(out, BAR);
     }
-    tag_append_checksum(out, has_names ? line_start : start);
+    tagged_append_checksum(out, has_names ? line_start : start);
 }
 
-void tag_append_checksum(struct buffer *out, size_t start)
+void tagged_append_checksum(struct buffer *out, size_t start)
 {
     uint8_t checksum[CHECKSUM_SIZE];
     spell_checksum(text_after(buffer_text(out), start), checksum);
