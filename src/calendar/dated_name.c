@@ -138,7 +138,7 @@ void dated_name_append_rest(struct buffer *out, struct text name, struct text pe
     }
 }
 
-/* Whether the name has "-" for a part, bare or as files/key_names.h spells that key. */
+/* Whether the name has "-" for a part, bare or as files/slotted_name.h spells that key. */
 static bool has_dash(struct text name)
 {
     for (size_t at = 0; at < name.size; at++) {

@@ -87,7 +87,7 @@ bool ascii_decode_sparse(struct cursor *cursor, struct decoding *decoding, struc
     decoding->view = (struct sketch_view){
         .description.precision = FIXED_PRECISION,
         .is_empty = count == 0,
-        .layout = VIEW_ENTRIES,
+        .form = VIEW_ENTRIES,
         .entries = decoding->entries,
         .entry_count = sifted.kept,
     };
@@ -124,7 +124,7 @@ bool ascii_decode_ranks(struct cursor *cursor, unsigned precision, struct decodi
     decoding->view = (struct sketch_view){
         .description.precision = precision,
         .is_empty = highest == 0,
-        .layout = VIEW_BYTES,
+        .form = VIEW_BYTES,
         .ranks = cursor->rest.data,
         .zero = DENSE_ZERO,
     };

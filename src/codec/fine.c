@@ -110,7 +110,7 @@ bool fine_decode_hashes(struct cursor *cursor, struct decoding *decoding, struct
     decoding->view = (struct sketch_view){
         .description.precision = header.precision,
         .is_empty = count == 0,
-        .layout = VIEW_HASHES,
+        .form = VIEW_HASHES,
         .hashes = decoding->hashes,
         .hash_count = count,
     };

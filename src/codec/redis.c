@@ -71,7 +71,7 @@ bool redis_decode_sparse(struct cursor *cursor, struct decoding *decoding, struc
     decoding->view = (struct sketch_view){
         .description.precision = FIXED_PRECISION,
         .is_empty = count == 0,
-        .layout = VIEW_ENTRIES,
+        .form = VIEW_ENTRIES,
         .entries = decoding->entries,
         .entry_count = count,
     };
@@ -106,7 +106,7 @@ bool redis_decode_dense(struct cursor *cursor, struct decoding *decoding, struct
     decoding->view = (struct sketch_view){
         .description.precision = FIXED_PRECISION,
         .is_empty = highest == 0,
-        .layout = VIEW_PACKED,
+        .form = VIEW_PACKED,
         .ranks = body.data,
     };
     cursor_skip(cursor, FIXED_PACKED_SIZE);

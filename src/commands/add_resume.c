@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "commands/add_save.h"
-#include "files/key_names.h"
 #include "files/path.h"
+#include "files/slotted_name.h"
 #include "resume/holdings.h"
 #include "resume/state_file.h"
 #include "terminal/message.h"
@@ -73,7 +73,7 @@ static uint64_t find_identity(const struct input_session *session)
 static uint64_t find_site(const struct input_session *session)
 {
     const char *name = session->options->destination;
-    char *absolute = template_slots(name) ? template_absolute(name) : realpath(name, NULL);
+    char *absolute = slotted_name_slots(name) ? slotted_name_absolute(name) : realpath(name, NULL);
     const uint64_t site = absolute ? fingerprint_text(&session->salt, text_of(absolute)) : 0;
     free(absolute);
     return site;

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
-#include "files/key_names.h"
+#include "files/slotted_name.h"
 #include "hll/estimate.h"
 #include "terminal/message.h"
 
@@ -26,13 +26,13 @@ static void print_summary(const struct destination *destination, struct save_sum
     struct error line;
     if (destination_is_stdout(destination))
         error_set(&line, "standard output: written");
-    else if (template_slots(destination->name))
+    else if (slotted_name_slots(destination->name))
         error_file(&line, destination->name, "%zu of %zu files changed", summary.changed,
                    summary.files);
     else
         error_file(&line, destination->name, "%s", summary.changed ? "changed" : "unchanged");
     /* The estimate is of the files that got elements, so with none it would read as a loss. */
-    if (template_slots(destination->name) && summary.files == 0)
+    if (slotted_name_slots(destination->name) && summary.files == 0)
         message_print("%s", line.message);
     else if (summary.estimate.is_saturated)
         message_print("%s, saturated", line.message);

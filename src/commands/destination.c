@@ -8,7 +8,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "codec/stream.h"
-#include "files/key_names.h"
+#include "files/slotted_name.h"
 #include "hll/estimate.h"
 #include "table/key_order.h"
 #include "terminal/message.h"
@@ -33,7 +33,7 @@ bool destination_is_stdout(const struct destination *destination)
 bool destination_accepts(struct destination *destination, size_t key_columns, struct error *error)
 {
     const char *name = destination->name;
-    const size_t slots = template_slots(name);
+    const size_t slots = slotted_name_slots(name);
     if (slots && key_columns == 0)
         return error_file(error, name, "there is no key to put in {}; --by makes keys");
     if (slots > key_columns)
@@ -45,14 +45,14 @@ bool destination_accepts(struct destination *destination, size_t key_columns, st
                          "sketches, give a DEST with {} for each key column");
     destination->rule.key_columns = key_columns - slots;
     destination->rule.schema =
-        schema_concat(template_schema(name), schema_unnamed(key_columns - slots));
-    return slots == 0 || template_check(name, error);
+        schema_concat(slotted_name_schema(name), schema_unnamed(key_columns - slots));
+    return slots == 0 || slotted_name_check(name, error);
 }
 
 bool destination_name_keys(struct destination *destination, const struct schema *schema,
                            struct error *error)
 {
-    const struct schema *slots = template_schema(destination->name);
+    const struct schema *slots = slotted_name_schema(destination->name);
     const size_t outer_count = schema_count(slots);
     if (!schema)
         return true;
@@ -75,8 +75,8 @@ bool destination_check(const struct destination *destination, const struct tag *
     if (destination_is_stdout(destination))
         return rule->format != FORMAT_REDIS || !isatty(STDOUT_FILENO) ||
                error_set(error, "a redis sketch is binary, and standard output is a terminal");
-    if (template_slots(destination->name))
-        return save_check_template(destination->name, error);
+    if (slotted_name_slots(destination->name))
+        return save_check_slotted(destination->name, error);
     struct joined joined;
     if (!save_check_file(destination->name, rule, tag, &joined, error))
         return false;
@@ -143,37 +143,37 @@ static size_t set_long_keys_aside(struct save *save, const struct group **groups
 }
 
 /* Makes an item for each file, whose keys are neighbours once sorted. Returns how many it made. */
-static size_t list_files(struct save_item *items, const char *template,
+static size_t list_files(struct save_item *items, const char *slotted,
                          const struct group *const *sorted, size_t count)
 {
-    const size_t slots = template_slots(template);
+    const size_t slots = slotted_name_slots(slotted);
     size_t files = 0;
     struct text last = {0};
     for (size_t i = 0; i < count; i++) {
         struct text named = group_key(sorted[i]);
         named.size -= key_in_file(sorted[i], slots).size;
         if (files == 0 || !text_equal(named, last))
-            items[files++] = (struct save_item){.name = template_expand(template, named),
+            items[files++] = (struct save_item){.name = slotted_name_expand(slotted, named),
                                                 .groups = sorted + i,
                                                 .key_start = named.size};
         items[files - 1].group_count++;
         last = named;
     }
     if (files == 0 && slots == 0)
-        items[files++] = (struct save_item){.name = template_expand(template, last)};
+        items[files++] = (struct save_item){.name = slotted_name_expand(slotted, last)};
     return files;
 }
 
-static bool store_groups(struct save *save, const char *template, struct groups *groups,
+static bool store_groups(struct save *save, const char *slotted, struct groups *groups,
                          const struct group **sorted, size_t *files, struct error *error)
 {
     const size_t count = groups_count(groups);
-    const size_t slots = template_slots(template);
+    const size_t slots = slotted_name_slots(slotted);
     const size_t fitting = set_long_keys_aside(save, sorted, count, slots, error);
     if (save->has_failed && !save->keep_going)
         return false;
     struct save_item *items = memory_resize(NULL, slots ? fitting : 1, sizeof *items);
-    *files = list_files(items, template, sorted, fitting);
+    *files = list_files(items, slotted, sorted, fitting);
     save->make_folders = slots > 0;
     const bool saved = save_files(save, items, *files, error);
     size_t unsaved = 0;

@@ -10,7 +10,7 @@
 #include "commands/destination.h"
 #include "commands/help_notes.h"
 #include "files/identity.h"
-#include "files/key_names.h"
+#include "files/slotted_name.h"
 #include "load/rows.h"
 #include "terminal/signals.h"
 
@@ -35,20 +35,20 @@ struct merger {
 /* PFMERGE takes its destination first, and those who know it will try the same here. */
 static bool explain_first_operand(const struct options *options, struct error *error)
 {
-    if (!template_slots(options->operands[0]) && access(options->operands[0], F_OK) != 0 &&
+    if (!slotted_name_slots(options->operands[0]) && access(options->operands[0], F_OK) != 0 &&
         errno == ENOENT)
         error_set(error, "%s; operands are only read, so name a destination with -o",
                   error->message);
     return false;
 }
 
-static bool has_template(const struct options *options, const char *template)
+static bool has_slotted(const struct options *options, const char *slotted)
 {
-    char *own = template_absolute(template);
+    char *own = slotted_name_absolute(slotted);
     bool is_found = false;
     for (size_t i = 0; own && !is_found && i < options->operand_count; i++) {
         const char *operand = options->operands[i];
-        char *other = template_slots(operand) ? template_absolute(operand) : NULL;
+        char *other = slotted_name_slots(operand) ? slotted_name_absolute(operand) : NULL;
         is_found = other && strcmp(other, own) == 0;
         free(other);
     }
@@ -90,7 +90,7 @@ static bool note_sources(struct merger *merger, const struct source_list *source
 {
     struct destination *destination = &merger->destination;
     const bool is_plain = selection_is_plain(&merger->selection);
-    destination->rule.is_own_source = has_template(merger->options, destination->name);
+    destination->rule.is_own_source = has_slotted(merger->options, destination->name);
     if (destination->rule.is_own_source)
         return is_plain || refuse_regrouping(destination->name, error);
 
@@ -99,7 +99,7 @@ static bool note_sources(struct merger *merger, const struct source_list *source
         const struct identity identity = identity_of(file->name);
         bool stays = false;
         if (is_plain && file->key_columns == merger->slots) {
-            char *name = template_expand(destination->name, file->key);
+            char *name = slotted_name_expand(destination->name, file->key);
             const struct identity target = identity_of(name);
             stays = identity_is_same(&identity, &target);
             free(name);
@@ -130,7 +130,7 @@ static bool check_own_files(struct merger *merger, struct error *error)
     bool is_allowed = true;
     bool forgets_some = false;
     for (size_t i = 0; is_allowed && i < groups_count(merger->rows.groups); i++) {
-        char *name = template_expand(destination->name, group_key(merger->sorted[i]));
+        char *name = slotted_name_expand(destination->name, group_key(merger->sorted[i]));
         const struct identity target = identity_of(name);
         if (identity_set_has(&merger->staying, &target))
             destination->rule.is_own_source = true;
@@ -309,7 +309,7 @@ static enum status run(const struct options *options, struct error *error)
     struct merger merger = {
         .options = options,
         .destination = destination_of(options),
-        .slots = template_slots(options->destination),
+        .slots = slotted_name_slots(options->destination),
     };
     if (!selection_parse(&merger.selection, &options->request, error))
         return STATUS_USAGE;

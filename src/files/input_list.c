@@ -8,7 +8,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "files/input_pattern.h"
-#include "files/key_names.h"
+#include "files/slotted_name.h"
 
 static const char *copy_string(struct input_list *list, struct text text)
 {
@@ -29,7 +29,7 @@ void input_list_fail(struct input_list *list, size_t index, const struct error *
 static bool is_pattern(const char *operand)
 {
     struct stat status;
-    return template_slots(operand) && lstat(operand, &status) != 0;
+    return slotted_name_slots(operand) && lstat(operand, &status) != 0;
 }
 
 static void add_field(struct input_list *list, struct text name)
@@ -46,7 +46,7 @@ static bool add_fields(struct input_list *list, const char *pattern)
 {
     bool all_have_names = true;
     struct text rest = text_of(pattern);
-    for (struct template_piece piece; template_next(&rest, &piece);) {
+    for (struct slotted_name_piece piece; slotted_name_next(&rest, &piece);) {
         if (piece.name.size)
             add_field(list, piece.name);
         else

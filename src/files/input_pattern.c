@@ -4,8 +4,8 @@
 
 #include <fnmatch.h>
 
-#include "files/key_names.h"
 #include "files/path.h"
+#include "files/slotted_name.h"
 
 /* Values are kept as NAME/VALUE/, since neither can hold a slash. */
 bool input_pattern_value(struct text values, struct text name, struct text *value)
@@ -78,8 +78,8 @@ static bool take_one(struct text *pattern, struct text *name)
 static bool take_slot(struct text *pattern, struct text *field)
 {
     struct text rest = *pattern;
-    struct template_piece piece;
-    if (pattern->data[0] != '{' || !template_next(&rest, &piece) || piece.before.size)
+    struct slotted_name_piece piece;
+    if (pattern->data[0] != '{' || !slotted_name_next(&rest, &piece) || piece.before.size)
         return false;
     *pattern = rest;
     *field = piece.name;

@@ -7,7 +7,7 @@ libpfcli_a_SOURCES += \
 	src/formats/csv/decoration.c src/formats/csv/decoration.h \
 	src/formats/csv/format.c \
 	src/formats/csv/header.c src/formats/csv/header.h \
-	src/formats/csv/layout.c src/formats/csv/layout.h \
+	src/formats/csv/input.c src/formats/csv/input.h \
 	src/formats/csv/names.c src/formats/csv/names.h \
 	src/formats/csv/resemblance.c src/formats/csv/resemblance.h \
 	src/formats/csv/row_checks.c src/formats/csv/row_checks.h \

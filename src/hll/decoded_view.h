@@ -8,7 +8,7 @@
 
 #include "hll/description.h"
 
-enum view_layout {
+enum view_form {
     VIEW_ENTRIES, /* registers in use, by rising index */
     VIEW_BYTES,   /* `zero` plus the rank, for each register */
     VIEW_PACKED,  /* RANK_BITS for each register, from each byte's low bit upward */
@@ -19,7 +19,7 @@ enum view_layout {
 struct sketch_view {
     struct sketch_description description;
     bool is_empty; /* the sketch has no elements */
-    enum view_layout layout;
+    enum view_form form;
 
     /* At PRECISION_MIN, those that rank at or below sketch_floor() of the gaining sketch may be
        left out. */

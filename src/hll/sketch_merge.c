@@ -126,7 +126,7 @@ void sketch_merge(struct sketch *sketch, const struct sketch *source)
 static void gain_view(struct sketch *sketch, const struct sketch_view *source)
 {
     const size_t count = sketch_register_count(sketch);
-    switch (source->layout) {
+    switch (source->form) {
     case VIEW_ENTRIES:
         sketch_raise_all(sketch, source->entries, source->entry_count);
         break;
@@ -149,8 +149,7 @@ void sketch_merge_view(struct sketch *sketch, const struct sketch_view *source)
         return;
     }
     prepare_union(sketch, source->description);
-    if (source->layout == VIEW_HASHES ||
-        sketch_precision(sketch) == source->description.precision) {
+    if (source->form == VIEW_HASHES || sketch_precision(sketch) == source->description.precision) {
         gain_view(sketch, source);
         return;
     }

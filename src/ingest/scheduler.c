@@ -174,9 +174,8 @@ static enum chunk_fate scan(struct worker *worker, const struct operand *operand
 {
     const struct ingest_settings *settings = &worker->ingest->settings;
     const struct chunk *chunk = worker->chunk;
-    const struct record_text text = {chunk->text, buffer_text(&chunk->layout),
-                                     operand->format_state, operand->index,
-                                     input_written(operand->input)};
+    const struct record_text text = {chunk->text, buffer_text(&chunk->notes), operand->format_state,
+                                     operand->index, input_written(operand->input)};
     extractor_set_name_values(worker->extractor, settings->inputs->items[operand->index].values);
     const bool is_scanned =
         settings->stop

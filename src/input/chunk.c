@@ -19,7 +19,7 @@ struct chunk *chunk_new(void)
 void chunk_free(struct chunk *chunk)
 {
     buffer_free(&chunk->large);
-    buffer_free(&chunk->layout);
+    buffer_free(&chunk->notes);
     free(chunk->block - CHUNK_HEADROOM);
     free(chunk);
 }

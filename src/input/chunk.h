@@ -28,12 +28,12 @@ struct chunk {
     bool is_positioned; /* other threads read other blocks of the file meanwhile */
     size_t file_bytes;  /* how much of the file it took */
 
-    struct text text;     /* ends with a line end, and is padded; may be empty */
-    struct buffer layout; /* what the boundaries said about the text */
-    size_t binary_count;  /* lines with binary data, which were emptied */
-    size_t binary_start;  /* where in the text the first of them was */
-    bool precedes_noise;  /* a binary file follows the text, and nothing more will be given */
-    struct buffer large;  /* holds the text instead when a record outgrew the headroom */
+    struct text text;    /* ends with a line end, and is padded; may be empty */
+    struct buffer notes; /* what the boundaries said about the text */
+    size_t binary_count; /* lines with binary data, which were emptied */
+    size_t binary_start; /* where in the text the first of them was */
+    bool precedes_noise; /* a binary file follows the text, and nothing more will be given */
+    struct buffer large; /* holds the text instead when a record outgrew the headroom */
 };
 
 struct chunk *chunk_new(void);

@@ -105,16 +105,16 @@ static size_t give_rest(struct cutter *cutter, struct text text, size_t whole)
     return text.size;
 }
 
-/* Shows the boundaries a text that is given out, so that they set its layout. */
+/* Shows the boundaries a text that is given out, so that they set its notes. */
 static bool lay_out(struct cutter *cutter, struct chunk *chunk, struct error *error)
 {
     const struct boundaries *boundaries = &cutter->boundaries;
     if (boundaries->describe)
-        boundaries->describe(boundaries->context, chunk->text, &chunk->layout);
+        boundaries->describe(boundaries->context, chunk->text, &chunk->notes);
     if (!boundaries->hold_parts)
         return true;
     size_t settled = 0;
-    if (!boundaries->hold_parts(boundaries->context, chunk->text, &chunk->layout, &settled, error))
+    if (!boundaries->hold_parts(boundaries->context, chunk->text, &chunk->notes, &settled, error))
         return false;
     if (settled)
         cutter->unsettled_size = cutter->unsettled_lines = 0;

@@ -106,7 +106,7 @@ bool input_claim(struct input *input, struct chunk *chunk)
     if (input->is_unavailable)
         return false;
     assert(chunk->large.size == 0);
-    buffer_free(&chunk->layout);
+    buffer_free(&chunk->notes);
     *chunk = (struct chunk){
         .block = chunk->block, .number = input->claimed++, .is_positioned = input->is_positioned};
     input->is_unavailable = true;
@@ -306,7 +306,7 @@ static bool read_first_records(struct input *input)
     struct error error;
     bool goes_on = true;
     while (goes_on && !input->cutter.has_started) {
-        buffer_free(&chunk->layout);
+        buffer_free(&chunk->notes);
         *chunk = (struct chunk){.block = chunk->block};
         goes_on = input_read(input, chunk, 0, &error) && chunk->ending == CHUNK_GOES_ON;
         input_discard(input, chunk);

@@ -13,10 +13,10 @@ static bool has_directives(const struct boundaries *boundaries)
 /* Shows the lines to the boundaries, and hashes what held before them. */
 static uint64_t describe(const struct boundaries *boundaries, struct text lines)
 {
-    struct buffer layout = {0};
-    boundaries->describe(boundaries->context, lines, &layout);
-    const uint64_t hash = murmur_hash(buffer_text(&layout));
-    buffer_free(&layout);
+    struct buffer notes = {0};
+    boundaries->describe(boundaries->context, lines, &notes);
+    const uint64_t hash = murmur_hash(buffer_text(&notes));
+    buffer_free(&notes);
     return hash;
 }
 
@@ -43,15 +43,15 @@ void trail_note_text(struct trail *trail, const struct cutter *cutter, const str
     place->offset = text_end - cutter->unended_size - cutter->unsettled_size;
     if (chunk->text.size == 0 || !cutter->boundaries.describe)
         return;
-    const uint64_t layout_hash = murmur_hash(buffer_text(&chunk->layout));
+    const uint64_t notes_hash = murmur_hash(buffer_text(&chunk->notes));
     if (has_directives(&cutter->boundaries)) {
-        place->layout_hash = describe(&cutter->boundaries, text_of(""));
-        if (place->layout_hash != layout_hash)
+        place->notes_hash = describe(&cutter->boundaries, text_of(""));
+        if (place->notes_hash != notes_hash)
             add_landmark(place, text_end, chunk->text.size);
-    } else if (!trail->has_layout) {
-        place->layout_hash = layout_hash;
+    } else if (!trail->has_notes) {
+        place->notes_hash = notes_hash;
     }
-    trail->has_layout = true;
+    trail->has_notes = true;
 }
 
 bool trail_is_exact(const struct trail *trail, const struct cutter *cutter)
@@ -90,15 +90,15 @@ bool trail_return(struct trail *trail, struct cutter *cutter, const struct file 
         for (size_t i = 0; i < LANDMARKS_MAX; i++)
             if (!revisit(&boundaries, file, place->landmarks[i]))
                 return false;
-        trail->place.layout_hash = describe(&boundaries, text_of(""));
+        trail->place.notes_hash = describe(&boundaries, text_of(""));
     }
     uint8_t line_end = 0;
     struct error error;
-    if (cutter->cuts_anywhere || trail->place.layout_hash != place->layout_hash ||
+    if (cutter->cuts_anywhere || trail->place.notes_hash != place->notes_hash ||
         !file_read_at(file, place->offset - 1, (struct room){&line_end, 1}, &error))
         return false;
 
-    *trail = (struct trail){*place, sizeof line_end, .has_layout = true};
+    *trail = (struct trail){*place, sizeof line_end, .has_notes = true};
     cutter_free(cutter);
     *cutter = cutter_start(cutter->rule, boundaries, cutter->is_live);
     cutter->has_started = true;

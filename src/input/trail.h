@@ -19,7 +19,7 @@ struct landmark {
 /* All that is needed to go on. It holds none of the file's text. */
 struct place {
     uint64_t offset;
-    uint64_t layout_hash;                     /* of what the format's boundaries had learnt, or 0 */
+    uint64_t notes_hash;                      /* of what the format's boundaries had learnt, or 0 */
     struct landmark landmarks[LANDMARKS_MAX]; /* the latest, in the file's order */
 };
 
@@ -27,7 +27,7 @@ struct place {
 struct trail {
     struct place place;
     uint64_t clean_size; /* how many bytes were read since the last NUL */
-    bool has_layout;
+    bool has_notes;
 };
 
 /* Takes each block as it was read, before it is cut. */

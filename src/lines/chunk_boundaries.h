@@ -32,15 +32,15 @@ struct boundaries {
     bool (*find)(void *context, struct text text, enum hurry hurry, size_t *whole,
                  struct error *error);
     /* If set, sees each text that is given out, in order, and says what else its scan must know. */
-    void (*describe)(void *context, struct text text, struct buffer *layout);
+    void (*describe)(void *context, struct text text, struct buffer *notes);
     void *context;
     /* If set, is shown the input's start before anything is cut. */
     enum cutting (*choose)(void *context, struct text text, enum hurry hurry);
     /* If set, it is the only one: a record may be in parts, each a line that only LF ends, with
        other records between them. Sees each text that is given out, in order. It holds back the
-       parts of the records that the text leaves open, and puts them in the layout of the text that
+       parts of the records that the text leaves open, and puts them in the notes of the text that
        ends them. Sets *settled to the last position at which no record is open, or to 0. */
-    bool (*hold_parts)(void *context, struct text text, struct buffer *layout, size_t *settled,
+    bool (*hold_parts)(void *context, struct text text, struct buffer *notes, size_t *settled,
                        struct error *error);
 };
 

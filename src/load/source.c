@@ -74,11 +74,11 @@ static bool visit(struct reader *reader, const struct stream_item *stored, struc
     return done;
 }
 
-static void note_left_out(struct source_visitor *visitor, struct key_layout layout)
+static void note_left_out(struct source_visitor *visitor, struct key_shape shape)
 {
     const struct schema *noted = visitor->left_out.schema;
-    if (!noted || (layout.schema && layout.schema->spelling.size > noted->spelling.size))
-        visitor->left_out = layout;
+    if (!noted || (shape.schema && shape.schema->spelling.size > noted->spelling.size))
+        visitor->left_out = shape;
 }
 
 static bool take_sketch(void *context, struct stream *stream, struct stream_item *stored,
@@ -110,7 +110,7 @@ static bool take_sketch(void *context, struct stream *stream, struct stream_item
         /* What a job with no input leaves need not suit the selection. */
         visitor->dropped++;
         if (pick == PICK_DROPPED)
-            note_left_out(visitor, (struct key_layout){picker->schema, picker->period_column});
+            note_left_out(visitor, (struct key_shape){picker->schema, picker->period_column});
         done = pick == PICK_DROPPED || (!stored->key_columns && sketch_is_empty(sketch));
     }
     if (!unites)

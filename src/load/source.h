@@ -23,7 +23,7 @@ struct source_item {
     struct merge_queue *queue;        /* this thread's, which is flushed at the end of the file */
 };
 
-struct key_layout {
+struct key_shape {
     const struct schema *schema;
     size_t period_column; /* from 1, or 0 */
 };
@@ -48,11 +48,11 @@ struct source_visitor {
     unsigned threads;    /* 0 is the default */
     size_t memory_limit; /* for the hashes of an exact sketch; 0 is MEMORY_LIMIT_DEFAULT */
     bool ignore_missing;
-    size_t found;               /* counts the files that existed */
-    size_t dropped;             /* counts the sketches that --where has left out */
-    bool has_kept;              /* any sketch */
-    bool filters_others;        /* a condition was on a column that holds no periods */
-    struct key_layout left_out; /* of the best named key that --where has dropped */
+    size_t found;              /* counts the files that existed */
+    size_t dropped;            /* counts the sketches that --where has left out */
+    bool has_kept;             /* any sketch */
+    bool filters_others;       /* a condition was on a column that holds no periods */
+    struct key_shape left_out; /* of the best named key that --where has dropped */
 };
 
 /* Reads the named files; "-" is stdin, and load/source_list.h tells of {}. A file that holds no

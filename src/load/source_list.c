@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
-#include "files/key_names.h"
+#include "files/slotted_name.h"
 
 static void append_file(struct source_list *list, struct source_file file)
 {
@@ -18,14 +18,14 @@ bool source_list_add(struct source_list *list, const char *operand, struct text 
                      bool ignore_missing, struct error *error)
 {
     struct stat status;
-    if (template_slots(operand) == 0 || lstat(operand, &status) == 0) {
+    if (slotted_name_slots(operand) == 0 || lstat(operand, &status) == 0) {
         append_file(list, (struct source_file){operand, .period = period});
         return true;
     }
     struct walk_file *found;
     size_t count;
-    const bool done = template_find(operand, &list->texts, &found, &count, error);
-    const struct schema *slots = template_schema(operand);
+    const bool done = slotted_name_find(operand, &list->texts, &found, &count, error);
+    const struct schema *slots = slotted_name_schema(operand);
     for (size_t i = 0; i < count; i++)
         append_file(list, (struct source_file){found[i].name, found[i].values, slots->count, slots,
                                                .period = period});

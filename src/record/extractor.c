@@ -299,7 +299,7 @@ bool extractor_run(struct extractor *extractor, struct record_text text, struct 
     extractor->first_skipped = extractor->first_malformed = SIZE_MAX;
     extractor->has_failed = false;
     records->text = extractor->input_text = text.text;
-    records->layout = text.layout;
+    records->notes = text.notes;
     records->input = text.input;
     records->input_index = text.input_index;
     records->tally = tally;

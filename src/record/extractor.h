@@ -23,9 +23,9 @@ struct sink {
 
 /* Whole records of one input. */
 struct record_text {
-    struct text text;   /* padded */
-    struct text layout; /* from the input's boundaries */
-    const void *input;  /* the format's state for that input */
+    struct text text;  /* padded */
+    struct text notes; /* from the input's boundaries */
+    const void *input; /* the format's state for that input */
     size_t input_index;
     int64_t written; /* when, at the latest, in seconds since 1970 */
 };

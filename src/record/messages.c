@@ -9,16 +9,16 @@
 static bool scan_messages(struct extractor *extractor)
 {
     struct records *records = &extractor->records;
-    const struct text layout = records->layout;
+    const struct text notes = records->notes;
     const void *input = records->input;
-    records->layout = (struct text){0};
+    records->notes = (struct text){0};
     records->input = NULL;
     records->messages = extractor->messages;
     extractor->last_message = 0;
     const bool goes_on = records->query->format->scan(records);
     records->messages = NULL;
     records->input = input;
-    records->layout = layout;
+    records->notes = notes;
     return goes_on;
 }
 

@@ -16,7 +16,7 @@ enum {
 };
 
 struct messages {
-    struct records *records; /* has the input's text, layout and state, and the tally */
+    struct records *records; /* has the input's text, notes and state, and the tally */
     void *thread;            /* the envelope's state */
     uint32_t used;           /* a bit for each of its field_names that is wanted */
 

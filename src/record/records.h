@@ -18,9 +18,9 @@ extern const uint8_t value_of_several[TEXT_PADDING];
 
 struct records {
     const struct query *query;
-    struct text text;   /* padded; ends with a record */
-    struct text layout; /* what the format's boundaries said about this text */
-    const void *input;  /* the format's states */
+    struct text text;  /* padded; ends with a record */
+    struct text notes; /* what the format's boundaries said about this text */
+    const void *input; /* the format's states */
     void *thread;
     size_t input_index;
     struct found_columns *found;     /* if fields are counted apart */

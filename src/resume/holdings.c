@@ -6,17 +6,18 @@
 #include <stdlib.h>
 
 #include "files/io.h"
-#include "files/key_names.h"
 #include "files/mount.h"
+#include "files/slotted_name.h"
 #include "resume/fingerprint.h"
 
 /* The folder is left out, since each run may spell it in its own way. */
 static uint64_t fingerprint_name(const struct holdings *holdings, const char *name)
 {
     const char *destination = holdings->destination;
-    return fingerprint_text(
-        holdings->salt,
-        text_of(template_slots(destination) ? name + template_folder_size(destination) : ""));
+    return fingerprint_text(holdings->salt,
+                            text_of(slotted_name_slots(destination)
+                                        ? name + slotted_name_folder_size(destination)
+                                        : ""));
 }
 
 static bool is_as_left(const struct holdings *holdings, const char *name)
@@ -37,11 +38,11 @@ static bool is_as_left(const struct holdings *holdings, const char *name)
 
 bool holdings_are_intact(struct holdings *holdings)
 {
-    if (template_slots(holdings->destination) == 0)
+    if (slotted_name_slots(holdings->destination) == 0)
         return is_as_left(holdings, holdings->destination);
     struct error ignored;
-    if (!holdings->files && !template_find(holdings->destination, &holdings->texts,
-                                           &holdings->files, &holdings->file_count, &ignored))
+    if (!holdings->files && !slotted_name_find(holdings->destination, &holdings->texts,
+                                               &holdings->files, &holdings->file_count, &ignored))
         return false;
     size_t intact = 0;
     for (size_t i = 0; i < holdings->file_count; i++)

@@ -9,8 +9,8 @@
 
 #include "base/memory.h"
 #include "base/slices.h"
-#include "files/key_names.h"
 #include "files/path.h"
+#include "files/slotted_name.h"
 #include "save/locked_pass.h"
 #include "save/old_content.h"
 
@@ -103,11 +103,11 @@ bool save_check_file(const char *name, const struct join_rule *rule, const struc
     return usable;
 }
 
-bool save_check_template(const char *template, struct error *error)
+bool save_check_slotted(const char *slotted, struct error *error)
 {
-    const char *slot = template + template_folder_size(template);
+    const char *slot = slotted + slotted_name_folder_size(slotted);
     struct buffer fixed = {0};
-    buffer_append(&fixed, (struct text){(const uint8_t *)template, (size_t)(slot - template)});
+    buffer_append(&fixed, (struct text){(const uint8_t *)slotted, (size_t)(slot - slotted)});
     char *folder = path_folder(buffer_string(&fixed));
     buffer_free(&fixed);
 
@@ -125,8 +125,8 @@ bool save_check_template(const char *template, struct error *error)
         exists = false;
         errno = ENOTDIR;
     }
-    const bool usable = exists ? !will_change || check_writable(folder, template, error)
-                               : error_system(error, template, "write in its folder");
+    const bool usable = exists ? !will_change || check_writable(folder, slotted, error)
+                               : error_system(error, slotted, "write in its folder");
     free(folder);
     return usable;
 }

@@ -61,8 +61,8 @@ bool save_examine_file(const char *name, struct old_content *old, struct error *
 bool save_check_file(const char *name, const struct join_rule *rule, const struct tag *tag,
                      struct joined *joined, struct error *error);
 
-/* The same for the files that a template names, as far as can be told without keys. */
-bool save_check_template(const char *template, struct error *error);
+/* The same for the files that a slotted name names, as far as can be told without keys. */
+bool save_check_slotted(const char *slotted, struct error *error);
 
 /* Every file is validated before the first is replaced, and each is replaced atomically. Items
    whose names lead to one file are united. After a failure, trying again is harmless. */

@@ -53,7 +53,7 @@ static inline bool scan_tightly(struct extractor *extractor, const void *input,
 
     struct extraction result;
     const bool scanned = extractor_run(
-        extractor, (struct record_text){{copy, size}, buffer_text(&chunk->layout), .input = input},
+        extractor, (struct record_text){{copy, size}, buffer_text(&chunk->notes), .input = input},
         &result);
     tally_append(tally, &result.tally);
     free(copy);
@@ -64,7 +64,7 @@ static inline void fill_chunk(struct chunk *chunk, struct text *rest, size_t blo
                               enum line_rule rule)
 {
     buffer_free(&chunk->large);
-    buffer_free(&chunk->layout);
+    buffer_free(&chunk->notes);
     *chunk = (struct chunk){.block = chunk->block, .filled = min_size(rest->size, block_size)};
     memcpy(chunk->block, rest->data, chunk->filled);
     chunk->has_nul = rule == LINES_TEXT && memchr(chunk->block, 0, chunk->filled);

@@ -5,7 +5,7 @@
 #include "../unit/check.h"
 #include "base/memory.h"
 #include "codec/stream.h"
-#include "files/key_names.h"
+#include "files/slotted_name.h"
 #include "hash/murmur.h"
 #include "simd/dispatch.h"
 

@@ -71,7 +71,7 @@ static struct sketch sketch_of(const uint8_t *ranks)
 {
     struct sketch sketch = {0};
     const struct sketch_view view = {
-        .description.precision = PRECISION, .layout = VIEW_BYTES, .ranks = ranks};
+        .description.precision = PRECISION, .form = VIEW_BYTES, .ranks = ranks};
     sketch_merge_view(&sketch, &view);
     return sketch;
 }
@@ -240,7 +240,7 @@ static struct sketch small_sketch_of(const uint8_t *ranks)
 {
     uint32_t entries[REGISTER_COUNT];
     struct sketch_view view = {
-        .description.precision = PRECISION, .layout = VIEW_ENTRIES, .entries = entries};
+        .description.precision = PRECISION, .form = VIEW_ENTRIES, .entries = entries};
     for (unsigned index = 0; index < REGISTER_COUNT; index++)
         if (ranks[index])
             entries[view.entry_count++] = entry_make(index, ranks[index]);

@@ -198,7 +198,7 @@ bool KERNEL(container_unwrap)(struct messages *messages)
     const struct text input = records->text;
     struct unwrapping state = {messages, &thread->held, &thread->copies, input,
                                .has_returns = memchr(input.data, '\r', input.size) != NULL};
-    container_take_layout(state.held, records->layout);
+    container_take_notes(state.held, records->notes);
 
     struct line_cursor cursor = {input, .rule = LINES_RAW};
     size_t line_count = 0;

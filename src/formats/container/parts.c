@@ -8,8 +8,8 @@
 
 const uint8_t container_stream_names[CONTAINER_STREAM_COUNT][TEXT_PADDING] = {"stdout", "stderr"};
 
-/* In a layout, the bytes of an open message follow this. */
-struct layout_entry {
+/* In the notes, the bytes of an open message follow this. */
+struct notes_entry {
     size_t stream;
     size_t time_size;
     size_t size;
@@ -74,33 +74,33 @@ static size_t find_settled(struct container_held *held, struct text text,
     return text.size;
 }
 
-static void hand_over(struct container_open_message *message, size_t stream, struct buffer *layout)
+static void hand_over(struct container_open_message *message, size_t stream, struct buffer *notes)
 {
-    const struct layout_entry entry = {stream, message->time_size, message->bytes.size};
-    buffer_append(layout, (struct text){(const uint8_t *)&entry, sizeof entry});
-    buffer_append(layout, buffer_text(&message->bytes));
+    const struct notes_entry entry = {stream, message->time_size, message->bytes.size};
+    buffer_append(notes, (struct text){(const uint8_t *)&entry, sizeof entry});
+    buffer_append(notes, buffer_text(&message->bytes));
     buffer_free(&message->bytes);
     message->is_open = false;
 }
 
-void container_take_layout(struct container_held *held, struct text layout)
+void container_take_notes(struct container_held *held, struct text notes)
 {
     for (size_t stream = 0; stream < CONTAINER_STREAM_COUNT; stream++)
         held->messages[stream].is_open = false;
-    while (layout.size) {
-        struct layout_entry entry;
-        memcpy(&entry, layout.data, sizeof entry);
-        assert(sizeof entry + entry.size <= layout.size);
+    while (notes.size) {
+        struct notes_entry entry;
+        memcpy(&entry, notes.data, sizeof entry);
+        assert(sizeof entry + entry.size <= notes.size);
         const struct container_part part = {
-            .time = {layout.data + sizeof entry, entry.time_size},
-            .content = {layout.data + sizeof entry + entry.time_size, entry.size - entry.time_size},
+            .time = {notes.data + sizeof entry, entry.time_size},
+            .content = {notes.data + sizeof entry + entry.time_size, entry.size - entry.time_size},
         };
         container_join(&held->messages[entry.stream], &part);
-        layout = text_after(layout, sizeof entry + entry.size);
+        notes = text_after(notes, sizeof entry + entry.size);
     }
 }
 
-static bool hold_parts(void *context, struct text text, struct buffer *layout, size_t *settled,
+static bool hold_parts(void *context, struct text text, struct buffer *notes, size_t *settled,
                        struct error *error)
 {
     struct container_held *held = context;
@@ -111,7 +111,7 @@ static bool hold_parts(void *context, struct text text, struct buffer *layout, s
         was_open[stream] = message->is_open;
         const struct tail tail = find_tail(held, text, stream);
         if (message->is_open && tail.follows_end)
-            hand_over(message, stream, layout);
+            hand_over(message, stream, notes);
         struct text rest = text_after(text, tail.start);
         struct container_part part;
         for (struct text line; text_split(&rest, '\n', &line);)

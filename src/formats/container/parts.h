@@ -61,8 +61,8 @@ struct container_held {
 
 struct boundaries container_boundaries(struct container_held *held);
 
-/* Sets the messages that earlier texts began, and that the text with this layout ends. */
-void container_take_layout(struct container_held *held, struct text layout);
+/* Sets the messages that earlier texts began, and that the text with these notes ends. */
+void container_take_notes(struct container_held *held, struct text notes);
 
 void container_held_free(struct container_held *held);
 

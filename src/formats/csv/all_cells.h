@@ -2,10 +2,10 @@
 #ifndef PFCLI_FORMATS_CSV_ALL_CELLS_H
 #define PFCLI_FORMATS_CSV_ALL_CELLS_H
 
-#include "formats/csv/layout.h"
+#include "formats/csv/input.h"
 #include "formats/csv/rows.h"
 
-/* Call this for each text, once the layout is settled. */
+/* Call this for each text, once the input is settled. */
 void csv_name_columns(struct records *records);
 KERNEL_VARIANTS(csv_name_columns);
 

@@ -8,11 +8,11 @@
 
 void KERNEL(csv_name_columns)(struct records *records)
 {
-    const struct csv_layout *layout = records->input;
+    const struct csv_input *input = records->input;
     struct csv_thread *thread = records->thread;
-    thread->header_columns = memory_resize(thread->header_columns, layout->width, sizeof(uint32_t));
-    struct text names = buffer_text(&layout->names);
-    for (uint32_t index = 0; index < layout->width; index++) {
+    thread->header_columns = memory_resize(thread->header_columns, input->width, sizeof(uint32_t));
+    struct text names = buffer_text(&input->names);
+    for (uint32_t index = 0; index < input->width; index++) {
         struct text name;
         text_split(&names, '\0', &name);
         thread->header_columns[index] = records->query->is_numbered
@@ -141,7 +141,7 @@ void KERNEL(csv_give_cells)(struct records *records, const struct csv_cursor *cu
                                      csv_marks_before(cursor->marks, span.end) - before, i};
     }
     /* The cells past a header's end are known to be empty. */
-    const uint32_t width = ((const struct csv_layout *)records->input)->width;
+    const uint32_t width = ((const struct csv_input *)records->input)->width;
     uint32_t last_shared = keep_rows_with(rows, &count, 0);
     for (uint32_t index = 0; count && (index < width || records->query->is_numbered); index++) {
         const uint32_t column =

@@ -22,9 +22,9 @@ bool csv_is_border(struct text line)
     return text_count(line, '+') && is_stroke(line);
 }
 
-bool csv_is_ruler(const struct csv_layout *layout, const struct csv_cursor *cursor, struct span row)
+bool csv_is_ruler(const struct csv_input *input, const struct csv_cursor *cursor, struct span row)
 {
-    struct text names = buffer_text(&layout->names);
+    struct text names = buffer_text(&input->names);
     struct csv_cells cells = csv_cells_of(cursor, row);
     size_t longest = 0;
     size_t strokes = 0;
@@ -36,7 +36,7 @@ bool csv_is_ruler(const struct csv_layout *layout, const struct csv_cursor *curs
         size_t needed = 0;
         for (size_t i = 0; i < name.size; i++)
             needed += (name.data[i] & 0xc0) != 0x80;
-        if (layout->width > 1)
+        if (input->width > 1)
             needed = min_size(needed, RULER_SIZE_MIN);
         underlines = cell.size == 0 || (cell.size >= needed && is_stroke(cell));
         strokes += cell.size > 0;
@@ -112,24 +112,23 @@ size_t csv_size_before_footer(struct text rows, uint8_t separator)
 }
 
 /* Exports that were joined each have a footer, and the next one's header follows it. */
-static bool ends_table(const struct csv_layout *layout, const struct csv_cursor *cursor,
-                       uint32_t end)
+static bool ends_table(const struct csv_input *input, const struct csv_cursor *cursor, uint32_t end)
 {
     const struct text text = cursor->text;
-    while (end < text.size && is_padding(text.data[end], layout->separator))
+    while (end < text.size && is_padding(text.data[end], input->separator))
         end++;
     if (end == text.size)
         return !cursor->has_sequel;
     const struct span next = {end, csv_line_end(text.data, end)};
     return text_equal_caseless(span_text(text.data, csv_without_bom(text.data, next)),
-                               buffer_text(&layout->header));
+                               buffer_text(&input->header));
 }
 
-bool csv_is_footer(const struct csv_layout *layout, const struct csv_cursor *cursor,
-                   struct span row, uint32_t width)
+bool csv_is_footer(const struct csv_input *input, const struct csv_cursor *cursor, struct span row,
+                   uint32_t width)
 {
-    return csv_reads_as_footer(span_text(cursor->text.data, row), layout->separator) &&
-           (width < layout->width || layout->has_ruler || ends_table(layout, cursor, row.end));
+    return csv_reads_as_footer(span_text(cursor->text.data, row), input->separator) &&
+           (width < input->width || input->has_ruler || ends_table(input, cursor, row.end));
 }
 
 static void mark(bool table[UINT8_MAX + 1], const char *members)
@@ -138,13 +137,13 @@ static void mark(bool table[UINT8_MAX + 1], const char *members)
         table[(uint8_t)*members] = true;
 }
 
-void csv_expect_decoration(struct csv_layout *layout)
+void csv_expect_decoration(struct csv_input *input)
 {
-    mark(layout->odd_starts, "(");
-    if (layout->width == 1)
-        mark(layout->odd_ends, ").");
-    if (layout->has_ruler) {
-        mark(layout->odd_starts, "-=+:\" ");
-        layout->odd_starts[layout->separator] = true;
+    mark(input->odd_starts, "(");
+    if (input->width == 1)
+        mark(input->odd_ends, ").");
+    if (input->has_ruler) {
+        mark(input->odd_starts, "-=+:\" ");
+        input->odd_starts[input->separator] = true;
     }
 }

@@ -1,7 +1,7 @@
 /* --csv: RFC 4180, with a header. --tsv: the same with tabs, and quotes are plain text. */
 #include <config.h>
 
-#include "formats/csv/layout.h"
+#include "formats/csv/input.h"
 
 #include <stdlib.h>
 
@@ -16,17 +16,17 @@ static bool prepare(void *plan, const struct query *query, struct error *error)
     return query->delimiter != '"' || error_set(error, "-d cannot be the quote of CSV");
 }
 
-static struct boundaries open_input(void *input, const struct query *query)
+static struct boundaries open_input(void *state, const struct query *query)
 {
-    struct csv_layout *layout = input;
-    layout->query = query;
-    layout->is_tsv = query->format == &format_tsv;
-    return csv_layout_boundaries(layout);
+    struct csv_input *input = state;
+    input->query = query;
+    input->is_tsv = query->format == &format_tsv;
+    return csv_input_boundaries(input);
 }
 
-static void release_input(void *layout)
+static void release_input(void *input)
 {
-    csv_layout_free(layout);
+    csv_input_free(input);
 }
 
 static void release_thread(void *state)
@@ -48,7 +48,7 @@ const struct format format_csv = {
     .traits = FORMAT_TAKES_DELIMITER | FORMAT_HAS_HEADER | FORMAT_HAS_OWN_LINES,
     .nulls = database_nulls,
     .filler = "\",;|",
-    .input = {sizeof(struct csv_layout), release_input},
+    .input = {sizeof(struct csv_input), release_input},
     .thread = {sizeof(struct csv_thread), release_thread},
     .prepare = prepare,
     .open_input = open_input,
@@ -61,7 +61,7 @@ const struct format format_tsv = {
     .traits = FORMAT_HAS_HEADER | FORMAT_HAS_OWN_LINES,
     .nulls = database_nulls,
     .filler = "",
-    .input = {sizeof(struct csv_layout), release_input},
+    .input = {sizeof(struct csv_input), release_input},
     .thread = {sizeof(struct csv_thread), release_thread},
     .prepare = prepare,
     .open_input = open_input,

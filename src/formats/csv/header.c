@@ -88,23 +88,23 @@ static bool add_remedy(const struct search *search, const struct csv_table *tabl
     return false;
 }
 
-static void note_title(struct csv_layout *layout, struct text title, uint32_t width)
+static void note_title(struct csv_input *input, struct text title, uint32_t width)
 {
-    buffer_append(&layout->titles, title);
-    buffer_push(&layout->titles, '\0');
-    layout->title_sizes |= UINT64_C(1) << title.size % 64;
-    if ((width == layout->width || layout->width == 1) && title.size)
-        layout->odd_starts[title.data[0]] = true;
+    buffer_append(&input->titles, title);
+    buffer_push(&input->titles, '\0');
+    input->title_sizes |= UINT64_C(1) << title.size % 64;
+    if ((width == input->width || input->width == 1) && title.size)
+        input->odd_starts[title.data[0]] = true;
 }
 
-static void note_start(struct csv_layout *layout, const struct search *search)
+static void note_start(struct csv_input *input, const struct search *search)
 {
-    layout->data_start = search->start;
+    input->data_start = search->start;
     if (search->start)
-        note_title(layout, search->declaration, 2);
+        note_title(input, search->declaration, 2);
 }
 
-static bool settle_named(struct csv_layout *layout, struct search *search,
+static bool settle_named(struct csv_input *input, struct search *search,
                          const struct csv_table *table, struct error *error)
 {
     const struct csv_shape *header = table->header;
@@ -121,29 +121,29 @@ static bool settle_named(struct csv_layout *layout, struct search *search,
     search->cursor.separator = table->sample->separator;
     search->cursor.position = header->row.start;
     KERNEL(csv_split_rows)(&search->cursor, 1, rows);
-    if (!csv_names_bind(&search->names, &search->cursor, header->row, &layout->names, error))
+    if (!csv_names_bind(&search->names, &search->cursor, header->row, &input->names, error))
         return add_remedy(search, table, error);
 
-    layout->separator =
+    input->separator =
         header->width > 1 || search->sample_count == 1 ? table->sample->separator : CSV_ONE_COLUMN;
-    buffer_append(&layout->header, span_text(search->cursor.text.data, header->row));
-    struct text names = buffer_text(&layout->names);
+    buffer_append(&input->header, span_text(search->cursor.text.data, header->row));
+    struct text names = buffer_text(&input->names);
     for (struct text name; text_split(&names, '\0', &name);)
-        layout->initials |= UINT64_C(1) << name.data[0] % 64;
-    layout->width = header->width;
-    layout->odd_starts['#'] = layout->has_directives = header->lists_fields;
-    note_start(layout, search);
+        input->initials |= UINT64_C(1) << name.data[0] % 64;
+    input->width = header->width;
+    input->odd_starts['#'] = input->has_directives = header->lists_fields;
+    note_start(input, search);
     for (const struct csv_shape *title = table->sample->rows; title < header; title++)
-        note_title(layout, span_text(search->cursor.text.data, title->row), title->width);
-    layout->data_start = after_line_end(search->cursor.text, header->row.end);
-    search->cursor.separator = layout->separator;
-    search->cursor.position = layout->data_start;
-    layout->has_ruler = KERNEL(csv_split_rows)(&search->cursor, 1, rows) &&
-                        csv_is_ruler(layout, &search->cursor, rows[0]);
-    csv_expect_decoration(layout);
-    layout->columns = search->names.columns;
+        note_title(input, span_text(search->cursor.text.data, title->row), title->width);
+    input->data_start = after_line_end(search->cursor.text, header->row.end);
+    search->cursor.separator = input->separator;
+    search->cursor.position = input->data_start;
+    input->has_ruler = KERNEL(csv_split_rows)(&search->cursor, 1, rows) &&
+                       csv_is_ruler(input, &search->cursor, rows[0]);
+    csv_expect_decoration(input);
+    input->columns = search->names.columns;
     search->names.columns = NULL;
-    columns_sort(layout->columns, layout->query->field_count);
+    columns_sort(input->columns, input->query->field_count);
     return true;
 }
 
@@ -153,32 +153,32 @@ static uint32_t first_width(const struct csv_sample *sample)
 }
 
 /* With no names to go by, only a comma is assumed. */
-static bool settle_numbered(struct csv_layout *layout, const struct search *search,
+static bool settle_numbered(struct csv_input *input, const struct search *search,
                             struct error *error)
 {
-    const struct query *query = layout->query;
-    layout->separator = search->samples[0].separator;
-    layout->width = first_width(&search->samples[0]);
-    note_start(layout, search);
-    for (size_t i = 1; i < search->sample_count && layout->width == 1; i++)
+    const struct query *query = input->query;
+    input->separator = search->samples[0].separator;
+    input->width = first_width(&search->samples[0]);
+    note_start(input, search);
+    for (size_t i = 1; i < search->sample_count && input->width == 1; i++)
         if (first_width(&search->samples[i]) > 1)
             return error_set(error, "the separator seems to be '%s'; say which it is with -d",
                              escape_shown((struct text){&search->samples[i].separator, 1}).string);
-    csv_expect_decoration(layout);
-    layout->columns = columns_of_numbers(query);
+    csv_expect_decoration(input);
+    input->columns = columns_of_numbers(query);
     return true;
 }
 
-static bool settle(struct csv_layout *layout, struct search *search, enum hurry hurry,
+static bool settle(struct csv_input *input, struct search *search, enum hurry hurry,
                    struct error *error)
 {
-    const struct query *query = layout->query;
+    const struct query *query = input->query;
     const bool is_certain = search->is_complete || hurry == HURRY_FINAL;
     if (query->is_numbered) {
         const struct csv_sample *first = &search->samples[0];
         const bool is_evident =
             first->is_complete && (hurry == HURRY_SOME || first_width(first) > 1);
-        return (!is_certain && !is_evident) || settle_numbered(layout, search, error);
+        return (!is_certain && !is_evident) || settle_numbered(input, search, error);
     }
     if (!is_certain && hurry == HURRY_NONE)
         return true;
@@ -186,11 +186,11 @@ static bool settle(struct csv_layout *layout, struct search *search, enum hurry 
         csv_table_choose(search->samples, search->sample_count, !query->request.has_skipped_lines);
     if (!is_certain && !csv_table_is_evident(&table))
         return true;
-    layout->is_provisional = !is_certain;
-    return settle_named(layout, search, &table, error);
+    input->is_provisional = !is_certain;
+    return settle_named(input, search, &table, error);
 }
 
-bool csv_header_find(struct csv_layout *layout, struct text text, enum hurry hurry,
+bool csv_header_find(struct csv_input *input, struct text text, enum hurry hurry,
                      struct error *error)
 {
     const bool is_full = text.size >= HEAD_SIZE_MAX;
@@ -198,38 +198,38 @@ bool csv_header_find(struct csv_layout *layout, struct text text, enum hurry hur
                                     LINES_TEXT);
     struct search *search = memory_zeroed(1, sizeof *search);
     search->cursor =
-        (struct csv_cursor){.text = text, .bitmap = &search->bitmap, .is_tsv = layout->is_tsv};
-    csv_names_init(&search->names, layout->query);
+        (struct csv_cursor){.text = text, .bitmap = &search->bitmap, .is_tsv = input->is_tsv};
+    csv_names_init(&search->names, input->query);
     take_samples(search);
-    const bool succeeded = settle(layout, search, is_full ? HURRY_FINAL : hurry, error);
+    const bool succeeded = settle(input, search, is_full ? HURRY_FINAL : hurry, error);
     csv_names_free(&search->names);
     buffer_free(&search->bitmap);
     free(search);
-    return succeeded && (layout->columns || !is_full ||
-                         error_set(error, "no header was found in the first MiB"));
+    return succeeded &&
+           (input->columns || !is_full || error_set(error, "no header was found in the first MiB"));
 }
 
-bool csv_header_confirm(struct csv_layout *layout, struct text text, enum hurry hurry,
+bool csv_header_confirm(struct csv_input *input, struct text text, enum hurry hurry,
                         struct error *error)
 {
-    struct buffer *head = &layout->head;
+    struct buffer *head = &input->head;
     const size_t given_size = head->size;
     buffer_append(head, (struct text){text.data, min_size(text.size, HEAD_SIZE_MAX)});
     memset(buffer_reserve(head, TEXT_PADDING), 0, TEXT_PADDING);
-    struct csv_layout later = {.query = layout->query, .is_tsv = layout->is_tsv};
+    struct csv_input later = {.query = input->query, .is_tsv = input->is_tsv};
     bool is_right = csv_header_find(&later, buffer_text(head), hurry, error);
     head->size = given_size;
 
     if (is_right && later.columns) {
         /* The LF of the header's CRLF may have come later. */
-        const bool is_same_row = later.data_start - layout->data_start <= 1;
-        is_right = (is_same_row && later.separator == layout->separator) ||
+        const bool is_same_row = later.data_start - input->data_start <= 1;
+        is_right = (is_same_row && later.separator == input->separator) ||
                    error_set(error, "later rows show that a title was taken for the header; say "
                                     "how many lines precede the header with --skip-lines");
-        layout->is_provisional = later.is_provisional;
+        input->is_provisional = later.is_provisional;
     }
-    if (!layout->is_provisional)
+    if (!input->is_provisional)
         buffer_free(head);
-    csv_layout_free(&later);
+    csv_input_free(&later);
     return is_right;
 }

@@ -20,7 +20,7 @@ void csv_names_free(struct csv_names *names);
 bool csv_names_are_in(struct csv_names *names, const struct csv_cursor *cursor, struct span row);
 
 /* Fails unless each name stands in the header once. Appends the header's names to `all`, in the
-   form that struct csv_layout has them. */
+   form that struct csv_input has them. */
 bool csv_names_bind(struct csv_names *names, const struct csv_cursor *cursor, struct span header,
                     struct buffer *all, struct error *error);
 

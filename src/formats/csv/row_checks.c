@@ -16,54 +16,54 @@ enum {
     OPEN_SIZE_JUDGED = 1024 * 1024,
 };
 
-bool csv_repeats_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+bool csv_repeats_header(const struct csv_input *input, const struct csv_cursor *cursor,
                         struct span row)
 {
-    struct text names = buffer_text(&layout->names);
+    struct text names = buffer_text(&input->names);
     struct csv_cells cells = csv_cells_of(cursor, row);
     bool is_same = true;
     for (struct text cell, name; is_same && KERNEL(csv_next_cell)(&cells, &cell);) {
         text_split(&names, '\0', &name);
         /* A lone word in another case is more likely a value. */
-        is_same = layout->width > 1 ? text_equal_caseless(cell, name) : text_equal(cell, name);
+        is_same = input->width > 1 ? text_equal_caseless(cell, name) : text_equal(cell, name);
     }
     arena_free(&cells.room);
     return is_same && names.size == 0;
 }
 
-static bool is_name(const struct csv_layout *layout, struct text cell)
+static bool is_name(const struct csv_input *input, struct text cell)
 {
-    struct text names = buffer_text(&layout->names);
+    struct text names = buffer_text(&input->names);
     for (struct text name; text_split(&names, '\0', &name);)
         if (text_equal(cell, name))
             return true;
     return false;
 }
 
-bool csv_shuffles_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+bool csv_shuffles_header(const struct csv_input *input, const struct csv_cursor *cursor,
                          struct span row)
 {
     struct csv_cells cells = csv_cells_of(cursor, row);
-    struct text names = buffer_text(&layout->names);
+    struct text names = buffer_text(&input->names);
     /* The sums tell a row that merely repeats one name. */
     uint64_t difference = 0;
     bool has_only_names = true;
     for (struct text cell, name; has_only_names && KERNEL(csv_next_cell)(&cells, &cell);) {
         text_split(&names, '\0', &name);
-        has_only_names = is_name(layout, cell);
+        has_only_names = is_name(input, cell);
         difference += has_only_names ? murmur_hash(cell) - murmur_hash(name) : 0;
     }
     arena_free(&cells.room);
     return has_only_names && difference == 0 && names.size == 0 &&
-           !csv_repeats_header(layout, cursor, row);
+           !csv_repeats_header(input, cursor, row);
 }
 
 /* Exports that were joined bring their titles along. */
-static bool repeats_title(const struct csv_layout *layout, struct text row)
+static bool repeats_title(const struct csv_input *input, struct text row)
 {
-    if (!(layout->title_sizes >> row.size % 64 & 1))
+    if (!(input->title_sizes >> row.size % 64 & 1))
         return false;
-    struct text titles = buffer_text(&layout->titles);
+    struct text titles = buffer_text(&input->titles);
     for (struct text title; text_split(&titles, '\0', &title);)
         if (text_equal(title, row))
             return true;
@@ -81,30 +81,30 @@ static bool is_filled_from(const struct csv_cursor *cursor, struct span row, uin
     return is_filled;
 }
 
-struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct csv_cursor *cursor,
+struct csv_ruling csv_check_row(const struct csv_input *input, const struct csv_cursor *cursor,
                                 struct span row, uint32_t width)
 {
     const struct text text = span_text(cursor->text.data, row);
-    if (layout->has_directives && text.size && text.data[0] == '#') {
+    if (input->has_directives && text.size && text.data[0] == '#') {
         const uint32_t label = csv_fields_label_size(text);
-        if (label && !csv_repeats_header(layout, cursor, (struct span){row.start + label, row.end}))
+        if (label && !csv_repeats_header(input, cursor, (struct span){row.start + label, row.end}))
             return (struct csv_ruling){
                 CSV_FATAL, "#Fields names other columns than before; split the input here"};
         return (struct csv_ruling){.kind = CSV_NO_RECORD};
     }
-    if (repeats_title(layout, text) || csv_is_footer(layout, cursor, row, width) ||
-        (layout->has_ruler && csv_is_ruler(layout, cursor, row)))
+    if (repeats_title(input, text) || csv_is_footer(input, cursor, row, width) ||
+        (input->has_ruler && csv_is_ruler(input, cursor, row)))
         return (struct csv_ruling){.kind = CSV_NO_RECORD};
-    if (width == 1 && layout->width > 1)
+    if (width == 1 && input->width > 1)
         return (struct csv_ruling){CSV_MALFORMED,
                                    "it has no separator, in a table of several columns"};
-    if (width > layout->width && !layout->query->is_numbered &&
-        is_filled_from(cursor, row, layout->width))
+    if (width > input->width && !input->query->is_numbered &&
+        is_filled_from(cursor, row, input->width))
         return (struct csv_ruling){
             CSV_MALFORMED,
-            layout->is_tsv ? "it has more cells than the header; if quotes enclose tabs, use --csv"
-                           : "it has more cells than the header; quote values that hold the "
-                             "separator, or see -d, --skip-lines and --no-header"};
+            input->is_tsv ? "it has more cells than the header; if quotes enclose tabs, use --csv"
+                          : "it has more cells than the header; quote values that hold the "
+                            "separator, or see -d, --skip-lines and --no-header"};
     return (struct csv_ruling){.kind = CSV_RECORD};
 }
 
@@ -122,20 +122,19 @@ static size_t take_line(struct text *text, uint8_t separator)
 }
 
 /* The field's first and last lines are completed by the cells before and after it. */
-static bool is_made_of_rows(const struct csv_layout *layout, struct text field, size_t before,
+static bool is_made_of_rows(const struct csv_input *input, struct text field, size_t before,
                             size_t after)
 {
     size_t lines = 0;
     for (; field.size; lines++) {
-        const size_t own = take_line(&field, layout->separator);
-        if (own + (lines ? 0 : before) + (field.size ? 0 : after) != layout->width - 1)
+        const size_t own = take_line(&field, input->separator);
+        if (own + (lines ? 0 : before) + (field.size ? 0 : after) != input->width - 1)
             return false;
     }
     return lines >= HIDDEN_ROWS_MIN;
 }
 
-bool csv_hides_rows(const struct csv_layout *layout, const struct csv_cursor *cursor,
-                    struct span row)
+bool csv_hides_rows(const struct csv_input *input, const struct csv_cursor *cursor, struct span row)
 {
     const uint32_t separators =
         csv_marks_before(cursor->marks, row.end) - csv_marks_before(cursor->marks, row.start);
@@ -144,24 +143,24 @@ bool csv_hides_rows(const struct csv_layout *layout, const struct csv_cursor *cu
     struct text cell;
     for (uint32_t i = 0; !hides && KERNEL(csv_next_cell)(&cells, &cell); i++)
         hides =
-            is_made_of_rows(layout, span_text(cursor->text.data, cells.column), i, separators - i);
+            is_made_of_rows(input, span_text(cursor->text.data, cells.column), i, separators - i);
     arena_free(&cells.room);
     return hides;
 }
 
-bool csv_open_quote_hides_rows(const struct csv_layout *layout, struct text row, bool is_final)
+bool csv_open_quote_hides_rows(const struct csv_input *input, struct text row, bool is_final)
 {
-    if (!is_final && (!csv_doubts_quotes(layout) || row.size > OPEN_SIZE_JUDGED))
+    if (!is_final && (!csv_doubts_quotes(input) || row.size > OPEN_SIZE_JUDGED))
         return false;
     if (!is_final)
         row.size = min_size(row.size, OPEN_SIZE_SEARCHED);
     row.size = size_of_whole_lines(row, LINES_TEXT);
-    size_t like_rows = take_line(&row, layout->separator) + 1 >= layout->width;
+    size_t like_rows = take_line(&row, input->separator) + 1 >= input->width;
     size_t lines = 0;
     for (; row.size && lines < OPEN_LINES_MAX; lines++) {
-        const size_t width = take_line(&row, layout->separator) + 1;
-        like_rows += width >= layout->width;
-        if (!is_final && width != layout->width)
+        const size_t width = take_line(&row, input->separator) + 1;
+        like_rows += width >= input->width;
+        if (!is_final && width != input->width)
             return false;
     }
     return lines == OPEN_LINES_MAX || (is_final && like_rows > 1);

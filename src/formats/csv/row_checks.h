@@ -2,7 +2,7 @@
 #ifndef PFCLI_FORMATS_CSV_ROW_CHECKS_H
 #define PFCLI_FORMATS_CSV_ROW_CHECKS_H
 
-#include "formats/csv/layout.h"
+#include "formats/csv/input.h"
 
 struct csv_cursor;
 
@@ -18,27 +18,27 @@ struct csv_ruling {
 
 /* For a row that is not as wide as the header, or that may be a directive, a title or decoration.
  */
-struct csv_ruling csv_check_row(const struct csv_layout *layout, const struct csv_cursor *cursor,
+struct csv_ruling csv_check_row(const struct csv_input *input, const struct csv_cursor *cursor,
                                 struct span row, uint32_t width);
 
-bool csv_repeats_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+bool csv_repeats_header(const struct csv_input *input, const struct csv_cursor *cursor,
                         struct span row);
 
 /* Whether the row has the header's names, but not in their order. */
-bool csv_shuffles_header(const struct csv_layout *layout, const struct csv_cursor *cursor,
+bool csv_shuffles_header(const struct csv_input *input, const struct csv_cursor *cursor,
                          struct span row);
 
 /* With -d the user vouches for the format, and in one column every line looks like a row. */
-static inline bool csv_doubts_quotes(const struct csv_layout *layout)
+static inline bool csv_doubts_quotes(const struct csv_input *input)
 {
-    return layout->width > 1 && !layout->query->has_delimiter;
+    return input->width > 1 && !input->query->has_delimiter;
 }
 
 /* Whether a field has three or more lines that each look like a whole row. */
-bool csv_hides_rows(const struct csv_layout *layout, const struct csv_cursor *cursor,
+bool csv_hides_rows(const struct csv_input *input, const struct csv_cursor *cursor,
                     struct span row);
 
 /* Whether the later lines of a row that has no end seem to be rows themselves. */
-bool csv_open_quote_hides_rows(const struct csv_layout *layout, struct text row, bool is_final);
+bool csv_open_quote_hides_rows(const struct csv_input *input, struct text row, bool is_final);
 
 #endif

@@ -2,7 +2,7 @@
    small enough to keep its values in registers. */
 #include <config.h>
 
-#include "formats/csv/layout.h"
+#include "formats/csv/input.h"
 
 #include "formats/csv/all_cells.h"
 #include "formats/csv/row_checks.h"
@@ -22,12 +22,12 @@ struct name_probe {
     uint64_t start;
 };
 
-static struct name_probe name_probe_of(const struct csv_layout *layout)
+static struct name_probe name_probe_of(const struct csv_input *input)
 {
-    const struct query *query = layout->query;
+    const struct query *query = input->query;
     if (query->is_numbered)
         return (struct name_probe){.size = SIZE_MAX};
-    const struct text name = query->request.finds_fields ? text_of((const char *)layout->names.data)
+    const struct text name = query->request.finds_fields ? text_of((const char *)input->names.data)
                                                          : query_field_name(query, 0);
     uint8_t start[sizeof(uint64_t)] = {0};
     const size_t size = min_size(name.size, sizeof start);
@@ -88,7 +88,7 @@ static NEVER_INLINE void read_field(struct records *records, const struct csv_cu
 
 static void split_fields(struct records *records, const struct csv_cursor *cursor, size_t count)
 {
-    const struct csv_layout *layout = records->input;
+    const struct csv_input *input = records->input;
     const struct span *rows = records->spans;
     uint32_t room[2][RECORDS_MAX];
     /* Rounding up lets the compiler move whole vectors. */
@@ -96,7 +96,7 @@ static void split_fields(struct records *records, const struct csv_cursor *curso
         room[0][i] = records->spans[i].start;
     uint32_t next_index = 0;
     for (size_t i = 0; i < records->query->field_count; i++) {
-        const struct column wanted = layout->columns[i];
+        const struct column wanted = input->columns[i];
         uint32_t *const starts = room[i % 2];
         uint32_t *const next = room[(i + 1) % 2];
         if (wanted.index != next_index)
@@ -117,8 +117,8 @@ static ALWAYS_INLINE struct text first_cell(struct records *records,
 /* Returns how many records are left. */
 static size_t drop_headers(struct records *records, const struct csv_cursor *cursor, size_t count)
 {
-    const struct csv_layout *layout = records->input;
-    const struct name_probe probe = name_probe_of(layout);
+    const struct csv_input *input = records->input;
+    const struct name_probe probe = name_probe_of(input);
     const bool finds_fields = records->query->request.finds_fields;
     size_t kept = 0;
     while (!finds_fields && kept < count && !name_probe_hits(probe, *values_of(records, kept)))
@@ -127,7 +127,7 @@ static size_t drop_headers(struct records *records, const struct csv_cursor *cur
         const struct text first =
             finds_fields ? first_cell(records, cursor, records->spans[i]) : *values_of(records, i);
         if (UNLIKELY(name_probe_hits(probe, first)) &&
-            csv_repeats_header(layout, cursor, records->spans[i]))
+            csv_repeats_header(input, cursor, records->spans[i]))
             continue;
         if (UNLIKELY(kept < i)) {
             records->spans[kept] = records->spans[i];
@@ -149,28 +149,28 @@ static bool submit(struct records *records, const struct csv_cursor *cursor, siz
     return records_submit(records, count);
 }
 
-static ALWAYS_INLINE bool may_shuffle_header(const struct csv_layout *layout, const uint8_t *text,
+static ALWAYS_INLINE bool may_shuffle_header(const struct csv_input *input, const uint8_t *text,
                                              struct span row)
 {
     const uint8_t *start = text + row.start;
-    return UNLIKELY(row.end - row.start == layout->header.size) &&
-           layout->initials >> start[start[0] == '"'] % 64 & 1;
+    return UNLIKELY(row.end - row.start == input->header.size) &&
+           input->initials >> start[start[0] == '"'] % 64 & 1;
 }
 
-static ALWAYS_INLINE bool is_odd(const struct csv_layout *layout, const uint8_t *text,
+static ALWAYS_INLINE bool is_odd(const struct csv_input *input, const uint8_t *text,
                                  struct span row, uint32_t width)
 {
-    return width != layout->width || layout->odd_starts[text[row.start]] ||
-           (width == 1 && layout->odd_ends[text[row.end - 1]]);
+    return width != input->width || input->odd_starts[text[row.start]] ||
+           (width == 1 && input->odd_ends[text[row.end - 1]]);
 }
 
 /* With one column, the marks are the line ends between the rows, and do not count. */
-static ALWAYS_INLINE uint32_t width_of(const struct csv_layout *layout, uint32_t mark_count)
+static ALWAYS_INLINE uint32_t width_of(const struct csv_input *input, uint32_t mark_count)
 {
-    return layout->separator == CSV_ONE_COLUMN ? 1 : mark_count + 1;
+    return input->separator == CSV_ONE_COLUMN ? 1 : mark_count + 1;
 }
 
-static ALWAYS_INLINE size_t count_usual_as(const struct csv_layout *layout,
+static ALWAYS_INLINE size_t count_usual_as(const struct csv_input *input,
                                            const struct csv_cursor *cursor, const struct span *rows,
                                            size_t count, bool has_one_column)
 {
@@ -181,10 +181,10 @@ static ALWAYS_INLINE size_t count_usual_as(const struct csv_layout *layout,
         const uint8_t *start = text + rows[i].start;
         const uint32_t through = csv_marks_before(marks, rows[i].end);
         const bool is_unlike =
-            has_one_column ? is_odd(layout, text, rows[i], width_of(layout, through - before))
-                           : through - before != layout->width - 1 || layout->odd_starts[*start];
+            has_one_column ? is_odd(input, text, rows[i], width_of(input, through - before))
+                           : through - before != input->width - 1 || input->odd_starts[*start];
         if (UNLIKELY(is_unlike) || UNLIKELY(starts_with_bom(start)) ||
-            may_shuffle_header(layout, text, rows[i]))
+            may_shuffle_header(input, text, rows[i]))
             return i;
         before = through;
     }
@@ -192,33 +192,33 @@ static ALWAYS_INLINE size_t count_usual_as(const struct csv_layout *layout,
 }
 
 /* How many rows in a run are plainly records. */
-static NEVER_INLINE size_t count_usual_rows(const struct csv_layout *layout,
+static NEVER_INLINE size_t count_usual_rows(const struct csv_input *input,
                                             const struct csv_cursor *cursor,
                                             const struct span *rows, size_t count)
 {
-    return layout->width == 1 ? count_usual_as(layout, cursor, rows, count, true)
-                              : count_usual_as(layout, cursor, rows, count, false);
+    return input->width == 1 ? count_usual_as(input, cursor, rows, count, true)
+                             : count_usual_as(input, cursor, rows, count, false);
 }
 
-static struct csv_ruling judge_row(const struct csv_layout *layout, const struct csv_cursor *cursor,
+static struct csv_ruling judge_row(const struct csv_input *input, const struct csv_cursor *cursor,
                                    struct span row)
 {
-    if (may_shuffle_header(layout, cursor->text.data, row) &&
-        csv_shuffles_header(layout, cursor, row))
+    if (may_shuffle_header(input, cursor->text.data, row) &&
+        csv_shuffles_header(input, cursor, row))
         return (struct csv_ruling){CSV_FATAL,
                                    "the header comes again with its columns in another order; name "
                                    "the files rather than joining them with cat"};
-    const uint32_t width = width_of(layout, csv_marks_before(cursor->marks, row.end) -
-                                                csv_marks_before(cursor->marks, row.start));
-    return is_odd(layout, cursor->text.data, row, width) ? csv_check_row(layout, cursor, row, width)
-                                                         : (struct csv_ruling){.kind = CSV_RECORD};
+    const uint32_t width = width_of(input, csv_marks_before(cursor->marks, row.end) -
+                                               csv_marks_before(cursor->marks, row.start));
+    return is_odd(input, cursor->text.data, row, width) ? csv_check_row(input, cursor, row, width)
+                                                        : (struct csv_ruling){.kind = CSV_RECORD};
 }
 
 /* Takes the rows that the cursor just gave. Returns whether the scan goes on. */
 static bool take_rows(struct records *records, const struct csv_cursor *cursor,
                       const struct span *rows, size_t row_count)
 {
-    const struct csv_layout *layout = records->input;
+    const struct csv_input *input = records->input;
     size_t count = 0;
     records->tally->records += row_count;
     for (size_t i = 0; i < row_count;) {
@@ -228,14 +228,14 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
             count = 0;
         }
         const size_t most = min_size(row_count - i, records->capacity - count);
-        const size_t usual = count_usual_rows(layout, cursor, rows + i, most);
+        const size_t usual = count_usual_rows(input, cursor, rows + i, most);
         memcpy(records->spans + count, rows + i, usual * sizeof *rows);
         i += usual;
         count += usual;
         if (usual == most)
             continue;
         const struct span row = csv_without_bom(cursor->text.data, rows[i++]);
-        const struct csv_ruling ruling = judge_row(layout, cursor, row);
+        const struct csv_ruling ruling = judge_row(input, cursor, row);
         if (ruling.kind == CSV_FATAL)
             return submit(records, cursor, count) && records_fail(records, row.start, ruling.cause);
         if (ruling.kind == CSV_RECORD)
@@ -248,12 +248,12 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
 }
 
 /* Makes a fault of the first row in which stray quotes hide others. Returns how many precede it. */
-static size_t stop_at_hidden_rows(const struct csv_layout *layout, struct csv_cursor *cursor,
+static size_t stop_at_hidden_rows(const struct csv_input *input, struct csv_cursor *cursor,
                                   const struct span *rows, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (find_either(cursor->text.data, rows[i].start, rows[i].end, '\n', '\r') < rows[i].end &&
-            csv_hides_rows(layout, cursor, rows[i])) {
+            csv_hides_rows(input, cursor, rows[i])) {
             cursor->position = rows[i].start;
             cursor->fault =
                 "a quoted field holds lines that look like whole rows; if it is one "
@@ -281,22 +281,22 @@ static void census_add_rows(struct line_census *census, const uint8_t *text,
 
 bool KERNEL(csv_scan)(struct records *records)
 {
-    const struct csv_layout *layout = records->input;
+    const struct csv_input *input = records->input;
     struct csv_thread *thread = records->thread;
-    struct csv_cursor cursor = {records->text, layout->separator, .bitmap = &thread->bitmap,
-                                .is_tsv = layout->is_tsv};
-    if (layout->columns && records->query->request.finds_fields)
+    struct csv_cursor cursor = {records->text, input->separator, .bitmap = &thread->bitmap,
+                                .is_tsv = input->is_tsv};
+    if (input->columns && records->query->request.finds_fields)
         KERNEL(csv_name_columns)(records);
-    csv_doubts_init(&thread->doubts, layout->separator, &records->query->nulls);
+    csv_doubts_init(&thread->doubts, input->separator, &records->query->nulls);
     struct csv_text_notes notes = {0};
-    if (records->layout.size)
-        memcpy(&notes, records->layout.data, sizeof notes);
+    if (records->notes.size)
+        memcpy(&notes, records->notes.data, sizeof notes);
     cursor.position = notes.rows_start;
     cursor.has_sequel = notes.held_size > 0;
     struct line_census census = {0};
     size_t reach = FIRST_REACH;
     /* An input of nothing but empty rows has no columns. */
-    while (layout->columns && cursor.position < cursor.text.size) {
+    while (input->columns && cursor.position < cursor.text.size) {
         struct span rows[BATCH_ROOM];
         size_t count = KERNEL(csv_split_rows)(&cursor, reach, rows);
         if (count)
@@ -304,8 +304,8 @@ bool KERNEL(csv_scan)(struct records *records)
                     ROWS_AT_ONCE;
         if (count && !cursor.may_span_lines)
             census_add_rows(&census, cursor.text.data, rows, count);
-        if (cursor.may_span_lines && csv_doubts_quotes(layout))
-            count = stop_at_hidden_rows(layout, &cursor, rows, count);
+        if (cursor.may_span_lines && csv_doubts_quotes(input))
+            count = stop_at_hidden_rows(input, &cursor, rows, count);
         if (!take_rows(records, &cursor, rows, count))
             return false;
         if (cursor.fault)

@@ -115,7 +115,7 @@ static bool find(void *context, struct text text, enum hurry hurry, size_t *whol
     (void)error;
     struct json_document *document = context;
     document->spans.size = 0;
-    document->layout = (struct json_layout){0};
+    document->notes = (struct json_notes){0};
     *whole = document->is_damaged ? text.size : 0;
     if (document->is_damaged || (hurry == HURRY_NONE && text.size < document->retry_size))
         return true;
@@ -124,15 +124,14 @@ static bool find(void *context, struct text text, enum hurry hurry, size_t *whol
     return true;
 }
 
-static void describe(void *context, struct text text, struct buffer *layout)
+static void describe(void *context, struct text text, struct buffer *notes)
 {
     (void)text;
     struct json_document *document = context;
-    buffer_append(layout,
-                  (struct text){(const uint8_t *)&document->layout, sizeof document->layout});
-    buffer_append(layout, buffer_text(&document->spans));
+    buffer_append(notes, (struct text){(const uint8_t *)&document->notes, sizeof document->notes});
+    buffer_append(notes, buffer_text(&document->spans));
     document->place = document->next_place;
-    document->is_damaged |= document->layout.damage != NULL;
+    document->is_damaged |= document->notes.damage != NULL;
 }
 
 struct boundaries json_document_boundaries(struct json_document *document)

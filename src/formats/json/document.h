@@ -13,8 +13,8 @@ enum json_place {
     JSON_AFTER_MEMBER,
 };
 
-/* Starts the layout of a document's text, and the records' spans follow. Lines have no layout. */
-struct json_layout {
+/* Starts the notes of a document's text, and the records' spans follow. Lines have no notes. */
+struct json_notes {
     const char *damage; /* that follows the records, or NULL */
     size_t damage_position;
 };
@@ -25,7 +25,7 @@ struct json_document {
     size_t retry_size; /* text that was too short is looked at again when it has doubled */
 
     /* What the last search found. */
-    struct json_layout layout;
+    struct json_notes notes;
     struct buffer spans;
     enum json_place next_place;
 };

@@ -12,7 +12,7 @@ static const char json_unclosed[] = DAMAGED "this record is never closed";
 static size_t json_fail(struct json_document *document, struct text text, size_t position,
                         const char *damage)
 {
-    document->layout = (struct json_layout){damage, position};
+    document->notes = (struct json_notes){damage, position};
     return text.size;
 }
 

@@ -263,9 +263,9 @@ static bool json_take_lines(void *context, struct records *records, const struct
 
 static bool json_scan_document(struct splitter *splitter, struct records *records)
 {
-    struct json_layout layout;
-    memcpy(&layout, records->layout.data, sizeof layout);
-    for (struct text spans = text_after(records->layout, sizeof layout); spans.size;) {
+    struct json_notes notes;
+    memcpy(&notes, records->notes.data, sizeof notes);
+    for (struct text spans = text_after(records->notes, sizeof notes); spans.size;) {
         const size_t size = min_size(spans.size, records->capacity * sizeof(struct span));
         const size_t count = size / sizeof(struct span);
         struct span objects[RECORDS_MAX];
@@ -275,8 +275,8 @@ static bool json_scan_document(struct splitter *splitter, struct records *record
                                  : json_read_parted(splitter, records, count)))
             return false;
     }
-    if (layout.damage)
-        return records_fail(records, layout.damage_position, layout.damage);
+    if (notes.damage)
+        return records_fail(records, notes.damage_position, notes.damage);
     if (records->query->request.line_rule == LINES_TEXT)
         records->tally->lines = KERNEL(count_lines)(records->text);
     else
@@ -290,7 +290,7 @@ bool KERNEL(json_scan)(struct records *records)
     const struct json_plan *plan = records->query->plan;
     struct json_spreader spreader = {.records = records, .model_tries = JSON_MODEL_TRIES};
     struct splitter splitter = {.spreader = plan->star_count ? &spreader : NULL,
-                                .is_document = records->layout.size > 0,
+                                .is_document = records->notes.size > 0,
                                 .terminator = line_terminator(records->query->request.line_rule)};
     const bool scanned = splitter.is_document
                              ? json_scan_document(&splitter, records)

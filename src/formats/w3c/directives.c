@@ -5,10 +5,10 @@
 #include "base/prefix.h"
 #include "lines/rules.h"
 
-/* The first byte of a layout. The names follow it. */
+/* The first byte of the notes. The names follow it. */
 enum {
-    LAYOUT_LOCAL_TIME = 1,
-    LAYOUT_AWAITS_FIELDS = 2,
+    NOTES_LOCAL_TIME = 1,
+    NOTES_AWAITS_FIELDS = 2,
 };
 
 static bool take_label(struct text *line, const char *prefix)
@@ -64,19 +64,19 @@ bool w3c_directives_read(struct w3c_directives *directives, struct text lines)
     return has_found;
 }
 
-void w3c_directives_save(const struct w3c_directives *directives, struct buffer *layout)
+void w3c_directives_save(const struct w3c_directives *directives, struct buffer *notes)
 {
-    buffer_push(layout, (directives->is_local_time ? LAYOUT_LOCAL_TIME : 0) |
-                            (directives->awaits_fields ? LAYOUT_AWAITS_FIELDS : 0));
-    buffer_append(layout, buffer_text(&directives->names));
+    buffer_push(notes, (directives->is_local_time ? NOTES_LOCAL_TIME : 0) |
+                           (directives->awaits_fields ? NOTES_AWAITS_FIELDS : 0));
+    buffer_append(notes, buffer_text(&directives->names));
 }
 
-void w3c_directives_load(struct w3c_directives *directives, struct text layout)
+void w3c_directives_load(struct w3c_directives *directives, struct text notes)
 {
-    directives->is_local_time = layout.data[0] & LAYOUT_LOCAL_TIME;
-    directives->awaits_fields = layout.data[0] & LAYOUT_AWAITS_FIELDS;
+    directives->is_local_time = notes.data[0] & NOTES_LOCAL_TIME;
+    directives->awaits_fields = notes.data[0] & NOTES_AWAITS_FIELDS;
     directives->names.size = 0;
-    buffer_append(&directives->names, text_after(layout, 1));
+    buffer_append(&directives->names, text_after(notes, 1));
 }
 
 bool w3c_next_name(struct text *rest, struct text *name)

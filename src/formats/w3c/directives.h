@@ -19,8 +19,8 @@ struct w3c_directives {
 bool w3c_directives_read(struct w3c_directives *directives, struct text lines);
 
 /* These carry the directives to the thread that scans a chunk. */
-void w3c_directives_save(const struct w3c_directives *directives, struct buffer *layout);
-void w3c_directives_load(struct w3c_directives *directives, struct text layout);
+void w3c_directives_save(const struct w3c_directives *directives, struct buffer *notes);
+void w3c_directives_load(struct w3c_directives *directives, struct text notes);
 
 /* Takes the next of the names in `rest`. Returns false if none is left. */
 bool w3c_next_name(struct text *rest, struct text *name);

@@ -24,9 +24,9 @@ static bool fits(struct text line)
 }
 
 /* A chunk is told what holds at its start. Its scan meets the later directives by itself. */
-static void describe(void *directives, struct text text, struct buffer *layout)
+static void describe(void *directives, struct text text, struct buffer *notes)
 {
-    w3c_directives_save(directives, layout);
+    w3c_directives_save(directives, notes);
     w3c_directives_read(directives, text);
 }
 

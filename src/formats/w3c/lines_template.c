@@ -226,7 +226,7 @@ static void split_entries(void *splitter, struct records *records, size_t count)
 bool KERNEL(w3c_scan)(struct records *records)
 {
     struct w3c_splitter splitter = {.directives = records->thread};
-    w3c_directives_load(splitter.directives, records->layout);
+    w3c_directives_load(splitter.directives, records->notes);
     rebind(&splitter, records);
     /* A tab at either end of a line borders an empty value. */
     const bool goes_on = records_from_lines(records, false, split_entries, &splitter);

@@ -1,7 +1,7 @@
 /* What must be known of one CSV input before threads share it: its header, its separator, and
    where its rows end. */
-#ifndef PFCLI_FORMATS_CSV_LAYOUT_H
-#define PFCLI_FORMATS_CSV_LAYOUT_H
+#ifndef PFCLI_FORMATS_CSV_INPUT_H
+#define PFCLI_FORMATS_CSV_INPUT_H
 
 #include "formats/columns.h"
 #include "formats/csv/rows.h"
@@ -20,7 +20,7 @@ struct csv_bookmark {
 };
 
 /* Set the first two members and zero the rest. */
-struct csv_layout {
+struct csv_input {
     const struct query *query;
     bool is_tsv;
 
@@ -62,8 +62,8 @@ struct csv_thread {
     uint32_t *header_columns; /* the found column of each name, if all fields are counted */
 };
 
-struct boundaries csv_layout_boundaries(struct csv_layout *layout);
-void csv_layout_free(struct csv_layout *layout);
+struct boundaries csv_input_boundaries(struct csv_input *input);
+void csv_input_free(struct csv_input *input);
 
 /* The loop over the rows. */
 bool csv_scan(struct records *records);

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "files/key_names.h"
+#include "files/slotted_name.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,7 +23,7 @@ static bool fits_name(uint8_t byte, bool is_first)
            (!is_first && (is_digit(byte) || byte == '.' || byte == ':' || byte == '-'));
 }
 
-bool template_next(struct text *rest, struct template_piece *piece)
+bool slotted_name_next(struct text *rest, struct slotted_name_piece *piece)
 {
     struct text tail = *rest;
     for (struct text plain; text_split(&tail, '{', &plain);) {
@@ -31,8 +31,8 @@ bool template_next(struct text *rest, struct template_piece *piece)
         while (size < tail.size && fits_name(tail.data[size], size == 0))
             size++;
         if (size < tail.size && tail.data[size] == '}') {
-            *piece = (struct template_piece){{rest->data, rest->size - tail.size - 1},
-                                             {tail.data, size}};
+            *piece = (struct slotted_name_piece){{rest->data, rest->size - tail.size - 1},
+                                                 {tail.data, size}};
             *rest = text_after(tail, size + 1);
             return true;
         }
@@ -40,35 +40,35 @@ bool template_next(struct text *rest, struct template_piece *piece)
     return false;
 }
 
-size_t template_slots(const char *template)
+size_t slotted_name_slots(const char *slotted)
 {
     size_t count = 0;
-    struct text rest = text_of(template);
-    for (struct template_piece piece; template_next(&rest, &piece);)
+    struct text rest = text_of(slotted);
+    for (struct slotted_name_piece piece; slotted_name_next(&rest, &piece);)
         count++;
     return count;
 }
 
-const struct schema *template_schema(const char *template)
+const struct schema *slotted_name_schema(const char *slotted)
 {
     const struct schema *schema = NULL;
-    struct text rest = text_of(template);
-    for (struct template_piece piece; template_next(&rest, &piece);)
+    struct text rest = text_of(slotted);
+    for (struct slotted_name_piece piece; slotted_name_next(&rest, &piece);)
         schema = schema_concat(schema, schema_make(&(struct schema_column){.name = piece.name}, 1));
     return schema;
 }
 
-bool template_check(const char *template, struct error *error)
+bool slotted_name_check(const char *slotted, struct error *error)
 {
-    struct text rest = text_of(template);
-    struct template_piece piece;
-    template_next(&rest, &piece);
-    while (template_next(&rest, &piece))
+    struct text rest = text_of(slotted);
+    struct slotted_name_piece piece;
+    slotted_name_next(&rest, &piece);
+    while (slotted_name_next(&rest, &piece))
         if (!text_count(piece.before, '/') && !text_count(piece.before, '~'))
-            return error_file(error, template,
+            return error_file(error, slotted,
                               "put / or ~ between one {} and the next, so that keys stay apart");
-    return !path_names_folder(template) ||
-           error_file(error, template, "this names folders; end it with a file name");
+    return !path_names_folder(slotted) ||
+           error_file(error, slotted, "this names folders; end it with a file name");
 }
 
 static bool is_safe(uint8_t byte, bool first)
@@ -98,11 +98,11 @@ static void append_column(struct buffer *name, struct text raw, size_t limit)
     }
 }
 
-static void expand(struct buffer *name, const char *template, struct text key, size_t limit)
+static void expand(struct buffer *name, const char *slotted, struct text key, size_t limit)
 {
     struct buffer raw = {0};
-    struct text rest = text_of(template);
-    for (struct template_piece piece; template_next(&rest, &piece);) {
+    struct text rest = text_of(slotted);
+    for (struct slotted_name_piece piece; slotted_name_next(&rest, &piece);) {
         struct text column;
         text_split(&key, '\t', &column);
         raw.size = 0;
@@ -124,7 +124,7 @@ static bool fits_file_system(struct text name)
     return true;
 }
 
-char *template_expand(const char *template, struct text key)
+char *slotted_name_expand(const char *slotted, struct text key)
 {
     /* Long columns that share a file name are cut further, or one stranger's key could make every
        save fail. */
@@ -132,7 +132,7 @@ char *template_expand(const char *template, struct text key)
     size_t limit = COLUMN_MAX;
     do {
         name.size = 0;
-        expand(&name, template, key, limit);
+        expand(&name, slotted, key, limit);
         limit /= 2;
     } while (limit > HASH_SUFFIX_SIZE && !fits_file_system(buffer_text(&name)));
     return buffer_string(&name);
@@ -172,8 +172,8 @@ static bool read_column(struct text spelled, struct buffer *key)
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static bool match_slots(struct text pattern, struct text name, struct buffer *key)
 {
-    struct template_piece piece;
-    if (!template_next(&pattern, &piece))
+    struct slotted_name_piece piece;
+    if (!slotted_name_next(&pattern, &piece))
         return text_equal(pattern, name);
     if (!text_equal(piece.before, (struct text){name.data, min_size(name.size, piece.before.size)}))
         return false;
@@ -192,48 +192,49 @@ static bool match_slots(struct text pattern, struct text name, struct buffer *ke
 
 static bool has_slot(struct text part)
 {
-    struct template_piece piece;
-    return template_next(&part, &piece);
+    struct slotted_name_piece piece;
+    return slotted_name_next(&part, &piece);
 }
 
-/* A slot never stands for a leading dot, but a template may have its own, as drafts and locks do.
+/* A slot never stands for a leading dot, but a slotted name may have its own, as drafts and locks
+ * do.
  */
 static bool match_stored(struct text part, const char *entry, struct buffer *key)
 {
     return !(entry[0] == '.' && strstr(entry, ".pfcli-")) && match_slots(part, text_of(entry), key);
 }
 
-bool template_find(const char *template, struct arena *texts, struct walk_file **files,
-                   size_t *count, struct error *error)
+bool slotted_name_find(const char *slotted, struct arena *texts, struct walk_file **files,
+                       size_t *count, struct error *error)
 {
     static const struct walk_rule rule = {has_slot, match_stored};
     *files = NULL;
     *count = 0;
-    if (!template_check(template, error))
+    if (!slotted_name_check(slotted, error))
         return false;
-    *files = walk_find(template, &rule, texts, count);
+    *files = walk_find(slotted, &rule, texts, count);
     for (size_t i = 0; i < *count; i++)
         if (!walk_check(&(*files)[i], error))
             return false;
     return true;
 }
 
-size_t template_folder_size(const char *template)
+size_t slotted_name_folder_size(const char *slotted)
 {
-    struct text rest = text_of(template);
-    struct template_piece piece = {0};
-    template_next(&rest, &piece);
+    struct text rest = text_of(slotted);
+    struct slotted_name_piece piece = {0};
+    slotted_name_next(&rest, &piece);
     size_t size = piece.before.size;
-    while (size && template[size - 1] != '/')
+    while (size && slotted[size - 1] != '/')
         size--;
     return size;
 }
 
-char *template_absolute(const char *template)
+char *slotted_name_absolute(const char *slotted)
 {
-    const size_t folder_size = template_folder_size(template);
+    const size_t folder_size = slotted_name_folder_size(slotted);
     struct buffer name = {0};
-    buffer_append(&name, (struct text){(const uint8_t *)template, folder_size});
+    buffer_append(&name, (struct text){(const uint8_t *)slotted, folder_size});
     buffer_push(&name, '.');
     char *folder = realpath(buffer_string(&name), NULL);
     if (!folder) {
@@ -244,8 +245,8 @@ char *template_absolute(const char *template)
     buffer_append(&name, text_of(folder));
     free(folder);
     buffer_push(&name, '/');
-    struct text rest = text_of(template + folder_size);
-    for (struct template_piece piece; template_next(&rest, &piece);) {
+    struct text rest = text_of(slotted + folder_size);
+    for (struct slotted_name_piece piece; slotted_name_next(&rest, &piece);) {
         buffer_append(&name, piece.before);
         buffer_append(&name, text_of("{}"));
     }

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "formats/csv/layout.h"
+#include "formats/csv/input.h"
 
 #include <stdlib.h>
 
@@ -72,31 +72,31 @@ static size_t size_of_whole_rows(struct text text, uint8_t separator, struct csv
 }
 
 /* Searching a long row from its start after each block would be quadratic. */
-static size_t search_from_bookmark(struct csv_layout *layout, struct text text)
+static size_t search_from_bookmark(struct csv_input *input, struct text text)
 {
     const struct csv_bookmark from =
-        layout->bookmark.position <= text.size ? layout->bookmark : (struct csv_bookmark){0};
+        input->bookmark.position <= text.size ? input->bookmark : (struct csv_bookmark){0};
     /* The last run of quotes may go on in the next block, so only its pairs are passed. */
     const size_t run = start_of_run(text, from.position, text.size);
     struct csv_bookmark next = {
         .position = text.size - (text.size - run) % 2,
-        .run_starts_field = run < text.size ? run_starts_field(text, run, layout->separator, from)
+        .run_starts_field = run < text.size ? run_starts_field(text, run, input->separator, from)
                                             : from.run_starts_field,
     };
     const size_t whole =
-        size_of_whole_rows((struct text){text.data, run}, layout->separator, from, &next.in_quotes);
-    layout->bookmark = whole || text.size < LONG_ROW_SIZE ? (struct csv_bookmark){0} : next;
+        size_of_whole_rows((struct text){text.data, run}, input->separator, from, &next.in_quotes);
+    input->bookmark = whole || text.size < LONG_ROW_SIZE ? (struct csv_bookmark){0} : next;
     return whole;
 }
 
-static size_t size_of_rows(struct csv_layout *layout, struct text text, enum hurry hurry)
+static size_t size_of_rows(struct csv_input *input, struct text text, enum hurry hurry)
 {
-    if (layout->is_tsv)
+    if (input->is_tsv)
         return size_of_whole_lines(text, LINES_TEXT);
-    size_t whole = search_from_bookmark(layout, text);
+    size_t whole = search_from_bookmark(input, text);
     /* Rows behind an open quote are no half-written record. The scanner reports the quote. */
     const struct text rest = text_after(text, whole);
-    if (hurry != HURRY_NONE && csv_open_quote_hides_rows(layout, rest, hurry == HURRY_FINAL))
+    if (hurry != HURRY_NONE && csv_open_quote_hides_rows(input, rest, hurry == HURRY_FINAL))
         whole += size_of_whole_lines(rest, LINES_TEXT);
     return whole;
 }
@@ -104,49 +104,49 @@ static size_t size_of_rows(struct csv_layout *layout, struct text text, enum hur
 static bool find_rows(void *context, struct text text, enum hurry hurry, size_t *whole,
                       struct error *error)
 {
-    struct csv_layout *layout = context;
+    struct csv_input *input = context;
     *whole = 0;
-    if (layout->is_provisional && !csv_header_confirm(layout, text, hurry, error))
+    if (input->is_provisional && !csv_header_confirm(input, text, hurry, error))
         return false;
-    if (!layout->columns && !csv_header_find(layout, text, hurry, error))
+    if (!input->columns && !csv_header_find(input, text, hurry, error))
         return false;
-    if (!layout->columns)
+    if (!input->columns)
         return true;
 
-    const size_t start = layout->has_started ? 0 : layout->data_start;
+    const size_t start = input->has_started ? 0 : input->data_start;
     const struct text rows = {text.data + start,
-                              size_of_rows(layout, text_after(text, start), hurry)};
+                              size_of_rows(input, text_after(text, start), hurry)};
     /* Whether a row is a footer depends on what follows, so the two must be scanned together.
        At the end it is left over like an unfinished line, so that no run resumes after it. */
-    const size_t given = csv_size_before_footer(rows, layout->separator);
-    layout->held_size = hurry == HURRY_FINAL ? 0 : (uint32_t)(rows.size - given);
+    const size_t given = csv_size_before_footer(rows, input->separator);
+    input->held_size = hurry == HURRY_FINAL ? 0 : (uint32_t)(rows.size - given);
     *whole = start + given;
     if (*whole)
-        layout->bookmark = (struct csv_bookmark){0};
+        input->bookmark = (struct csv_bookmark){0};
     return true;
 }
 
 static void describe_rows(void *context, struct text text, struct buffer *description)
 {
-    struct csv_layout *layout = context;
-    const struct csv_text_notes notes = {layout->has_started ? 0 : (uint32_t)layout->data_start,
-                                         layout->held_size};
+    struct csv_input *input = context;
+    const struct csv_text_notes notes = {input->has_started ? 0 : (uint32_t)input->data_start,
+                                         input->held_size};
     buffer_append(description, (struct text){(const uint8_t *)&notes, sizeof notes});
-    layout->has_started = true;
-    if (layout->is_provisional)
-        buffer_append(&layout->head, text);
+    input->has_started = true;
+    if (input->is_provisional)
+        buffer_append(&input->head, text);
 }
 
-struct boundaries csv_layout_boundaries(struct csv_layout *layout)
+struct boundaries csv_input_boundaries(struct csv_input *input)
 {
-    return (struct boundaries){find_rows, describe_rows, .context = layout};
+    return (struct boundaries){find_rows, describe_rows, .context = input};
 }
 
-void csv_layout_free(struct csv_layout *layout)
+void csv_input_free(struct csv_input *input)
 {
-    free(layout->columns);
-    buffer_free(&layout->names);
-    buffer_free(&layout->header);
-    buffer_free(&layout->titles);
-    buffer_free(&layout->head);
+    free(input->columns);
+    buffer_free(&input->names);
+    buffer_free(&input->header);
+    buffer_free(&input->titles);
+    buffer_free(&input->head);
 }
