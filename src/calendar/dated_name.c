@@ -70,7 +70,7 @@ static bool read_mention(struct text name, size_t at, struct mention *mention)
         if (is_digit(byte_at(name, at + size)))
             continue;
         mention->text = (struct text){name.data + at, size};
-        mention->period = calendar_period_of(mention->text);
+        mention->period = period_of_name(mention->text);
         if (mention->period != PERIOD_NONE)
             return mention->period != PERIOD_MONTH || is_likely_month(name, at);
     }
@@ -91,10 +91,9 @@ static bool next_mention(struct text name, struct mention *mention)
 
 static bool contains(const struct mention *outer, struct text inner)
 {
-    uint8_t name[BUCKET_NAME_MAX];
-    return calendar_can_make(calendar_period_of(inner), outer->period) &&
-           text_equal(outer->text,
-                      (struct text){name, calendar_coarsen(inner, outer->period, name)});
+    uint8_t name[PERIOD_NAME_MAX];
+    return period_can_make(period_of_name(inner), outer->period) &&
+           text_equal(outer->text, (struct text){name, period_coarsen(inner, outer->period, name)});
 }
 
 /* The size of the folders 2026, 2026/11 or 2026/11/03 here, as far as they match the period. */
@@ -196,7 +195,7 @@ static struct text period_of(struct text name, struct shared shared, bool takes_
     for (size_t at = 0; at + YEAR_SIZE <= name.size; at++) {
         const struct text year = {name.data + at, YEAR_SIZE};
         if (is_stem(name, at, YEAR_SIZE) && !text_count(text_after(name, at), '/') &&
-            calendar_period_of(year))
+            period_of_name(year))
             return year;
     }
     return name.size > 1 && has_dash(name) ? text_of("-") : (struct text){0};
@@ -215,7 +214,7 @@ static size_t count_rests(const char *const *names, const struct text *periods, 
     struct buffer rest = {0};
     for (size_t i = 0; i < count; i++) {
         rest.size = 0;
-        if (calendar_period_of(periods[i]))
+        if (period_of_name(periods[i]))
             dated_name_append_rest(&rest, text_of(names[i]), periods[i]);
         buffer_push(&rest, '/');
         rests[i] = arena_copy(&texts, buffer_text(&rest));
@@ -235,7 +234,7 @@ struct text *dated_name_periods(const char *const *names, size_t count)
     struct shared shared = find_shared(names, count);
     bool has_own = false;
     for (size_t i = 0; shared.count && !has_own && i < count; i++)
-        has_own = calendar_period_of(period_of(text_of(names[i]), shared, false)) != PERIOD_NONE;
+        has_own = period_of_name(period_of(text_of(names[i]), shared, false)) != PERIOD_NONE;
     if (!has_own)
         shared.count = 0;
 

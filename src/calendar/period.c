@@ -46,7 +46,7 @@ static int first_week(int year)
     return (days_before_year(year) + 3) / 7;
 }
 
-bool calendar_is_valid(struct date date)
+bool date_is_valid(struct date date)
 {
     if (date.year < 1 || date.year > YEAR_MAX || date.month < 1 || date.month > 12)
         return false;
@@ -56,7 +56,7 @@ bool calendar_is_valid(struct date date)
            date.minute >= 0 && date.minute <= 59 && date.second >= 0 && date.second <= 59;
 }
 
-struct date calendar_from_epoch(int64_t seconds)
+struct date date_from_epoch(int64_t seconds)
 {
     const int64_t first = (int64_t)-EPOCH_DAY * SECONDS_IN_DAY;
     if (seconds < first ||
@@ -74,7 +74,7 @@ struct date calendar_from_epoch(int64_t seconds)
         clock / 3600, clock / 60 % 60, clock % 60};
 }
 
-int64_t calendar_to_epoch(struct date date)
+int64_t date_to_epoch(struct date date)
 {
     const int clock = (date.hour * 60 + date.minute) * 60 + date.second;
     return (int64_t)(day_number(date) - EPOCH_DAY) * SECONDS_IN_DAY + clock;
@@ -93,7 +93,7 @@ static void put_year(uint8_t *at, int year)
     at[4] = '-';
 }
 
-size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[BUCKET_NAME_MAX])
+size_t period_name(struct date date, enum period period, uint8_t name[PERIOD_NAME_MAX])
 {
     if (period == PERIOD_WEEK) {
         const int week = day_number(date) / 7;
@@ -115,7 +115,7 @@ size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[B
     return name_sizes[period];
 }
 
-size_t calendar_coarsen(struct text bucket, enum period period, uint8_t name[BUCKET_NAME_MAX])
+size_t period_coarsen(struct text bucket, enum period period, uint8_t name[PERIOD_NAME_MAX])
 {
     const uint8_t *at = bucket.data;
     if (period != PERIOD_WEEK) {
@@ -124,7 +124,7 @@ size_t calendar_coarsen(struct text bucket, enum period period, uint8_t name[BUC
     }
     const struct date day = {calendar_digits(at, 4), calendar_digits(at + 5, 2),
                              .day = calendar_digits(at + 8, 2)};
-    return calendar_name_bucket(day, period, name);
+    return period_name(day, period, name);
 }
 
 static enum period read_year(const uint8_t *at, int64_t *ordinal)
@@ -142,7 +142,7 @@ static enum period read_week(const uint8_t *at, int64_t *ordinal)
     return exists ? PERIOD_WEEK : PERIOD_NONE;
 }
 
-enum period calendar_read_bucket(struct text name, int64_t *ordinal)
+enum period period_read(struct text name, int64_t *ordinal)
 {
     const uint8_t *at = name.data;
     if (name.size == name_sizes[PERIOD_YEAR])
@@ -162,7 +162,7 @@ enum period calendar_read_bucket(struct text name, int64_t *ordinal)
         date.hour = calendar_digits(at + 11, 2);
     if (has_minute)
         date.minute = calendar_digits(at + 14, 2);
-    if ((name.size != 7 && !has_day) || !calendar_is_valid(date))
+    if ((name.size != 7 && !has_day) || !date_is_valid(date))
         return PERIOD_NONE;
 
     if (!has_day) {
@@ -175,7 +175,7 @@ enum period calendar_read_bucket(struct text name, int64_t *ordinal)
     return has_minute ? PERIOD_MINUTE : has_hour ? PERIOD_HOUR : PERIOD_DAY;
 }
 
-size_t calendar_name_ordinal(enum period period, int64_t ordinal, uint8_t name[BUCKET_NAME_MAX])
+size_t period_name_ordinal(enum period period, int64_t ordinal, uint8_t name[PERIOD_NAME_MAX])
 {
     static const int seconds[] = {[PERIOD_MINUTE] = 60,
                                   [PERIOD_HOUR] = 3600,
@@ -187,11 +187,11 @@ size_t calendar_name_ordinal(enum period period, int64_t ordinal, uint8_t name[B
     else if (period == PERIOD_MONTH)
         date = (struct date){(int)((ordinal - 1) / 12), (int)((ordinal - 1) % 12 + 1), .day = 1};
     else
-        date = calendar_from_epoch(ordinal * seconds[period] - (int64_t)EPOCH_DAY * SECONDS_IN_DAY);
-    return calendar_is_valid(date) ? calendar_name_bucket(date, period, name) : 0;
+        date = date_from_epoch(ordinal * seconds[period] - (int64_t)EPOCH_DAY * SECONDS_IN_DAY);
+    return date_is_valid(date) ? period_name(date, period, name) : 0;
 }
 
-const char *calendar_period_word(enum period period)
+const char *period_word(enum period period)
 {
     static const char *const words[] = {
         [PERIOD_MINUTE] = "minute", [PERIOD_HOUR] = "hour",   [PERIOD_DAY] = "day",
@@ -200,10 +200,10 @@ const char *calendar_period_word(enum period period)
     return words[period];
 }
 
-enum period calendar_period_of_word(struct text word)
+enum period period_of_word(struct text word)
 {
     for (enum period period = PERIOD_MINUTE; period <= PERIOD_YEAR; period++)
-        if (text_equal_caseless(word, text_of(calendar_period_word(period))))
+        if (text_equal_caseless(word, text_of(period_word(period))))
             return period;
     return PERIOD_NONE;
 }

@@ -28,46 +28,46 @@ struct date {
 enum {
     YEAR_MAX = 9999,
     SECONDS_IN_DAY = 86400,
-    BUCKET_NAME_MAX = sizeof "2026-11-03T14:05:09" - 1
+    PERIOD_NAME_MAX = sizeof "2026-11-03T14:05:09" - 1
 };
 
 /* Whether the date exists, in the years 1 to 9999. */
-bool calendar_is_valid(struct date date);
+bool date_is_valid(struct date date);
 
 /* A moment outside those years gives a date that is not valid. */
-struct date calendar_from_epoch(int64_t seconds);
+struct date date_from_epoch(int64_t seconds);
 
 /* Takes a valid date for one in UTC. */
-int64_t calendar_to_epoch(struct date date);
+int64_t date_to_epoch(struct date date);
 
 /* Writes the name of a valid date's bucket, with no NUL. Returns its size. */
-size_t calendar_name_bucket(struct date date, enum period period, uint8_t name[BUCKET_NAME_MAX]);
+size_t period_name(struct date date, enum period period, uint8_t name[PERIOD_NAME_MAX]);
 
 /* Reads a bucket's name; consecutive buckets get consecutive ordinals.
    Returns PERIOD_NONE for any other text, and for four digits that start with neither 19 nor 20. */
-enum period calendar_read_bucket(struct text name, int64_t *ordinal);
+enum period period_read(struct text name, int64_t *ordinal);
 
-static inline enum period calendar_period_of(struct text name)
+static inline enum period period_of_name(struct text name)
 {
     int64_t ordinal;
-    return calendar_read_bucket(name, &ordinal);
+    return period_read(name, &ordinal);
 }
 
-/* The reverse of calendar_read_bucket(). Returns 0 outside the years 1 to 9999. */
-size_t calendar_name_ordinal(enum period period, int64_t ordinal, uint8_t name[BUCKET_NAME_MAX]);
+/* The reverse of period_read(). Returns 0 outside the years 1 to 9999. */
+size_t period_name_ordinal(enum period period, int64_t ordinal, uint8_t name[PERIOD_NAME_MAX]);
 
 /* "minute" to "year", and back in any case. Any other word is PERIOD_NONE. */
-const char *calendar_period_word(enum period period);
-enum period calendar_period_of_word(struct text word);
+const char *period_word(enum period period);
+enum period period_of_word(struct text word);
 
 /* Whether each period of the first kind lies within one of the second. */
-static inline bool calendar_can_make(enum period held, enum period wanted)
+static inline bool period_can_make(enum period held, enum period wanted)
 {
     return held == wanted || (held < wanted && held != PERIOD_WEEK);
 }
 
 /* Names the coarser bucket that holds a valid one, which can make it. Returns the name's size. */
-size_t calendar_coarsen(struct text bucket, enum period period, uint8_t name[BUCKET_NAME_MAX]);
+size_t period_coarsen(struct text bucket, enum period period, uint8_t name[PERIOD_NAME_MAX]);
 
 /* The value of `count` decimal digits, or -1 if any is something else. */
 static inline int calendar_digits(const uint8_t *at, size_t count)

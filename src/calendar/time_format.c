@@ -482,14 +482,14 @@ static int year_of(struct reading *reading, enum time_part full, enum time_part 
 /* Days count from 1 January as 0, and may leave the year. */
 static struct date day_in_year(int year, int day)
 {
-    return calendar_from_epoch(calendar_to_epoch((struct date){year, 1, .day = 1}) +
-                               (int64_t)day * SECONDS_IN_DAY);
+    return date_from_epoch(date_to_epoch((struct date){year, 1, .day = 1}) +
+                           (int64_t)day * SECONDS_IN_DAY);
 }
 
 /* Sunday is 0. 1970 began on a Thursday. */
 static int first_weekday(int year)
 {
-    const int64_t days = calendar_to_epoch((struct date){year, 1, .day = 1}) / SECONDS_IN_DAY;
+    const int64_t days = date_to_epoch((struct date){year, 1, .day = 1}) / SECONDS_IN_DAY;
     return (int)((days % 7 + 7 + 4) % 7);
 }
 
@@ -570,7 +570,7 @@ static void set_date_and_clock(struct reading *reading)
 static void set_epoch(const struct reading *reading)
 {
     struct timestamp *stamp = reading->stamp;
-    stamp->date = calendar_from_epoch(reading->epoch + stamp->offset * 60);
+    stamp->date = date_from_epoch(reading->epoch + stamp->offset * 60);
     stamp->has_offset = stamp->is_epoch = true;
     /* Otherwise the hour may change within an aligned hundred seconds. */
     if (stamp->offset * 60 % 100 != 0)

@@ -70,7 +70,7 @@ struct time_guesses time_guess_formats(struct text time)
                  before.string, orders[i][0], first_mark, orders[i][1], second_mark, orders[i][2],
                  clock);
         struct timestamp stamp;
-        guesses.count += time_format_read(format, time, &stamp) && calendar_is_valid(stamp.date);
+        guesses.count += time_format_read(format, time, &stamp) && date_is_valid(stamp.date);
     }
     return guesses;
 }

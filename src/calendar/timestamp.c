@@ -420,15 +420,15 @@ static enum ten_digits judge_ten_digits(const uint8_t *digits)
 {
     struct date spelled = date_of_digits(digits);
     spelled.hour = calendar_digits(digits + 8, 2);
-    return spelled.year / 100 == 20 && calendar_is_valid(spelled) ? TEN_DIGITS_MAYBE_HOUR
-                                                                  : TEN_DIGITS_EPOCH;
+    return spelled.year / 100 == 20 && date_is_valid(spelled) ? TEN_DIGITS_MAYBE_HOUR
+                                                              : TEN_DIGITS_EPOCH;
 }
 
 /* The first ten digits are the seconds. */
 static void set_epoch(const uint8_t *digits, struct timestamp *stamp)
 {
-    stamp->date = calendar_from_epoch((int64_t)calendar_digits(digits, 8) * 100 +
-                                      calendar_digits(digits + 8, 2));
+    stamp->date =
+        date_from_epoch((int64_t)calendar_digits(digits, 8) * 100 + calendar_digits(digits + 8, 2));
     stamp->grain = PERIOD_SECOND;
     stamp->is_epoch = stamp->has_offset = true;
 }

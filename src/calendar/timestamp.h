@@ -38,13 +38,13 @@ struct timestamp {
     size_t fine_end;
 };
 
-/* Checks the spelling alone; calendar_is_valid() says whether there is such a date. */
+/* Checks the spelling alone; date_is_valid() says whether there is such a date. */
 bool timestamp_read(struct text text, struct timestamp *stamp);
 
 /* Seconds since 1970, of a valid stamp that has an offset. */
 static inline int64_t timestamp_moment(const struct timestamp *stamp)
 {
-    return calendar_to_epoch(stamp->date) - (int64_t)stamp->offset * 60;
+    return date_to_epoch(stamp->date) - (int64_t)stamp->offset * 60;
 }
 
 /* The rest serves calendar/time_format.h. Each function adds what it finds to the stamp, and fails

@@ -45,13 +45,12 @@ static bool read_long_period(struct text name, struct timestamp *stamp)
     }
     *stamp = (struct timestamp){
         .date = {calendar_digits(name.data, YEAR_SIZE), 1, .day = 1},
-        .grain = name.size == YEAR_SIZE ? PERIOD_YEAR : calendar_read_bucket(name, &ordinal),
+        .grain = name.size == YEAR_SIZE ? PERIOD_YEAR : period_read(name, &ordinal),
     };
     if (stamp->grain == PERIOD_MONTH)
         stamp->date.month = calendar_digits(name.data + YEAR_SIZE + 1, 2);
     if (stamp->grain == PERIOD_WEEK)
-        stamp->date =
-            calendar_from_epoch(calendar_to_epoch(first_monday) + ordinal * 7 * SECONDS_IN_DAY);
+        stamp->date = date_from_epoch(date_to_epoch(first_monday) + ordinal * 7 * SECONDS_IN_DAY);
     return stamp->grain != PERIOD_NONE;
 }
 
@@ -60,14 +59,14 @@ static bool read_stamp(struct text text, struct timestamp *stamp)
     const bool is_read =
         text.size >= YEAR_SIZE &&
         ((text.size <= WEEK_SIZE && read_long_period(text, stamp)) || timestamp_read(text, stamp));
-    return is_read && calendar_is_valid(stamp->date);
+    return is_read && date_is_valid(stamp->date);
 }
 
 /* Whether the text is its period's name, but for a space in place of the T. */
 static bool is_name(struct text text, const struct timestamp *stamp)
 {
-    uint8_t name[BUCKET_NAME_MAX];
-    const size_t size = calendar_name_bucket(stamp->date, stamp->grain, name);
+    uint8_t name[PERIOD_NAME_MAX];
+    const size_t size = period_name(stamp->date, stamp->grain, name);
     if (text.size > DAY_SIZE && text.data[DAY_SIZE] == ' ')
         name[DAY_SIZE] = ' ';
     return text_equal_caseless(text, (struct text){name, size});
@@ -75,16 +74,16 @@ static bool is_name(struct text text, const struct timestamp *stamp)
 
 static struct date date_in_zone(int64_t moment)
 {
-    const struct date in_utc = calendar_from_epoch(moment);
-    return calendar_is_valid(in_utc) ? calendar_from_epoch(moment + zone_stretch_at(moment).offset)
-                                     : in_utc;
+    const struct date in_utc = date_from_epoch(moment);
+    return date_is_valid(in_utc) ? date_from_epoch(moment + zone_stretch_at(moment).offset)
+                                 : in_utc;
 }
 
 static bool set_instant(struct when *when, int64_t moment)
 {
     when->moment = moment;
     when->date = when->clock = date_in_zone(moment);
-    return calendar_is_valid(when->date);
+    return date_is_valid(when->date);
 }
 
 static bool take_number(struct text *rest, int64_t *number)
@@ -102,8 +101,8 @@ static bool step_back(struct when *when, int64_t now, int64_t count, const struc
     if (!set_instant(when, now - seconds))
         return false;
     if (unit->seconds >= SECONDS_IN_DAY)
-        when->date = calendar_from_epoch(now + zone_stretch_at(now).offset - seconds);
-    return calendar_is_valid(when->date);
+        when->date = date_from_epoch(now + zone_stretch_at(now).offset - seconds);
+    return date_is_valid(when->date);
 }
 
 /* Takes what follows "now". */
@@ -186,7 +185,7 @@ static int64_t rank(struct date date, enum period period)
     case PERIOD_MONTH:
         return month;
     case PERIOD_WEEK:
-        return (calendar_to_epoch(date) - calendar_to_epoch(first_monday)) / SECONDS_IN_DAY / 7;
+        return (date_to_epoch(date) - date_to_epoch(first_monday)) / SECONDS_IN_DAY / 7;
     case PERIOD_DAY:
         return day;
     case PERIOD_HOUR:

@@ -36,9 +36,9 @@ bool when_mentions_now(struct text text);
 /* Names the period of that length which holds the instant, or the start of the period that was
    given. Returns the name's size. */
 static inline size_t when_name(const struct when *when, enum period period,
-                               uint8_t name[BUCKET_NAME_MAX])
+                               uint8_t name[PERIOD_NAME_MAX])
 {
-    return calendar_name_bucket(when->date, period, name);
+    return period_name(when->date, period, name);
 }
 
 /* Sets the order to below, at or above 0 if the value is before, within or after `when`. Returns

@@ -54,13 +54,12 @@ static bool place_at(struct listing *listing, struct error *error)
     const struct options *options = listing->options;
     const enum period held = listing->rows->period;
     const enum period asked = period_of_at(options);
-    uint8_t name[BUCKET_NAME_MAX];
+    uint8_t name[PERIOD_NAME_MAX];
     const struct text holder = {name, when_name(&options->at, held, name)};
     if (asked && asked != held)
         return error_set(error, "--at: the rows are %ss, which make no %ss; ask for one, as in %s",
-                         calendar_period_word(held), calendar_period_word(asked),
-                         escape_shown(holder).string);
-    if (calendar_read_bucket(holder, &listing->at) != held)
+                         period_word(held), period_word(asked), escape_shown(holder).string);
+    if (period_read(holder, &listing->at) != held)
         return error_set(error, "--at: rows of years go from 1900 to 2099, so none can be %s",
                          escape_shown(holder).string);
     listing->knows_at = true;

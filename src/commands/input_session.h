@@ -3,7 +3,7 @@
 #define PFCLI_COMMANDS_INPUT_SESSION_H
 
 #include "hll/schema.h"
-#include "ingest/scheduler.h"
+#include "ingest/ingest.h"
 #include "options/options.h"
 
 struct input_session {

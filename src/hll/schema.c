@@ -19,7 +19,7 @@ struct text schema_field(const struct schema_column *column)
 {
     struct text field = column->name;
     if (column->period)
-        field.size -= min_size(field.size, strlen(calendar_period_word(column->period)) + 1);
+        field.size -= min_size(field.size, strlen(period_word(column->period)) + 1);
     return field;
 }
 
@@ -30,7 +30,7 @@ struct schema_column schema_column_of(struct text field, enum period period, str
     if (period && field.size)
         buffer_push(room, ':');
     if (period)
-        buffer_append(room, text_of(calendar_period_word(period)));
+        buffer_append(room, text_of(period_word(period)));
     return (struct schema_column){buffer_text(room), .period = period};
 }
 
@@ -50,7 +50,7 @@ static void spell_column(struct buffer *out, const struct schema_column *column)
     }
     if (column->period) {
         buffer_push(out, PERIOD_MARK);
-        buffer_append(out, text_of(calendar_period_word(column->period)));
+        buffer_append(out, text_of(period_word(column->period)));
     }
 }
 
@@ -168,7 +168,7 @@ static struct schema_column read_column(struct text spelling, struct buffer *roo
     struct buffer field = {0};
     percent_decode_append(&field, escaped);
     const struct schema_column column =
-        schema_column_of(buffer_text(&field), calendar_period_of_word(spelling), room);
+        schema_column_of(buffer_text(&field), period_of_word(spelling), room);
     buffer_free(&field);
     return column;
 }
@@ -193,7 +193,7 @@ const struct schema *schema_parse(struct text spelling)
 
 enum period schema_period(const struct schema_column *column)
 {
-    return column->period ? column->period : calendar_period_of_word(column->name);
+    return column->period ? column->period : period_of_word(column->name);
 }
 
 struct text schema_label(const struct schema *schema, size_t column)
@@ -205,7 +205,7 @@ struct text schema_label(const struct schema *schema, size_t column)
          other < schema->columns + schema->count; other++)
         if (other != own && (other->period || schema_period(other) == own->period))
             return own->name;
-    return text_of(calendar_period_word(own->period));
+    return text_of(period_word(own->period));
 }
 
 bool schema_find(const struct schema *schema, struct text name, size_t *column)
@@ -261,7 +261,7 @@ const struct schema *schema_observe(const struct schema *schema, struct text key
         if (is_settled(column) || text_equal(value, text_of("-")))
             continue;
         int64_t ordinal;
-        const unsigned kind = 1U << calendar_read_bucket(value, &ordinal);
+        const unsigned kind = 1U << period_read(value, &ordinal);
         if (column->held & kind)
             continue;
         if (!changed)
@@ -280,7 +280,7 @@ static bool holds_only(const struct schema_column *column, enum period period)
 static bool may_name(struct text name, const struct schema_column *column)
 {
     return name.size == 0 || column->name.size == 0 || text_equal_caseless(name, column->name) ||
-           (column->period && (calendar_period_of_word(name) == column->period ||
+           (column->period && (period_of_word(name) == column->period ||
                                text_equal_caseless(name, schema_field(column))));
 }
 
@@ -352,7 +352,7 @@ bool schema_union_check(const struct schema_union *names, struct error *error)
             continue;
         if (!a->period != !b->period && may_name((a->period ? b : a)->name, a->period ? a : b))
             error_set(error, "%s, and not all values of column %zu are %ss", error->message, i + 1,
-                      calendar_period_word(a->period ? a->period : b->period));
+                      period_word(a->period ? a->period : b->period));
         break;
     }
     return error_set(error, "%s; if that is meant, give --allow-mixed", error->message);
@@ -452,15 +452,15 @@ bool schema_check_slots(const struct schema *slots, const struct schema *key, st
                                  escape_shown(name).string);
 
         /* Four digits elsewhere may be a port. */
-        const enum period period = calendar_period_of_word(name);
+        const enum period period = period_of_word(name);
         if (!period || period == PERIOD_YEAR || key->columns[i].name.size ||
             holds_only(&key->columns[i], period))
             continue;
         for (size_t j = 0; j < key->count; j++)
             if (holds_periods(&key->columns[j], period))
-                return error_set(
-                    error, "{%s} stands for key column %zu, but the %ss are in column %zu",
-                    escape_shown(name).string, i + 1, calendar_period_word(period), j + 1);
+                return error_set(error,
+                                 "{%s} stands for key column %zu, but the %ss are in column %zu",
+                                 escape_shown(name).string, i + 1, period_word(period), j + 1);
     }
     return true;
 }

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 #include "input/cutter.h"
-#include "input/open_ahead.h"
+#include "input/pin.h"
 #include "input/trail.h"
 
 /* Why a last record that has no end was left out. */

@@ -9,7 +9,7 @@ libpfcli_a_SOURCES += \
 	src/input/magic.c src/input/magic.h \
 	src/input/non_text.c src/input/non_text.h \
 	src/input/nul_filter.c src/input/nul_filter.h \
-	src/input/open_ahead.c src/input/open_ahead.h \
+	src/input/pin.c src/input/pin.h \
 	src/input/peek.c src/input/peek.h \
 	src/input/trail.c src/input/trail.h \
 	src/input/unwrap.c src/input/unwrap.h \

@@ -5,7 +5,7 @@
 #ifndef PFCLI_INPUT_PEEK_H
 #define PFCLI_INPUT_PEEK_H
 
-#include "input/open_ahead.h"
+#include "input/pin.h"
 
 struct peek {
     size_t skipped_lines;

@@ -41,9 +41,9 @@ static enum merit merit_of(const struct schema_column *column, enum period wante
         return holds_only_dashes(column) ? DASHES : NO_PERIOD;
     if (held == PERIOD_YEAR && schema_period(column) != PERIOD_YEAR)
         return takes_year ? LIKELY_YEAR : NO_PERIOD;
-    if (wanted && !calendar_can_make(held, wanted))
+    if (wanted && !period_can_make(held, wanted))
         return TOO_COARSE;
-    if (wanted && calendar_period_of_word(column->name) == wanted)
+    if (wanted && period_of_word(column->name) == wanted)
         return CALLED_SO;
     return schema_period(column) ? MADE : HELD;
 }
@@ -54,7 +54,7 @@ static size_t find_period(const struct schema *schema, struct text in_name, enum
                           bool takes_year)
 {
     enum merit best = NO_PERIOD;
-    const enum period named = calendar_period_of(in_name);
+    const enum period named = period_of_name(in_name);
     if (named && (named != PERIOD_YEAR || wanted == PERIOD_YEAR || !schema))
         best = IN_NAME;
     else if (in_name.size && !named)
@@ -206,7 +206,7 @@ static bool plan_term(struct key_picker *picker, const struct schema *schema,
     if (term->name.size)
         return refuse_name(picker, schema, term, error);
     return error_set(error, "neither its keys nor its name hold a period that makes a %s",
-                     calendar_period_word(term->period));
+                     period_word(term->period));
 }
 
 /* What a step makes of its column. The name may be in the picker's room. */
@@ -216,11 +216,11 @@ static struct schema_column column_of(struct key_picker *picker, const struct sc
     const enum period period = step->term->period;
     if (step->column == KEY_PERIOD_IN_NAME)
         return schema_column_of((struct text){0},
-                                period ? period : calendar_period_of(picker->file->period),
+                                period ? period : period_of_name(picker->file->period),
                                 &picker->room);
     const struct schema_column *column = &schema->columns[step->column - 1];
     const struct text field =
-        calendar_period_of_word(column->name) ? (struct text){0} : schema_field(column);
+        period_of_word(column->name) ? (struct text){0} : schema_field(column);
     return period ? schema_column_of(field, period, &picker->room) : *column;
 }
 
@@ -243,13 +243,13 @@ static void mark_choices(struct key_picker *picker, const struct schema *schema,
 {
     struct schema_column column = column_of(picker, schema, of_rows);
     enum period rows = period_held(&column);
-    if (rows && picker->time.at_period && calendar_can_make(rows, picker->time.at_period))
+    if (rows && picker->time.at_period && period_can_make(rows, picker->time.at_period))
         rows = picker->time.at_period;
     for (size_t i = 0; i < picker->selection->condition_count; i++) {
         struct key_step *step = &picker->steps[i];
         column = column_of(picker, schema, step);
-        step->chooses = rows && step->column == of_rows->column &&
-                        calendar_can_make(rows, period_held(&column));
+        step->chooses =
+            rows && step->column == of_rows->column && period_can_make(rows, period_held(&column));
     }
 }
 
@@ -397,7 +397,7 @@ enum pick key_picker_pick(struct key_picker *picker, const struct source_file *f
         const struct key_step *step = &picker->steps[i];
         struct text value =
             step->column == KEY_PERIOD_IN_NAME ? file->period : column_at(key, step->column);
-        uint8_t name[BUCKET_NAME_MAX];
+        uint8_t name[PERIOD_NAME_MAX];
         if (!selection_coarsen(step->term, &value, name, error))
             return PICK_FAILED;
         if (!step->term->condition) {

@@ -220,20 +220,20 @@ static bool date_places(struct rows *rows, struct place *places, size_t count, s
 {
     const struct place *dated = NULL;
     for (struct place *place = places; place < places + count; place++) {
-        const enum period period = calendar_read_bucket(place->period, &place->row.position);
+        const enum period period = period_read(place->period, &place->row.position);
         place->row.is_dated = period != PERIOD_NONE;
         if (period && !dated) {
             dated = place;
             rows->period = period;
         } else if (period && period != rows->period) {
-            return error_set(
-                error,
-                "'%s' is for a%s %s and '%s' for a%s %s; give periods of one length, "
-                "or make them so, as with --by %s",
-                escape_shown(dated->row.label).string, rows->period == PERIOD_HOUR ? "n" : "",
-                calendar_period_word(rows->period), escape_shown(place->row.label).string,
-                period == PERIOD_HOUR ? "n" : "", calendar_period_word(period),
-                calendar_period_word(period > rows->period ? period : rows->period));
+            return error_set(error,
+                             "'%s' is for a%s %s and '%s' for a%s %s; give periods of one length, "
+                             "or make them so, as with --by %s",
+                             escape_shown(dated->row.label).string,
+                             rows->period == PERIOD_HOUR ? "n" : "", period_word(rows->period),
+                             escape_shown(place->row.label).string,
+                             period == PERIOD_HOUR ? "n" : "", period_word(period),
+                             period_word(period > rows->period ? period : rows->period));
         }
     }
     for (const struct place *place = places; place < places + count; place++)
@@ -301,10 +301,10 @@ static bool place_dated_files(struct rows *rows, struct place *places, size_t co
     for (const struct place *place = places + 1; place < places + count; place++)
         if (place->series == place[-1].series && place->row.position == place[-1].row.position &&
             !text_equal(place->row.label, place[-1].row.label))
-            return error_set(
-                error, "'%s' and '%s' are for the same %s; unite them with --by %s",
-                escape_shown(place[-1].row.label).string, escape_shown(place->row.label).string,
-                calendar_period_word(rows->period), calendar_period_word(rows->period));
+            return error_set(error, "'%s' and '%s' are for the same %s; unite them with --by %s",
+                             escape_shown(place[-1].row.label).string,
+                             escape_shown(place->row.label).string, period_word(rows->period),
+                             period_word(rows->period));
     return true;
 }
 
@@ -314,7 +314,7 @@ static bool place_files(struct rows *rows, struct place *places, size_t count, s
     bool is_dated = false;
     bool has_undated = false;
     for (size_t i = 0; i < count; i++) {
-        const enum period period = calendar_period_of(places[i].period);
+        const enum period period = period_of_name(places[i].period);
         is_dated |= period && period != PERIOD_YEAR;
         has_undated |= !period;
     }
@@ -349,7 +349,7 @@ static bool shows(const struct rows *rows, struct text period)
     bool is_shown = true;
     for (size_t i = 0; is_shown && selection && i < selection->condition_count; i++) {
         struct text value = period;
-        uint8_t name[BUCKET_NAME_MAX];
+        uint8_t name[PERIOD_NAME_MAX];
         struct error never;
         is_shown = !rows->state->chooses[i] ||
                    (selection_coarsen(&selection->terms[i], &value, name, &never) &&
@@ -361,8 +361,8 @@ static bool shows(const struct rows *rows, struct text period)
 
 bool rows_shows(const struct rows *rows, int64_t position)
 {
-    uint8_t name[BUCKET_NAME_MAX];
-    return shows(rows, (struct text){name, calendar_name_ordinal(rows->period, position, name)});
+    uint8_t name[PERIOD_NAME_MAX];
+    return shows(rows, (struct text){name, period_name_ordinal(rows->period, position, name)});
 }
 
 static bool is_shown(const struct rows *rows, const struct stored_row *row)
@@ -504,7 +504,7 @@ static bool refuse_periods(struct rows *rows, struct error *error)
     for (size_t i = 0; i < rows->key_count; i++) {
         const struct text key = group_key(groups[i]);
         const struct text period = series_order_period(&rows->state->series, key);
-        const unsigned kind = 1U << calendar_period_of(period);
+        const unsigned kind = 1U << period_of_name(period);
         if (!(seen & kind) && !text_equal(period, text_of("-"))) {
             firsts[count++] = (struct place){{.label = key}, .period = period};
             seen |= kind;

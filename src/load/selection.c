@@ -14,7 +14,7 @@ static bool read_term(struct key_term *term, const char *option, struct text spe
     struct text word;
     for (struct text rest = spelling; field_list_split(&rest, ':', &word);)
         column.size = spelling.size - rest.size - 1;
-    term->period = calendar_period_of_word(text_trim(word));
+    term->period = period_of_word(text_trim(word));
     if (term->period && word.size == spelling.size) {
         term->namesake = memory_zeroed(1, sizeof *term->namesake);
         buffer_append(&term->namesake->term.name, text_trim(word));
@@ -138,20 +138,20 @@ void selection_free(struct selection *selection)
 }
 
 bool selection_coarsen(const struct key_term *term, struct text *value,
-                       uint8_t name[BUCKET_NAME_MAX], struct error *error)
+                       uint8_t name[PERIOD_NAME_MAX], struct error *error)
 {
     if (!term->period)
         return true;
-    const enum period held = calendar_period_of(*value);
+    const enum period held = period_of_name(*value);
     if (held == term->period || text_equal(*value, text_of("-")))
         return true;
-    const char *word = calendar_period_word(term->period);
+    const char *word = period_word(term->period);
     if (!held)
         return error_set(error, "'%s' is no period; name the column that holds them, as in 1:%s",
                          escape_shown(*value).string, word);
-    if (!calendar_can_make(held, term->period))
-        return error_set(error, "%ss cannot be grouped into %ss", calendar_period_word(held), word);
-    *value = (struct text){name, calendar_coarsen(*value, term->period, name)};
+    if (!period_can_make(held, term->period))
+        return error_set(error, "%ss cannot be grouped into %ss", period_word(held), word);
+    *value = (struct text){name, period_coarsen(*value, term->period, name)};
     return true;
 }
 

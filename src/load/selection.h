@@ -56,7 +56,7 @@ bool selection_is_plain(const struct selection *selection);
 
 /* Makes a period, or "-", one of the term's length if it has one. The result may be in `name`. */
 bool selection_coarsen(const struct key_term *term, struct text *value,
-                       uint8_t name[BUCKET_NAME_MAX], struct error *error);
+                       uint8_t name[PERIOD_NAME_MAX], struct error *error);
 
 /* Tests a column of a key, after selection_coarsen(). */
 bool selection_passes(const struct key_term *term, struct text value, struct buffer *room);

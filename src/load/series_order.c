@@ -67,14 +67,14 @@ static struct text series_of(struct text key, struct text period, struct arena *
 
 enum period series_order_coarsen(enum period held, enum period wanted)
 {
-    return held && wanted && calendar_can_make(held, wanted) ? wanted : held;
+    return held && wanted && period_can_make(held, wanted) ? wanted : held;
 }
 
 int64_t series_order_position(struct text name, enum period coarser)
 {
-    uint8_t coarse[BUCKET_NAME_MAX];
+    uint8_t coarse[PERIOD_NAME_MAX];
     int64_t position = 0;
-    calendar_read_bucket((struct text){coarse, calendar_coarsen(name, coarser, coarse)}, &position);
+    period_read((struct text){coarse, period_coarsen(name, coarser, coarse)}, &position);
     return position;
 }
 
@@ -83,7 +83,7 @@ static int64_t position_of(struct text name, enum period wanted, unsigned *perio
     if (text_equal(name, text_of("-")))
         return SERIES_UNDATED;
     int64_t position = 0;
-    const enum period held = calendar_read_bucket(name, &position);
+    const enum period held = period_read(name, &position);
     *periods |= 1U << held;
     return series_order_coarsen(held, wanted) == held ? position
                                                       : series_order_position(name, wanted);

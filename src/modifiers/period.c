@@ -28,7 +28,7 @@ struct known_time {
     int year;
     int hour_rank;
     size_t name_size;
-    uint8_t name[BUCKET_NAME_MAX + 1]; /* with room for a Z */
+    uint8_t name[PERIOD_NAME_MAX + 1]; /* with room for a Z */
 };
 
 struct time_cache {
@@ -97,7 +97,7 @@ static void supply_year(struct date *date, const struct date *limit, enum fine_p
     }
     date->year = limit->year - (lead > 0);
     while (date->month == 2 && date->day == 29 && date->year > 0 &&
-           !calendar_is_valid((struct date){date->year, 2, .day = 29}))
+           !date_is_valid((struct date){date->year, 2, .day = 29}))
         date->year--;
 }
 
@@ -112,7 +112,7 @@ static inline bool moves_whole(int span, int into_hour, int64_t moment, int shif
 static bool move_to_zone(struct timestamp *stamp, enum fine_part *loose)
 {
     struct date *date = &stamp->date;
-    const int64_t moment = calendar_to_epoch(*date) - (int64_t)stamp->offset * 60;
+    const int64_t moment = date_to_epoch(*date) - (int64_t)stamp->offset * 60;
     const struct zone_stretch stretch = zone_stretch_at(moment);
     const int shift = stretch.offset - stamp->offset * 60;
     const int into_hour = date->minute * 60 + date->second;
@@ -125,7 +125,7 @@ static bool move_to_zone(struct timestamp *stamp, enum fine_part *loose)
 
     const int clock = date->hour * 3600 + into_hour + shift;
     if (clock < 0 || clock >= SECONDS_IN_DAY) {
-        *date = calendar_from_epoch(moment + stretch.offset);
+        *date = date_from_epoch(moment + stretch.offset);
         return date->year != 0;
     }
     date->hour = clock / 3600;
@@ -134,13 +134,12 @@ static bool move_to_zone(struct timestamp *stamp, enum fine_part *loose)
     return true;
 }
 
-static size_t name_instant(const struct timestamp *stamp, uint8_t name[BUCKET_NAME_MAX + 1])
+static size_t name_instant(const struct timestamp *stamp, uint8_t name[PERIOD_NAME_MAX + 1])
 {
     if (!stamp->has_offset || stamp->grain >= PERIOD_DAY)
-        return calendar_name_bucket(stamp->date, stamp->grain, name);
-    const struct date date =
-        stamp->offset ? calendar_from_epoch(timestamp_moment(stamp)) : stamp->date;
-    const size_t size = calendar_name_bucket(date, PERIOD_SECOND, name);
+        return period_name(stamp->date, stamp->grain, name);
+    const struct date date = stamp->offset ? date_from_epoch(timestamp_moment(stamp)) : stamp->date;
+    const size_t size = period_name(date, PERIOD_SECOND, name);
     name[size] = 'Z';
     return size + 1;
 }
@@ -188,7 +187,7 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
                                           : timestamp_read(time, &stamp);
     if (is_read && stamp.lacks_year)
         supply_year(&stamp.date, &settings->limit, &loose);
-    if (!is_read || !calendar_is_valid(stamp.date) ||
+    if (!is_read || !date_is_valid(stamp.date) ||
         (is_moved && stamp.has_offset && !move_to_zone(&stamp, &loose))) {
         use->complaint_end = advice_on(use, time, &stamp);
         return false;
@@ -200,7 +199,7 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
                hour_rank(&stamp.date) != known->hour_rank) {
         known->year = stamp.date.year;
         known->hour_rank = hour_rank(&stamp.date);
-        known->name_size = calendar_name_bucket(stamp.date, period, known->name);
+        known->name_size = period_name(stamp.date, period, known->name);
     }
     time_tally_add(&use->times,
                    &(struct time_tally){

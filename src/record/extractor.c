@@ -260,7 +260,7 @@ static void set_time_settings(struct extractor *extractor, int64_t written)
 {
     const struct query *query = extractor->records.query;
     /* A day covers any zone that the writer's clock may be in. */
-    const struct date limit = calendar_from_epoch(written + SECONDS_IN_DAY);
+    const struct date limit = date_from_epoch(written + SECONDS_IN_DAY);
     for (size_t i = 0; i < query->step_count; i++) {
         struct time_settings *time = &extractor->uses[i].time;
         *time = (struct time_settings){

@@ -123,7 +123,7 @@ static bool check_period_name(struct text name, enum period period, struct error
                          escape_shown(name).string);
     if (when.period != period)
         when.date = (struct date){2026, 11, 3, 14, .minute = 5};
-    uint8_t room[BUCKET_NAME_MAX];
+    uint8_t room[PERIOD_NAME_MAX];
     const struct text example = {room, when_name(&when, period, room)};
     return text_equal_caseless(name, example) ||
            error_set(error,

@@ -12,11 +12,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void check_bucket(struct date date, enum period period, const char *expected)
 {
-    uint8_t name[BUCKET_NAME_MAX];
-    const struct text found = {name, calendar_name_bucket(date, period, name)};
+    uint8_t name[PERIOD_NAME_MAX];
+    const struct text found = {name, period_name(date, period, name)};
     int64_t ordinal;
     CHECK(text_equal(found, text_of(expected)));
-    CHECK(calendar_read_bucket(found, &ordinal) == period);
+    CHECK(period_read(found, &ordinal) == period);
 }
 
 static void check_time(struct text text)
@@ -35,7 +35,7 @@ static void check_time(struct text text)
     const bool exists = date.year >= 1 && time.tm_mon == date.month - 1 &&
                         time.tm_mday == date.day && time.tm_hour == date.hour &&
                         time.tm_min == date.minute && time.tm_sec == date.second;
-    CHECK(calendar_is_valid(date) == exists);
+    CHECK(date_is_valid(date) == exists);
     /* strftime() does not pad earlier years. */
     if (!exists || date.year <= 1000)
         return;
@@ -53,7 +53,7 @@ static void check_time(struct text text)
     check_bucket(date, PERIOD_MINUTE, expected);
 
     const time_t moment = timegm(&time);
-    CHECK(calendar_to_epoch(date) == moment);
+    CHECK(date_to_epoch(date) == moment);
     CHECK(zone_stretch_at(moment).offset == localtime_r(&moment, &time)->tm_gmtoff);
 }
 

@@ -59,10 +59,10 @@ static struct bucket checked_bucket(int64_t seconds, enum period period)
 {
     const struct tm time = library_time(seconds);
     struct bucket bucket = library_bucket(&time, period);
-    uint8_t name[BUCKET_NAME_MAX];
-    const struct text ours = {name, calendar_name_bucket(date_of(&time), period, name)};
+    uint8_t name[PERIOD_NAME_MAX];
+    const struct text ours = {name, period_name(date_of(&time), period, name)};
     CHECK(text_equal(ours, text_of(bucket.name)));
-    CHECK(calendar_read_bucket(ours, &bucket.ordinal) == period);
+    CHECK(period_read(ours, &bucket.ordinal) == period);
     return bucket;
 }
 
@@ -85,11 +85,11 @@ static void check_epoch(int64_t seconds)
 {
     const struct tm time = library_time(seconds);
     const struct date expected = date_of(&time);
-    const struct date got = calendar_from_epoch(seconds);
+    const struct date got = date_from_epoch(seconds);
     CHECK(got.year == expected.year && got.month == expected.month && got.day == expected.day &&
           got.hour == expected.hour && got.minute == expected.minute &&
           got.second == expected.second);
-    CHECK(calendar_to_epoch(got) == seconds);
+    CHECK(date_to_epoch(got) == seconds);
 }
 
 static void test_every_ten_digit_epoch_day(void)
@@ -110,7 +110,7 @@ static void test_validity(int year)
             struct tm time = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
             timegm(&time);
             const bool exists = time.tm_mon == month - 1 && time.tm_mday == day;
-            CHECK(calendar_is_valid((struct date){year, month, .day = day}) == exists);
+            CHECK(date_is_valid((struct date){year, month, .day = day}) == exists);
         }
     }
 }
@@ -126,7 +126,7 @@ static void test_other_names_are_no_buckets(void)
     };
     int64_t ordinal;
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        CHECK(calendar_read_bucket(text_of(names[i]), &ordinal) == PERIOD_NONE);
+        CHECK(period_read(text_of(names[i]), &ordinal) == PERIOD_NONE);
 }
 
 int main(void)
@@ -146,8 +146,8 @@ int main(void)
     check_epoch(start_of_year(1));
     check_epoch(-1);
     check_epoch(start_of_year(YEAR_MAX + 1) - 1);
-    CHECK(!calendar_is_valid(calendar_from_epoch(start_of_year(1) - 1)));
-    CHECK(!calendar_is_valid(calendar_from_epoch(start_of_year(YEAR_MAX + 1))));
+    CHECK(!date_is_valid(date_from_epoch(start_of_year(1) - 1)));
+    CHECK(!date_is_valid(date_from_epoch(start_of_year(YEAR_MAX + 1))));
     test_every_ten_digit_epoch_day();
     for (int year = 2000; year < 2400; year++)
         test_validity(year);

@@ -25,8 +25,8 @@ static bool is_in(int64_t now, const char *text, const char *period_name)
 {
     const struct when when = read_at(now, text);
     int64_t ordinal;
-    uint8_t name[BUCKET_NAME_MAX];
-    const enum period period = calendar_read_bucket(text_of(period_name), &ordinal);
+    uint8_t name[PERIOD_NAME_MAX];
+    const enum period period = period_read(text_of(period_name), &ordinal);
     return text_equal((struct text){name, when_name(&when, period, name)}, text_of(period_name)) &&
            when_matches(&when, text_of(period_name));
 }

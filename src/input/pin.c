@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "input/open_ahead.h"
+#include "input/pin.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -17,7 +17,7 @@
    passes its result to ingest/operands.c, which puts the results in order. */
 #include <config.h>
 
-#include "ingest/scheduler.h"
+#include "ingest/ingest.h"
 
 #include <assert.h>
 #include <pthread.h>

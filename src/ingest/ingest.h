@@ -1,7 +1,7 @@
 /* Reading inputs into groups, on as many threads as the work is worth. The caller's thread is one
    of them, and the others sleep between calls. */
-#ifndef PFCLI_INGEST_SCHEDULER_H
-#define PFCLI_INGEST_SCHEDULER_H
+#ifndef PFCLI_INGEST_INGEST_H
+#define PFCLI_INGEST_INGEST_H
 
 #include "ingest/settings.h"
 

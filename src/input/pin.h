@@ -1,6 +1,6 @@
 /* Takes hold of all inputs before any is read, so that a log rotation meanwhile skips none. */
-#ifndef PFCLI_INPUT_OPEN_AHEAD_H
-#define PFCLI_INPUT_OPEN_AHEAD_H
+#ifndef PFCLI_INPUT_PIN_H
+#define PFCLI_INPUT_PIN_H
 
 #include "input/file.h"
 
