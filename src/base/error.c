@@ -27,7 +27,7 @@ bool error_file(struct error *error, const char *name, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause.message, sizeof cause.message, format, arguments);
     va_end(arguments);
-    if (strcmp(name, "-") == 0)
+    if (is_stdio_name(name))
         name = "standard input";
     return error_set(error, "%s: %s", escape_shown(text_of(name)).string, cause.message);
 }

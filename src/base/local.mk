@@ -8,7 +8,6 @@ libpfcli_a_SOURCES += \
 	src/base/escape.c src/base/escape.h \
 	src/base/memory.c src/base/memory.h \
 	src/base/number.c src/base/number.h \
-	src/base/prefix.h \
 	src/base/slices.c src/base/slices.h \
 	src/base/span.h \
 	src/base/text.h \

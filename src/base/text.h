@@ -114,6 +114,53 @@ static inline bool text_equal_caseless(struct text a, struct text b)
     return same == a.size && same == b.size;
 }
 
+static inline bool text_starts(struct text text, const char *prefix)
+{
+    text.size = min_size(text.size, strlen(prefix));
+    return text_equal(text, text_of(prefix));
+}
+
+static inline bool text_starts_caseless(struct text text, const char *prefix)
+{
+    text.size = min_size(text.size, strlen(prefix));
+    return text_equal_caseless(text, text_of(prefix));
+}
+
+/* Moves past the prefix, if the text starts with it. */
+static inline bool text_take_prefix(struct text *text, const char *prefix)
+{
+    const bool has_it = text_starts(*text, prefix);
+    if (has_it)
+        *text = text_after(*text, strlen(prefix));
+    return has_it;
+}
+
+/* Moves past the digits that start the text. Returns false, and stays, unless they make a size_t.
+   Unlike strtoul(), this takes no sign and no blanks. */
+static inline bool text_take_number(struct text *text, size_t *number)
+{
+    size_t size = 0;
+    for (*number = 0; size < text->size && is_digit(text->data[size]); size++)
+        if (__builtin_mul_overflow(*number, 10, number) ||
+            __builtin_add_overflow(*number, text->data[size] - '0', number))
+            return false;
+    if (size)
+        *text = text_after(*text, size);
+    return size > 0;
+}
+
+/* Logs and keys spell an empty value as "-". */
+static inline bool text_is_dash(struct text text)
+{
+    return text.size == 1 && text.data[0] == '-';
+}
+
+/* In place of a file's name, "-" is standard input or output. */
+static inline bool is_stdio_name(const char *name)
+{
+    return strcmp(name, "-") == 0;
+}
+
 /* Returns -1 for a byte that is not a hex digit. */
 static inline int hex_value(uint8_t byte)
 {

@@ -5,7 +5,6 @@
 #include <assert.h>
 
 #include "base/escape.h"
-#include "base/prefix.h"
 
 enum {
     PART_COUNT = 21,

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <time.h>
 
-#include "base/prefix.h"
+#include "base/text.h"
 #include "calendar/timestamp.h"
 #include "calendar/zone.h"
 

@@ -27,7 +27,7 @@ struct destination destination_of(const struct options *options)
 
 bool destination_is_stdout(const struct destination *destination)
 {
-    return strcmp(destination->name, "-") == 0;
+    return is_stdio_name(destination->name);
 }
 
 bool destination_accepts(struct destination *destination, size_t key_columns, struct error *error)

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "base/prefix.h"
+#include "base/text.h"
 #include "formats/container/parts.h"
 #include "formats/csv/resemblance.h"
 #include "formats/json/document.h"

@@ -40,7 +40,7 @@ static struct identity_mark find_place(const char *name)
 
 struct identity identity_of(const char *name)
 {
-    const bool is_stdin = strcmp(name, "-") == 0;
+    const bool is_stdin = is_stdio_name(name);
     struct stat status;
     if ((is_stdin ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
         return (struct identity){.place = find_place(name)};

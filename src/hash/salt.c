@@ -44,7 +44,7 @@ static bool derive_key(struct salt *salt, const char *name, struct text secret, 
 
 bool salt_load(struct salt *salt, const char *name, struct error *error)
 {
-    if (strcmp(name, "-") == 0)
+    if (is_stdio_name(name))
         return error_set(error, "--salt-file takes a file's name, not standard input");
     FILE *file = fopen(name, "rbe");
     if (!file)

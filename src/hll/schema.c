@@ -258,7 +258,7 @@ const struct schema *schema_observe(const struct schema *schema, struct text key
         const struct schema_column *column = &schema->columns[i];
         struct text value;
         text_split(&key, '\t', &value);
-        if (is_settled(column) || text_equal(value, text_of("-")))
+        if (is_settled(column) || text_is_dash(value))
             continue;
         int64_t ordinal;
         const unsigned kind = 1U << period_read(value, &ordinal);

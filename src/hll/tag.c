@@ -283,8 +283,8 @@ static void describe(struct error *message, const struct kind *kind, bool with_s
         error_set(message, "%s with no salt", message->message);
     if (kind->file)
         error_set(message, "%s (%s)", message->message,
-                  strcmp(kind->file, "-") == 0 ? "standard input"
-                                               : escape_shown(text_of(kind->file)).string);
+                  is_stdio_name(kind->file) ? "standard input"
+                                            : escape_shown(text_of(kind->file)).string);
 }
 
 static bool refuse(const struct kind *a, const struct kind *b, const char *cause,

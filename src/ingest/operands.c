@@ -51,7 +51,7 @@ static bool check_can_reread(const struct ingest_settings *settings, const struc
                              struct error *error)
 {
     return !(settings->ledger || settings->keeps_going) ||
-           (pin->is_regular && strcmp(pin->name, "-") != 0) ||
+           (pin->is_regular && !is_stdio_name(pin->name)) ||
            error_file(error, pin->name, "%s needs regular files, given by name, and no pipes",
                       settings->ledger ? "--resume" : "--keep-going");
 }

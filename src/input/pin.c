@@ -16,7 +16,7 @@ enum {
 
 static bool is_standard_input(const char *name)
 {
-    return strcmp(name, "-") == 0;
+    return is_stdio_name(name);
 }
 
 static int open_for_reading(const char *name)

@@ -87,7 +87,7 @@ int file_stream_open(struct file_stream *file, const struct source_file *source,
         file->stream.at_end = true;
         return 0;
     }
-    if (strcmp(file->name, "-") == 0) {
+    if (is_stdio_name(file->name)) {
         file->descriptor = STDIN_FILENO;
         return feed(file, error) ? 0 : errno;
     }
@@ -156,6 +156,6 @@ bool file_stream_find_line(const struct file_stream *file, uint64_t *offset)
 bool file_stream_can_repeat(const struct source_file *source)
 {
     struct stat status;
-    return source->content.data || (strcmp(source->name, "-") != 0 &&
+    return source->content.data || (!is_stdio_name(source->name) &&
                                     (stat(source->name, &status) != 0 || S_ISREG(status.st_mode)));
 }

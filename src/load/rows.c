@@ -237,7 +237,7 @@ static bool date_places(struct rows *rows, struct place *places, size_t count, s
         }
     }
     for (const struct place *place = places; place < places + count; place++)
-        if (!place->row.is_dated && !text_equal(place->period, text_of("-")))
+        if (!place->row.is_dated && !text_is_dash(place->period))
             return error_set(error,
                              "'%s' has no period, so it has no place among the others; leave it "
                              "out, or count with --each",
@@ -505,7 +505,7 @@ static bool refuse_periods(struct rows *rows, struct error *error)
         const struct text key = group_key(groups[i]);
         const struct text period = series_order_period(&rows->state->series, key);
         const unsigned kind = 1U << period_of_name(period);
-        if (!(seen & kind) && !text_equal(period, text_of("-"))) {
+        if (!(seen & kind) && !text_is_dash(period)) {
             firsts[count++] = (struct place){{.label = key}, .period = period};
             seen |= kind;
         }

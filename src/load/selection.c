@@ -143,7 +143,7 @@ bool selection_coarsen(const struct key_term *term, struct text *value,
     if (!term->period)
         return true;
     const enum period held = period_of_name(*value);
-    if (held == term->period || text_equal(*value, text_of("-")))
+    if (held == term->period || text_is_dash(*value))
         return true;
     const char *word = period_word(term->period);
     if (!held)

@@ -80,7 +80,7 @@ int64_t series_order_position(struct text name, enum period coarser)
 
 static int64_t position_of(struct text name, enum period wanted, unsigned *periods)
 {
-    if (text_equal(name, text_of("-")))
+    if (text_is_dash(name))
         return SERIES_UNDATED;
     int64_t position = 0;
     const enum period held = period_read(name, &position);

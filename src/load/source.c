@@ -280,7 +280,7 @@ static size_t threads_for_list(const struct source_file *files, size_t count,
     if (count < 2 * THREAD_LONG_FILES_MIN || (visitor->survey && visitor->survey->pipes))
         return 1;
     for (size_t i = 0; i < count; i++)
-        if (strcmp(files[i].name, "-") == 0)
+        if (is_stdio_name(files[i].name))
             return 1;
     size_t useful = count / THREAD_FILES_MIN;
     struct stat status;

@@ -254,9 +254,9 @@ static bool take_destination(struct options *options, struct error *error)
     options->operand_count--;
     memmove(options->operands, options->operands + 1,
             options->operand_count * sizeof *options->operands);
-    if (options->every > 0 && strcmp(options->destination, "-") == 0)
+    if (options->every > 0 && is_stdio_name(options->destination))
         return error_set(error, "--every needs a file as DEST, not standard output");
-    if (options->resume_file && strcmp(options->destination, "-") == 0)
+    if (options->resume_file && is_stdio_name(options->destination))
         return error_set(error, "--resume needs a file as DEST, not standard output");
     return true;
 }
@@ -271,7 +271,7 @@ static bool check_compared(const struct options *options, struct error *error)
                          count > 2 ? "; --each compares the first with each of the others" : "");
     size_t from_stdin = 0;
     for (size_t i = 0; i < count; i++)
-        from_stdin += strcmp(options->operands[i], "-") == 0;
+        from_stdin += is_stdio_name(options->operands[i]);
     return from_stdin <= 1 || error_set(error, "only one of the sketches can be standard input");
 }
 

@@ -30,7 +30,7 @@ static bool read_blocks(int file, const char *name, struct buffer *content, stru
 bool name_list_read(const char *list_name, struct buffer *content, struct options *options,
                     struct error *error)
 {
-    const bool from_stdin = strcmp(list_name, "-") == 0;
+    const bool from_stdin = is_stdio_name(list_name);
     const int file = from_stdin ? STDIN_FILENO : io_open(AT_FDCWD, list_name, O_RDONLY, 0);
     if (file < 0)
         return error_system(error, list_name, "open");
@@ -48,7 +48,7 @@ bool name_list_read(const char *list_name, struct buffer *content, struct option
         const size_t number = options->operand_count + 1;
         if (name[0] == '\0')
             return error_file(error, list_name, "name %zu of the list is empty", number);
-        if (from_stdin && strcmp(name, "-") == 0)
+        if (from_stdin && is_stdio_name(name))
             return error_file(error, list_name, "it holds the list, so the list cannot name '-'");
         options->operands = memory_grow(options->operands, &capacity, number, sizeof name);
         options->operands[options->operand_count++] = name;

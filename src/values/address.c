@@ -2,7 +2,7 @@
 
 #include "values/address.h"
 
-#include "base/prefix.h"
+#include "base/text.h"
 
 static bool holds(struct text text, uint8_t byte)
 {
@@ -114,8 +114,7 @@ static struct address read_member(struct text member, uint8_t room[ADDRESS_ROOM]
     /* The last group of a masked IPv6 address is no port. */
     if (text.size == host.size && holds(member, ':') && explains_colon(member))
         text = member;
-    if (text.size == 0 || text_equal(text, text_of("-")) ||
-        text_equal_caseless(text, text_of("unknown")))
+    if (text.size == 0 || text_is_dash(text) || text_equal_caseless(text, text_of("unknown")))
         return (struct address){ADDRESS_NONE, {member.data, 0}};
     return (struct address){is_name(text) ? ADDRESS_NAME : ADDRESS_MALFORMED, text};
 }

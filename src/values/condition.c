@@ -112,7 +112,7 @@ bool condition_expect_address(const struct condition *condition, enum network_fi
 /* A name that no such period has could never match, and with != would silently keep everything. */
 static bool check_period_name(struct text name, enum period period, struct error *error)
 {
-    if (!glob_is_plain(name) || name.size == 0 || text_equal(name, text_of("-")))
+    if (!glob_is_plain(name) || name.size == 0 || text_is_dash(name))
         return true;
     struct when when;
     if (when_read(&when, name, when_now(), error) && when.period != period)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/prefix.h"
+#include "base/text.h"
 #include "formats/csv/rows.h"
 #include "formats/csv/table_choice.h"
 

@@ -2,7 +2,7 @@
 
 #include "formats/csv/sample.h"
 
-#include "base/prefix.h"
+#include "base/text.h"
 #include "formats/csv/decoration.h"
 #include "formats/csv/rows.h"
 

@@ -3,7 +3,7 @@
 
 #include "formats/json/document.h"
 
-#include "base/prefix.h"
+#include "base/text.h"
 
 static size_t skip_space(struct text text, size_t at)
 {

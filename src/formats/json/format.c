@@ -4,7 +4,6 @@
 #include "formats/json/plan.h"
 
 #include "base/escape.h"
-#include "base/prefix.h"
 #include "formats/json/document.h"
 #include "formats/table.h"
 

@@ -4,7 +4,6 @@
 #include "formats/log_format/layout.h"
 
 #include "base/escape.h"
-#include "base/prefix.h"
 #include "calendar/time_format.h"
 
 /* The first row that matches counts. A NULL argument takes any, and adds it to the name. */

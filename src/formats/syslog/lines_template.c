@@ -10,7 +10,7 @@
 
 #include "formats/syslog/plan.h"
 
-#include "base/prefix.h"
+#include "base/text.h"
 #include "calendar/timestamp.h"
 #include "formats/syslog/stamp.h"
 #include "simd/find_template.h"
@@ -66,8 +66,7 @@ __attribute__((noinline)) static bool is_from_heroku(const uint8_t *text, struct
     text_split(&words, ' ', &program);
     text_split(&words, ' ', &pid);
     return (text_equal(program, text_of("app")) || text_equal(program, text_of("heroku"))) &&
-           pid.size && pid.data[0] >= 'a' &&
-           (text_starts(words, "- ") || text_equal(words, text_of("-"))) &&
+           pid.size && pid.data[0] >= 'a' && (text_starts(words, "- ") || text_is_dash(words)) &&
            !text_starts(words, "- - ") && !text_equal(words, text_of("- -"));
 }
 

@@ -2,7 +2,7 @@
 
 #include "formats/w3c/directives.h"
 
-#include "base/prefix.h"
+#include "base/text.h"
 #include "lines/rules.h"
 
 /* The first byte of the notes. The names follow it. */

@@ -3,7 +3,7 @@
 
 #include "formats/w3c/binding.h"
 
-#include "base/prefix.h"
+#include "base/text.h"
 #include "formats/table.h"
 
 static bool prepare(void *plan, const struct query *query, struct error *error)

@@ -1,7 +1,7 @@
 /* --report=csv: a header, then a record for each row, quoted as in RFC 4180. */
 #include <config.h>
 
-#include "base/prefix.h"
+#include "base/text.h"
 #include "report/headings.h"
 #include "report/numbers.h"
 #include "report/style.h"
