@@ -25,10 +25,10 @@ check() {
     make -C "build/$1" check BATS_FILES="${files[*]/#/../source/}"
 }
 
-# The plain-* tests trace system calls or limit memory, which sanitizers do not survive.
-check_all_but_plain() {
+# The tests in tests/system trace system calls or limit memory, which sanitizers do not survive.
+check_all_but_system() {
     local files
-    mapfile -t files < <(sources ':(glob)tests/*.bats' ':!tests/plain-*')
+    mapfile -t files < <(sources ':(glob)tests/*/*.bats' ':!tests/system')
     check "$1" "${files[@]}"
 }
 
@@ -106,7 +106,7 @@ stage_zlib_only() {
     local options
     mapfile -t options < <(optional_libraries | sed 's/^/--without-/')
     build zlib-only "${options[@]}"
-    check_all_but_plain zlib-only
+    check_all_but_system zlib-only
 }
 
 stage_each_library_off() {
@@ -123,12 +123,12 @@ stage_each_library_off() {
 stage_address() {
     build address --enable-assertions CC=clang \
         CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
-    without_reports check_all_but_plain address
+    without_reports check_all_but_system address
 }
 
 stage_threads() {
     build threads --enable-assertions CC=clang CFLAGS='-O1 -g -fsanitize=thread'
-    without_reports check_all_but_plain threads
+    without_reports check_all_but_system threads
 }
 
 # check_installation BUILD-FOLDER
@@ -148,7 +148,7 @@ stage_release() {
     release=$(make_variable distdir)
     # Other stages run the suite on a release's files; here one file shows that `check` works.
     make distcheck DISTCHECK_CONFIGURE_FLAGS='--quiet CFLAGS=-O0' \
-        BATS_FILES="\$(srcdir)/tests/recipes.bats"
+        BATS_FILES="\$(srcdir)/tests/recipes/samples.bats"
     tar -x -f "$release.tar.gz" -C "$LOGS"
     # The tarball lacks nothing but dot files.
     find "$LOGS/$release" -printf '%P\n' | sort >"$LOGS/released"
@@ -173,7 +173,7 @@ stage_fuzz() {
 }
 
 stage_long() {
-    make check-long BATS_FILES="$(grep -l PFCLI_LONG_TESTS tests/*.bats | xargs)"
+    make check-long BATS_FILES="$(grep -l PFCLI_LONG_TESTS tests/*/*.bats | xargs)"
 }
 
 stage_spark() {

@@ -22,7 +22,7 @@ distclean-local:
 
 .PHONY: bench check-cross check-long check-macos check-spark fuzz fuzzer
 
-BATS_FILES = $(srcdir)/tests/*.bats
+BATS_FILES = $(srcdir)/tests/*/*.bats
 # Servers live in sbin, which is not on every user's PATH. Tests must not inherit make's state.
 run_bats = PFCLI_BUILD='$(abs_builddir)' PATH="$$PATH:/usr/sbin:/sbin" MAKEFLAGS= bats $(BATSFLAGS)
 
@@ -33,21 +33,21 @@ check-long:
 	PFCLI_LONG_TESTS=1 $(MAKE) $(AM_MAKEFLAGS) check
 
 check-cross: all
-	+$(srcdir)/tests/cross/build aarch64 arm64
-	+$(srcdir)/tests/cross/build s390x s390x
-	+$(srcdir)/tests/cross/build i686 i386
-	+$(srcdir)/tests/cross/build-simde
-	$(run_bats) $(srcdir)/tests/cross
+	+$(srcdir)/tests/extra/cross/build aarch64 arm64
+	+$(srcdir)/tests/extra/cross/build s390x s390x
+	+$(srcdir)/tests/extra/cross/build i686 i386
+	+$(srcdir)/tests/extra/cross/build-simde
+	$(run_bats) $(srcdir)/tests/extra/cross
 
 check-macos:
-	+$(srcdir)/tests/cross/build-macos
+	+$(srcdir)/tests/extra/cross/build-macos
 
 SPARK_ENV = $(abs_builddir)/build/spark
 
 check-spark: all
 	test -x '$(SPARK_ENV)/bin/spark-submit' || micromamba create --quiet --yes \
 	    --prefix '$(SPARK_ENV)' --override-channels --channel conda-forge pyspark openjdk=17
-	SPARK_ENV='$(SPARK_ENV)' $(run_bats) $(srcdir)/tests/spark
+	SPARK_ENV='$(SPARK_ENV)' $(run_bats) $(srcdir)/tests/extra/spark
 
 FUZZ_SECONDS = 600
 
