@@ -4,13 +4,11 @@
 
 #include <stdlib.h>
 
-#include "base/number.h"
-
 static bool read_count(const char *word, size_t least, size_t most, size_t *count,
                        struct error *error)
 {
-    const char *rest = number_read(word, count);
-    return (rest && !*rest && *count >= least && *count <= most) ||
+    struct text rest = text_of(word);
+    return (text_take_number(&rest, count) && !rest.size && *count >= least && *count <= most) ||
            error_set(error, "a whole number from %zu to %zu", least, most);
 }
 
@@ -28,32 +26,32 @@ static bool add_width(struct widths *widths, size_t width)
 static bool read_widths(const char *word, struct widths *widths, struct error *error)
 {
     widths->count = 0;
-    size_t width;
-    while ((word = number_read(word, &width)) && add_width(widths, width)) {
-        if (!*word)
+    struct text rest = text_of(word);
+    for (size_t width; text_take_number(&rest, &width) && add_width(widths, width);) {
+        if (!rest.size)
             return true;
-        if (*word++ != ',')
+        if (!text_take_prefix(&rest, ","))
             break;
     }
     return error_set(error, "a whole number from 1 to %d, or up to %d different ones as in 1,7,30",
                      INT32_MAX, WIDTHS_MAX);
 }
 
-static bool apply_suffix(const char *suffix, size_t *size)
+static bool apply_suffix(struct text suffix, size_t *size)
 {
     static const char units[] = "kmgt";
-    if (!suffix[0])
+    if (!suffix.size)
         return true;
-    const char *unit = strchr(units, to_lower((uint8_t)suffix[0]));
-    return unit && !suffix[1] &&
+    const char *unit = strchr(units, to_lower(suffix.data[0]));
+    return unit && suffix.size == 1 &&
            !__builtin_mul_overflow(*size, UINT64_C(1024) << 10 * (unit - units), size);
 }
 
 /* Bytes, or with K, M, G or T their multiples by 1,024. */
 static bool read_size(const char *word, size_t *size, struct error *error)
 {
-    const char *suffix = number_read(word, size);
-    return (suffix && *size && apply_suffix(suffix, size)) ||
+    struct text rest = text_of(word);
+    return (text_take_number(&rest, size) && *size && apply_suffix(rest, size)) ||
            error_set(error, "a size such as 65536, 500M or 8G");
 }
 
