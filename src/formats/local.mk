@@ -1,19 +1,10 @@
+include src/formats/csv/local.mk
+
 libpfcli_a_SOURCES += \
 	src/formats/columns.c src/formats/columns.h \
 	src/formats/container/format.c \
 	src/formats/container/messages.h \
 	src/formats/container/parts.c src/formats/container/parts.h \
-	src/formats/csv/all_cells.h \
-	src/formats/csv/decoration.c src/formats/csv/decoration.h \
-	src/formats/csv/format.c \
-	src/formats/csv/header.c src/formats/csv/header.h \
-	src/formats/csv/input.c src/formats/csv/input.h \
-	src/formats/csv/names.c src/formats/csv/names.h \
-	src/formats/csv/resemblance.c src/formats/csv/resemblance.h \
-	src/formats/csv/row_checks.c src/formats/csv/row_checks.h \
-	src/formats/csv/rows.c src/formats/csv/rows.h \
-	src/formats/csv/sample.c src/formats/csv/sample.h \
-	src/formats/csv/table_choice.c src/formats/csv/table_choice.h \
 	src/formats/delimited/format.c \
 	src/formats/delimited/plan.h \
 	src/formats/json/document.c src/formats/json/document.h \
@@ -44,9 +35,6 @@ kernel_sources += \
 	src/formats/columns_template.h \
 	src/formats/container/line_template.h \
 	src/formats/container/messages_template.c \
-	src/formats/csv/all_cells_template.c \
-	src/formats/csv/row_loop_template.c \
-	src/formats/csv/rows_template.c \
 	src/formats/delimited/lines_template.c \
 	src/formats/json/document_template.c \
 	src/formats/json/extent_template.h \
