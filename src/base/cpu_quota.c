@@ -7,10 +7,9 @@
 #include <stdlib.h>
 
 #include "base/buffer.h"
-#include "base/number.h"
 
 /* The process's place in the hierarchy that has the cpu controller. */
-struct group {
+struct cgroup {
     bool is_version_1;
     struct buffer path;
 };
@@ -54,9 +53,9 @@ static struct text read_whole(const char *name, struct buffer *content)
 }
 
 /* Where both versions are in use, the controller belongs to version 1 if that lists it. */
-static struct group find_group(struct text lines)
+static struct cgroup find_group(struct text lines)
 {
-    struct group group = {0};
+    struct cgroup group = {0};
     while (lines.size && !group.is_version_1) {
         struct text line = take_field(&lines, '\n');
         const bool is_version_2 = text_equal(take_field(&line, ':'), text_of("0"));
@@ -76,7 +75,7 @@ static struct mount_line split_mount_line(struct text line)
         take_field(&line, ' ');
     mount.root = take_field(&line, ' ');
     mount.point = take_field(&line, ' ');
-    while (line.size && !text_equal(take_field(&line, ' '), text_of("-")))
+    while (line.size && !text_is_dash(take_field(&line, ' ')))
         continue;
     mount.type = take_field(&line, ' ');
     take_field(&line, ' ');
@@ -110,13 +109,13 @@ static bool strip_root(struct text *path, struct text root)
     return !text_equal(take_field(&rest, '/'), text_of(".."));
 }
 
-static const char *read_setting(struct buffer *folder, const char *name, struct buffer *content)
+static struct text read_setting(struct buffer *folder, const char *name, struct buffer *content)
 {
     const size_t size = folder->size;
     buffer_append(folder, text_of(name));
-    read_whole(buffer_string(folder), content);
+    const struct text setting = read_whole(buffer_string(folder), content);
     folder->size = size;
-    return buffer_string(content);
+    return setting;
 }
 
 /* A group without a quota has "max" or "-1" in its place. */
@@ -125,17 +124,18 @@ static size_t quota_of_folder(struct buffer *folder, bool is_version_1)
     struct buffer content = {0};
     size_t quota = 0;
     size_t period = 0;
-    const char *rest = number_read(
-        read_setting(folder, is_version_1 ? "/cpu.cfs_quota_us" : "/cpu.max", &content), &quota);
-    if (rest && is_version_1)
-        number_read(read_setting(folder, "/cpu.cfs_period_us", &content), &period);
-    else if (rest && *rest == ' ')
-        number_read(rest + 1, &period);
+    struct text rest =
+        read_setting(folder, is_version_1 ? "/cpu.cfs_quota_us" : "/cpu.max", &content);
+    if (text_take_number(&rest, &quota)) {
+        rest = is_version_1 ? read_setting(folder, "/cpu.cfs_period_us", &content)
+                            : text_trim_start(rest);
+        text_take_number(&rest, &period);
+    }
     buffer_free(&content);
     return quota && period ? (quota - 1) / period + 1 : SIZE_MAX;
 }
 
-static size_t quota_under_mount(struct mount_line mount, const struct group *group)
+static size_t quota_under_mount(struct mount_line mount, const struct cgroup *group)
 {
     if (!text_equal(mount.type, text_of(group->is_version_1 ? "cgroup" : "cgroup2")) ||
         (group->is_version_1 && !lists_cpu(mount.options)))
@@ -161,7 +161,7 @@ size_t cpu_quota_read(void)
 {
     size_t quota = SIZE_MAX;
     struct buffer content = {0};
-    struct group group = find_group(read_whole("/proc/self/cgroup", &content));
+    struct cgroup group = find_group(read_whole("/proc/self/cgroup", &content));
     struct text mounts = read_whole("/proc/self/mountinfo", &content);
     while (group.path.size && mounts.size)
         quota =

@@ -11,7 +11,7 @@ enum {
     ITEMS_PER_THREAD = 8192
 };
 
-struct job {
+struct slice_job {
     void (*run)(void *context, struct slice slice);
     void *context;
     struct slice slice;
@@ -24,7 +24,7 @@ size_t slices_count(size_t count, unsigned threads)
 
 static void *run_job(void *item)
 {
-    const struct job *job = item;
+    const struct slice_job *job = item;
     job->run(job->context, job->slice);
     return NULL;
 }
@@ -32,9 +32,10 @@ static void *run_job(void *item)
 void slices_run(void (*run)(void *context, struct slice slice), void *context, size_t count,
                 size_t slices)
 {
-    struct job *jobs = memory_resize(NULL, slices, sizeof *jobs);
+    struct slice_job *jobs = memory_resize(NULL, slices, sizeof *jobs);
     for (size_t i = 0, start = 0; i < slices; start = jobs[i++].slice.end)
-        jobs[i] = (struct job){run, context, {i, start, start + (count - start) / (slices - i)}};
+        jobs[i] =
+            (struct slice_job){run, context, {i, start, start + (count - start) / (slices - i)}};
     threads_run_each(run_job, jobs, slices, sizeof *jobs);
     free(jobs);
 }

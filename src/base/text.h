@@ -29,6 +29,12 @@ static inline struct text text_after(struct text text, size_t skipped)
     return (struct text){text.data + skipped, text.size - skipped};
 }
 
+/* The whole text, if it is shorter. */
+static inline struct text text_first(struct text text, size_t size)
+{
+    return (struct text){text.data, min_size(text.size, size)};
+}
+
 static inline bool text_equal(struct text a, struct text b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
@@ -53,6 +59,11 @@ static inline const uint8_t *text_find_last(struct text text, uint8_t byte)
             return text.data + text.size;
     return NULL;
 #endif
+}
+
+static inline bool text_has(struct text text, uint8_t byte)
+{
+    return text.size && memchr(text.data, byte, text.size);
 }
 
 static inline size_t text_count(struct text text, uint8_t byte)
@@ -85,9 +96,40 @@ static inline bool is_digit(uint8_t byte)
     return byte >= '0' && byte <= '9';
 }
 
+static inline bool is_alpha(uint8_t byte)
+{
+    return (uint8_t)((byte | 0x20) - 'a') < 26;
+}
+
+static inline bool is_alnum(uint8_t byte)
+{
+    return is_digit(byte) || is_alpha(byte);
+}
+
+static inline bool is_among(uint8_t byte, const char *members)
+{
+    return byte && strchr(members, byte);
+}
+
 static inline uint8_t to_lower(uint8_t byte)
 {
     return byte >= 'A' && byte <= 'Z' ? (uint8_t)(byte + ('a' - 'A')) : byte;
+}
+
+/* As strspn(): how many bytes at the start are among the members. */
+static inline size_t text_run_size(struct text text, const char *members)
+{
+    size_t size = 0;
+    while (size < text.size && is_among(text.data[size], members))
+        size++;
+    return size;
+}
+
+static inline bool text_has_any(struct text text, const char *members)
+{
+    while (*members && !text_has(text, (uint8_t)*members))
+        members++;
+    return *members;
 }
 
 static inline struct text text_trim_start(struct text text)
@@ -116,14 +158,12 @@ static inline bool text_equal_caseless(struct text a, struct text b)
 
 static inline bool text_starts(struct text text, const char *prefix)
 {
-    text.size = min_size(text.size, strlen(prefix));
-    return text_equal(text, text_of(prefix));
+    return text_equal(text_first(text, strlen(prefix)), text_of(prefix));
 }
 
 static inline bool text_starts_caseless(struct text text, const char *prefix)
 {
-    text.size = min_size(text.size, strlen(prefix));
-    return text_equal_caseless(text, text_of(prefix));
+    return text_equal_caseless(text_first(text, strlen(prefix)), text_of(prefix));
 }
 
 /* Moves past the prefix, if the text starts with it. */
@@ -147,6 +187,12 @@ static inline bool text_take_number(struct text *text, size_t *number)
     if (size)
         *text = text_after(*text, size);
     return size > 0;
+}
+
+/* The same for a text that must have nothing after its digits. */
+static inline bool text_is_number(struct text text, size_t *number)
+{
+    return text_take_number(&text, number) && text.size == 0;
 }
 
 /* Logs and keys spell an empty value as "-". */

@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/number.h"
+#include "base/text.h"
 
 enum {
     DEFAULT_WIDTH = 80
@@ -22,8 +22,7 @@ size_t width_of_output(void)
 {
     const char *columns = getenv("COLUMNS");
     size_t width = 0;
-    const char *rest = columns ? number_read(columns, &width) : NULL;
-    if (!rest || *rest || width == 0)
+    if (!columns || !text_is_number(text_of(columns), &width) || width == 0)
         width = width_of_terminal(STDOUT_FILENO);
     return width ? width : DEFAULT_WIDTH;
 }
