@@ -36,6 +36,8 @@ static bool read_alternative(struct condition *condition, struct text alternativ
         return error_set(error, "--where takes %s, not '%s'; text needs a backslash before it",
                          error->message, escape_shown(alternative).string);
     }
+    if (!condition->is_negated && !condition->period[0] && period_of_name(alternative))
+        memcpy(condition->period, alternative.data, alternative.size);
     return network_typos_check(alternative, NETWORK_FIELD_UNKNOWN, error);
 }
 

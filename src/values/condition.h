@@ -19,6 +19,7 @@ struct condition {
     size_t network_count;
     struct when *instants; /* the alternatives that are instants */
     size_t instant_count;
+    char period[PERIOD_NAME_MAX + 1]; /* an alternative after = that names a period, or "" */
 };
 
 /* Takes an option's value, and gives the part that names the field. */
