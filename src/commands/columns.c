@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "commands/commands.h"
 #include "commands/format_guess.h"
-#include "commands/help_notes.h"
 #include "commands/input_session.h"
 #include "files/input_list.h"
 #include "record/column_list.h"

@@ -3,7 +3,6 @@
 #include "commands/answer.h"
 #include "commands/commands.h"
 #include "commands/count_each.h"
-#include "commands/help_notes.h"
 #include "hll/estimate.h"
 #include "load/source.h"
 #include "report/report.h"

@@ -6,7 +6,7 @@
 #include "hll/window.h"
 #include "load/rows.h"
 #include "options/options.h"
-#include "report/content.h"
+#include "report/table.h"
 
 /* All zero is none. With several widths, each label has a row for each. */
 struct count_answers {

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "commands/commands.h"
-#include "commands/help_notes.h"
 #include "commands/input_session.h"
 #include "hll/estimate.h"
 #include "report/report.h"

@@ -5,7 +5,6 @@
 #include "base/escape.h"
 #include "commands/answer.h"
 #include "commands/commands.h"
-#include "commands/help_notes.h"
 #include "hll/estimate.h"
 #include "load/source.h"
 #include "report/report.h"

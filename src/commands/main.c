@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,7 +11,6 @@
 #include "base/memory.h"
 #include "commands/commands.h"
 #include "options/arguments.h"
-#include "options/help.h"
 #include "simd/dispatch.h"
 #include "terminal/message.h"
 #include "terminal/output.h"
@@ -20,6 +20,51 @@ static const struct command *const commands[] = {
     &add_command,      &count_command,   &merge_command,   &inspect_command,
     &distinct_command, &columns_command, &compare_command,
 };
+
+static void print_overview(void)
+{
+    puts("Examples:\n"
+         "  pfcli distinct --log access.log\n"
+         "  pfcli add --log --by day 'days/{}.hyll' access.log\n"
+         "  pfcli count --window 7 days/*.hyll\n"
+         "\n"
+         "Usage: pfcli COMMAND [OPTION...] [OPERAND...]\n"
+         "Estimate how many distinct values there are, with HyperLogLog sketches.\n"
+         "\n"
+         "Commands:");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        printf("  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    puts("\n"
+         "'pfcli COMMAND --help' lists a command's options, 'pfcli --version' describes\n"
+         "this build, and 'man pfcli' has the rest.");
+}
+
+static void print_version(void)
+{
+    printf("%s\nkernel: %s\n", PACKAGE_STRING, kernel_name());
+    puts("libraries:"
+#ifdef HAVE_ISAL
+         " isa-l"
+#else
+         " zlib"
+#endif
+#ifdef HAVE_ZSTD
+         " zstd"
+#endif
+#ifdef HAVE_LZMA
+         " xz"
+#endif
+#ifdef HAVE_BZ2
+         " bzip2"
+#endif
+#ifdef HAVE_PCRE2
+         " pcre2"
+#endif
+#ifdef HAVE_SODIUM
+         " libsodium"
+#endif
+    );
+}
 
 /* This runs on any thread while the others go on, so it must not run exit handlers. */
 static void end_for_lack_of_memory(bool is_over_limit)
@@ -47,9 +92,9 @@ static enum status run_command(const struct command *command, int argc, char **a
     struct arguments arguments;
     enum status status = arguments_parse(&arguments, command, argc, argv, error);
     if (arguments_have(&arguments, OPTION_HELP))
-        help_print_command(command);
+        syntax_print_help(command);
     else if (arguments_have(&arguments, OPTION_VERSION))
-        help_print_version();
+        print_version();
     else if (status == STATUS_DONE) {
         memory_set_limit(arguments.options.max_memory);
         status = command->run(&arguments.options, error);
@@ -68,9 +113,9 @@ static enum status run_help(const char *topic, struct error *error)
 {
     const struct command *command = find_command(topic);
     if (command) {
-        help_print_command(command);
+        syntax_print_help(command);
     } else if (topic[0] == '\0' || asks_for_help(topic)) {
-        help_print_program(commands, COUNT_OF(commands));
+        print_overview();
     } else {
         error_set(error, "unknown command '%s'", escape_shown(text_of(topic)).string);
         return STATUS_USAGE;
@@ -84,7 +129,7 @@ static enum status run_without_command(const char *word, const char *next, struc
     if (asks_for_help(word))
         return run_help(word[0] == '-' ? "" : next, error);
     if (strcmp(word, "--version") == 0) {
-        help_print_version();
+        print_version();
         return STATUS_DONE;
     }
     const struct shown shown = escape_shown(text_of(word));

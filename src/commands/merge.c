@@ -8,7 +8,6 @@
 #include "commands/answer.h"
 #include "commands/commands.h"
 #include "commands/destination.h"
-#include "commands/help_notes.h"
 #include "files/identity.h"
 #include "files/slotted_name.h"
 #include "load/rows.h"

@@ -2,15 +2,17 @@
 
 #include "options/arguments.h"
 
+#include <fcntl.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/escape.h"
 #include "base/memory.h"
 #include "calendar/zone.h"
+#include "files/io.h"
 #include "load/source.h"
-#include "options/name_list.h"
 #include "options/values.h"
 #include "values/condition.h"
 
@@ -32,7 +34,7 @@ static struct getopt_tables make_getopt_tables(void)
     struct getopt_tables tables = {.letters = "-:"};
     char *letter = strchr(tables.letters, '\0');
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        const struct option_syntax option = option_syntax(id);
+        const struct option_syntax option = syntax_of_option(id);
         tables.names[id] =
             (struct option){option.name, option.argument ? required_argument : no_argument, NULL,
                             CODE_FIRST_LONG + (int)id};
@@ -50,7 +52,7 @@ static enum option_id option_of_code(int code)
     if (code >= CODE_FIRST_LONG)
         return (enum option_id)(code - CODE_FIRST_LONG);
     enum option_id id = 0;
-    while (id < OPTION_COUNT && (code == 0 || option_syntax(id).letter != code))
+    while (id < OPTION_COUNT && (code == 0 || syntax_of_option(id).letter != code))
         id++;
     return id;
 }
@@ -59,7 +61,7 @@ static bool explain_refusal(int code, const char *word, struct error *error)
 {
     const enum option_id id = option_of_code(optopt);
     if (id != OPTION_COUNT)
-        return error_set(error, "--%s %s value", option_syntax(id).name,
+        return error_set(error, "--%s %s value", syntax_of_option(id).name,
                          code == ':' ? "needs a" : "takes no");
     if (optopt == 0)
         return error_set(error, "unknown or ambiguous option '%s'",
@@ -82,7 +84,7 @@ static bool take_format_argument(struct record_request *request, const struct fo
 static bool refuse_misplaced(const struct command *command, enum option_id id, const char *value,
                              struct error *error)
 {
-    const struct option_syntax option = option_syntax(id);
+    const struct option_syntax option = syntax_of_option(id);
     error_set(error, "--%s is not an option of %s", option.name, command->name);
     if (!(command->id & (COMMAND_DISTINCT | COMMAND_ADD)) || !option.makes_rows)
         return false;
@@ -99,7 +101,7 @@ static bool refuse_misplaced(const struct command *command, enum option_id id, c
 static bool take_option(struct arguments *arguments, const struct command *command,
                         enum option_id id, const char *value, struct error *error)
 {
-    const struct option_syntax option = option_syntax(id);
+    const struct option_syntax option = syntax_of_option(id);
     if (!(option.commands & command->id))
         return refuse_misplaced(command, id, value, error);
     if (option.is_single && arguments_have(arguments, id))
@@ -108,8 +110,8 @@ static bool take_option(struct arguments *arguments, const struct command *comma
     arguments->options.each |= option.makes_rows;
     void *place = (char *)&arguments->options + option.place;
     if (option.kind == KIND_RECORD_FORMAT)
-        return take_format_argument(place, option_format(id), value, error);
-    return value_store(&option, value, place, error) ||
+        return take_format_argument(place, syntax_format_of(id), value, error);
+    return values_store(&option, value, place, error) ||
            error_set(error, "--%s takes %s, not '%s'", option.name, error->message,
                      escape_shown(text_of(value)).string);
 }
@@ -172,7 +174,7 @@ static bool settle_formats(struct arguments *arguments, struct error *error)
     for (enum option_id id = OPTION_FIRST_FORMAT; id <= OPTION_LAST_FORMAT; id++) {
         if (!arguments_have(arguments, id))
             continue;
-        const struct format *format = option_format(id);
+        const struct format *format = syntax_format_of(id);
         const struct format **role = !format->scan ? &wrapper : format->unwrap ? &either : &inner;
         if (*role)
             return refuse_both(*role, format, error);
@@ -190,13 +192,13 @@ static bool settle_formats(struct arguments *arguments, struct error *error)
 
 static const char *first_name_in(uint64_t set)
 {
-    return option_syntax((enum option_id)__builtin_ctzll(set)).name;
+    return syntax_of_option((enum option_id)__builtin_ctzll(set)).name;
 }
 
 static bool check_combinations(const struct arguments *arguments, struct error *error)
 {
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        const struct option_syntax option = option_syntax(id);
+        const struct option_syntax option = syntax_of_option(id);
         const uint64_t excluded = option.excludes & arguments->given;
         const uint64_t missing = option.needs & ~arguments->given;
         if (arguments_have(arguments, id) && excluded)
@@ -286,6 +288,56 @@ static bool check_operands(struct options *options, const struct command *comman
     return command->id != COMMAND_COMPARE || check_compared(options, error);
 }
 
+/* A name is never longer than a block, so a log given by mistake is not read to its end. */
+enum {
+    BLOCK_SIZE = 64 * 1024
+};
+
+static bool read_list_blocks(int file, const char *name, struct buffer *content,
+                             struct error *error)
+{
+    for (;;) {
+        const size_t start = content->size;
+        if (!io_fill_at_least(file, content, start + BLOCK_SIZE))
+            return error_system(error, name, "read");
+        const size_t size = content->size - start;
+        if (size < BLOCK_SIZE)
+            return true;
+        if (!memchr(content->data + start, '\0', size))
+            return error_file(error, name, "not a list of names that end in NUL; use find -print0");
+    }
+}
+
+/* --files0-from: makes the names in that file the operands. They point into `content`. */
+static bool read_name_list(const char *list_name, struct buffer *content, struct options *options,
+                           struct error *error)
+{
+    const bool from_stdin = is_stdio_name(list_name);
+    const int file = from_stdin ? STDIN_FILENO : io_open(AT_FDCWD, list_name, O_RDONLY, 0);
+    if (file < 0)
+        return error_system(error, list_name, "open");
+    const bool complete = read_list_blocks(file, list_name, content, error);
+    if (!from_stdin)
+        close(file);
+    if (!complete)
+        return false;
+    if (content->size == 0)
+        return error_file(error, list_name, "the list names no file");
+
+    size_t capacity = 0;
+    const char *name = buffer_string(content);
+    for (const char *end = name + content->size; name < end; name += strlen(name) + 1) {
+        const size_t number = options->operand_count + 1;
+        if (name[0] == '\0')
+            return error_file(error, list_name, "name %zu of the list is empty", number);
+        if (from_stdin && is_stdio_name(name))
+            return error_file(error, list_name, "it holds the list, so the list cannot name '-'");
+        options->operands = memory_grow(options->operands, &capacity, number, sizeof name);
+        options->operands[options->operand_count++] = name;
+    }
+    return true;
+}
+
 enum status arguments_parse(struct arguments *arguments, const struct command *command, int argc,
                             char **argv, struct error *error)
 {
@@ -311,7 +363,7 @@ enum status arguments_parse(struct arguments *arguments, const struct command *c
     if (!options->destination && command->id == COMMAND_MERGE)
         options->destination = "-";
     if (options->list_name)
-        return name_list_read(options->list_name, &arguments->list, options, error) ? STATUS_DONE
+        return read_name_list(options->list_name, &arguments->list, options, error) ? STATUS_DONE
                                                                                     : STATUS_FAILED;
     if (options->operand_count == 0)
         options->operands[options->operand_count++] = "-";

@@ -8,6 +8,13 @@
 #include "record/request.h"
 #include "report/style.h"
 
+/* The exit status. Whatever returns a failure also fills in an error, which main() prints. */
+enum status {
+    STATUS_DONE,
+    STATUS_FAILED,
+    STATUS_USAGE,
+};
+
 enum {
     WIDTHS_MAX = 32
 };

@@ -2,6 +2,8 @@
 
 #include "options/syntax.h"
 
+#include <stdio.h>
+
 enum {
     GROUPERS = COMMAND_ADD | COMMAND_DISTINCT,
     READERS = GROUPERS | COMMAND_COLUMNS,
@@ -14,7 +16,8 @@ enum {
 };
 
 enum {
-    MOST_THREADS = 256
+    MOST_THREADS = 256,
+    HELP_COLUMN = 28,
 };
 
 /* A member of another type than its kind stores does not compile. */
@@ -128,16 +131,16 @@ static const struct option_syntax options[OPTION_COUNT] = {
                         .kind = KIND_GIVEN},
 };
 
-const struct format *option_format(enum option_id id)
+const struct format *syntax_format_of(enum option_id id)
 {
     return id >= OPTION_FIRST_FORMAT && id <= OPTION_LAST_FORMAT
                ? formats[id - OPTION_FIRST_FORMAT + 1]
                : NULL;
 }
 
-struct option_syntax option_syntax(enum option_id id)
+struct option_syntax syntax_of_option(enum option_id id)
 {
-    const struct format *format = option_format(id);
+    const struct format *format = syntax_format_of(id);
     return format
                ? (struct option_syntax){format->option,
                                         0,
@@ -146,4 +149,42 @@ struct option_syntax option_syntax(enum option_id id)
                                         format->help,
                                         STORED(KIND_RECORD_FORMAT, struct record_request, request)}
                : options[id];
+}
+
+static void print_option(const struct command *command, enum option_id id)
+{
+    const struct option_syntax option = syntax_of_option(id);
+    int column = option.letter ? printf("  -%c, ", option.letter) : printf("      ");
+    column += printf("--%s", option.name);
+    if (option.argument)
+        column += printf("=%s", option.argument);
+    printf("%*s%s", HELP_COLUMN - column, "", option.help);
+    /* The shell completions read the names of the styles from this line. */
+    puts(id == OPTION_REPORT
+             ? report_style_names(" (default)", command->id == COMMAND_INSPECT).string
+             : "");
+}
+
+/* Each heading stands before the first option of its group. */
+static const char *const headings[OPTION_COUNT] = {
+    [OPTION_FIRST_FORMAT] = "Input", [OPTION_FIELDS] = "What to count",
+    [OPTION_OUTPUT] = "Storing",     [OPTION_PRECISION] = "Sketches",
+    [OPTION_EACH] = "Results",       [OPTION_MAX_MEMORY] = "General",
+};
+
+void syntax_print_help(const struct command *command)
+{
+    printf("Examples:\n%s\nUsage: pfcli %s [OPTION...] %s\n%s\n", command->examples, command->name,
+           command->operands, command->summary);
+    const char *heading = NULL;
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        heading = headings[id] ? headings[id] : heading;
+        if (!(syntax_of_option(id).commands & command->id))
+            continue;
+        if (heading)
+            printf("\n%s:\n", heading);
+        heading = NULL;
+        print_option(command, id);
+    }
+    printf("\n%s'man pfcli' has the rest.\n", command->notes);
 }

@@ -4,7 +4,6 @@
 
 #include "formats/table.h"
 #include "options/options.h"
-#include "options/status.h"
 
 /* Bits, so that an option can name the commands that take it. */
 enum command_id {
@@ -121,9 +120,12 @@ struct option_syntax {
     uint64_t needs;
 };
 
-struct option_syntax option_syntax(enum option_id id);
+struct option_syntax syntax_of_option(enum option_id id);
 
 /* The record format that the option chooses, or NULL. */
-const struct format *option_format(enum option_id id);
+const struct format *syntax_format_of(enum option_id id);
+
+/* The command's --help. */
+void syntax_print_help(const struct command *command);
 
 #endif

@@ -91,7 +91,7 @@ static bool read_report_style(const char *word, const struct report_style **styl
                               struct error *error)
 {
     *style = report_style_find(word);
-    return *style || error_set(error, "%s", report_style_names("").string);
+    return *style || error_set(error, "%s", report_style_names("", false).string);
 }
 
 static bool read_small_count(const char *word, size_t least, size_t most, unsigned *small,
@@ -108,8 +108,8 @@ static void add_condition(const char *word, struct record_request *request)
     request->conditions[request->condition_count++] = word;
 }
 
-bool value_store(const struct option_syntax *option, const char *word, void *place,
-                 struct error *error)
+bool values_store(const struct option_syntax *option, const char *word, void *place,
+                  struct error *error)
 {
     switch (option->kind) {
     case KIND_FILE_NAME:

@@ -6,7 +6,7 @@
 
 /* Reads the word as the option's kind says, into its place. On failure the error holds a phrase for
    what was expected. */
-bool value_store(const struct option_syntax *option, const char *word, void *place,
-                 struct error *error);
+bool values_store(const struct option_syntax *option, const char *word, void *place,
+                  struct error *error);
 
 #endif

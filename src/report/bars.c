@@ -2,9 +2,9 @@
 
 #include "report/bars.h"
 
+#include <assert.h>
 #include <math.h>
 
-#include "report/numbers.h"
 #include "terminal/glyph.h"
 #include "terminal/output.h"
 #include "terminal/width.h"
@@ -24,7 +24,7 @@ static size_t measure_numbers(struct bars *bars)
     for (size_t column = 0; column <= bars->table->extra_count; column++) {
         for (size_t row = 0; row < bars->table->row_count; row++) {
             number.size = 0;
-            numbers_append(&number, bars->table, row, column);
+            table_append_marked(&number, bars->table, row, column);
             if (bars->number_widths[column] < number.size)
                 bars->number_widths[column] = number.size;
         }
@@ -105,6 +105,7 @@ static void append_bar(struct buffer *out, const struct bars *bars, uint64_t val
     static const char *const blocks[EIGHTHS + 1] = {
         "", "\u258f", "\u258e", "\u258d", "\u258c", "\u258b", "\u258a", "\u2589", "\u2588",
     };
+    assert(value > 0 && value <= bars->largest);
     const size_t most = bars->bar_width * (bars->unicode ? EIGHTHS : 1);
     const double exact = (double)value / (double)bars->largest * (double)most;
     /* Only zero has no bar. */
@@ -122,7 +123,8 @@ static void append_numbers(struct buffer *out, const struct bars *bars, size_t r
     struct buffer number = {0};
     for (size_t column = 0; column <= bars->table->extra_count; column++) {
         number.size = 0;
-        numbers_append(&number, bars->table, row, column);
+        table_append_marked(&number, bars->table, row, column);
+        assert(number.size <= bars->number_widths[column]);
         append_repeated(out, " ", bars->number_widths[column] - number.size + (column ? GAP : 0));
         buffer_append(out, buffer_text(&number));
     }

@@ -2,8 +2,7 @@
 #ifndef PFCLI_REPORT_BARS_H
 #define PFCLI_REPORT_BARS_H
 
-#include "base/buffer.h"
-#include "report/content.h"
+#include "report/table.h"
 
 /* Widths are in terminal cells. */
 struct bars {

@@ -2,14 +2,15 @@
 
 #include "report/report.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/memory.h"
-#include "hll/estimate.h"
-#include "report/group_rows.h"
+#include "base/slices.h"
 #include "report/top.h"
+#include "table/key_order.h"
 #include "terminal/message.h"
 #include "terminal/output.h"
 
@@ -81,25 +82,56 @@ static void print_table(const struct report_settings *settings, struct table tab
         tell_margin(&table);
 }
 
-bool report_table(const struct report_settings *settings, const struct table *table,
-                  struct error *error)
+static bool check_table(const struct report_style *style, const struct table *table,
+                        struct error *error)
 {
+    assert(table->extra_count <= EXTRA_COLUMNS_MAX &&
+           table->row_count % table_rows_per_label(table) == 0);
     for (size_t i = 0; i < table->row_count; i++)
         if (!report_check(table->rows[i].label, table->rows[i].estimate, error))
             return false;
     /* Keys never repeat, but the names of files and fields can. */
-    if (settings->style->needs_unique_labels && (table->key_columns == 0 || table->has_fields) &&
-        !check_unique(settings->style, table, error))
-        return false;
+    return !style->needs_unique_labels || (table->key_columns && !table->has_fields) ||
+           check_unique(style, table, error);
+}
 
-    if (settings->top) {
-        struct top_table top;
-        top_table_make(&top, table, settings->top);
-        print_table(settings, top.table);
-        top_table_free(&top);
-    } else {
-        print_table(settings, *table);
+static struct top_entry label_entry(const void *context, size_t index)
+{
+    const struct table *table = context;
+    const size_t first = index * table_rows_per_label(table);
+    return (struct top_entry){table->rows[first], first};
+}
+
+static void print_top(const struct report_settings *settings, const struct table *whole)
+{
+    const size_t step = table_rows_per_label(whole);
+    const struct top_candidates labels = {label_entry, whole, whole->row_count / step};
+    struct top_entry *chosen = top_choose(labels, settings->top, 1);
+    struct table table = *whole;
+    table.row_count = min_size(settings->top, labels.count) * step;
+    struct row *rows = memory_zeroed(table.row_count, sizeof *rows);
+    size_t *indexes = memory_zeroed(table.row_count, sizeof *indexes);
+    for (size_t i = 0; i < table.row_count; i++) {
+        indexes[i] = chosen[i / step].position + i % step;
+        rows[i] = whole->rows[indexes[i]];
     }
+    free(chosen);
+    table.rows = rows;
+    table.extra_indexes = indexes;
+    print_table(settings, table);
+    free(rows);
+    free(indexes);
+}
+
+bool report_table(const struct report_settings *settings, const struct table *table,
+                  struct error *error)
+{
+    if (!check_table(settings->style, table, error))
+        return false;
+    if (settings->top)
+        print_top(settings, table);
+    else
+        print_table(settings, *table);
     return true;
 }
 
@@ -119,17 +151,64 @@ struct table report_keyed_table(const struct schema *schema, struct buffer *name
     return (struct table){"key", .key_columns = schema->count, .key_names = buffer_text(names)};
 }
 
+struct group_rows {
+    const struct group **groups;
+    size_t count;
+    struct row *rows;
+};
+
+static struct top_entry group_entry(const void *context, size_t index)
+{
+    const struct group_rows *all = context;
+    if (index + PREFETCH_DISTANCE < all->count)
+        group_prefetch(all->groups[index + PREFETCH_DISTANCE]);
+    const struct group *group = all->groups[index];
+    return (struct top_entry){.row = {group_key(group), estimate_sketch(&group->sketch)}};
+}
+
+static void fill_rows(void *context, struct slice slice)
+{
+    const struct group_rows *all = context;
+    for (size_t i = slice.start; i < slice.end; i++)
+        all->rows[i] = group_entry(all, i).row;
+}
+
+/* Under --top the keys are not sorted, and only those that are chosen get a row. */
+static struct group_rows make_group_rows(const struct groups *groups, size_t top, unsigned threads)
+{
+    struct group_rows all = {groups_list(groups), .count = groups_count(groups)};
+    const size_t slices = slices_count(all.count, threads);
+    if (top) {
+        struct top_entry *chosen =
+            top_choose((struct top_candidates){group_entry, &all, all.count}, top, slices);
+        all.count = min_size(top, all.count);
+        all.rows = memory_zeroed(all.count, sizeof *all.rows);
+        for (size_t i = 0; i < all.count; i++)
+            all.rows[i] = chosen[i].row;
+        free(chosen);
+    } else {
+        key_order_sort(all.groups, all.count, threads);
+        all.rows = memory_dense(all.count, sizeof *all.rows);
+        slices_run(fill_rows, &all, all.count, slices);
+    }
+    free(all.groups);
+    return (struct group_rows){.count = all.count, .rows = all.rows};
+}
+
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
                    const struct schema *schema, unsigned threads, struct error *error)
 {
     struct buffer names = {0};
     struct table table = report_keyed_table(schema, &names);
-    struct row *rows = group_rows(groups, settings->top, threads, &table.row_count);
-    table.rows = rows;
-    const bool reported = report_table(settings, &table, error);
-    free(rows);
+    const struct group_rows made = make_group_rows(groups, settings->top, threads);
+    table.rows = made.rows;
+    table.row_count = made.count;
+    const bool is_valid = check_table(settings->style, &table, error);
+    if (is_valid)
+        print_table(settings, table);
+    free(made.rows);
     buffer_free(&names);
-    return reported;
+    return is_valid;
 }
 
 bool report_overlap(const struct report_settings *settings, const struct overlap *overlap,

@@ -12,7 +12,7 @@
 bool report_total(const struct report_settings *settings, struct estimate estimate,
                   struct error *error);
 
-/* Under --top, this prints only the largest rows, which go by the first of several widths. */
+/* Under --top, this prints only the largest rows. With several widths, the first decides. */
 bool report_table(const struct report_settings *settings, const struct table *table,
                   struct error *error);
 
@@ -22,7 +22,7 @@ bool report_overlap(const struct report_settings *settings, const struct overlap
 /* A table with no rows yet, whose labels are such keys. It points into the buffer. */
 struct table report_keyed_table(const struct schema *schema, struct buffer *names);
 
-/* A row for each group, in byte order of keys. `threads` is -j, or 0. */
+/* A row for each group, in byte order of keys, or those of --top. `threads` is -j, or 0. */
 bool report_groups(const struct report_settings *settings, const struct groups *groups,
                    const struct schema *schema, unsigned threads, struct error *error);
 

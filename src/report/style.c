@@ -34,7 +34,7 @@ const struct report_style *report_style_find(const char *name)
     return NULL;
 }
 
-static struct style_names list_names(const char *default_remark, bool needs_description)
+struct style_names report_style_names(const char *default_remark, bool needs_description)
 {
     const char *listed[COUNT_OF(styles)];
     size_t count = 0;
@@ -49,14 +49,4 @@ static struct style_names list_names(const char *default_remark, bool needs_desc
                  i + 1 < count ? ", " : " or ", listed[i]);
     }
     return names;
-}
-
-struct style_names report_style_names(const char *default_remark)
-{
-    return list_names(default_remark, false);
-}
-
-struct style_names report_style_description_names(const char *default_remark)
-{
-    return list_names(default_remark, true);
 }

@@ -2,9 +2,22 @@
 
 #include "report/top.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/slices.h"
+
+/* The best that one thread has seen. */
+struct top {
+    struct top_candidates candidates;
+    size_t wanted;
+    struct top_entry *entries;
+    size_t count;
+    size_t capacity;
+    bool has_dropped; /* so the first `wanted` entries are in order, and a newcomer must beat the
+                         last */
+};
 
 static int compare_entries(const void *left, const void *right)
 {
@@ -25,7 +38,7 @@ static void settle(struct top *top)
     top->count = min_size(top->count, top->wanted);
 }
 
-void top_offer(struct top *top, const struct top_entry *entry)
+static void offer(struct top *top, const struct top_entry *entry)
 {
     if (top->has_dropped && compare_entries(entry, &top->entries[top->wanted - 1]) > 0)
         return;
@@ -35,58 +48,32 @@ void top_offer(struct top *top, const struct top_entry *entry)
         settle(top);
 }
 
-struct row *top_rows(struct top *top)
+static void offer_slice(void *context, struct slice slice)
 {
-    settle(top);
-    struct row *rows = memory_zeroed(top->count + 1, sizeof *rows);
-    for (size_t i = 0; i < top->count; i++)
-        rows[i] = top->entries[i].row;
-    return rows;
-}
-
-/* Copies the chosen runs of `step` items from an array that has one for each row, or is NULL. */
-static void *gather(const struct top *top, size_t step, const void *items, size_t item_size)
-{
-    if (!items)
-        return NULL;
-    const size_t size = step * item_size;
-    uint8_t *chosen = memory_zeroed(top->count + 1, size);
-    for (size_t i = 0; i < top->count; i++)
-        memcpy(chosen + i * size, (const uint8_t *)items + top->entries[i].position * size, size);
-    return chosen;
-}
-
-void top_table_make(struct top_table *result, const struct table *whole, size_t wanted)
-{
-    const size_t step = table_rows_per_label(whole);
-    struct top top = {.wanted = wanted};
-    for (size_t i = 0; i < whole->row_count / step; i++)
-        top_offer(&top, &(struct top_entry){whole->rows[i * step], i});
-    settle(&top);
-    *result =
-        (struct top_table){*whole, .rows = gather(&top, step, whole->rows, sizeof(struct row))};
-    result->table.rows = result->rows;
-    result->table.row_count = top.count * step;
-    result->table.extras = result->extras;
-
-    for (size_t i = 0; i < whole->extra_count; i++) {
-        const struct extra_column *from = &whole->extras[i];
-        struct extra_column *to = &result->extras[i];
-        void **numbers = &result->numbers[i];
-        to->name = from->name;
-        if (from->estimates)
-            to->estimates = *numbers = gather(&top, step, from->estimates, sizeof *to->estimates);
-        else if (from->shares)
-            to->shares = *numbers = gather(&top, step, from->shares, sizeof *to->shares);
-        else
-            to->values = *numbers = gather(&top, step, from->values, sizeof *to->values);
+    struct top *shared = (struct top *)context + slice.number;
+    struct top top = *shared; /* away from the cache lines of other threads */
+    for (size_t i = slice.start; i < slice.end; i++) {
+        const struct top_entry entry = top.candidates.at(top.candidates.context, i);
+        offer(&top, &entry);
     }
-    free(top.entries);
+    *shared = top;
 }
 
-void top_table_free(struct top_table *result)
+struct top_entry *top_choose(struct top_candidates candidates, size_t wanted, size_t slices)
 {
-    free(result->rows);
-    for (size_t i = 0; i < result->table.extra_count; i++)
-        free(result->numbers[i]);
+    assert(wanted > 0 && slices > 0);
+    struct top *tops = memory_zeroed(slices, sizeof *tops);
+    for (size_t i = 0; i < slices; i++)
+        tops[i] = (struct top){candidates, .wanted = wanted};
+    slices_run(offer_slice, tops, candidates.count, slices);
+    struct top all = tops[0];
+    for (size_t i = 1; i < slices; i++) {
+        for (size_t entry = 0; entry < tops[i].count; entry++)
+            offer(&all, &tops[i].entries[entry]);
+        free(tops[i].entries);
+    }
+    free(tops);
+    settle(&all);
+    assert(all.count == min_size(wanted, candidates.count));
+    return all.entries;
 }

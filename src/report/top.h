@@ -1,8 +1,9 @@
-/* Picks the largest of any number of rows, in memory for twice as many as it picks. */
+/* --top: the largest of any number of rows. Each thread holds at most twice as many as are wanted.
+ */
 #ifndef PFCLI_REPORT_TOP_H
 #define PFCLI_REPORT_TOP_H
 
-#include "report/content.h"
+#include "report/table.h"
 
 /* Equal counts are ordered by position, and then by label. */
 struct top_entry {
@@ -10,30 +11,14 @@ struct top_entry {
     size_t position;
 };
 
-/* Set `wanted`, which is at least 1, and zero the rest. Release `entries` with free(). */
-struct top {
-    size_t wanted;
-    struct top_entry *entries;
+struct top_candidates {
+    struct top_entry (*at)(const void *context, size_t index); /* may run on several threads */
+    const void *context;
     size_t count;
-    size_t capacity;
-    bool has_dropped;
 };
 
-void top_offer(struct top *top, const struct top_entry *entry);
-
-/* Leaves at most the wanted entries, largest first, and returns their rows. The caller frees them.
- */
-struct row *top_rows(struct top *top);
-
-/* The largest rows of another table, with their extra columns. It must not be moved. */
-struct top_table {
-    struct table table;
-    struct row *rows;
-    struct extra_column extras[EXTRA_COLUMNS_MAX];
-    void *numbers[EXTRA_COLUMNS_MAX]; /* that the extras point to */
-};
-
-void top_table_make(struct top_table *result, const struct table *whole, size_t wanted);
-void top_table_free(struct top_table *result);
+/* Returns the `wanted` largest entries, or all if there are fewer, largest first. The caller frees
+   them. The work is shared among `slices` threads. */
+struct top_entry *top_choose(struct top_candidates candidates, size_t wanted, size_t slices);
 
 #endif

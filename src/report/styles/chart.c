@@ -2,7 +2,6 @@
 #include <config.h>
 
 #include "report/bars.h"
-#include "report/fact_sheet.h"
 #include "report/style.h"
 #include "terminal/output.h"
 
@@ -27,5 +26,5 @@ const struct report_style chart_style = {
     .name = "chart",
     .append_table = append_table,
     .append_comparison = append_comparison,
-    .append_description = fact_sheet_append,
+    .append_description = report_style_append_facts,
 };

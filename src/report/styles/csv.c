@@ -2,8 +2,6 @@
 #include <config.h>
 
 #include "base/text.h"
-#include "report/headings.h"
-#include "report/numbers.h"
 #include "report/style.h"
 #include "terminal/output.h"
 
@@ -85,7 +83,7 @@ static void append_header(struct buffer *out, const struct table *table,
 
 static void append_table(struct buffer *out, const struct table *table)
 {
-    struct headings headings = headings_make(table, avoid_number_names);
+    struct headings headings = table_make_headings(table, avoid_number_names);
     append_header(out, table, &headings);
     for (size_t i = 0; i < table->row_count; i++) {
         struct text label = table->rows[i].label;
@@ -101,14 +99,14 @@ static void append_table(struct buffer *out, const struct table *table)
         for (size_t column = 0; column <= table->extra_count; column++) {
             if (column)
                 buffer_push(out, ',');
-            numbers_append_plain(out, table, i, column);
+            table_append_number(out, table, i, column);
         }
         if (table->has_exact_column)
             buffer_append(out, text_of(table->rows[i].estimate.is_exact ? ",true" : ",false"));
         buffer_push(out, '\n');
         output_drain_if_long(out);
     }
-    headings_free(&headings);
+    table_free_headings(&headings);
 }
 
 static void append_comparison(struct buffer *out, const struct comparison *comparison)

@@ -3,10 +3,47 @@
 
 #include <stdio.h>
 
-#include "report/json_writer.h"
-#include "report/numbers.h"
 #include "report/style.h"
 #include "terminal/output.h"
+
+/* A flat object that is being written. */
+struct json {
+    struct buffer *out;
+    bool has_members;
+};
+
+static struct json json_begin(struct buffer *out)
+{
+    buffer_push(out, '{');
+    return (struct json){out, false};
+}
+
+static void json_end(struct json *json)
+{
+    buffer_append(json->out, text_of("}\n"));
+}
+
+/* The name needs no escaping. The caller appends the value to the buffer that is returned. */
+static struct buffer *json_member(struct json *json, const char *name)
+{
+    if (json->has_members)
+        buffer_push(json->out, ',');
+    json->has_members = true;
+    buffer_push(json->out, '"');
+    buffer_append(json->out, text_of(name));
+    buffer_append(json->out, text_of("\":"));
+    return json->out;
+}
+
+static void json_number(struct json *json, const char *name, uint64_t number)
+{
+    output_append_number(json_member(json, name), number);
+}
+
+static void json_string(struct json *json, const char *name, struct text value)
+{
+    table_append_quoted(json_member(json, name), value);
+}
 
 static void add_exact(struct json *json, bool is_exact)
 {
@@ -28,7 +65,7 @@ static void add_keys(struct json *json, struct text key, size_t columns)
         struct text column;
         text_split(&key, '\t', &column);
         buffer_push(out, i ? ',' : '[');
-        json_append_quoted(out, column);
+        table_append_quoted(out, column);
     }
     buffer_push(out, ']');
 }
@@ -43,10 +80,11 @@ static void add_bound(struct json *json, const char *name, const char *side, uin
 static void add_extra(struct json *json, const struct table *table, size_t row, size_t index)
 {
     const struct extra_column *extra = &table->extras[index];
-    numbers_append_plain(json_member(json, extra->name), table, row, index + 1);
+    table_append_number(json_member(json, extra->name), table, row, index + 1);
     if (extra->estimates) {
-        add_bound(json, extra->name, "low", extra->estimates[row].low);
-        add_bound(json, extra->name, "high", extra->estimates[row].high);
+        const struct estimate estimate = extra->estimates[table_extra_index(table, row)];
+        add_bound(json, extra->name, "low", estimate.low);
+        add_bound(json, extra->name, "high", estimate.high);
     }
 }
 

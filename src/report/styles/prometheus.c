@@ -1,9 +1,6 @@
 /* --report=prometheus: gauges in the text format that a textfile collector reads. */
 #include <config.h>
 
-#include "report/headings.h"
-#include "report/json_writer.h"
-#include "report/numbers.h"
 #include "report/style.h"
 #include "terminal/output.h"
 
@@ -75,7 +72,7 @@ static void append_labels(struct buffer *out, const struct headings *headings, s
         buffer_push(out, column ? ',' : '{');
         buffer_append(out, buffer_text(&headings->names[column]));
         buffer_push(out, '=');
-        json_append_quoted(out, value);
+        table_append_quoted(out, value);
     }
     if (width) {
         buffer_push(out, headings->count ? ',' : '{');
@@ -88,19 +85,19 @@ static void append_labels(struct buffer *out, const struct headings *headings, s
 
 static void append_table(struct buffer *out, const struct table *table)
 {
-    struct headings headings = headings_make(table, make_label_name);
+    struct headings headings = table_make_headings(table, make_label_name);
     for (size_t column = 0; column <= table->extra_count; column++) {
         const char *suffix = column ? table->extras[column - 1].name : NULL;
         append_declaration(out, table->metric, suffix);
         for (size_t i = 0; i < table->row_count; i++) {
             append_name(out, table->metric, suffix);
             append_labels(out, &headings, table->rows[i].label, table_row_width(table, i));
-            numbers_append_plain(out, table, i, column);
+            table_append_number(out, table, i, column);
             buffer_push(out, '\n');
             output_drain_if_long(out);
         }
     }
-    headings_free(&headings);
+    table_free_headings(&headings);
 }
 
 static void append_comparison(struct buffer *out, const struct comparison *comparison)

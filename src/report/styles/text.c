@@ -1,12 +1,12 @@
 /* --report=text: a line for each row, with tabs between its columns. */
 #include <config.h>
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "report/fact_sheet.h"
-#include "report/headings.h"
-#include "report/numbers.h"
+#include "report/bars.h"
 #include "report/style.h"
 #include "terminal/glyph.h"
 #include "terminal/output.h"
@@ -27,7 +27,7 @@ static void append_line(struct buffer *out, const struct table *table, size_t in
     }
     for (size_t i = index; i < index + rows; i++) {
         for (size_t column = 0; column <= table->extra_count; column++) {
-            numbers_append(out, table, i, column);
+            table_append_marked(out, table, i, column);
             buffer_push(out, '\t');
         }
     }
@@ -84,7 +84,7 @@ static void append_aligned(struct buffer *out, struct text cells, const size_t *
 static void append_headed_table(struct buffer *out, const struct table *table)
 {
     const bool unicode = glyph_locale_is_unicode();
-    struct headings headings = headings_make(table, NULL);
+    struct headings headings = table_make_headings(table, NULL);
     size_t *widths = memory_zeroed(headings.count + 1 + table->extra_count, sizeof *widths);
     struct buffer cells = {0};
     for (size_t row = 0; row <= table->row_count; row++) {
@@ -104,7 +104,7 @@ static void append_headed_table(struct buffer *out, const struct table *table)
     }
     buffer_free(&cells);
     free(widths);
-    headings_free(&headings);
+    table_free_headings(&headings);
 }
 
 static void append_table(struct buffer *out, const struct table *table)
@@ -133,6 +133,64 @@ static void append_comparison(struct buffer *out, const struct comparison *compa
     buffer_push(out, '\n');
 }
 
+static void append_rank_chart(struct buffer *out, const struct description *description)
+{
+    char labels[RANK_COUNT][sizeof "rank 4294967295"];
+    struct row rows[RANK_COUNT] = {0};
+    size_t count = 0;
+    for (unsigned rank = description->lowest_rank; rank <= description->highest_rank;
+         rank++, count++) {
+        snprintf(labels[count], sizeof labels[count], "rank %2u", rank);
+        rows[count] =
+            (struct row){text_of(labels[count]), estimate_exact(description->ranks[rank])};
+    }
+    const struct table table = {.rows = rows, .row_count = count};
+    const struct bars bars = bars_plan(&table);
+    for (size_t i = 0; i < count; i++)
+        bars_append_row(out, &bars, i);
+}
+
+/* An empty value has no line. */
+static void append_fact(struct buffer *out, const char *heading, struct text value)
+{
+    if (value.size == 0)
+        return;
+    buffer_append(out, text_of(heading));
+    buffer_append(out, value);
+    buffer_push(out, '\n');
+}
+
+void report_style_append_facts(struct buffer *out, const struct description *description)
+{
+    if (!description->is_first)
+        buffer_push(out, '\n');
+    append_fact(out, "file       ", description->file);
+    append_fact(out, "key        ", description->key);
+    append_fact(out, "names      ", description->names);
+    append_fact(out, "format     ", text_of(description->format));
+    append_fact(out, "encoding   ", text_of(description->encoding));
+    char facts[256];
+    if (description->has_tag) {
+        append_fact(out, "tag        ", description->tag.size ? description->tag : text_of("-"));
+        snprintf(facts, sizeof facts, "%u", description->precision);
+        append_fact(out, "precision  ",
+                    text_of(description->precision == PRECISION_EXACT ? "exact" : facts));
+    }
+    const struct estimate estimate = description->estimate;
+    snprintf(facts, sizeof facts,
+             "bytes      %zu"
+             "\nregisters  %" PRIu32 " of %" PRIu32 " in use"
+             "\nestimate   %" PRIu64,
+             description->bytes, description->register_count - description->ranks[0],
+             description->register_count, estimate.count);
+    buffer_append(out, text_of(facts));
+    snprintf(facts, sizeof facts, " (95%%: %" PRIu64 " to %" PRIu64 ")\n", estimate.low,
+             estimate.high);
+    buffer_append(out, text_of(estimate.is_exact && estimate.count ? " (exact)\n" : facts));
+    if (description->highest_rank)
+        append_rank_chart(out, description);
+}
+
 static void append_register(struct buffer *out, uint32_t index, uint32_t rank)
 {
     output_append_number(out, index);
@@ -145,6 +203,6 @@ const struct report_style text_style = {
     .name = "text",
     .append_table = append_table,
     .append_comparison = append_comparison,
-    .append_description = fact_sheet_append,
+    .append_description = report_style_append_facts,
     .append_register = append_register,
 };

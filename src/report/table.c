@@ -1,11 +1,48 @@
 #include <config.h>
 
-#include "report/headings.h"
+#include "report/table.h"
 
+#include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "terminal/output.h"
+
+void table_append_number(struct buffer *out, const struct table *table, size_t row, size_t column)
+{
+    assert(row < table->row_count && column <= table->extra_count);
+    const struct extra_column *extra = column ? &table->extras[column - 1] : NULL;
+    const size_t at = table_extra_index(table, row);
+    if (!extra) {
+        output_append_number(out, table->rows[row].estimate.count);
+    } else if (extra->shares) {
+        char share[sizeof "0.000000"];
+        snprintf(share, sizeof share, "%.6f", extra->shares[at]);
+        buffer_append(out, text_of(share));
+    } else {
+        output_append_number(out, extra->values ? extra->values[at] : extra->estimates[at].count);
+    }
+}
+
+void table_append_marked(struct buffer *out, const struct table *table, size_t row, size_t column)
+{
+    if (column == 0 && table->marks_estimates && !table->rows[row].estimate.is_exact)
+        buffer_push(out, '~');
+    table_append_number(out, table, row, column);
+}
+
+void table_append_quoted(struct buffer *out, struct text label)
+{
+    buffer_push(out, '"');
+    for (size_t i = 0; i < label.size; i++) {
+        const uint8_t byte = label.data[i];
+        if (byte == '"' || byte == '\\' || byte == '\t')
+            buffer_push(out, '\\');
+        buffer_push(out, byte == '\t' ? 't' : byte);
+    }
+    buffer_push(out, '"');
+}
 
 static bool repeats_earlier(const struct headings *headings, size_t column)
 {
@@ -15,7 +52,7 @@ static bool repeats_earlier(const struct headings *headings, size_t column)
     return false;
 }
 
-struct headings headings_make(const struct table *table, heading_adapter *adapt)
+struct headings table_make_headings(const struct table *table, heading_adapter *adapt)
 {
     struct headings headings = {
         .names = memory_zeroed(table->key_columns + 2, sizeof *headings.names),
@@ -51,7 +88,7 @@ struct headings headings_make(const struct table *table, heading_adapter *adapt)
     return headings;
 }
 
-void headings_free(struct headings *headings)
+void table_free_headings(struct headings *headings)
 {
     for (size_t i = 0; i < headings->count; i++)
         buffer_free(&headings->names[i]);
