@@ -27,9 +27,8 @@
 #include "base/memory.h"
 #include "base/slices.h"
 #include "base/threads.h"
-#include "ingest/batch_hasher.h"
 #include "ingest/operands.h"
-#include "ingest/skip_binary_lines.h"
+#include "ingest/scanner.h"
 #include "record/column_list.h"
 
 enum {
@@ -53,8 +52,7 @@ struct worker {
     struct ingest *ingest;
     pthread_t thread;
     struct chunk *chunk;
-    struct batch_hasher *hasher;
-    struct extractor *extractor;
+    struct scanner *scanner;
     bool has_collected_early;
     bool has_failed; /* to collect */
     struct error error;
@@ -82,21 +80,15 @@ struct ingest {
 
 static void worker_init(struct ingest *ingest, struct worker *worker)
 {
-    const struct ingest_settings *settings = &ingest->settings;
     *worker = (struct worker){
-        .ingest = ingest,
-        .chunk = chunk_new(),
-        .hasher = batch_hasher_new(settings),
-    };
-    worker->extractor = extractor_new(settings->query, batch_hasher_sink(worker->hasher));
+        .ingest = ingest, .chunk = chunk_new(), .scanner = scanner_new(&ingest->settings)};
     pthread_cond_init(&worker->woken, NULL);
 }
 
 static void worker_free(struct worker *worker)
 {
     pthread_cond_destroy(&worker->woken);
-    extractor_free(worker->extractor);
-    batch_hasher_free(worker->hasher);
+    scanner_free(worker->scanner);
     chunk_free(worker->chunk);
 }
 
@@ -169,26 +161,11 @@ static void retire(struct worker *worker, struct operand *operand, enum chunk_fa
     end_job(ingest);
 }
 
-static enum chunk_fate scan(struct worker *worker, const struct operand *operand,
-                            struct extraction *result)
-{
-    const struct ingest_settings *settings = &worker->ingest->settings;
-    const struct chunk *chunk = worker->chunk;
-    const struct record_text text = {chunk->text, buffer_text(&chunk->notes), operand->format_state,
-                                     operand->index, input_written(operand->input)};
-    extractor_set_name_values(worker->extractor, settings->inputs->items[operand->index].values);
-    const bool is_scanned =
-        settings->stop
-            ? binary_lines_extract(worker->extractor, settings->query, text, chunk, result)
-            : extractor_run(worker->extractor, text, result);
-    return is_scanned ? CHUNK_SCANNED : result->failed_line ? CHUNK_FLAWED : CHUNK_REFUSED;
-}
-
 static void scan_and_retire(struct worker *worker, struct operand *operand)
 {
     struct extraction result;
     pthread_mutex_unlock(&worker->ingest->lock);
-    const enum chunk_fate fate = scan(worker, operand, &result);
+    const enum chunk_fate fate = scanner_scan(worker->scanner, operand, worker->chunk, &result);
     pthread_mutex_lock(&worker->ingest->lock);
     retire(worker, operand, fate, &result);
 }
@@ -252,7 +229,7 @@ static void read_chunk(struct worker *worker, struct operand *operand)
     const bool is_read = input_read(operand->input, chunk, deadline, &result.error);
     enum chunk_fate fate = CHUNK_FLAWED;
     if (is_read && is_positioned)
-        fate = scan(worker, operand, &result);
+        fate = scanner_scan(worker->scanner, operand, worker->chunk, &result);
     pthread_mutex_lock(&ingest->lock);
 
     input_release(operand->input, chunk);
@@ -269,16 +246,16 @@ static void read_chunk(struct worker *worker, struct operand *operand)
 
 static void collect(struct worker *worker)
 {
-    worker->has_failed =
-        worker->has_failed || !batch_hasher_collect(worker->hasher, &worker->error);
+    worker->has_failed = worker->has_failed || !scanner_collect(worker->scanner, &worker->error);
 }
 
-/* Another worker's last chunk takes long if it fills a buffer, so this one does not wait for it. */
+/* Once the last block is claimed, a worker with nothing to do adds its waiting elements to the
+   groups, while the others finish their chunks. */
 static bool collect_early(struct worker *worker)
 {
     struct ingest *ingest = worker->ingest;
     if (ingest->deadline <= 0 || !ingest->is_ending || worker->has_collected_early ||
-        !batch_hasher_waiting(worker->hasher))
+        !scanner_waiting(worker->scanner))
         return false;
     worker->has_collected_early = true;
     ingest->in_flight++;
@@ -340,8 +317,9 @@ static void end_workers(struct ingest *ingest)
     }
 }
 
-/* Nothing can be taken out of a sketch, so all is forgotten. The pass that failed went on to the
-   last input, and so one more is enough however many were dropped. */
+/* For --keep-going, when an input failed after part of it was added. Nothing can be taken out of a
+   sketch, so all is forgotten. That pass went on to the last input and met every failure, so one
+   more is enough. */
 static void start_again(struct ingest *ingest)
 {
     const struct ingest_settings *settings = &ingest->settings;
@@ -431,7 +409,7 @@ bool ingest_collect(struct ingest *ingest, struct error *error)
     const size_t count = ingest->worker_count;
     size_t waiting = 0;
     for (size_t i = 0; i < count; i++)
-        waiting += batch_hasher_waiting(ingest->workers[i].hasher);
+        waiting += scanner_waiting(ingest->workers[i].scanner);
     memory_waive_limit(true);
     slices_run(collect_slice, ingest->workers, count,
                min_size(count, 1 + waiting / WAITING_PER_THREAD));

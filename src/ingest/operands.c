@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "ingest/resuming.h"
 #include "record/verdict.h"
 
 /* The result of a chunk that was retired before an earlier one. */
@@ -33,7 +32,7 @@ struct operands {
 
     size_t failed_index; /* SIZE_MAX while all is well */
     struct error error;
-    bool is_unsuited;
+    bool is_unsuited; /* the error is that the options do not suit an input */
     bool is_spoiled;
 };
 
@@ -56,6 +55,7 @@ static bool check_can_reread(const struct ingest_settings *settings, const struc
                       settings->ledger ? "--resume" : "--keep-going");
 }
 
+/* Whether the input has failed, and --keep-going leaves it out. */
 static bool is_dropped(const struct operands *operands, size_t index)
 {
     return operands->settings->inputs->items[index].failure != NULL;
@@ -179,51 +179,51 @@ static bool is_being_read(const struct operands *operands, size_t index)
     return false;
 }
 
-/* Gives the operand a new state of its format. */
-static struct input_settings prepare_input(const struct ingest_settings *settings,
-                                           struct operand *operand)
+/* Gives the operand a new state of its format, and returns the boundaries that work on it. */
+static struct boundaries start_format(const struct query *query, struct operand *operand)
 {
-    const struct format *format = settings->query->outermost;
+    const struct format *format = query->outermost;
     operand->format_state = format_state_new(format->input);
-    struct input_settings input = {.rule = settings->query->request.line_rule,
-                                   .skipped_lines = settings->query->request.skipped_lines,
-                                   .threads = settings->threads,
-                                   .keeps_trail = settings->ledger != NULL,
-                                   .is_stored = settings->is_stored,
-                                   .stop = settings->stop};
-    if (format->open_input)
-        input.boundaries = format->open_input(operand->format_state, settings->query);
-    return input;
+    return format->open_input ? format->open_input(operand->format_state, query)
+                              : (struct boundaries){0};
 }
 
 static void resume(struct operands *operands, struct operand *operand)
 {
     const struct ingest_settings *settings = operands->settings;
-    if (!resuming_begin(settings, operand)) {
+    struct resumed_input *resumed = &operand->resumed;
+    *resumed =
+        (struct resumed_input){settings->ledger, settings->query,
+                               &settings->inputs->items[operand->index], .input = operand->input};
+    if (!resumed_input_begin(resumed)) {
         format_state_free(settings->query->outermost->input, operand->format_state);
-        input_rewind(operand->input, prepare_input(settings, operand));
+        input_rewind(operand->input, start_format(settings->query, operand));
+    } else if (resumed->entry) {
+        operand->tally.lines = resumed->entry->lines;
+        operand->has_given = true;
+        operands->totals.bytes += resumed->entry->bookmark.offset;
+        operands->totals.is_vouched_for |= resumed_input_was_used(resumed);
     }
-    operands->totals.bytes += operand->entry ? operand->entry->place.offset : 0;
-    operand->has_given = operand->entry != NULL;
-    operands->totals.is_vouched_for |= resuming_vouches_for(operand);
 }
 
 /* Returns NULL if the input has failed, or must wait. */
 static struct operand *open_operand(struct operands *operands, size_t index)
 {
     const struct ingest_settings *settings = operands->settings;
-    const struct format *format = settings->query->outermost;
+    const struct query *query = settings->query;
+    const struct input_settings input = {query->request.line_rule, query->request.skipped_lines,
+                                         settings->threads, settings->is_stored, settings->stop};
     struct operand *operand = memory_zeroed(1, sizeof *operand);
-    *operand = (struct operand){.index = index,
-                                .tally.lines = settings->query->request.skipped_lines,
-                                .next = operands->open};
+    *operand = (struct operand){
+        .index = index, .tally.lines = input.skipped_lines, .next = operands->open};
     struct error error;
-    operand->input = input_open(&operands->pins[index], prepare_input(settings, operand), &error);
+    operand->input =
+        input_open(&operands->pins[index], input, start_format(query, operand), &error);
     if (!operand->input) {
         /* If descriptors have run out, the input is tried again once an open one has ended. */
         if (errno != EMFILE || !operands->open)
             fail(operands, index, CHUNK_FLAWED, 0, error.message);
-        format_state_free(format->input, operand->format_state);
+        format_state_free(query->outermost->input, operand->format_state);
         free(operand);
         return NULL;
     }
@@ -252,15 +252,13 @@ struct operand *operands_claim(struct operands *operands, struct chunk *chunk)
         operand = operand->next;
     if (!operand && (operand = open_next(operands)))
         input_claim(operand->input, chunk);
-    if (operand)
-        operand->claimed++;
     return operand;
 }
 
 static void check_malformed(struct operands *operands, const struct operand *operand)
 {
     struct error error;
-    const struct tally tally = resuming_tally(operand);
+    const struct tally tally = resumed_input_tally(&operand->resumed, operand->tally);
     if (verdict_on_input(&tally, &error))
         return;
     operands->is_unsuited = !operands->settings->keeps_going;
@@ -307,7 +305,7 @@ static void end_operand(struct operands *operands, struct operand *operand)
     } else {
         operands->totals.leftovers[index] = input_leftover(operand->input);
         if (operands->settings->ledger && operands->failed_index == SIZE_MAX)
-            resuming_end(operands->settings, operand);
+            resumed_input_end(&operand->resumed, &operand->tally);
     }
     close_operand(operands, operand);
 }
@@ -315,7 +313,7 @@ static void end_operand(struct operands *operands, struct operand *operand)
 void operands_retire(struct operands *operands, struct operand *operand, const struct chunk *chunk,
                      enum chunk_fate fate, const struct extraction *result)
 {
-    assert(chunk->number >= operand->retired && chunk->number < operand->claimed);
+    assert(chunk->number >= operand->retired && chunk->number < operand->input->claimed);
     operands->totals.bytes += chunk->file_bytes;
     operands->text_bytes += chunk->text.size;
     operand->has_ended |= chunk->ending != CHUNK_GOES_ON;
@@ -330,7 +328,7 @@ void operands_retire(struct operands *operands, struct operand *operand, const s
         add_result(operands, operand, outcome->fate, &outcome->result);
         free(outcome);
     }
-    if (operand->retired == operand->claimed &&
+    if (operand->retired == operand->input->claimed &&
         (operand->has_ended || is_dropped(operands, operand->index)))
         end_operand(operands, operand);
 }

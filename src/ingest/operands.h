@@ -5,24 +5,22 @@
 #ifndef PFCLI_INGEST_OPERANDS_H
 #define PFCLI_INGEST_OPERANDS_H
 
-#include "ingest/settings.h"
-#include "input/input.h"
+#include "ingest/ingest.h"
 #include "record/extractor.h"
+#include "resume/resumed_input.h"
 
 /* An open input. */
 struct operand {
     struct input *input;
     void *format_state;
-    const struct ledger_entry *entry; /* that the reading went on from, or NULL */
-    struct ledger_sighting sighting;
+    struct resumed_input resumed;
 
     size_t index;
-    uint64_t claimed;
-    uint64_t retired;
+    uint64_t retired; /* how many chunks, from the first on, are in the tally */
     bool has_ended;
     bool has_given; /* some of it may be in the groups or the totals */
     struct tally tally;
-    struct outcome *early; /* finished before an earlier chunk, in order */
+    struct outcome *early; /* of chunks that were retired before an earlier one, in order */
     struct operand *next;
 };
 
@@ -31,11 +29,11 @@ struct operands;
 enum chunk_fate {
     CHUNK_SCANNED,
     CHUNK_FLAWED,  /* its input is at fault */
-    CHUNK_REFUSED, /* by the groups, which would refuse another input too */
+    CHUNK_REFUSED, /* by the groups, as when memory is full; no other input would fare better */
 };
 
-/* Fails at once on a pipe that the settings rule out. Unless they keep going, so it does on an
-   input that is missing or a folder. */
+/* Fails at once on a pipe that the settings rule out. Without --keep-going it also fails
+   on an input that is missing or a folder. */
 struct operands *operands_new(const struct ingest_settings *settings, struct error *error);
 void operands_free(struct operands *operands);
 
@@ -56,7 +54,7 @@ bool operands_are_spoiled(const struct operands *operands);
 /* Starts again with the inputs that are left, once the operands are spoiled. */
 void operands_rewind(struct operands *operands);
 
-/* The size of the work, as far as it is known. */
+/* The bytes of work: the files' sizes, or the text so far if that is more, as from a pipe. */
 uint64_t operands_volume(const struct operands *operands);
 
 /* Fails if an input did, and the operands are finished. */

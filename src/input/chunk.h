@@ -2,7 +2,11 @@
 #ifndef PFCLI_INPUT_CHUNK_H
 #define PFCLI_INPUT_CHUNK_H
 
+#include <stdlib.h>
+
 #include "base/buffer.h"
+#include "base/memory.h"
+#include "base/span.h"
 
 enum {
     /* A block stays in the L2 cache between the read and the scan. */
@@ -36,7 +40,28 @@ struct chunk {
     struct buffer large; /* holds the text instead when a record outgrew the headroom */
 };
 
-struct chunk *chunk_new(void);
-void chunk_free(struct chunk *chunk);
+static inline struct chunk *chunk_new(void)
+{
+    struct chunk *chunk = memory_zeroed(1, sizeof *chunk);
+    /* The extra byte is for a missing last line end. */
+    uint8_t *memory = memory_aligned(CHUNK_HEADROOM + CHUNK_BLOCK_SIZE + 1 + TEXT_PADDING);
+    chunk->block = memory + CHUNK_HEADROOM;
+    return chunk;
+}
+
+/* Readies a chunk for another block, once input_discard() has freed any long record. */
+static inline void chunk_clear(struct chunk *chunk)
+{
+    buffer_free(&chunk->notes);
+    *chunk = (struct chunk){.block = chunk->block};
+}
+
+static inline void chunk_free(struct chunk *chunk)
+{
+    buffer_free(&chunk->large);
+    buffer_free(&chunk->notes);
+    free(chunk->block - CHUNK_HEADROOM);
+    free(chunk);
+}
 
 #endif

@@ -12,7 +12,8 @@ static size_t whole_lines(const struct cutter *cutter, struct text text)
     return size_of_whole_lines(text, cutter->boundaries.hold_parts ? LINES_RAW : cutter->rule);
 }
 
-/* Returns the carry and the block as one, padded. */
+/* Returns the carry and the block's `fresh` part as one padded text, and points `fresh` into it. A
+   last line that has no end gets one. */
 static struct text join(struct cutter *cutter, struct chunk *chunk, struct text *fresh)
 {
     /* chunk_new() leaves room behind a full block for a line end and the padding. */
@@ -41,8 +42,9 @@ static struct text join(struct cutter *cutter, struct chunk *chunk, struct text 
     return (struct text){start, size};
 }
 
-/* Returns whether it is settled how the input is cut. An unfinished line may yet be dropped, so it
-   has a say only if it is long or the last. */
+/* Asks the format where this input may be cut, as JSON Lines at line ends and a JSON document
+   anywhere. Returns false if it needs more text. An unfinished line is dropped if NULs follow it,
+   so the format sees one only if it is long or the last. */
 static bool choose_cutting(struct cutter *cutter, struct text text, enum hurry hurry)
 {
     struct boundaries *boundaries = &cutter->boundaries;
@@ -59,8 +61,9 @@ static bool choose_cutting(struct cutter *cutter, struct text text, enum hurry h
     return true;
 }
 
-/* The first `seen` bytes are known to end no record. A format is shown only whole lines, because
-   the rest may yet be dropped. */
+/* Sets *whole to the size of the whole records that start the text. The first `seen` bytes were
+   searched with the block before, and end none. A format that cuts at lines sees only whole ones.
+ */
 static bool find_whole(const struct cutter *cutter, struct text text, size_t seen, enum hurry hurry,
                        size_t *whole, struct error *error)
 {
@@ -80,6 +83,7 @@ static bool find_whole(const struct cutter *cutter, struct text text, size_t see
                             error);
 }
 
+/* Fails if the first record, which starts at that offset of the input, is too long. */
 static bool check_length(const struct cutter *cutter, struct text text, size_t seen,
                          uint64_t offset, struct error *error)
 {
@@ -97,16 +101,8 @@ static bool check_length(const struct cutter *cutter, struct text text, size_t s
                          : advice);
 }
 
-/* A record that is still open at the input's end is the extractor's to report, with its line. */
-static size_t give_rest(struct cutter *cutter, struct text text, size_t whole)
-{
-    if (whole < text.size)
-        cutter->unended_size = text.size - whole;
-    return text.size;
-}
-
-/* Shows the boundaries a text that is given out, so that they set its notes. */
-static bool lay_out(struct cutter *cutter, struct chunk *chunk, struct error *error)
+/* Shows the boundaries the chunk's text, so that they set its notes. */
+static bool take_notes(struct cutter *cutter, struct chunk *chunk, struct error *error)
 {
     const struct boundaries *boundaries = &cutter->boundaries;
     if (boundaries->describe)
@@ -122,6 +118,53 @@ static bool lay_out(struct cutter *cutter, struct chunk *chunk, struct error *er
     cutter->unsettled_size += unsettled.size;
     cutter->unsettled_lines += KERNEL(count_lines)(unsettled);
     return true;
+}
+
+static enum hurry find_hurry(const struct cutter *cutter, const struct chunk *chunk, size_t size)
+{
+    if (chunk->ending != CHUNK_GOES_ON)
+        return HURRY_FINAL;
+    return cutter->is_live || size > RECORD_MAX ? HURRY_SOME : HURRY_NONE;
+}
+
+/* As find_whole(), once the format has chosen where to cut. Until then no record is whole. */
+static bool find_cut(struct cutter *cutter, const struct chunk *chunk, struct text text,
+                     size_t seen, uint64_t offset, size_t *whole, struct error *error)
+{
+    enum hurry hurry = find_hurry(cutter, chunk, text.size);
+    if (cutter->boundaries.choose) {
+        if (!choose_cutting(cutter, text, hurry))
+            return true;
+        seen = 0;
+    }
+    if (cutter->cuts_anywhere && cutter->has_met_nul)
+        return error_set(error, "the document is damaged: it holds NUL bytes");
+    if (cutter->cuts_anywhere && chunk->ending == CHUNK_ENDS)
+        hurry = HURRY_ENDED;
+    return check_length(cutter, text, seen, offset, error) &&
+           find_whole(cutter, text, seen, hurry, whole, error);
+}
+
+/* Gives the chunk the text's first `whole` bytes, and carries the rest over to the next block. */
+static bool give_out(struct cutter *cutter, struct chunk *chunk, struct text text, size_t whole,
+                     struct error *error)
+{
+    assert(whole <= text.size);
+    /* A long record has grown in the carry, which the chunk takes over rather than copying it. */
+    if (text.data == cutter->carry.data) {
+        if (whole == 0)
+            return true;
+        chunk->large = cutter->carry;
+        cutter->carry = (struct buffer){0};
+    }
+    cutter->carry.size = 0;
+    buffer_append(&cutter->carry, text_after(text, whole));
+    chunk->text = (struct text){text.data, whole};
+    if (whole == 0)
+        return true;
+    cutter->after_return = text.data[whole - 1] == '\r';
+    cutter->has_started = true;
+    return take_notes(cutter, chunk, error);
 }
 
 bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
@@ -144,44 +187,34 @@ bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error)
     }
 
     const struct text text = join(cutter, chunk, &fresh);
-    size_t seen = text.size - fresh.size;
-    const uint64_t offset = block_offset - seen;
-    enum hurry hurry = cutter->is_live || text.size > RECORD_MAX ? HURRY_SOME : HURRY_NONE;
-    if (chunk->ending != CHUNK_GOES_ON)
-        hurry = HURRY_FINAL;
-    if (cutter->boundaries.choose && choose_cutting(cutter, text, hurry))
-        seen = 0;
-    if (cutter->cuts_anywhere && cutter->has_met_nul)
-        return error_set(error, "the document is damaged: it holds NUL bytes");
-    if (cutter->cuts_anywhere && chunk->ending == CHUNK_ENDS)
-        hurry = HURRY_ENDED;
+    const size_t seen = text.size - fresh.size;
     size_t whole = 0;
-    if (!cutter->boundaries.choose && (!check_length(cutter, text, seen, offset, error) ||
-                                       !find_whole(cutter, text, seen, hurry, &whole, error)))
+    if (!find_cut(cutter, chunk, text, seen, block_offset - seen, &whole, error))
         return false;
-    if (chunk->ending == CHUNK_ENDS)
-        whole = give_rest(cutter, text, whole);
-
-    if (text.data == cutter->carry.data) {
-        if (whole == 0)
-            return true;
-        chunk->large = cutter->carry;
-        cutter->carry = (struct buffer){0};
+    /* A record that is still open at the input's end is the extractor's to report, with its line.
+     */
+    if (chunk->ending == CHUNK_ENDS && whole < text.size) {
+        cutter->unended_size = text.size - whole;
+        whole = text.size;
     }
-    cutter->carry.size = 0;
-    buffer_append(&cutter->carry, text_after(text, whole));
-    if (whole)
-        cutter->after_return = text.data[whole - 1] == '\r';
-    assert(whole <= text.size);
-    chunk->text = (struct text){text.data, whole};
-    cutter->has_started |= whole > 0;
-    return whole == 0 || lay_out(cutter, chunk, error);
+    return give_out(cutter, chunk, text, whole, error);
 }
 
 struct cutter cutter_start(enum line_rule rule, struct boundaries boundaries, bool is_live)
 {
     return (struct cutter){
         .rule = rule, .boundaries = boundaries, .is_live = is_live, .nuls.skips_binary = is_live};
+}
+
+void cutter_skip_to(struct cutter *cutter, uint64_t offset, uint8_t line_end)
+{
+    assert(offset > 0 && !cutter->cuts_anywhere);
+    cutter_free(cutter);
+    *cutter = cutter_start(cutter->rule, cutter->boundaries, cutter->is_live);
+    cutter->has_started = true;
+    cutter->after_return = line_end == '\r';
+    cutter->nuls.offset = offset;
+    cutter->nuls.clean_start = offset - 1;
 }
 
 void cutter_free(struct cutter *cutter)

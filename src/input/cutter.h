@@ -13,20 +13,25 @@ struct cutter {
 
     struct buffer carry; /* the unfinished record */
     size_t unended_size; /* of a last record that was given out although the input did not end it */
-    /* What was given out since the last point at which no record in parts was open. */
+    /* A container's log may split a message over several lines. This is the text that was given
+       out since the last point at which every message had all its parts. */
     uint64_t unsettled_size;
     uint64_t unsettled_lines;
     struct nul_filter nuls;
     bool after_return; /* the last text ended with a CR, whose LF may be to come */
-    bool has_started;
+    bool has_started;  /* some text was given out */
     bool has_met_nul;
-    bool cuts_anywhere; /* as the boundaries chose */
+    bool cuts_anywhere; /* and not only at line ends, as in a JSON document */
 };
 
 struct cutter cutter_start(enum line_rule rule, struct boundaries boundaries, bool is_live);
 
 /* Takes the chunk's block and sets its text. */
 bool cutter_cut(struct cutter *cutter, struct chunk *chunk, struct error *error);
+
+/* Takes the text before that offset, whose last byte is `line_end`, as given out. The boundaries
+   keep what they have learnt. */
+void cutter_skip_to(struct cutter *cutter, uint64_t offset, uint8_t line_end);
 
 void cutter_free(struct cutter *cutter);
 

@@ -54,13 +54,6 @@ bool file_mark(struct mark *mark, int descriptor, const struct stat *status, str
     return hash_tail(descriptor, mark->size, &mark->tail_hash, error);
 }
 
-void file_start(struct file *file, const struct stat *status)
-{
-    file->size = (uint64_t)status->st_size;
-    if (file->is_regular && file->is_standard_input)
-        file->offset = (uint64_t)lseek(file->descriptor, 0, SEEK_CUR);
-}
-
 void file_close(struct file *file)
 {
     if (!file->is_standard_input)

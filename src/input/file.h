@@ -63,9 +63,6 @@ bool file_fail(struct error *error, const char *action);
 /* Marks an open regular file, of which `status` is the fstat(). */
 bool file_mark(struct mark *mark, int descriptor, const struct stat *status, struct error *error);
 
-/* Readies a file whose first four members are set, and the rest zero. */
-void file_start(struct file *file, const struct stat *status);
-
 void file_close(struct file *file);
 
 /* Waits for data until the deadline, which is on clock_seconds(). */

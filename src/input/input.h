@@ -5,16 +5,15 @@
 #ifndef PFCLI_INPUT_INPUT_H
 #define PFCLI_INPUT_INPUT_H
 
-#include <stdatomic.h>
-
 #include "input/cutter.h"
 #include "input/pin.h"
-#include "input/trail.h"
+#include "input/turns.h"
+#include "input/unwrap.h"
 
 /* Why a last record that has no end was left out. */
 enum leftover {
     LEFTOVER_NONE,
-    LEFTOVER_LIVE,
+    LEFTOVER_LIVE, /* under --every, whose input often ends in mid-line */
     LEFTOVER_GROWING,
     LEFTOVER_HAS_WRITER,
     LEFTOVER_IN_DOUBT, /* the file changed lately, and the system will not say if it has a writer */
@@ -23,19 +22,42 @@ enum leftover {
 
 struct input_settings {
     enum line_rule rule;
-    struct boundaries boundaries;
     size_t skipped_lines;
     unsigned threads; /* that a decoder may start: -j, or 0 */
-    bool keeps_trail; /* for input_go_to() and input_end() */
-    bool is_stored;   /* so a half-written line would count for good */
+    bool is_stored;   /* the result is saved, so a half-written line would count for good */
     /* NULL, or the input is live, and once this is set it ends with what has arrived. */
     const atomic_bool *stop;
 };
 
-struct input;
+struct input {
+    struct input_settings settings;
+
+    /* The bytes pass through these three in turn. Before the first claim, resume/trail.c may move
+       them past what an earlier run has read, and set the watcher. */
+    struct file file;
+    struct unwrapper unwrapper;
+    struct cutter cutter;
+    /* If set, sees each chunk once it is cut, in order. */
+    void (*watcher)(void *context, const struct input *input, const struct chunk *chunk);
+    void *watcher_context;
+
+    struct error *late_error; /* of a live read, held back until the text before it is out */
+
+    /* Under the caller's lock. */
+    uint64_t claimed;
+    uint64_t next_offset;
+    bool is_positioned;  /* threads read the remaining blocks at once, each at its own offset */
+    bool is_unavailable; /* no block is left, or the next must wait for one that is being read */
+
+    /* These and the cutter belong to the chunk whose turn it is. */
+    bool has_failed;
+    enum leftover leftover; /* set with the last block */
+    struct turns turns;
+};
 
 /* A failure leaves errno set. */
-struct input *input_open(struct pin *pin, struct input_settings settings, struct error *error);
+struct input *input_open(struct pin *pin, struct input_settings settings,
+                         struct boundaries boundaries, struct error *error);
 void input_close(struct input *input);
 
 /* Why the last record was left out. Call it once the last chunk has been read. */
@@ -44,33 +66,9 @@ enum leftover input_leftover(const struct input *input);
 /* A regular file's modification time, or else the present. Any thread may ask. */
 int64_t input_written(const struct input *input);
 
-const struct file *input_file(const struct input *input);
-
-/* These three are for a regular file of which no chunk has been claimed. */
-
-/* Leaves nothing to be read. */
-void input_pass_over(struct input *input);
-
-/* Goes on from an earlier run's place. After a failure the input must be rewound. */
-bool input_go_to(struct input *input, const struct place *place);
-
-/* Starts again, with boundaries that have seen nothing. */
-void input_rewind(struct input *input, struct input_settings settings);
-
-struct input_end {
-    bool can_go_on; /* if not, the place is merely the end of the file */
-    struct place place;
-    bool precedes_last_line;  /* which was given out, but has no line end and so may yet grow */
-    uint64_t lines_to_reread; /* were given out, but lie after a part of a record that is open */
-    bool is_compressed;
-};
-
-/* Call it once the last chunk has been read. */
-struct input_end input_end(const struct input *input);
-
-/* Once a regular file has been read, puts the start of its text in the room, skipped lines too.
-   Returns the size, which falls short by less than a character unless the text ends. */
-size_t input_read_start(struct input *input, struct room room);
+/* Starts a regular file again, with boundaries that have seen nothing. No chunk has been claimed.
+ */
+void input_rewind(struct input *input, struct boundaries boundaries);
 
 /* A chunk takes four steps. The caller holds one lock around every claim and release. */
 

@@ -1,17 +1,16 @@
 libpfcli_a_SOURCES += \
-	src/input/chunk.c src/input/chunk.h \
+	src/input/chunk.h \
 	src/input/cutter.c src/input/cutter.h \
 	src/input/decoders/decoder.h \
 	src/input/decoders/utf16.c \
 	src/input/file.c src/input/file.h \
 	src/input/input.c src/input/input.h \
-	src/input/line_skipper.c src/input/line_skipper.h \
 	src/input/magic.c src/input/magic.h \
 	src/input/non_text.c src/input/non_text.h \
 	src/input/nul_filter.c src/input/nul_filter.h \
 	src/input/pin.c src/input/pin.h \
 	src/input/peek.c src/input/peek.h \
-	src/input/trail.c src/input/trail.h \
+	src/input/turns.c src/input/turns.h \
 	src/input/unwrap.c src/input/unwrap.h \
 	src/input/writers.c src/input/writers.h
 

@@ -42,7 +42,7 @@ static const struct magic magics[] = {
     {&utf16, SIGNATURE("\xfe\xff")},
 };
 
-size_t signature_shared_size(const struct signature *signature, struct text head)
+size_t magic_shared_size(const struct signature *signature, struct text head)
 {
     size_t same = 0;
     while (same < min_size(head.size, signature->size) &&
@@ -57,7 +57,7 @@ bool magic_recognise(struct text head, const struct wrapping **found)
     bool certain = true;
     *found = NULL;
     for (const struct magic *magic = magics; magic < magics + COUNT_OF(magics); magic++) {
-        const size_t same = signature_shared_size(&magic->signature, head);
+        const size_t same = magic_shared_size(&magic->signature, head);
         if (same == magic->signature.size) {
             *found = magic->wrapping;
             return true;

@@ -22,7 +22,7 @@ struct signature {
 #define SIGNATURE(bytes) SIGNATURE_BETWEEN(bytes, bytes)
 
 /* How many of the first bytes fit the signature. */
-size_t signature_shared_size(const struct signature *signature, struct text head);
+size_t magic_shared_size(const struct signature *signature, struct text head);
 
 struct wrapping {
     const char *name;

@@ -95,12 +95,10 @@ static bool is_office_zip(struct text head)
     static const char *const members[] = {
         "[Content_Types].xml", "_rels/", "docProps/", "xl/", "mimetypeapplication/vnd.oasis.",
     };
-    for (size_t i = 0; i < COUNT_OF(members); i++) {
-        const struct text member = text_of(members[i]);
-        if (head.size >= ZIP_FIRST_NAME_AT + member.size &&
-            memcmp(head.data + ZIP_FIRST_NAME_AT, member.data, member.size) == 0)
+    const struct text name = text_after(head, min_size(head.size, ZIP_FIRST_NAME_AT));
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        if (text_starts(name, members[i]))
             return true;
-    }
     return false;
 }
 
@@ -118,7 +116,7 @@ static const struct non_text *judge_line(struct text line)
 static const struct non_text *judge_start(struct text head)
 {
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (signature_shared_size(&signatures[i].signature, head) == signatures[i].signature.size)
+        if (magic_shared_size(&signatures[i].signature, head) == signatures[i].signature.size)
             return signatures[i].non_text == &zip && is_office_zip(head) ? &office
                                                                          : signatures[i].non_text;
     if (is_tar(head))

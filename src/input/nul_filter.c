@@ -105,6 +105,8 @@ static bool remove_nuls(struct nul_filter *filter, struct buffer *carry, struct 
         }
         filter->run += run;
         at += run;
+        if (run)
+            filter->clean_start = filter->offset + at;
         if (at == size)
             break;
         if (!end_nul_run(filter, carry, chunk, at, &kept, error))

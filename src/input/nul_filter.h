@@ -10,10 +10,11 @@
 struct nul_filter {
     bool skips_binary; /* a line with binary data is emptied, and is no error */
 
-    uint64_t offset; /* of the next block, in the text as it was read */
-    uint64_t run;    /* how many NULs ended the last block */
+    uint64_t offset;      /* of the next block, in the text as it was read */
+    uint64_t clean_start; /* the offset just after the last NUL */
+    uint64_t run;         /* how many NULs ended the last block */
     bool in_binary_line;
-    uint64_t judged_end; /* the offset up to which NULs were found not to start noise */
+    uint64_t judged_end; /* NULs before this offset are known not to be part of a binary file */
     bool has_met_noise;  /* a binary file has begun, and the rest of the input is to be dropped */
 };
 

@@ -49,7 +49,7 @@ static void read_lines(struct file *file, struct peek peek, struct buffer *lines
 {
     const bool may_give_up = !file->is_regular && held_streams;
     struct unwrapper unwrapper = {
-        .file = file, .rule = LINES_TEXT, .skipper.lines_left = peek.skipped_lines};
+        .file = file, .rule = LINES_TEXT, .lines_to_skip = peek.skipped_lines};
     enum flow flow = FLOW_DATA;
     size_t whole = 0;
     for (size_t count = 0; count < peek.wanted_lines && lines->size < HEAD_SIZE_MAX;) {

@@ -14,11 +14,6 @@ enum {
     SPARE_DESCRIPTORS = 256
 };
 
-static bool is_standard_input(const char *name)
-{
-    return is_stdio_name(name);
-}
-
 static int open_for_reading(const char *name)
 {
     const int flags = O_RDONLY | O_NOCTTY | O_CLOEXEC;
@@ -49,7 +44,7 @@ bool pin_take(struct pin *pin, const char *name, uint64_t room, struct error *er
 {
     *pin = (struct pin){.name = name, .descriptor = -1};
     struct stat status;
-    if ((is_standard_input(name) ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
+    if ((is_stdio_name(name) ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
         return file_fail(error, "open");
     if (S_ISDIR(status.st_mode))
         return error_folder(error, name, "");
@@ -58,7 +53,7 @@ bool pin_take(struct pin *pin, const char *name, uint64_t room, struct error *er
     pin->is_regular = S_ISREG(status.st_mode);
     if (!pin->is_regular)
         return true;
-    if (is_standard_input(name))
+    if (is_stdio_name(name))
         return examine(pin, STDIN_FILENO, error);
     pin->descriptor = open_for_reading(name);
     if (pin->descriptor < 0)
@@ -101,7 +96,7 @@ bool pin_open(struct pin *pin, struct file *file, struct error *error)
     if (!pin->is_regular && peek_take_stream(pin, file))
         return true;
     *file = (struct file){.descriptor = pin->descriptor,
-                          .is_standard_input = is_standard_input(pin->name),
+                          .is_standard_input = is_stdio_name(pin->name),
                           .is_regular = pin->is_regular,
                           .mark = pin->mark};
     const bool is_reopened = !file->is_standard_input && pin->descriptor < 0;
@@ -122,6 +117,8 @@ bool pin_open(struct pin *pin, struct file *file, struct error *error)
         file_close(file);
         return false;
     }
-    file_start(file, &status);
+    file->size = (uint64_t)status.st_size;
+    if (file->is_regular && file->is_standard_input)
+        file->offset = (uint64_t)lseek(file->descriptor, 0, SEEK_CUR);
     return true;
 }

@@ -206,6 +206,29 @@ static enum flow refuse_non_text(const struct unwrapper *unwrapper, const struct
     return FLOW_FAILED;
 }
 
+static bool is_skipping(const struct unwrapper *unwrapper)
+{
+    return unwrapper->lines_to_skip || unwrapper->skipped_return;
+}
+
+/* Takes the text's next bytes, and returns how many of them belong to the lines to skip. */
+static size_t skip_lines(struct unwrapper *unwrapper, struct text text)
+{
+    size_t at = 0;
+    for (; at < text.size && is_skipping(unwrapper); at++) {
+        const bool completes_crlf = unwrapper->skipped_return && text.data[at] == '\n';
+        unwrapper->skipped_return = false;
+        if (completes_crlf)
+            continue;
+        if (unwrapper->lines_to_skip == 0)
+            break;
+        unwrapper->skipped_return = unwrapper->rule == LINES_TEXT && text.data[at] == '\r';
+        unwrapper->lines_to_skip -=
+            unwrapper->skipped_return || text.data[at] == line_terminator(unwrapper->rule);
+    }
+    return at;
+}
+
 enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,
                          struct error *error)
 {
@@ -221,7 +244,7 @@ enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double 
         *room = before;
         return refuse_non_text(unwrapper, non_text, error);
     }
-    const size_t skipped = line_skipper_take(&unwrapper->skipper, unwrapper->rule, text);
+    const size_t skipped = skip_lines(unwrapper, text);
     if (skipped) {
         memmove(before.data, before.data + skipped, size - skipped);
         *room = before;
@@ -238,7 +261,7 @@ static bool passes_through(const struct layer *layer)
 bool unwrapper_is_plain(const struct unwrapper *unwrapper)
 {
     return passes_through(&unwrapper->compression) && passes_through(&unwrapper->charset) &&
-           line_skipper_is_done(&unwrapper->skipper);
+           !is_skipping(unwrapper);
 }
 
 static void free_layer(struct layer *layer)

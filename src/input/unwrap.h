@@ -4,7 +4,6 @@
 #define PFCLI_INPUT_UNWRAP_H
 
 #include "base/buffer.h"
-#include "input/line_skipper.h"
 #include "input/magic.h"
 #include "input/non_text.h"
 #include "lines/rules.h"
@@ -30,13 +29,14 @@ struct layer {
 struct unwrapper {
     struct file *file;
     enum line_rule rule; /* only LINES_TEXT is converted from UTF-16 */
-    struct line_skipper skipper;
+    size_t lines_to_skip;
     bool refuse_compression;
     unsigned threads; /* that a decoder may start: -j, or 0 */
 
     struct layer compression;
     struct layer charset;
     struct non_text_watch watch;
+    bool skipped_return; /* the last byte skipped was a CR, so an LF goes with it */
 };
 
 enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,

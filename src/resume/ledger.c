@@ -13,8 +13,9 @@
 enum {
     /* A file's times are coarse, so a change soon after another may leave them as they are. */
     SETTLING_SECONDS = 2,
-    /* Among entries with one head, no more places are tried. Reading the file is then cheaper. */
-    PLACES_TRIED_MAX = 4,
+    /* Among entries with one head, no more bookmarks are tried. Reading the file is then cheaper.
+     */
+    BOOKMARKS_TRIED_MAX = 4,
 };
 
 /* Only a local file system is trusted to note each change, and by this machine's clock. */
@@ -49,8 +50,8 @@ static int compare_entries(const void *left, const void *right)
     const struct ledger_entry *b = right;
     if (a->head != b->head)
         return a->head < b->head ? -1 : 1;
-    if (a->place.offset != b->place.offset)
-        return a->place.offset > b->place.offset ? -1 : 1;
+    if (a->bookmark.offset != b->bookmark.offset)
+        return a->bookmark.offset > b->bookmark.offset ? -1 : 1;
     if (a->samples != b->samples)
         return a->samples < b->samples ? -1 : 1;
     if (a->whole != b->whole)
@@ -76,17 +77,17 @@ static const struct ledger_entry *seek(const struct ledger *ledger,
 
 static bool has_samples_of(const struct ledger_entry *entry, const struct ledger_entry *wanted)
 {
-    return entry && entry->place.offset == wanted->place.offset &&
+    return entry && entry->bookmark.offset == wanted->bookmark.offset &&
            entry->samples == wanted->samples;
 }
 
-/* Looks among the entries that have the model's head and place. */
+/* Looks among the entries that have the model's head and bookmark. */
 static const struct ledger_entry *find_like(const struct ledger *ledger, const struct file *file,
                                             const struct ledger_entry *model,
                                             struct ledger_sighting *sighting)
 {
-    const uint64_t offset = model->place.offset;
-    struct ledger_entry wanted = {.head = model->head, .place.offset = offset};
+    const uint64_t offset = model->bookmark.offset;
+    struct ledger_entry wanted = {.head = model->head, .bookmark.offset = offset};
     if (!fingerprint_samples(&ledger->salt, file->descriptor, offset, &wanted.samples))
         return NULL;
     const struct ledger_entry *entry = seek(ledger, &wanted);
@@ -107,13 +108,14 @@ static const struct ledger_entry *search(const struct ledger *ledger, const stru
     uint64_t heads[FINGERPRINT_HEADS_MAX];
     for (size_t i = read_heads(ledger, file, file->size, heads); i-- > 0;) {
         struct ledger_entry wanted = {.head = heads[i] ^ sighting->label,
-                                      .place.offset = file->size};
+                                      .bookmark.offset = file->size};
         const struct ledger_entry *model;
-        for (int tried = 0; tried < PLACES_TRIED_MAX && (model = seek(ledger, &wanted)); tried++) {
+        for (int tried = 0; tried < BOOKMARKS_TRIED_MAX && (model = seek(ledger, &wanted));
+             tried++) {
             const struct ledger_entry *entry = find_like(ledger, file, model, sighting);
             if (entry)
                 return entry;
-            wanted.place.offset = model->place.offset - 1;
+            wanted.bookmark.offset = model->bookmark.offset - 1;
         }
     }
     return NULL;
@@ -126,7 +128,7 @@ const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct
     *sighting = sight(file, label);
     const struct pair *known = pairs_find(&ledger->inodes, sighting->inode);
     const struct ledger_entry *entry = known ? &ledger->old[known->value] : NULL;
-    if (entry && entry->place.offset > file->size)
+    if (entry && entry->bookmark.offset > file->size)
         entry = NULL;
     if (entry && sighting->stamp && entry->stamp == sighting->stamp)
         return entry;
@@ -145,7 +147,7 @@ const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct
 void ledger_note(struct ledger *ledger, const struct file *file, struct ledger_sighting *sighting,
                  struct ledger_entry entry)
 {
-    const uint64_t size = entry.place.offset;
+    const uint64_t size = entry.bookmark.offset;
     uint64_t heads[FINGERPRINT_HEADS_MAX];
     const size_t head_count = read_heads(ledger, file, size, heads);
     if (head_count == 0)

@@ -2,9 +2,9 @@
 #ifndef PFCLI_RESUME_LEDGER_H
 #define PFCLI_RESUME_LEDGER_H
 
-#include "input/trail.h"
 #include "resume/fingerprint.h"
 #include "resume/live_logs.h"
+#include "resume/trail.h"
 
 enum entry_flag {
     ENTRY_IS_WHOLE = 1 << 0,   /* the file is passed over, unless it has changed at all */
@@ -13,13 +13,13 @@ enum entry_flag {
     ENTRY_HAS_GROWN = 1 << 3,  /* between two runs */
 };
 
-/* Says that the first place.offset bytes of some file are in the sketches. It is stored word by
+/* Says that the first bookmark.offset bytes of some file are in the sketches. It is stored word by
    word, so every member is a uint64_t. */
 struct ledger_entry {
-    struct place place;
+    struct bookmark bookmark;
     uint64_t flags;
 
-    /* Before the place. */
+    /* Before the bookmark. */
     uint64_t lines;
     uint64_t records;
     uint64_t malformed;

@@ -30,14 +30,14 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
     stream->next_out = (char *)out->data;
     stream->avail_out = (unsigned)out->size;
     const int result = BZ2_bzDecompress(stream);
-    step_advance(in, stream->avail_in, out, stream->avail_out);
+    decoder_advance(in, stream->avail_in, out, stream->avail_out);
 
     if (result == BZ_MEM_ERROR)
         memory_exhausted();
     if (result == BZ_OK)
         return STEP_GOES_ON;
     return result == BZ_STREAM_END ? STEP_MEMBER_ENDED
-                                   : step_fail(error, BAD_DATA ", or " BAD_CHECKSUM);
+                                   : decoder_fail(error, BAD_DATA ", or " BAD_CHECKSUM);
 }
 
 const struct decoder decoder_bzip2 = {sizeof(bz_stream), 0, start, step, .finish = finish};

@@ -39,14 +39,15 @@ struct decoder {
     void (*note_input_end)(void *state);
 };
 
-static inline enum step step_fail(struct error *error, const char *cause)
+static inline enum step decoder_fail(struct error *error, const char *cause)
 {
     error_set(error, "%s", cause);
     return STEP_FAILED;
 }
 
 /* Moves `in` and `out` on, given what a library left of them. */
-static inline void step_advance(struct text *in, size_t in_left, struct room *out, size_t out_left)
+static inline void decoder_advance(struct text *in, size_t in_left, struct room *out,
+                                   size_t out_left)
 {
     *in = text_after(*in, in->size - in_left);
     room_use(out, out->size - out_left);

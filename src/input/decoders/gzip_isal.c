@@ -35,7 +35,7 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
     struct gzip *gzip = state;
     /* RFC 1952 demands this check, and ISA-L leaves it out. */
     if (gzip->at_start && in->size > FLAGS_OFFSET && in->data[FLAGS_OFFSET] & RESERVED_FLAGS)
-        return step_fail(error, BAD_DATA " (unknown header flags set)");
+        return decoder_fail(error, BAD_DATA " (unknown header flags set)");
     gzip->at_start = false;
 
     struct inflate_state *inflater = &gzip->inflater;
@@ -53,8 +53,8 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
 
     /* After a failure, avail_in may have wrapped around. */
     if (result != ISAL_DECOMP_OK && result != ISAL_END_INPUT)
-        return step_fail(error, result == ISAL_INCORRECT_CHECKSUM ? BAD_CHECKSUM : BAD_DATA);
-    step_advance(in, inflater->avail_in, out, inflater->avail_out);
+        return decoder_fail(error, result == ISAL_INCORRECT_CHECKSUM ? BAD_CHECKSUM : BAD_DATA);
+    decoder_advance(in, inflater->avail_in, out, inflater->avail_out);
     return inflater->block_state == ISAL_BLOCK_FINISH ? STEP_MEMBER_ENDED : STEP_GOES_ON;
 }
 

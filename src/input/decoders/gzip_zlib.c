@@ -28,7 +28,7 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
     stream->next_out = out->data;
     stream->avail_out = (uInt)out->size;
     const int result = inflate(stream, Z_NO_FLUSH);
-    step_advance(in, stream->avail_in, out, stream->avail_out);
+    decoder_advance(in, stream->avail_in, out, stream->avail_out);
 
     if (result == Z_MEM_ERROR)
         memory_exhausted();

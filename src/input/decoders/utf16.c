@@ -30,9 +30,9 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
         iconv(utf16->converter, &source, &in_left, &target, &out_left) == (size_t)-1 &&
         errno == EILSEQ;
     /* A follower saves the text before the fault. */
-    step_advance(in, in_left, out, out_left);
+    decoder_advance(in, in_left, out, out_left);
     if (is_broken)
-        return step_fail(error, "it has half of a surrogate pair");
+        return decoder_fail(error, "it has half of a surrogate pair");
     return in_left ? STEP_GOES_ON : STEP_MAY_END;
 }
 

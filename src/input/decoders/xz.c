@@ -83,11 +83,11 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
     stream->avail_out = out->size;
     /* LZMA_FINISH waits for the threads, so damage is found before a truncation that follows it. */
     const lzma_ret result = lzma_code(stream, xz->has_input_ended ? LZMA_FINISH : LZMA_RUN);
-    step_advance(in, stream->avail_in, out, stream->avail_out);
+    decoder_advance(in, stream->avail_in, out, stream->avail_out);
 
     if (result == LZMA_OK || result == LZMA_BUF_ERROR)
         return STEP_GOES_ON;
-    return result == LZMA_STREAM_END ? STEP_MEMBER_ENDED : step_fail(error, cause_of(result));
+    return result == LZMA_STREAM_END ? STEP_MEMBER_ENDED : decoder_fail(error, cause_of(result));
 }
 
 static void finish(void *state)

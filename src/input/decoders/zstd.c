@@ -24,7 +24,7 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
     ZSTD_inBuffer source = {in->data, in->size, 0};
     ZSTD_outBuffer target = {out->data, out->size, 0};
     const size_t result = ZSTD_decompressStream(*(ZSTD_DCtx **)state, &target, &source);
-    step_advance(in, source.size - source.pos, out, target.size - target.pos);
+    decoder_advance(in, source.size - source.pos, out, target.size - target.pos);
 
     switch (ZSTD_getErrorCode(result)) {
     case ZSTD_error_no_error:
@@ -32,11 +32,11 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
     case ZSTD_error_memory_allocation:
         memory_exhausted();
     case ZSTD_error_frameParameter_windowTooLarge:
-        return step_fail(error, WINDOW_TOO_LARGE);
+        return decoder_fail(error, WINDOW_TOO_LARGE);
     case ZSTD_error_checksum_wrong:
-        return step_fail(error, BAD_CHECKSUM);
+        return decoder_fail(error, BAD_CHECKSUM);
     case ZSTD_error_dictionary_wrong:
-        return step_fail(error, "it needs a dictionary; decompress it into a pipe");
+        return decoder_fail(error, "it needs a dictionary; decompress it into a pipe");
     default:
         error_set(error, BAD_DATA " (%s)", ZSTD_getErrorName(result));
         return STEP_FAILED;
