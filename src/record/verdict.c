@@ -110,6 +110,7 @@ void verdict_warn(const struct query *query, const struct tally *total,
                   void (*warn)(const char *message))
 {
     struct error message;
+    bool lacks_field = false;
     for (size_t i = 0; i < query->filter_steps && total->records; i++) {
         const uint32_t field = query_field_of(query, query->steps[i].slot);
         if (query->steps[i].kind != STEP_FILTER || is_seen(query, total, field))
@@ -118,11 +119,14 @@ void verdict_warn(const struct query *query, const struct tally *total,
                   name_of(query, field).string,
                   modifier_advise(query_field_name(query, field)).string);
         warn(message.message);
+        lacks_field = true;
     }
-    if (total->filtered && is_nothing_used(total))
-        warn(query->regex
-                 ? "--regex and any --where left out every record"
-                 : "--where left out every record; it takes globs, with | between alternatives");
+    if (total->filtered && is_nothing_used(total)) {
+        if (query->regex)
+            warn("--regex and any --where left out every record");
+        else if (!lacks_field)
+            warn("--where left out every record; it takes globs, with | between alternatives");
+    }
 
     if (total->has_null_word && !query->request.nulls)
         warn("cells that say NULL without quotes were taken for empty; to choose such words, give "
