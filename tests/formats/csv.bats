@@ -174,6 +174,11 @@ EOF_CASES
     finds --csv -f user -- user
 }
 
+@test "a repeated header is no record when only --regex chooses the element" {
+    given 'user,n\nann,1\nuser,n\nbob,2\n'
+    finds --csv --regex '^([a-z]+)' -- ann bob
+}
+
 @test "a row with too many cells, or with no separator, is malformed" {
     given 'user,plan\nann,x,,""\nLee, Cy,x\nbob,y\n2 rows\n \n,,,\n'
     finds --csv -f user -- ann bob

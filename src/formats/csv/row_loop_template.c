@@ -15,8 +15,10 @@ enum {
     FIRST_REACH = 4096,
 };
 
-/* A row can only repeat the header if the first field's value starts like its name, in any case. */
+/* A row can only repeat the header if one chosen cell starts like its column's name, in any case.
+   That cell is the query's first field, which is read anyway, or else the row's first. */
 struct name_probe {
+    bool takes_first_cell;
     size_t size;
     uint64_t mask;
     uint64_t start;
@@ -25,15 +27,14 @@ struct name_probe {
 static struct name_probe name_probe_of(const struct csv_input *input)
 {
     const struct query *query = input->query;
-    if (query->is_numbered)
-        return (struct name_probe){.size = SIZE_MAX};
-    const struct text name = query->request.finds_fields ? text_of((const char *)input->names.data)
-                                                         : query_field_name(query, 0);
+    const bool takes_first_cell = query->request.finds_fields || query->field_count == 0;
+    const struct text name =
+        takes_first_cell ? text_of((const char *)input->names.data) : query_field_name(query, 0);
     uint8_t start[sizeof(uint64_t)] = {0};
     const size_t size = min_size(name.size, sizeof start);
     memcpy(start, name.data, size);
     const uint64_t mask = mask_below(8 * size) & ~UINT64_C(0x2020202020202020);
-    return (struct name_probe){name.size, mask, load_le64(start) & mask};
+    return (struct name_probe){takes_first_cell, name.size, mask, load_le64(start) & mask};
 }
 
 static ALWAYS_INLINE bool name_probe_hits(struct name_probe probe, struct text value)
@@ -118,14 +119,17 @@ static ALWAYS_INLINE struct text first_cell(struct records *records,
 static size_t drop_headers(struct records *records, const struct csv_cursor *cursor, size_t count)
 {
     const struct csv_input *input = records->input;
+    if (input->query->is_numbered)
+        return count;
     const struct name_probe probe = name_probe_of(input);
-    const bool finds_fields = records->query->request.finds_fields;
     size_t kept = 0;
-    while (!finds_fields && kept < count && !name_probe_hits(probe, *values_of(records, kept)))
+    while (!probe.takes_first_cell && kept < count &&
+           !name_probe_hits(probe, *values_of(records, kept)))
         kept++;
     for (size_t i = kept; i < count; i++) {
-        const struct text first =
-            finds_fields ? first_cell(records, cursor, records->spans[i]) : *values_of(records, i);
+        const struct text first = probe.takes_first_cell
+                                      ? first_cell(records, cursor, records->spans[i])
+                                      : *values_of(records, i);
         if (UNLIKELY(name_probe_hits(probe, first)) &&
             csv_repeats_header(input, cursor, records->spans[i]))
             continue;
