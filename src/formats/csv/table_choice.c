@@ -1,6 +1,63 @@
+/* The header is the last row that has only titles above it. Each separator proposes one, and the
+   best is taken. No one sign tells a title from a header, so each rule here answers to files such
+   as those below. tests/formats/csv-table-choice.bats runs them; a new rule needs a new example.
+
+   A slash parts the lines, and [ ] is around the header. Where two lines have it, pfcli asks for
+   --skip-lines. Where the header lacks the column that was asked for, pfcli says so.
+
+   With -f user:
+
+   is_title()
+   | "Open / [user,plan] / ann,x                         | not valid CSV
+   | Report / [id,user] / 1,ann                          | one cell, above a wider table
+   | User / [id,user] / 1,ann                            | even if it is the name
+   | By,me / [id,user,plan] / a,ann,x                    | narrower, and without the name
+   | By,user / [id,user,plan] / 1,ann,x                  | with it, but id is above numbers
+   | user,7 / [name,user,plan] / a,ann,x                 | with it, but beside a number
+   | user,me / / [name,user,plan] / a,ann,x              | with it, but a gap follows
+   | Logins / [user,2025,2026] / ann,1,2                 | a header may have numbers
+   | # by,a,b,c / [user,2026] / ann,1                    | a remark above such a header
+   | User,, / [id,user,plan] / a,ann,x                   | padded by a spreadsheet
+   | Logins, user, all / [user,plan] / ann,x             | a sentence that has the name
+   | Users, May 2026 / [user,plan] / ann,x               | a sentence as wide as the table
+   | Made,2026-05-03 / [user,plan] / ann,x               | as wide, but with a number
+   | Report / / [user] / ann                             | as wide, but a gap follows
+   | a,b,c / [id,user] / 1,ann                           | wider, but id is above numbers
+   | [,user] / a,user / b,ann                            | no title: pandas names no index
+   | [user,role] / ann,user / bob,dev                    | no title: the name is also a value
+   | [name,kind] / ann,user / bob,dev                    | no title: it is only a value
+   | [name,kind] / / ann,user / / bob,dev                | no title: all lines have gaps
+
+   is_outgrown()
+   | [user] / ann / x,user / a,b / c,d                   | one column has a row of its own
+   | [user] / x;user / a;b;c / d;e                       | or lists of uneven length
+   | [name,kind] / ann,user,x / bob,a / cy,b             | one wide row among narrow ones
+
+   is_rival()
+   | [by,user] / [name,user,plan] / a,ann,x              | a title, or a header that is short
+   | [by,user,] / [user,name,plan] / ann,a,x             | padded, or a column has no name
+   | [user,by] / ann,me / / [n,user] / 1,bob / 2,cy      | a second table after a gap
+
+   csv_table_choose()
+   | [user,roles] / ann,x;user;y / bob,x;y;z             | a list in a cell is no header
+   | [user;amount] / ann;1,5 / bob;2,5                   | the separator that gives the name
+   | Logins, user / [user;amount] / ann;1 / bob;2        | and under which the rows fit
+   | #Date: today / [#Fields: user,n] / ann,1            | a #Fields: line names the columns
+
+   With no names, as for `pfcli columns`:
+
+   is_doubtful()
+   | [a,b] / c,d / e,f                                   | the first row, as a rule
+   | Report / [id,user] / 1,ann                          | a title, as id is above numbers
+   | All our users / [name,user] / a,ann                 | a sentence is a title
+   | Report / / [name,user] / a,ann                      | so is a line before a gap
+   | [Report] / [name,user] / a,ann                      | a title, or one column of lists
+*/
 #include <config.h>
 
 #include "formats/csv/table_choice.h"
+
+#include <assert.h>
 
 enum {
     /* So many rows of one width are a table, and no preamble. */
@@ -30,11 +87,13 @@ static struct csv_table table_at(const struct csv_sample *sample, const struct c
     return table;
 }
 
+/* Whether at least half of the rows fit the header. */
 static bool agrees(const struct csv_table *table)
 {
     return 2 * table->fitting_count >= table->row_count;
 }
 
+/* The same, and the first row is among them. */
 static bool is_sound(const struct csv_table *table)
 {
     return table->row_count > 0 && agrees(table) && fits(table->header + 1, table->header);
@@ -55,7 +114,7 @@ static bool labels_numbers(const struct csv_sample *sample, const struct csv_sha
     return (row->words & numbers & ~words) != 0;
 }
 
-/* In a double-spaced file a gap means nothing. */
+/* Whether an empty line lies between the two rows. In a double-spaced file that means nothing. */
 static bool is_set_apart(const struct csv_sample *sample, const struct csv_shape *upper,
                          const struct csv_shape *row)
 {
@@ -66,15 +125,15 @@ static bool is_set_apart(const struct csv_sample *sample, const struct csv_shape
     return row > upper;
 }
 
-/* Whether the rows from `row` on are a wider table than `upper` could open. */
+/* Whether the rows from `row` on are a table too wide for `upper` to be its header. */
 static bool is_outgrown(const struct csv_sample *sample, const struct csv_shape *upper,
                         const struct csv_shape *row)
 {
     if (upper->reach >= row->reach)
         return false;
-    size_t wide = 0;
-    size_t narrow = 0;
-    size_t uneven = 0;
+    size_t wide = 0;   /* rows below that side with `row` */
+    size_t narrow = 0; /* or with `upper` */
+    size_t uneven = 0; /* rows below that are unlike `row` */
     for (const struct csv_shape *below = row + 1; below < end_of(sample); below++) {
         uneven += below->width != row->width && below->reach != row->reach;
         if (below->width > upper->width || below->width == row->width)
@@ -84,7 +143,7 @@ static bool is_outgrown(const struct csv_sample *sample, const struct csv_shape 
     }
     if (!upper->has_names)
         return wide >= narrow;
-    size_t own = 0;
+    size_t own = 0; /* rows between the two that side with `upper` */
     for (const struct csv_shape *between = upper + 1; between < row; between++)
         own += between->width == upper->width;
     /* The cells of a lone column may hold lists, so only a very regular table displaces it. */
@@ -122,8 +181,7 @@ static bool is_title(const struct csv_sample *sample, const struct csv_shape *up
     }
     if (row->numbers)
         return reads_as_title && !upper->has_names;
-    /* Spreadsheets pad a title. But pandas heads two columns with one name, as its index has none.
-     */
+    /* Spreadsheets pad a title to the table's width. With two columns, it may be pandas' header. */
     if (upper->filled == 1 && upper->width > 2 && row->filled > 1 && row->width == upper->width)
         return true;
     if (upper->has_names)
@@ -168,7 +226,7 @@ static bool is_doubtful(const struct csv_sample *sample, const struct csv_shape 
     return upper->filled == header->width || !labels_numbers(sample, header);
 }
 
-/* The header is the last row that has only titles above it. One with the names comes first. */
+/* A row with the names is preferred to any without them. */
 static struct csv_table find_table(const struct csv_sample *sample, bool may_have_titles)
 {
     const size_t searched = min_size(sample->count, may_have_titles ? CSV_HEADER_ROWS : 1);
@@ -222,6 +280,7 @@ static bool is_better(const struct csv_table *a, const struct csv_table *b)
 struct csv_table csv_table_choose(const struct csv_sample *samples, size_t count,
                                   bool may_have_titles)
 {
+    assert(count >= 1 && count <= CSV_SEPARATORS_MAX);
     struct csv_table tables[CSV_SEPARATORS_MAX];
     for (size_t i = 0; i < count; i++)
         tables[i] = find_table(&samples[i], may_have_titles);
