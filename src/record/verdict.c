@@ -106,6 +106,21 @@ static void append_offset(struct error *message, const char *words, int offset)
               abs(offset) / 60, abs(offset) % 60);
 }
 
+/* date=2026-12 is a glob, which no full date matches. */
+static void suggest_period(const struct query *query, struct error *message)
+{
+    for (size_t i = 0; i < query->filter_steps; i++) {
+        const struct query_step *step = &query->steps[i];
+        if (step->kind != STEP_FILTER || !step->condition->period[0] ||
+            query_field_of(query, step->slot) != step->slot)
+            continue;
+        const char *word = period_word(period_of_name(text_of(step->condition->period)));
+        error_set(message, "%s; for the times within that %s, write %s:%s=%s", message->message,
+                  word, name_of(query, step->slot).string, word, step->condition->period);
+        return;
+    }
+}
+
 void verdict_warn(const struct query *query, const struct tally *total,
                   void (*warn)(const char *message))
 {
@@ -121,11 +136,14 @@ void verdict_warn(const struct query *query, const struct tally *total,
         warn(message.message);
         lacks_field = true;
     }
-    if (total->filtered && is_nothing_used(total)) {
-        if (query->regex)
-            warn("--regex and any --where left out every record");
-        else if (!lacks_field)
-            warn("--where left out every record; it takes globs, with | between alternatives");
+    if (total->filtered && is_nothing_used(total) && (query->regex || !lacks_field)) {
+        error_set(
+            &message, "%s",
+            query->regex
+                ? "--regex and any --where left out every record"
+                : "--where left out every record; it takes globs, with | between alternatives");
+        suggest_period(query, &message);
+        warn(message.message);
     }
 
     if (total->has_null_word && !query->request.nulls)
