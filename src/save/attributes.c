@@ -119,7 +119,7 @@ bool attributes_read(struct attributes *attributes, int file)
     forget_unmapped_ids(&attributes->status, file);
     attributes->extended.size = 0;
     /* Most files have no extended attributes, and asking for the size spares the kernel an
-     * allocation. */
+       allocation. */
     ssize_t size = flistxattr(file, NULL, 0);
     if (size <= 0)
         return size == 0 || errno == ENOTSUP;

@@ -49,7 +49,8 @@ static struct label name_claim(const struct claimant *claimant)
     return name;
 }
 
-/* Only the holder of the flock uses this name, and so finds what a killed writer left. */
+/* A user's writers on one mount share this name, so the next of them finds the bin that a killed
+   one left. The flock keeps two from using it at once. */
 static struct label name_bin(const struct claimant *claimant)
 {
     struct label name;
@@ -95,7 +96,7 @@ static bool remove_bin(int folder, const char *bin)
 /* A bin that is not empty has been used, and can do no harm. EPERM is for a sticky folder. */
 static bool discard_if_bin(int folder, const char *name)
 {
-    if (strncmp(name, BIN_PREFIX, strlen(BIN_PREFIX)) != 0)
+    if (!text_starts(text_of(name), BIN_PREFIX))
         return true;
     mount_refresh_name(folder, name);
     const int bin = io_open(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0);
@@ -204,8 +205,8 @@ static bool take_over(const struct claimant *claimant, int folder)
     return false;
 }
 
-/* A holder on this mount would have the flock, were it alive. Two hosts of one name can pass for
-   one mount, so a writer that has lost a claim relies on time alone. */
+/* A claim from this mount is a dead writer's, since this writer has the flock. But two hosts of one
+   name can pass for one mount, so a writer that has lost a claim goes by time alone. */
 static bool is_abandoned(const struct claimant *claimant, const struct sighting *sighting,
                          double seconds_unchanged)
 {

@@ -22,16 +22,17 @@ struct claimant {
     unsigned defeats;            /* claims lost in a row; each makes it wait longer for others */
 
     /* claim_begin() sets the rest. */
-    uint64_t mount; /* equal for writers that share their flocks */
-    uint64_t token; /* unique */
-    bool is_cached; /* as mount_is_cached() says */
-    bool is_personal;
-    bool has_bin; /* in the folder that is released next */
+    uint64_t mount;   /* equal for writers that share their flocks */
+    uint64_t token;   /* unique */
+    bool is_cached;   /* as mount_is_cached() says */
+    bool is_personal; /* the claim's name ends in the uid, since another user's is in the way */
+    bool has_bin;     /* in the folder that is released next */
     double renewed;
 };
 
 void claim_begin(struct claimant *claimant, int folder, dev_t device);
 
+/* Whether the folder has neither a claim nor a bin that a killed writer could have left. */
 bool claim_is_absent(const struct claimant *claimant, int folder);
 
 /* Waits for the claim, or fails with an error about the file `name`. */

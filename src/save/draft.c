@@ -34,9 +34,8 @@ static struct draft_name name_draft(struct draft draft)
 
 static bool is_draft_name(const char *name)
 {
-    const char *suffix = strrchr(name, '.');
-    return strncmp(name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0 &&
-           strcmp(suffix, DRAFT_SUFFIX) == 0;
+    return text_starts(text_of(name), DRAFT_PREFIX) &&
+           strcmp(strrchr(name, '.'), DRAFT_SUFFIX) == 0;
 }
 
 bool draft_write(struct draft draft, struct text content, const struct attributes *original,
@@ -65,15 +64,6 @@ bool draft_commit(struct draft draft, bool is_cached)
 bool draft_discard(struct draft draft)
 {
     return io_remove(draft.folder, name_draft(draft).string);
-}
-
-bool draft_discard_legacy(int folder, const char *base)
-{
-    struct draft_name name;
-    if (snprintf(name.string, sizeof name.string, ".%s" DRAFT_SUFFIX, base) > PATH_PART_MAX)
-        snprintf(name.string, sizeof name.string, DRAFT_PREFIX "%016" PRIx64 DRAFT_SUFFIX,
-                 murmur_hash(text_of(base)));
-    return io_remove(folder, name.string);
 }
 
 /* EPERM is for another user's draft in a sticky folder. */

@@ -20,12 +20,9 @@ bool draft_write(struct draft draft, struct text content, const struct attribute
 /* `is_cached` is what mount_is_cached() says of the folder. */
 bool draft_commit(struct draft draft, bool is_cached);
 
-/* These three succeed also if there is no draft. */
+/* These two succeed also if there is no draft. */
 
 bool draft_discard(struct draft draft);
-
-/* Removes .NAME.pfcli-new, which is the draft of release 1.0. */
-bool draft_discard_legacy(int folder, const char *base);
 
 /* Reads the folder, and removes the drafts of every writer. */
 bool draft_discard_all(int folder);

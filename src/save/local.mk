@@ -4,7 +4,7 @@ libpfcli_a_SOURCES += \
 	src/save/claim.c src/save/claim.h \
 	src/save/draft.c src/save/draft.h \
 	src/save/folder.c src/save/folder.h \
-	src/save/join_rule.c src/save/join_rule.h \
+	src/save/join.c src/save/join.h \
 	src/save/locked_pass.c src/save/locked_pass.h \
 	src/save/next_content.c src/save/next_content.h \
 	src/save/old_content.c src/save/old_content.h \

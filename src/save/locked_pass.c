@@ -15,15 +15,13 @@
 #include "save/draft.h"
 #include "save/next_content.h"
 
-/* These bound the time that other writers wait for a lock, and the space that drafts take. */
 enum {
+    /* These bound the time that other writers wait for a lock, and the space that drafts take. */
     PASS_FILES_MAX = 16384,
     PASS_FOLDERS_MAX = 256,
-};
 
-/* A pass starts again this often after other writers have taken its folders over. */
-enum {
-    DEFEATS_MAX = 8
+    /* A pass starts again this often after other writers have taken its folders over. */
+    DEFEATS_MAX = 8,
 };
 
 struct pass {
@@ -36,7 +34,7 @@ struct pass {
     struct claimant claimant;
     struct error *error;
     size_t drafted;
-    size_t postponed;
+    size_t postponed; /* files that wait for the next round of drafts */
     struct next_content_maker maker;
 };
 
@@ -85,12 +83,6 @@ static void renew_claims(struct pass *pass)
             claim_renew(&pass->claimant, target->folder);
 }
 
-static bool remove_legacy_draft(const struct target *target, struct error *error)
-{
-    return draft_discard_legacy(target->folder, target->base) ||
-           error_system(error, target->item->name, "remove a stale temporary file");
-}
-
 static struct draft draft_of(const struct pass *pass, const struct target *target)
 {
     return (struct draft){target->folder, target->base, pass->claimant.token};
@@ -135,7 +127,7 @@ static bool skip_unchanged(struct pass *pass)
             continue;
         const struct next_content *next =
             next_content_make(&pass->maker, first, pass->end, &ignored);
-        if (!next || !next_content_is_unchanged(next) || !remove_legacy_draft(first, &ignored))
+        if (!next || !next_content_is_unchanged(next))
             return false;
         first->state = TARGET_DONE;
     }
@@ -148,7 +140,7 @@ static bool write_drafts(struct pass *pass, struct error *error)
         if (first->state != TARGET_WAITING)
             continue;
         renew_claims(pass);
-        if (!(remove_legacy_draft(first, error) && write_draft(pass, first, error)) &&
+        if (!write_draft(pass, first, error) &&
             (pass->lost_claim || !fail_target(pass, first, error)))
             return false;
     }

@@ -2,6 +2,7 @@
 
 #include "save/next_content.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -12,11 +13,11 @@ enum {
     THREAD_KEYS_MIN = 512
 };
 
-/* One thread's file. */
-struct job {
+/* The merging of one file, which a thread may do ahead of its turn. */
+struct file_merge {
     const struct next_content_maker *maker;
     const struct target *target;
-    const struct target *limit;
+    const struct target *limit; /* the end of the targets that are locked */
     struct next_content *next;
     struct sketch total;
 };
@@ -54,7 +55,7 @@ static struct old_content_access access_to(const struct next_content_maker *make
                                        .keeps_keys = !maker->save->reviser.revise};
 }
 
-static bool merge(const struct job *job, struct sketch *total, struct error *error)
+static bool merge(const struct file_merge *job, struct sketch *total, struct error *error)
 {
     const struct next_content_maker *maker = job->maker;
     const struct save *save = maker->save;
@@ -72,7 +73,7 @@ static bool merge(const struct job *job, struct sketch *total, struct error *err
     struct sketch_description incoming = {0};
     for (const struct target *target = first; target < end; target++)
         save_item_describe(target->item, &incoming);
-    /* A mixture that the file was allowed stays allowed. */
+    /* A file that was made with --allow-mixed can be made anew of itself without that option. */
     if (save->reviser.revise)
         incoming.tag = tag_unite(old->tag, incoming.tag);
     rule.replaces = maker->replaces;
@@ -99,12 +100,12 @@ static bool merge(const struct job *job, struct sketch *total, struct error *err
 }
 
 /* A file that fails or is passed over here is merged in its turn, which tells any error. */
-static void *run_job(void *item)
+static void *merge_in_thread(void *item)
 {
     /* What changes with every key is on this stack, away from other threads' cache lines. */
-    struct job *shared = item;
+    struct file_merge *shared = item;
     struct next_content next = *shared->next;
-    const struct job job = {shared->maker, shared->target, shared->limit, .next = &next};
+    const struct file_merge job = {shared->maker, shared->target, shared->limit, .next = &next};
     const struct save *save = job.maker->save;
     struct sketch total = {0};
     struct error ignored;
@@ -120,15 +121,16 @@ static void merge_ahead(struct next_content_maker *maker, const struct target *t
                         const struct target *limit)
 {
     const struct save *save = maker->save;
-    struct job *jobs = memory_zeroed(save->thread_count, sizeof *jobs);
+    struct file_merge *jobs = memory_zeroed(save->thread_count, sizeof *jobs);
     size_t count = 0;
     for (; target < limit && count < save->thread_count; target++) {
         if (target->state == TARGET_WAITING) {
-            jobs[count] = (struct job){maker, target, limit, .next = &maker->contents[count]};
+            jobs[count] =
+                (struct file_merge){maker, target, limit, .next = &maker->contents[count]};
             count++;
         }
     }
-    threads_run_each(run_job, jobs, count, sizeof *jobs);
+    threads_run_each(merge_in_thread, jobs, count, sizeof *jobs);
     for (size_t i = 0; i < count; i++) {
         if (save->total)
             sketch_merge(save->total, &jobs[i].total);
@@ -151,6 +153,7 @@ const struct next_content *next_content_make(struct next_content_maker *maker,
                                              const struct target *limit, struct error *error)
 {
     const struct save *save = maker->save;
+    assert(target < limit && target->state == TARGET_WAITING);
     struct next_content *next = find(maker, target);
     bool is_current = false;
     if (next) {
@@ -165,7 +168,7 @@ const struct next_content *next_content_make(struct next_content_maker *maker,
         is_current = next->target == target;
     }
     if (!is_current &&
-        !merge(&(struct job){maker, target, limit, .next = next}, save->total, error))
+        !merge(&(struct file_merge){maker, target, limit, .next = next}, save->total, error))
         return NULL;
 
     const struct target *end = after_duplicates(target, limit);

@@ -166,14 +166,15 @@ bool old_content_load(struct old_content *old, struct old_content_access how, co
         return true;
     if (!io_close_after(file, read_file(old, how, file, name, error)))
         return false;
-    /* A log that was just rotated is empty too. */
+    /* An empty file may be a log that was just rotated, and was named by mistake. */
     if (old->bytes.size == 0)
         return has_sketch_suffix(name) ||
                error_file(error, name,
                           "not a sketch: an empty file is taken for a new one only if its name "
                           "ends in .hyll");
 
-    /* A file is one source, so the kinds of its keys agree as those of one tag do. */
+    /* Kinds that one file holds under different keys were allowed together. Parsing their spelling
+       gives the tag that lists them together. */
     if (old->key_columns && tag_spelling(old->tag).size)
         tag_parse(tag_spelling(old->tag), &old->tag);
     return old->format ||

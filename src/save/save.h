@@ -3,7 +3,7 @@
 #define PFCLI_SAVE_SAVE_H
 
 #include "base/error.h"
-#include "save/join_rule.h"
+#include "save/join.h"
 
 /* What goes into one file. */
 struct save_item {
@@ -15,14 +15,15 @@ struct save_item {
 };
 
 /* Is shown, under the lock, the bytes that a file has and those that it is to have. If the save
-   succeeds, the last call for each name has come true. */
+   succeeds, each file holds the `after` of the last call with its name. */
 struct save_witness {
     void (*see)(void *context, const char *name, struct text before, struct text after);
     void *context;
 };
 
-/* For a save that replaces one file with something made of that file. Is shown it under the lock,
-   perhaps more than once, and sets the item's groups and the rule. */
+/* For a save that makes a file anew of its own content, as `merge --replace -o FILE FILE` does.
+   revise() is shown that content under the lock, perhaps more than once, and sets the item's groups
+   and the rule. */
 struct save_reviser {
     bool (*revise)(void *context, const struct old_content *old, struct save_item *item,
                    struct join_rule *rule, struct error *error);
@@ -54,10 +55,10 @@ void save_item_describe(const struct save_item *item, struct sketch_description 
 /* Whether each of the save's threads has the memory to hold a file as large as this one. */
 bool save_suits_thread(const struct save *save, int folder, const char *path);
 
-/* Describes the file in `old`, which is then to be freed. Fails if any save to it is bound to. */
+/* Describes the file in `old`, which is then to be freed. Fails if no save to it could succeed. */
 bool save_examine_file(const char *name, struct old_content *old, struct error *error);
 
-/* Fails if a save of such elements to this file is bound to. Changes nothing. */
+/* Fails if elements with this tag could not be saved to the file. Changes nothing. */
 bool save_check_file(const char *name, const struct join_rule *rule, const struct tag *tag,
                      struct joined *joined, struct error *error);
 

@@ -157,19 +157,6 @@ BOTH=HYLLsAAABAABC
     same "$(files_in folder)" "$name"
 }
 
-@test "the next save clears debris without following it, even if nothing changes" {
-    mkdir folder
-    echo precious >victim
-    printf %s $A >folder/dest.hyll
-    local sketch
-    for sketch in $A $B; do
-        ln -s ../victim folder/.dest.hyll.pfcli-new
-        pfcli merge -o folder/dest.hyll <<<"$sketch"
-        same "$(files_in folder)" dest.hyll
-    done
-    holds victim $'precious\n'
-}
-
 @test "a file size limit cuts a write short, and DEST stays as it was" {
     random_registers 1 5000 9 | encode ascii-dense >dense
     mkdir folder

@@ -1,6 +1,6 @@
 #include <config.h>
 
-#include "save/join_rule.h"
+#include "save/join.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -8,6 +8,7 @@
 
 #include "codec/stream.h"
 
+/* The lower of two precisions, where 0 is none. */
 static unsigned lower(unsigned a, unsigned b)
 {
     return a && (!b || a < b) ? a : b;
@@ -57,8 +58,8 @@ static bool check_keys(const struct join_rule *rule, const struct old_content *o
                       old->key_columns, old->key_columns == 1 ? "" : "s", rule->key_columns);
 }
 
-/* DEST may spell out columns that once stood for a {}, and the file then keeps their names. Only
-   where DEST has a {} for each are they compared. */
+/* A file that was made as out/{vhost}.hyll may now be named as out/example.org.hyll, and then keeps
+   the name `vhost` in its tag. Such names are compared only if DEST has a {} for each. */
 static bool join_names(const struct join_rule *rule, const struct old_content *old,
                        const char *name, struct joined *joined, struct error *error)
 {

@@ -1,8 +1,8 @@
 /* What may be added to a stored sketch, and what the file then becomes. It keeps its format, its
    precision, its kind of elements and its key columns, unless the user says otherwise. Columns
    with no name gain one. A file that holds keys is judged as a whole. */
-#ifndef PFCLI_SAVE_JOIN_RULE_H
-#define PFCLI_SAVE_JOIN_RULE_H
+#ifndef PFCLI_SAVE_JOIN_H
+#define PFCLI_SAVE_JOIN_H
 
 #include "codec/format.h"
 #include "hll/schema.h"
