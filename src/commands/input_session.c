@@ -14,7 +14,7 @@
 #include "terminal/progress.h"
 
 /* Seconds between updates of the progress line, and before the first. */
-#define PROGRESS_PERIOD 0.25
+#define PROGRESS_INTERVAL 0.25
 #define PROGRESS_DELAY 1.0
 
 enum {
@@ -42,7 +42,7 @@ void input_session_free(struct input_session *session)
 {
     if (session->ingest)
         ingest_free(session->ingest);
-    ledger_free(&session->ledger);
+    resume_forget(&session->resume);
     query_free(&session->query);
     input_list_free(&session->inputs);
 }
@@ -69,8 +69,8 @@ static enum period period_made(const struct query *query, size_t column)
     return PERIOD_NONE;
 }
 
-/* Leaves the name of one item of --by in the buffer, without the word of a period that it makes.
-   Returns how many columns it stands for. A field that goes by number has no name. */
+/* Puts the name of one item of --by in the buffer, and returns how many columns it stands for.
+   Given a period, time:day is named time. A field that goes by number has no name. */
 static size_t read_key_item(const struct query *query, struct text spelling, enum period period,
                             struct buffer *name)
 {
@@ -134,7 +134,7 @@ bool input_session_start(struct input_session *session, const atomic_bool *stop,
         .query = &session->query,
         .salt = options->salt_file ? &session->salt : NULL,
         .groups = session->groups,
-        .ledger = options->resume_file ? &session->ledger : NULL,
+        .ledger = options->resume_file ? &session->resume.ledger : NULL,
         .threads = options->threads,
         .is_stored = session->is_stored,
         .keeps_going = options->keep_going,
@@ -148,7 +148,7 @@ bool input_session_start(struct input_session *session, const atomic_bool *stop,
 bool input_session_continue(struct input_session *session, double deadline, struct error *error)
 {
     const bool succeeded =
-        ingest_run(session->ingest, fmin(deadline, clock_seconds() + PROGRESS_PERIOD), error);
+        ingest_run(session->ingest, fmin(deadline, clock_seconds() + PROGRESS_INTERVAL), error);
     const struct ingest_totals *totals = ingest_totals(session->ingest);
     const double seconds = clock_seconds() - session->started;
     if (ingest_is_finished(session->ingest))
@@ -245,6 +245,15 @@ bool input_session_run(struct input_session *session, struct error *error)
     if (succeeded && session->inputs.failed_count == session->inputs.count)
         return error_set(error, "every input failed, so there is no result");
     return succeeded && input_session_finish(session, error);
+}
+
+void input_session_rewind(struct input_session *session)
+{
+    ingest_free(session->ingest);
+    session->ingest = NULL;
+    session->reported_skips = 0;
+    groups_clear(session->groups);
+    resume_forget(&session->resume);
 }
 
 bool input_session_count(struct input_session *session, struct error *error)

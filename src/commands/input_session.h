@@ -5,6 +5,7 @@
 #include "hll/schema.h"
 #include "ingest/ingest.h"
 #include "options/options.h"
+#include "resume/resume.h"
 
 struct input_session {
     const struct options *options;
@@ -12,7 +13,7 @@ struct input_session {
     struct query query;
     struct groups *groups;
     struct salt salt;
-    struct ledger ledger; /* of --resume */
+    struct resume resume; /* all zero without --resume */
     struct ingest *ingest;
     double started;
     bool is_stored; /* set before the start if inputs that end will be saved */
@@ -25,14 +26,14 @@ bool input_session_prepare(struct input_session *session, const struct options *
                            struct error *error);
 void input_session_free(struct input_session *session);
 
-/* Loads any salt. Describe the groups before the start. */
+/* Loads any salt, and gives the tag of the elements. The caller then describes the groups. */
 bool input_session_find_tag(struct input_session *session, const struct tag **tag,
                             struct error *error);
 
 /* The columns of the keys that --by makes; NULL without it. */
 const struct schema *input_session_name_keys(const struct input_session *session);
 
-/* The same with no column marked as one of periods, so that each is labelled as it was spelled. */
+/* The same for a report, which labels each column as it was spelled, as in time:day. */
 const struct schema *input_session_label_keys(const struct input_session *session);
 
 /* `stop` is NULL unless the inputs are live. */
@@ -51,6 +52,9 @@ bool input_session_finish(struct input_session *session, struct error *error);
 
 /* Starts, reads and finishes, for inputs that end. */
 bool input_session_run(struct input_session *session, struct error *error);
+
+/* Forgets all that was read, by this run and by earlier ones. The session can then be run again. */
+void input_session_rewind(struct input_session *session);
 
 /* All that is left to do after preparing, for a command that only prints its counts. */
 bool input_session_count(struct input_session *session, struct error *error);

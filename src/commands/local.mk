@@ -1,8 +1,5 @@
 pfcli_SOURCES += \
 	src/commands/add.c \
-	src/commands/add_every.c src/commands/add_every.h \
-	src/commands/add_resume.c src/commands/add_resume.h \
-	src/commands/add_save.c src/commands/add_save.h \
 	src/commands/answer.c src/commands/answer.h \
 	src/commands/columns.c \
 	src/commands/commands.h \

@@ -33,7 +33,7 @@ struct chunk {
     size_t file_bytes;  /* how much of the file it took */
 
     struct text text;    /* ends with a line end, and is padded; may be empty */
-    struct buffer notes; /* what the boundaries said about the text */
+    struct buffer notes; /* what its scan must know, such as the #Fields: line that holds */
     size_t binary_count; /* lines with binary data, which were emptied */
     size_t binary_start; /* where in the text the first of them was */
     bool precedes_noise; /* a binary file follows the text, and nothing more will be given */

@@ -74,8 +74,8 @@ static double time_for(size_t bytes)
 }
 
 /* A fast writer refills a pipe in less time than it takes to sleep and be woken, so the reader
-   spins for as long as such a writer needs for what was last read. After each spin in vain, it goes
-   without for twice as many waits. Returns as poll() does. */
+   spins for as long as such a writer needs for what was last read. Each time that no data comes, it
+   skips twice as many spins as the time before. Returns as poll() does. */
 static int spin_for_data(struct file *file)
 {
     if (file->burst_size < SPIN_BURST_MIN || threads_count(0, 2) < 2)

@@ -48,13 +48,14 @@ struct file {
     size_t surplus_used;
     bool keeps_all;    /* in the surplus, so that it can be read again */
     bool has_ended;    /* a terminal says so only once */
-    size_t burst_size; /* of the last read that had time to wait, and those since */
+    size_t burst_size; /* bytes of the last read that had a deadline, and of all since */
     double last_read_time;
-    /* The reader came back fast. It then does best to scan each read at once, while the writer
-       refills the pipe, and not to gather a block for another thread. */
+    /* The reader came back sooner than a fast writer makes a burst. It then does best to scan each
+       read at once, while the writer refills the pipe, and not to gather a block for another
+       thread. */
     bool is_kept_up_with;
     unsigned spins_to_skip;
-    unsigned spin_penalty; /* how many were skipped after the last spin in vain */
+    unsigned spin_penalty; /* how many spins were skipped after the last that found no data */
 };
 
 /* Sets the error to "cannot ACTION" and errno's text. Keeps errno, and returns false. */
@@ -77,8 +78,7 @@ void file_seek(struct file *file, uint64_t offset);
 /* Moves standard input to where reading all of it in order would have left it. */
 void file_skip_to_size(struct file *file);
 
-/* Checks the file once it is read. Fails if the file was truncated, even if it has its size back.
- */
+/* Call it once the file is read. Fails if it was truncated, even if it has its size back. */
 bool file_check(const struct file *file, bool *grew, struct error *error);
 
 #endif

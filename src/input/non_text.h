@@ -1,7 +1,7 @@
 /* Knows files that are not lines of text, such as archives and sketches, by how they start.
 
-   The watch looks on while the bytes pass. It holds none back, so a live input's first line is not
-   delayed for evidence that lies beyond it. */
+   The watch copies the first bytes as they pass, and holds none back. So a live input's first line
+   does not wait for the 512 bytes that would show a tar archive. */
 #ifndef PFCLI_INPUT_NON_TEXT_H
 #define PFCLI_INPUT_NON_TEXT_H
 

@@ -10,7 +10,7 @@
 enum {
     /* A crash or copytruncate leaves whole disk blocks of NULs; binary data has short runs. */
     HOLE_MIN = 64,
-    /* This much compressed data has about 20 lines of noise. */
+    /* This much compressed data has about 20 of the lines that is_noise() looks for. */
     NOISE_SAMPLE = 4096,
     NOISE_LINES_MIN = 3,
 };

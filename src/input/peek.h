@@ -10,7 +10,7 @@
 struct peek {
     size_t skipped_lines;
     size_t wanted_lines;
-    /* Seconds to wait for a pipe after the first, whose writer may be busy with the first. */
+    /* Seconds to wait for any pipe but the first, since one writer may fill them in turn. */
     double patience;
 };
 

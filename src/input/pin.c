@@ -64,7 +64,6 @@ bool pin_take(struct pin *pin, const char *name, uint64_t room, struct error *er
     return examined;
 }
 
-/* The room is the number below which descriptors may be kept. */
 uint64_t pin_make_room(size_t count)
 {
     struct rlimit limit;

@@ -15,7 +15,8 @@ struct pin {
     bool is_reused; /* set by the caller for a regular file that may be opened again */
 };
 
-/* Raises the limit on open files for that many pins, and returns the room for pin_take(). */
+/* Raises the limit on open files for that many pins, and returns the room for pin_take(): the
+   number below which descriptors may be kept. */
 uint64_t pin_make_room(size_t count);
 
 /* A regular file is opened, as far as the room lasts, so that it can be read whatever becomes of

@@ -2,6 +2,8 @@
 
 #include "resume/fingerprint.h"
 
+#include <assert.h>
+
 #include "files/io.h"
 #include "hash/murmur.h"
 
@@ -48,6 +50,7 @@ static uint64_t chain(uint64_t hash, struct text piece)
 
 static bool chain_from_file(uint64_t *hash, int descriptor, uint64_t offset, uint64_t end)
 {
+    assert(offset < end);
     uint8_t piece[PIECE_SIZE];
     const size_t size = end - offset < PIECE_SIZE ? (size_t)(end - offset) : PIECE_SIZE;
     if (io_read(descriptor, piece, size, offset) != (ssize_t)size)

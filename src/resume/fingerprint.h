@@ -13,7 +13,7 @@ enum {
 uint64_t fingerprint_text(const struct salt *salt, struct text text);
 
 /* Of the text's first 1, 2, 4 and so on bytes, as far as it reaches. Returns how many these are.
-   The last of a text is among those of every text that starts with it. */
+   A log of 100 bytes is known by the one of 64, which it still has when it has grown. */
 size_t fingerprint_heads(const struct salt *salt, struct text text,
                          uint64_t heads[FINGERPRINT_HEADS_MAX]);
 

@@ -22,7 +22,7 @@ static uint64_t fingerprint_name(const struct holdings *holdings, const char *na
 
 static bool is_as_left(const struct holdings *holdings, const char *name)
 {
-    const struct pair *left = pairs_find(&holdings->left, fingerprint_name(holdings, name));
+    const struct lookup_item *left = lookup_find(&holdings->left, fingerprint_name(holdings, name));
     const int file = left ? io_open(AT_FDCWD, name, O_RDONLY | O_NONBLOCK, 0) : -1;
     if (file < 0)
         return false;
@@ -50,40 +50,41 @@ bool holdings_are_intact(struct holdings *holdings)
     return intact == holdings->left.count;
 }
 
-void holdings_note(struct holdings *holdings, const char *name, struct text before,
-                   struct text after)
+void holdings_note(void *context, const char *name, struct text before, struct text after)
 {
+    struct holdings *holdings = context;
     const uint64_t key = fingerprint_name(holdings, name);
-    const struct pair *left = pairs_find(&holdings->left, key);
+    const struct lookup_item *left = lookup_find(&holdings->left, key);
     holdings->was_disturbed |= left && left->value != fingerprint_content(holdings->salt, before);
-    pairs_append(&holdings->saved, key, fingerprint_content(holdings->salt, after));
+    lookup_append(&holdings->saved, key, fingerprint_content(holdings->salt, after));
 }
 
 void holdings_encode(const struct holdings *holdings, struct buffer *out)
 {
-    const struct pairs *saved = &holdings->saved;
-    struct pairs turns = {0}; /* from each name to its places in `saved` */
+    const struct lookup *saved = &holdings->saved;
+    struct lookup turns = {
+        0}; /* from each name to its indexes in `saved`, of which the last counts */
     for (size_t i = 0; i < saved->count; i++)
-        pairs_append(&turns, saved->items[i].key, i);
-    pairs_sort(&turns);
+        lookup_append(&turns, saved->items[i].key, i);
+    lookup_sort(&turns);
 
-    struct pairs now = {0};
+    struct lookup now = {0};
     for (size_t i = 0; i < turns.count; i++)
         if (i + 1 == turns.count || turns.items[i + 1].key != turns.items[i].key)
-            pairs_append(&now, turns.items[i].key, saved->items[turns.items[i].value].value);
+            lookup_append(&now, turns.items[i].key, saved->items[turns.items[i].value].value);
     for (size_t i = 0; i < holdings->left.count; i++)
-        if (!pairs_find(&turns, holdings->left.items[i].key))
-            pairs_append(&now, holdings->left.items[i].key, holdings->left.items[i].value);
-    pairs_sort(&now);
-    pairs_encode(&now, out);
-    pairs_free(&now);
-    pairs_free(&turns);
+        if (!lookup_find(&turns, holdings->left.items[i].key))
+            lookup_append(&now, holdings->left.items[i].key, holdings->left.items[i].value);
+    lookup_sort(&now);
+    lookup_encode(&now, out);
+    lookup_free(&now);
+    lookup_free(&turns);
 }
 
 void holdings_forget(struct holdings *holdings)
 {
-    pairs_free(&holdings->left);
-    pairs_free(&holdings->saved);
+    lookup_free(&holdings->left);
+    lookup_free(&holdings->saved);
     free(holdings->files);
     arena_free(&holdings->texts);
     *holdings = (struct holdings){.destination = holdings->destination, .salt = holdings->salt};

@@ -2,6 +2,7 @@
 
 #include "resume/ledger.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/endian.h"
@@ -18,7 +19,7 @@ enum {
     BOOKMARKS_TRIED_MAX = 4,
 };
 
-/* Only a local file system is trusted to note each change, and by this machine's clock. */
+/* Gives a stamp only on a local file system. Another may show old times, or use another clock. */
 static struct ledger_sighting sight(const struct file *file, uint64_t label)
 {
     const time_t now = time(NULL);
@@ -81,7 +82,7 @@ static bool has_samples_of(const struct ledger_entry *entry, const struct ledger
            entry->samples == wanted->samples;
 }
 
-/* Looks among the entries that have the model's head and bookmark. */
+/* Returns an entry that has the model's head and offset, and the fingerprints of this file. */
 static const struct ledger_entry *find_like(const struct ledger *ledger, const struct file *file,
                                             const struct ledger_entry *model,
                                             struct ledger_sighting *sighting)
@@ -125,8 +126,9 @@ const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct
                                        uint64_t label, bool is_log,
                                        struct ledger_sighting *sighting)
 {
+    assert(file->is_regular);
     *sighting = sight(file, label);
-    const struct pair *known = pairs_find(&ledger->inodes, sighting->inode);
+    const struct lookup_item *known = lookup_find(&ledger->inodes, sighting->inode);
     const struct ledger_entry *entry = known ? &ledger->old[known->value] : NULL;
     if (entry && entry->bookmark.offset > file->size)
         entry = NULL;
@@ -137,7 +139,8 @@ const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct
     if (!entry && ledger->old_count)
         entry = search(ledger, file, sighting);
 
-    /* If it were hashed after it is read, a change in between would pass for read. */
+    /* Hashed after the reading, a change made in between would be noted as read, though it was not.
+     */
     uint64_t whole;
     if (!is_log)
         fingerprint_whole(&ledger->salt, file->descriptor, file->size, &sighting->progress, &whole);
@@ -147,6 +150,7 @@ const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct
 void ledger_note(struct ledger *ledger, const struct file *file, struct ledger_sighting *sighting,
                  struct ledger_entry entry)
 {
+    assert(entry.samples == 0 && entry.whole == 0);
     const uint64_t size = entry.bookmark.offset;
     uint64_t heads[FINGERPRINT_HEADS_MAX];
     const size_t head_count = read_heads(ledger, file, size, heads);
@@ -175,6 +179,7 @@ void ledger_keep(struct ledger *ledger, const struct ledger_sighting *sighting,
 /* Copies words from the machine's byte order to little-endian, or back. */
 static void copy_words(uint8_t *to, const uint8_t *from, size_t size)
 {
+    assert(size % sizeof(uint64_t) == 0);
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         const uint64_t word = load_le64(from + at);
         memcpy(to + at, &word, sizeof word);
@@ -193,12 +198,13 @@ void ledger_encode(struct ledger *ledger, struct buffer *out)
 
 void ledger_decode(struct ledger *ledger, struct text text)
 {
+    assert(!ledger->old && ledger->inodes.count == 0);
     ledger->old_count = text.size / sizeof *ledger->old;
     ledger->old = memory_zeroed(ledger->old_count, sizeof *ledger->old);
     copy_words((uint8_t *)ledger->old, text.data, ledger->old_count * sizeof *ledger->old);
     for (size_t i = 0; i < ledger->old_count; i++)
-        pairs_append(&ledger->inodes, ledger->old[i].inode, i);
-    pairs_sort(&ledger->inodes);
+        lookup_append(&ledger->inodes, ledger->old[i].inode, i);
+    lookup_sort(&ledger->inodes);
 }
 
 void ledger_forget_new(struct ledger *ledger)
@@ -211,7 +217,7 @@ void ledger_free(struct ledger *ledger)
 {
     free(ledger->old);
     free(ledger->new);
-    pairs_free(&ledger->inodes);
+    lookup_free(&ledger->inodes);
     live_logs_free(&ledger->live_logs);
     *ledger = (struct ledger){.salt = ledger->salt};
 }

@@ -7,8 +7,8 @@
 #include "resume/trail.h"
 
 enum entry_flag {
-    ENTRY_IS_WHOLE = 1 << 0,   /* the file is passed over, unless it has changed at all */
-    ENTRY_IS_SAMPLED = 1 << 1, /* it is a log, which nobody writes anew with one value changed */
+    ENTRY_IS_WHOLE = 1 << 0,   /* none of it is read again, or all if it has changed at all */
+    ENTRY_IS_SAMPLED = 1 << 1, /* samples identify it: a log is not edited, as an export may be */
     ENTRY_WAS_USED = 1 << 2,   /* it had records that suited the options */
     ENTRY_HAS_GROWN = 1 << 3,  /* between two runs */
 };
@@ -29,14 +29,14 @@ struct ledger_entry {
     uint64_t samples;
     uint64_t whole; /* 0 if the entry is sampled */
 
-    /* As in the file's sighting. */
+    /* These let a later run know an untouched file without reading it; see below. */
     uint64_t inode;
     uint64_t stamp;
 };
 
 /* What is known of an open input, from before it was read. */
 struct ledger_sighting {
-    uint64_t label;
+    uint64_t label; /* see ledger_find() */
     uint64_t inode; /* mixed with the label */
     uint64_t stamp; /* any later change to the file alters it; 0 if that cannot be promised */
     struct fingerprint_progress progress;
@@ -47,16 +47,17 @@ struct ledger {
     struct salt salt;
     struct ledger_entry *old; /* by head, and then the furthest first */
     size_t old_count;
-    struct pairs inodes; /* lead to old entries */
+    struct lookup inodes; /* lead to old entries */
     struct ledger_entry *new;
     size_t new_count;
     size_t new_capacity;
     struct live_logs live_logs;
 };
 
-/* To be called before the file is read. Returns an old entry that covers its start, or NULL.
-   Unless it is a log, whatever has changed in it by the next run will show. The label stands for
-   what its records get from outside the file: under another label, it is another input. */
+/* Call it before the file is read. Returns an old entry that covers its start, or NULL. A file that
+   is no log is hashed whole now, so that the next run notices any change. The label is a hash of
+   the fields that the file's name gives: the same text as {host} a and as {host} b is two inputs.
+ */
 const struct ledger_entry *ledger_find(const struct ledger *ledger, const struct file *file,
                                        uint64_t label, bool is_log,
                                        struct ledger_sighting *sighting);

@@ -1,7 +1,7 @@
 /* Notices when a log that may have had more written to it has left the inputs.
 
    Names that differ only in digits and punctuation, as log, log.1 and log-20261103 do, are one
-   series. Its live log is the one with the fewest numbers in its name, or of those the newest. The
+   family. Its live log is the one with the fewest numbers in its name, or of those the newest. The
    others may go at any time. A log is known by the start of its text, which outlasts renaming,
    copying and compression. */
 #ifndef PFCLI_RESUME_LIVE_LOGS_H
@@ -9,15 +9,16 @@
 
 #include <time.h>
 
+#include "files/input_list.h"
 #include "hash/salt.h"
-#include "resume/pairs.h"
+#include "resume/lookup.h"
 
 /* All zero is ready. */
 struct live_logs {
-    struct pairs old;     /* the last run's: fingerprints of the name and of the start */
-    struct pairs heads;   /* the keys are those of all this run's inputs */
-    struct pairs excused; /* those of `old` whose input could not be read this time */
-    struct series_member *members;
+    struct lookup old;     /* the last run's: fingerprints of the name and of the start */
+    struct lookup heads;   /* the keys are fingerprint_heads() of all this run's inputs */
+    struct lookup excused; /* those of `old` whose input could not be read this time */
+    struct family_member *members;
     size_t member_count;
     size_t member_capacity;
 };
@@ -29,8 +30,9 @@ void live_logs_note(struct live_logs *logs, const struct salt *salt, const char 
 /* Forgets the inputs that were noted. */
 void live_logs_forget_new(struct live_logs *logs);
 
-/* Takes an input that failed. If it was a live log, it stays one, and is not taken for lost. */
-void live_logs_excuse(struct live_logs *logs, const struct salt *salt, const char *name);
+/* Of the inputs that have failed, each that was a live log stays one, and is not taken for lost. */
+void live_logs_excuse(struct live_logs *logs, const struct salt *salt,
+                      const struct input_list *inputs);
 
 /* Calls `tell` for each of the last run's live logs that no input starts like. The name is that of
    the input which has taken its place, or NULL. */

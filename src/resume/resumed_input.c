@@ -2,8 +2,6 @@
 
 #include "resume/resumed_input.h"
 
-#include <assert.h>
-
 #include "base/escape.h"
 
 /* Only logs have an envelope, or give every record a time. Bare lines, CSV and JSON may as well be
@@ -37,9 +35,8 @@ bool resumed_input_begin(struct resumed_input *resumed)
                     &resumed->sighting);
     if (!entry)
         return true;
-    assert(entry->bookmark.offset <= input->file.size);
     if (entry->flags & ENTRY_IS_WHOLE || entry->bookmark.offset == input->file.size) {
-        /* Nothing is new. The format must not take that for an empty file that lacks its header. */
+        /* Nothing is new, so nothing is read, and the format looks for no header. */
         unwrapper_skip_start(&input->unwrapper, true);
         input->cutter.boundaries = (struct boundaries){0};
     } else if (!trail_go_to(&resumed->trail, input, &entry->bookmark)) {

@@ -105,7 +105,7 @@ bool state_file_read(const char *name, struct buffer *content, struct error *err
 }
 
 /* All writers share one draft under the folder's lock, so killed runs do not pile drafts up. The
-   folder is not synced: after a crash, the older state merely has more read again. */
+   folder is not synced: after a crash, the older state only makes the next run read more. */
 static bool replace(int folder, const char *path, struct text content, const struct old_state *old)
 {
     struct buffer bytes = {0};

@@ -25,6 +25,7 @@ static uint64_t describe(const struct boundaries *boundaries, struct text lines)
 
 static void add_landmark(struct bookmark *bookmark, uint64_t end, uint64_t size)
 {
+    assert(size > 0);
     struct landmark *landmarks = bookmark->landmarks;
     memmove(landmarks, landmarks + 1, (LANDMARKS_MAX - 1) * sizeof *landmarks);
     size = size < end ? size : end;

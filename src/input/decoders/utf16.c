@@ -29,7 +29,7 @@ static enum step step(void *state, struct text *in, struct room *out, struct err
     const bool is_broken =
         iconv(utf16->converter, &source, &in_left, &target, &out_left) == (size_t)-1 &&
         errno == EILSEQ;
-    /* A follower saves the text before the fault. */
+    /* --every still saves the text before the fault. */
     decoder_advance(in, in_left, out, out_left);
     if (is_broken)
         return decoder_fail(error, "it has half of a surrogate pair");
