@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "commands/commands.h"
 #include "commands/destination.h"
-#include "commands/help_notes.h"
 #include "commands/input_session.h"
 #include "files/slotted_name.h"
 #include "terminal/message.h"

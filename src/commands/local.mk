@@ -10,7 +10,6 @@ pfcli_SOURCES += \
 	src/commands/destination.c src/commands/destination.h \
 	src/commands/distinct.c \
 	src/commands/format_guess.c src/commands/format_guess.h \
-	src/commands/help_notes.h \
 	src/commands/input_session.c src/commands/input_session.h \
 	src/commands/inspect.c \
 	src/commands/main.c \
