@@ -2,23 +2,35 @@
 
 #include "commands/answer.h"
 
-struct rows_request answer_request_rows(const struct options *options,
-                                        const struct selection *selection)
+enum status answer_run(enum status (*run)(const struct options *, const struct selection *,
+                                          struct error *),
+                       const struct options *options, struct error *error)
 {
-    return (struct rows_request){
+    struct selection selection;
+    if (!selection_parse(&selection, &options->request, error))
+        return STATUS_USAGE;
+    enum status status = run(options, &selection, error);
+    if (status == STATUS_FAILED && selection_is_at_fault(&selection, error))
+        status = STATUS_USAGE;
+    selection_free(&selection);
+    return status;
+}
+
+struct source_visitor answer_source(const struct options *options,
+                                    const struct selection *selection)
+{
+    return (struct source_visitor){
         .selection = selection,
-        .precision = options->precision,
         .threads = options->threads,
         .memory_limit = options->max_memory,
         .ignore_missing = options->ignore_missing,
-        .allows_mixed = options->allows_mixed,
     };
 }
 
-void answer_fold(const struct options *options, struct sketch *sketch)
+struct rows answer_rows(const struct options *options, const struct selection *selection)
 {
-    if (options->precision)
-        sketch_fold(sketch, options->precision);
+    return (struct rows){answer_source(options, selection), options->precision,
+                         .allows_mixed = options->allows_mixed};
 }
 
 bool answer_check(const struct options *options, const struct tag *tag, bool is_exact,
@@ -40,6 +52,7 @@ bool answer_check_sketch(const struct options *options, const struct sketch *uni
 
 bool answer_settle(const struct options *options, struct sketch *united, struct error *error)
 {
-    answer_fold(options, united);
+    if (options->precision)
+        sketch_fold(united, options->precision);
     return answer_check_sketch(options, united, error);
 }

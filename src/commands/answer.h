@@ -1,4 +1,5 @@
-/* What --precision, --exact and the tags ask of a union of stored sketches before it is used. */
+/* What the commands that read stored sketches share: how their options apply to the reading, and
+ * what --precision, --exact and the tags ask of a union before it is used. */
 #ifndef PFCLI_COMMANDS_ANSWER_H
 #define PFCLI_COMMANDS_ANSWER_H
 
@@ -6,11 +7,16 @@
 #include "load/rows.h"
 #include "options/options.h"
 
-/* What the options ask of any rows, with no question about time. */
-struct rows_request answer_request_rows(const struct options *options,
-                                        const struct selection *selection);
+/* Runs a command with the selection of its --by and --where, and tells a mistake in those from a
+   failure. */
+enum status answer_run(enum status (*run)(const struct options *, const struct selection *,
+                                          struct error *),
+                       const struct options *options, struct error *error);
 
-void answer_fold(const struct options *options, struct sketch *sketch);
+/* What the options ask of any reading, with no question about time. */
+struct source_visitor answer_source(const struct options *options,
+                                    const struct selection *selection);
+struct rows answer_rows(const struct options *options, const struct selection *selection);
 
 /* Fails if the union mixes what does not belong together, or is not as exact as was asked. */
 bool answer_check(const struct options *options, const struct tag *tag, bool is_exact,
@@ -18,7 +24,7 @@ bool answer_check(const struct options *options, const struct tag *tag, bool is_
 bool answer_check_sketch(const struct options *options, const struct sketch *united,
                          struct error *error);
 
-/* Folds and checks. */
+/* Folds the union to --precision, and checks it. */
 bool answer_settle(const struct options *options, struct sketch *united, struct error *error);
 
 #endif

@@ -14,7 +14,7 @@
 #include "report/report.h"
 #include "terminal/message.h"
 
-struct pair {
+struct compared_pair {
     struct text label;
     struct estimate both;
     double share; /* of the first */
@@ -22,10 +22,10 @@ struct pair {
 
 struct comparer {
     const struct options *options;
-    struct selection selection;
+    const struct selection *selection;
 
     /* The table of --each. */
-    struct pair *pairs;
+    struct compared_pair *pairs;
     size_t pair_count;
     size_t pair_capacity;
     struct arena labels;
@@ -36,15 +36,15 @@ struct comparer {
 static bool find_files(const struct comparer *comparer, size_t first, size_t count,
                        struct source_list *list, struct error *error)
 {
-    const struct source_visitor finder = {.selection = &comparer->selection};
+    const struct source_visitor finder = {.selection = comparer->selection};
     return source_find(comparer->options->operands + first, count, &finder, list, error);
 }
 
 /* Without --by, there is at most one row. */
 static struct rows new_rows(const struct comparer *comparer)
 {
-    struct rows rows = {.request = answer_request_rows(comparer->options, &comparer->selection)};
-    rows.request.flattens = !comparer->options->request.by;
+    struct rows rows = answer_rows(comparer->options, comparer->selection);
+    rows.flattens = !comparer->options->request.by;
     return rows;
 }
 
@@ -62,19 +62,9 @@ static bool load_operands(const struct comparer *comparer, size_t first, size_t 
     const bool done = find_files(comparer, first, count, &list, error) &&
                       rows_load(rows, list.files, list.count, error);
     source_list_free(&list);
-    if (done && rows->dropped && !rows->has_kept)
+    if (done && rows->source.dropped && !rows->source.has_kept)
         warn_of_nothing_left(comparer->options->operands[first]);
     return done;
-}
-
-/* For rows of which there is at most one. */
-static const struct sketch *union_of(const struct rows *rows)
-{
-    static const struct sketch nothing;
-    const struct group **groups = groups_list(rows->groups);
-    const struct sketch *sketch = groups_count(rows->groups) ? &groups[0]->sketch : &nothing;
-    free(groups);
-    return sketch;
 }
 
 static bool check_side(const struct options *options, const struct sketch *sketch, const char *name,
@@ -89,7 +79,7 @@ static bool load_union(const struct comparer *comparer, size_t operand, struct r
                        struct error *error)
 {
     return load_operands(comparer, operand, 1, rows, error) &&
-           check_side(comparer->options, union_of(rows), comparer->options->operands[operand],
+           check_side(comparer->options, rows_union(rows), comparer->options->operands[operand],
                       error);
 }
 
@@ -105,9 +95,9 @@ static bool compare_two(const struct comparer *comparer, const struct sketch *fi
     const struct options *options = comparer->options;
     struct rows other = new_rows(comparer);
     bool done = load_union(comparer, 1, &other, error) &&
-                check_pair(options, first, union_of(&other), error);
+                check_pair(options, first, rows_union(&other), error);
     if (done) {
-        const struct overlap overlap = overlap_estimate(first, union_of(&other));
+        const struct overlap overlap = overlap_estimate(first, rows_union(&other));
         done = report_overlap(&options->report, &overlap, error);
     }
     rows_free(&other);
@@ -122,7 +112,7 @@ static bool add_pair(struct comparer *comparer, struct text label, const struct 
     const struct overlap overlap = overlap_estimate(first, other);
     comparer->pairs = memory_grow(comparer->pairs, &comparer->pair_capacity,
                                   comparer->pair_count + 1, sizeof *comparer->pairs);
-    comparer->pairs[comparer->pair_count++] = (struct pair){
+    comparer->pairs[comparer->pair_count++] = (struct compared_pair){
         .label = arena_copy(&comparer->labels, label),
         .both = overlap.both,
         .share = overlap.a.count ? (double)overlap.both.count / (double)overlap.a.count : 0,
@@ -179,15 +169,16 @@ static bool pair_with_files(struct comparer *comparer, const struct sketch *firs
     for (size_t i = 0; done && i < list->count; i++) {
         const struct source_file *file = &list->files[i];
         struct rows other = new_rows(comparer);
-        other.request.selection = &selection;
-        other.request.flattens = !key_columns;
+        other.source.selection = &selection;
+        other.flattens = !key_columns;
         name.size = 0;
         escape_append(&name, text_of(file->name));
         const struct text label =
             key_columns || file->key_columns == 1 ? file->key : buffer_text(&name);
-        done = rows_load(&other, file, 1, error) &&
-               check_side(options, union_of(&other), file->name, error) &&
-               (!other.has_kept || add_pair(comparer, label, first, union_of(&other), error));
+        done =
+            rows_load(&other, file, 1, error) &&
+            check_side(options, rows_union(&other), file->name, error) &&
+            (!other.source.has_kept || add_pair(comparer, label, first, rows_union(&other), error));
         if (done && other.schema)
             schema_union_gain(&names, other.schema, (struct text){0});
         rows_free(&other);
@@ -212,9 +203,9 @@ static bool check_rows(const struct options *options, const struct group *const 
 static bool pair_rows(struct comparer *comparer, const struct rows *first, const struct rows *rest,
                       struct error *error)
 {
-    add_key_columns(comparer, first->schema, first->key_columns, "first_");
-    add_key_columns(comparer, rest->schema, rest->key_columns, "");
-    if (!first->key_columns || !rest->key_columns)
+    add_key_columns(comparer, first->schema, schema_count(first->schema), "first_");
+    add_key_columns(comparer, rest->schema, schema_count(rest->schema), "");
+    if (!first->schema || !rest->schema)
         return true;
     const struct group **firsts = groups_sorted(first->groups);
     const struct group **others = groups_sorted(rest->groups);
@@ -247,7 +238,7 @@ static bool report_pairs(const struct comparer *comparer, struct error *error)
     uint64_t *highs = memory_zeroed(count, sizeof *highs);
     double *shares = memory_zeroed(count, sizeof *shares);
     for (size_t i = 0; i < count; i++) {
-        const struct pair *pair = &comparer->pairs[i];
+        const struct compared_pair *pair = &comparer->pairs[i];
         rows[i] = (struct row){pair->label, pair->both};
         lows[i] = pair->both.low;
         highs[i] = pair->both.high;
@@ -289,26 +280,28 @@ static bool compare(struct comparer *comparer, struct error *error)
     else
         done = load_union(comparer, 0, &first, error) &&
                (options->each ? find_files(comparer, 1, options->operand_count - 1, &list, error) &&
-                                    pair_with_files(comparer, union_of(&first), &list, error)
-                              : compare_two(comparer, union_of(&first), error));
+                                    pair_with_files(comparer, rows_union(&first), &list, error)
+                              : compare_two(comparer, rows_union(&first), error));
     rows_free(&first);
     rows_free(&rest);
     source_list_free(&list);
     return done && (!options->each || report_pairs(comparer, error));
 }
 
-static enum status run(const struct options *options, struct error *error)
+static enum status compare_selected(const struct options *options,
+                                    const struct selection *selection, struct error *error)
 {
-    struct comparer comparer = {.options = options};
-    if (!selection_parse(&comparer.selection, &options->request, error))
-        return STATUS_USAGE;
+    struct comparer comparer = {options, .selection = selection};
     const bool done = compare(&comparer, error);
-    const bool is_misused = !done && selection_is_at_fault(&comparer.selection, error);
-    selection_free(&comparer.selection);
     free(comparer.pairs);
     arena_free(&comparer.labels);
     buffer_free(&comparer.key_names);
-    return done ? STATUS_DONE : is_misused ? STATUS_USAGE : STATUS_FAILED;
+    return done ? STATUS_DONE : STATUS_FAILED;
+}
+
+static enum status run(const struct options *options, struct error *error)
+{
+    return answer_run(compare_selected, options, error);
 }
 
 const struct command compare_command = {

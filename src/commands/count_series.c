@@ -4,12 +4,30 @@
 
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "commands/answer.h"
 #include "hll/overlap.h"
+#include "hll/window.h"
 #include "report/report.h"
 
-void count_answers_free(struct count_answers *answers)
+struct count_series {
+    const struct options *options;
+    const struct row_list *list;
+    struct count_answers *answers;
+    struct window windows[WIDTHS_MAX];
+    size_t window_count;   /* 0 if each sketch is counted by itself */
+    struct sketch earlier; /* for --new, the union of the rows so far */
+
+    /* For --at. */
+    bool knows_at;
+    int64_t at_position;
+    struct sketch at; /* of that period */
+    bool owes_answer; /* for the series of this label */
+    struct text label;
+};
+
+void count_series_free(struct count_answers *answers)
 {
     free(answers->rows);
     free(answers->new);
@@ -27,10 +45,11 @@ static void make_room(struct count_answers *answers, size_t more, bool tells_new
     answers->returning = memory_resize(answers->returning, parts, sizeof *answers->returning);
 }
 
-void count_answers_take(struct count_answers *answers, struct count_answers *more, bool tells_new)
+void count_series_join(struct count_answers *answers, struct count_answers *more, bool tells_new)
 {
+    const bool has_hidden = answers->has_hidden || more->has_hidden;
     if (answers->count == 0) {
-        count_answers_free(answers);
+        count_series_free(answers);
         *answers = *more;
     } else {
         make_room(answers, more->count, tells_new);
@@ -41,24 +60,10 @@ void count_answers_take(struct count_answers *answers, struct count_answers *mor
                 answers->returning[answers->count] = more->returning[i];
             }
         }
-        count_answers_free(more);
+        count_series_free(more);
     }
+    answers->has_hidden = has_hidden;
     *more = (struct count_answers){0};
-}
-
-void count_series_init(struct count_series *series, const struct options *options,
-                       struct count_answers *answers)
-{
-    *series = (struct count_series){
-        .options = options,
-        .answers = answers,
-        .window_count = options->cumulative ? 1 : options->windows.count,
-    };
-    /* The windows of --at never move, so they need to keep only their unions. */
-    for (size_t i = 0; i < series->window_count; i++)
-        series->windows[i].length = options->cumulative || options->at_spelling
-                                        ? WINDOW_ENDLESS
-                                        : options->windows.items[i];
 }
 
 static void add_answer(struct count_series *series, struct text label, struct estimate estimate)
@@ -120,9 +125,20 @@ static bool answer(struct count_series *series, struct text label, const struct 
     return answer_check_sketch(series->options, sketch, error);
 }
 
-bool count_series_step(struct count_series *series, const struct stored_row *row,
-                       struct error *error)
+static void clear(struct count_series *series)
 {
+    for (size_t i = 0; i < series->window_count; i++)
+        window_clear(&series->windows[i]);
+    sketch_free(&series->earlier);
+    sketch_free(&series->at);
+}
+
+static bool visit_row(void *context, const struct stored_row *row, struct error *error)
+{
+    struct count_series *series = context;
+    if (row->starts_series)
+        clear(series);
+    series->answers->has_hidden |= !row->is_shown;
     for (size_t i = 0; i < series->window_count; i++)
         window_add(&series->windows[i], row->position, row->sketch);
     if (!row->is_shown && series->options->tells_new)
@@ -131,7 +147,8 @@ bool count_series_step(struct count_series *series, const struct stored_row *row
            (!row->is_shown || answer(series, row->label, row->sketch, error));
 }
 
-void count_series_gather(struct count_series *series, uint64_t age, const struct sketch *sketch)
+/* For --at: takes a sketch from `age` periods before the one that is asked about. */
+static void gather(struct count_series *series, uint64_t age, const struct sketch *sketch)
 {
     const struct options *options = series->options;
     for (size_t i = 0; i < series->window_count; i++)
@@ -143,22 +160,66 @@ void count_series_gather(struct count_series *series, uint64_t age, const struct
         sketch_merge(&series->earlier, sketch);
 }
 
-bool count_series_conclude(struct count_series *series, struct text label, struct error *error)
+static bool place_at(struct count_series *series, struct error *error)
 {
-    return answer(series, label, &series->at, error);
+    const struct options *options = series->options;
+    const enum period held = series->list->period;
+    const enum period asked = series->list->rows.source.time.at_period;
+    uint8_t name[PERIOD_NAME_MAX];
+    const struct text holder = {name, when_name(&options->at, held, name)};
+    if (asked && asked != held)
+        return error_set(error, "--at: the rows are %ss, which make no %ss; ask for one, as in %s",
+                         period_word(held), period_word(asked), escape_shown(holder).string);
+    if (period_read(holder, &series->at_position) != held)
+        return error_set(error, "--at: rows of years go from 1900 to 2099, so none can be %s",
+                         escape_shown(holder).string);
+    series->knows_at = true;
+    series->answers->has_hidden =
+        !options->cumulative && !row_list_shows(series->list, series->at_position);
+    return true;
 }
 
-void count_series_clear(struct count_series *series)
+/* For --at: gives the series that has just ended its one answer. */
+static bool conclude(struct count_series *series, struct error *error)
 {
-    for (size_t i = 0; i < series->window_count; i++)
-        window_clear(&series->windows[i]);
-    sketch_free(&series->earlier);
-    sketch_free(&series->at);
+    const bool done = !series->owes_answer || answer(series, series->label, &series->at, error);
+    series->owes_answer = false;
+    clear(series);
+    return done;
 }
 
-void count_series_free(struct count_series *series)
+/* Records with no time were at no period, so their row is left out. */
+static bool visit_row_at(void *context, const struct stored_row *row, struct error *error)
 {
-    count_series_clear(series);
-    for (size_t i = 0; i < series->window_count; i++)
-        window_free(&series->windows[i]);
+    struct count_series *series = context;
+    if (row->starts_series && !conclude(series, error))
+        return false;
+    if (!row->is_dated)
+        return true;
+    if (!series->knows_at && !place_at(series, error))
+        return false;
+    series->owes_answer = !series->answers->has_hidden;
+    series->label = row->series;
+    /* A row that --cumulative passes over still shows that its series exists. */
+    if (row->position <= series->at_position && (row->is_shown || !series->options->cumulative))
+        gather(series, (uint64_t)(series->at_position - row->position), row->sketch);
+    return true;
+}
+
+bool count_series_answer(const struct options *options, struct row_list *list, size_t part,
+                         size_t parts, struct count_answers *answers, struct error *error)
+{
+    struct count_series series = {options, list, answers,
+                                  .window_count = options->cumulative ? 1 : options->windows.count};
+    /* The windows of --at never move, so they need to keep only their unions. */
+    for (size_t i = 0; i < series.window_count; i++)
+        series.windows[i].length = options->cumulative || options->at_spelling
+                                       ? WINDOW_ENDLESS
+                                       : options->windows.items[i];
+    const struct row_visitor visitor = {options->at_spelling ? visit_row_at : visit_row, &series};
+    const bool done = row_list_visit(list, part, parts, visitor, error) && conclude(&series, error);
+    clear(&series);
+    for (size_t i = 0; i < series.window_count; i++)
+        window_free(&series.windows[i]);
+    return done;
 }

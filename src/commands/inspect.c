@@ -20,7 +20,7 @@ struct inspection {
     bool has_described;
 };
 
-/* Those of the whole key as its tag has them, if any column has one. */
+/* The names that the tag gives the key's columns; empty if it names none. */
 static struct text list_names(struct buffer *names, const struct stream_item *stored)
 {
     const struct schema *schema = schema_concat(stored->outer, stored->schema);
@@ -86,13 +86,10 @@ static void append_registers(struct inspection *inspection)
 static enum status run(const struct options *options, struct error *error)
 {
     struct inspection inspection = {options, .style = options->report.style};
-    struct source_visitor visitor = {
-        .sketch = &inspection.sketch,
-        .visit = options->registers ? NULL : describe,
-        .context = &inspection,
-        .memory_limit = options->max_memory,
-        .threads = options->threads,
-    };
+    struct source_visitor visitor = answer_source(options, NULL);
+    visitor.sketch = &inspection.sketch;
+    visitor.visit = options->registers ? NULL : describe;
+    visitor.context = &inspection;
     const bool valid = source_read(options->operands, options->operand_count, &visitor, error) &&
                        (!options->registers || answer_settle(options, &inspection.sketch, error));
     if (valid && options->registers)

@@ -15,7 +15,7 @@
 
 struct merger {
     const struct options *options;
-    struct selection selection;
+    const struct selection *selection;
     struct destination destination;
     size_t slots; /* the {} in its name */
     struct rows rows;
@@ -88,7 +88,7 @@ static bool note_sources(struct merger *merger, const struct source_list *source
                          struct error *error)
 {
     struct destination *destination = &merger->destination;
-    const bool is_plain = selection_is_plain(&merger->selection);
+    const bool is_plain = selection_is_plain(merger->selection);
     destination->rule.is_own_source = has_slotted(merger->options, destination->name);
     if (destination->rule.is_own_source)
         return is_plain || refuse_regrouping(destination->name, error);
@@ -164,9 +164,9 @@ static bool examine_destination(struct merger *merger, struct error *error)
     bool is_usable = save_examine_file(destination->name, &old, error);
     struct join_rule *rule = &destination->rule;
     if (!merger->options->request.by)
-        merger->rows.request.flattens |= takes_one_sketch(rule, &old);
+        merger->rows.flattens |= takes_one_sketch(rule, &old);
     /* Until a source has said what the keys are, they suit the file. */
-    if (!merger->selection.key_columns && !merger->rows.request.flattens)
+    if (!merger->selection->key_columns && !merger->rows.flattens)
         rule->key_columns = old.key_columns;
     struct joined joined;
     is_usable = is_usable && join_check(rule, &old, destination->name,
@@ -179,10 +179,10 @@ static bool examine_destination(struct merger *merger, struct error *error)
 static bool check_left(const struct merger *merger, struct error *error)
 {
     const struct rows *rows = &merger->rows;
-    if (!rows->found)
+    if (!rows->source.found)
         return error_set(error, "none of the sources exists, so --replace would empty DEST");
-    return rows->has_kept || !rows->dropped ||
-           (!merger->slots && rows_filter_by_period_alone(rows)) ||
+    return rows->source.has_kept || !rows->source.dropped ||
+           (!merger->slots && !rows->source.filters_others) ||
            error_set(error, "no sketch is selected, so --replace would empty DEST; only conditions "
                             "on the period may do so, and only to one file");
 }
@@ -190,7 +190,7 @@ static bool check_left(const struct merger *merger, struct error *error)
 static bool refuse_short_keys(const struct merger *merger, struct error *error)
 {
     const struct options *options = merger->options;
-    const size_t columns = merger->rows.key_columns;
+    const size_t columns = schema_count(merger->rows.schema);
     error_set(error, "a sketch has %zu key column%s, but DEST has %zu {}", columns,
               columns == 1 ? "" : "s", merger->slots);
     return options->operand_count == 1 &&
@@ -204,25 +204,26 @@ static bool settle_rows(struct merger *merger, struct error *error)
     struct destination *destination = &merger->destination;
     free(merger->sorted);
     merger->sorted = groups_sorted(rows->groups);
-    bool is_blank = !rows->key_columns;
+    bool is_blank = !rows->schema;
     for (size_t i = 0; i < groups_count(rows->groups); i++) {
         if (!answer_check_sketch(merger->options, &merger->sorted[i]->sketch, error))
             return false;
         is_blank &= sketch_is_empty(&merger->sorted[i]->sketch);
     }
-    if (!is_blank && rows->key_columns < merger->slots)
+    if (!is_blank && schema_count(rows->schema) < merger->slots)
         return refuse_short_keys(merger, error);
-    if (!is_blank && !destination_accepts(destination, rows->key_columns, error))
+    if (!is_blank && !destination_accepts(destination, schema_count(rows->schema), error))
         return !merger->slots &&
                error_set(error, "%s, or unite the keys with --flatten", error->message);
     if (!is_blank)
         return destination_name_keys(destination, rows->schema, error);
-    /* It names no file of a {}, and adds nothing to a file with keys. */
+    /* An empty sketch without a key has no file under a slotted name. */
     if (merger->slots)
         groups_clear(rows->groups);
     return true;
 }
 
+/* Runs while DEST is locked: adds what it holds now to the rows, which then replace it. */
 static bool revise(void *context, const struct old_content *old, struct save_item *item,
                    struct join_rule *rule, struct error *error)
 {
@@ -231,7 +232,7 @@ static bool revise(void *context, const struct old_content *old, struct save_ite
     if (rule->precision == PRECISION_EXACT && old->holds_estimate)
         return error_file(error, item->name,
                           "--exact: it holds an estimate, and nothing makes a sketch finer");
-    if (rows->request.flattens && !merger->options->flatten && !takes_one_sketch(rule, old) &&
+    if (rows->flattens && !merger->options->flatten && !takes_one_sketch(rule, old) &&
         old->key_columns)
         return error_file(error, item->name, "it has gained keys meanwhile; it is left as it is");
     for (size_t i = 0; old->format && i < merger->own_count; i++) {
@@ -267,19 +268,28 @@ static bool save_rows(struct merger *merger, struct error *error)
 static bool read_sources(struct merger *merger, struct source_list *sources, struct error *error)
 {
     const struct options *options = merger->options;
-    const struct source_visitor finder = {.selection = &merger->selection,
-                                          .ignore_missing = options->ignore_missing};
-    if (!source_find(options->operands, options->operand_count, &finder, sources, error) ||
+    if (!source_find(options->operands, options->operand_count, &merger->rows.source, sources,
+                     error) ||
         !find_own_sources(merger, sources, error) || !examine_destination(merger, error))
         return false;
     return rows_load(&merger->rows, sources->files, sources->count, error) ||
-           (destination_is_stdout(&merger->destination) && !merger->rows.found &&
+           (destination_is_stdout(&merger->destination) && !merger->rows.source.found &&
             !options->ignore_missing && explain_first_operand(options, error));
 }
 
-static enum status merge(struct merger *merger, struct error *error)
+static enum status merge(const struct options *options, const struct selection *selection,
+                         struct error *error)
 {
-    const size_t columns = merger->selection.key_columns;
+    struct merger *merger = &(struct merger){
+        .options = options,
+        .selection = selection,
+        .destination = destination_of(options),
+        .slots = slotted_name_slots(options->destination),
+        .rows = answer_rows(options, selection),
+    };
+    merger->rows.flattens = options->flatten;
+    merger->rows.remedy = "; --flatten unites sketches of any keys";
+    const size_t columns = selection->key_columns;
     merger->destination.before_commit = signals_hold;
     if (destination_is_stdout(&merger->destination) && isatty(STDOUT_FILENO)) {
         error_set(error, "standard output is a terminal; name a destination with -o");
@@ -305,21 +315,7 @@ static enum status merge(struct merger *merger, struct error *error)
 
 static enum status run(const struct options *options, struct error *error)
 {
-    struct merger merger = {
-        .options = options,
-        .destination = destination_of(options),
-        .slots = slotted_name_slots(options->destination),
-    };
-    if (!selection_parse(&merger.selection, &options->request, error))
-        return STATUS_USAGE;
-    merger.rows.request = answer_request_rows(options, &merger.selection);
-    merger.rows.request.flattens = options->flatten;
-    merger.rows.request.remedy = "; --flatten unites sketches of any keys";
-    enum status status = merge(&merger, error);
-    if (status == STATUS_FAILED && selection_is_at_fault(&merger.selection, error))
-        status = STATUS_USAGE;
-    selection_free(&merger.selection);
-    return status;
+    return answer_run(merge, options, error);
 }
 
 const struct command merge_command = {

@@ -2,6 +2,7 @@
 
 #include "load/file_stream.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -23,6 +24,7 @@ static bool fill(const struct file_stream *file, size_t size)
     if (!file->end)
         return io_fill_at_least(file->descriptor, file->block, size);
     const uint64_t start = file->stream.cursor.offset;
+    assert(start <= file->end);
     const uint64_t left = file->end - start;
     return io_fill_from(file->descriptor, file->block, left < size ? (size_t)left : size, start);
 }
@@ -37,6 +39,7 @@ static bool feed(struct file_stream *file, struct error *error)
             memmove(block->data, unread.data, unread.size);
         block->size = unread.size;
     }
+    assert(unread.size <= block->size);
     const size_t decoded = block->size - unread.size;
     /* The stream searches a long line from its start, so the line must grow geometrically. */
     const size_t wanted = block->size + (unread.size / 2 > READ_SIZE ? unread.size / 2 : READ_SIZE);

@@ -8,119 +8,8 @@
 #include "base/escape.h"
 #include "base/memory.h"
 
-/* The length of the periods that a column was made as, or of the shortest if it holds only such. */
-static enum period period_held(const struct schema_column *column)
-{
-    if (column->period || !column->held || column->held & 1U << PERIOD_NONE)
-        return column->period;
-    return (enum period)__builtin_ctz(column->held);
-}
-
-static bool holds_only_dashes(const struct schema_column *column)
-{
-    return !column->period && !column->held;
-}
-
-/* The reasons to take something for the row's period, the weakest first. */
-enum merit {
-    NO_PERIOD,
-    DASH_IN_NAME,
-    DASHES,
-    LIKELY_YEAR,
-    TOO_COARSE,
-    IN_NAME,
-    HELD,
-    MADE,
-    CALLED_SO,
-};
-
-static enum merit merit_of(const struct schema_column *column, enum period wanted, bool takes_year)
-{
-    const enum period held = period_held(column);
-    if (!held)
-        return holds_only_dashes(column) ? DASHES : NO_PERIOD;
-    if (held == PERIOD_YEAR && schema_period(column) != PERIOD_YEAR)
-        return takes_year ? LIKELY_YEAR : NO_PERIOD;
-    if (wanted && !period_can_make(held, wanted))
-        return TOO_COARSE;
-    if (wanted && period_of_word(column->name) == wanted)
-        return CALLED_SO;
-    return schema_period(column) ? MADE : HELD;
-}
-
-/* Where the period is: a column from 1, KEY_PERIOD_IN_NAME, or 0 for nowhere. `wanted` is the word
-   that the command says, if any. Four digits may be a port, so a year needs more reason. */
-static size_t find_period(const struct schema *schema, struct text in_name, enum period wanted,
-                          bool takes_year)
-{
-    enum merit best = NO_PERIOD;
-    const enum period named = period_of_name(in_name);
-    if (named && (named != PERIOD_YEAR || wanted == PERIOD_YEAR || !schema))
-        best = IN_NAME;
-    else if (in_name.size && !named)
-        best = DASH_IN_NAME;
-    size_t found = best ? KEY_PERIOD_IN_NAME : 0;
-
-    enum period shortest = PERIOD_YEAR;
-    for (size_t i = 0; schema && i < schema->count; i++) {
-        const struct schema_column *column = &schema->columns[i];
-        const enum merit merit = merit_of(column, wanted, wanted == PERIOD_YEAR || takes_year);
-        /* Among equals the last counts, or with no word the shortest. */
-        if (merit > best ||
-            (merit && merit == best && (wanted || period_held(column) <= shortest))) {
-            best = merit;
-            found = i + 1;
-            shortest = period_held(column);
-        }
-    }
-    return found;
-}
-
-/* Returns the column from 1, or 0. Both created and created:month find created:day. */
-static size_t find_name(const struct schema *schema, const struct key_term *term)
-{
-    const struct text name = buffer_text(&term->name);
-    size_t found = schema_find(schema, name, &found) ? found + 1 : 0;
-    for (size_t i = 0; i < schema_count(schema); i++) {
-        const struct schema_column *column = &schema->columns[i];
-        if (column->period && text_equal_caseless(schema_field(column), name) &&
-            (!found || column->period == term->period))
-            found = i + 1;
-    }
-    return found;
-}
-
-static bool is_all_named(const struct schema *schema)
-{
-    for (size_t i = 0; i < schema_count(schema); i++)
-        if (!schema->columns[i].name.size)
-            return false;
-    return true;
-}
-
-bool key_picker_is_in_doubt(const struct key_picker *picker)
-{
-    const struct schema *schema = picker->surveyed;
-    bool needs_period = picker->time.in_series;
-    for (size_t i = 0; i < picker->selection->term_count; i++) {
-        const struct key_term *term = &picker->selection->terms[i];
-        if (term->name.size && !find_name(schema, term) && !is_all_named(schema))
-            return true;
-        needs_period |= !term->name.size && !term->columns.first;
-    }
-    size_t candidates = 0;
-    bool is_unsure = false;
-    for (size_t i = 0; i < schema_count(schema); i++) {
-        if (schema->columns[i].period && is_all_named(schema))
-            return false;
-        candidates += period_held(&schema->columns[i]) != PERIOD_NONE;
-        is_unsure |= holds_only_dashes(&schema->columns[i]) ||
-                     (period_held(&schema->columns[i]) == PERIOD_YEAR && !is_all_named(schema));
-    }
-    return needs_period && (is_unsure || candidates > 1);
-}
-
-/* Shows the name with {} for as many of its last parts as the tag has columns in it. */
+/* Suggests the slotted name: a/{}/{}.hyll for a/b/c.hyll, if its tag has two columns in the name.
+ */
 static bool refuse_outer_name(const struct key_picker *picker, const char *column,
                               struct error *error)
 {
@@ -147,15 +36,16 @@ static bool refuse_outer_name(const struct key_picker *picker, const char *colum
 static bool refuse_name(struct key_picker *picker, const struct schema *schema,
                         const struct key_term *term, struct error *error)
 {
-    if (find_name(picker->outer, term))
+    if (key_column_find_name(picker->outer, term))
         return refuse_outer_name(picker, escape_shown(buffer_text(&term->name)).string, error);
     picker->room.size = 0;
     schema_append_labels(&picker->room, schema);
     return error_set(error, "no key column is called '%s'; %s%.800s%s",
                      escape_shown(buffer_text(&term->name)).string,
                      schema ? "the columns are " : "it has no keys", buffer_string(&picker->room),
-                     is_all_named(schema) ? ""
-                                          : "; give a number, or name a {} as in '{site}.hyll'");
+                     key_column_all_have_names(schema)
+                         ? ""
+                         : "; give a number, or name a {} as in '{site}.hyll'");
 }
 
 static void add_step(struct key_picker *picker, const struct key_term *term, size_t column)
@@ -165,20 +55,10 @@ static void add_step(struct key_picker *picker, const struct key_term *term, siz
     picker->steps[picker->step_count++] = (struct key_step){term, .column = column};
 }
 
-/* Whether a column is called as the term's word, but holds other values than periods. */
-static bool has_namesake(const struct schema *schema, const struct key_term *term)
-{
-    const size_t found = find_name(schema, &term->namesake->term);
-    if (!found || !schema->columns[found - 1].held)
-        return false;
-    const enum period held = period_held(&schema->columns[found - 1]);
-    return !held || (held == PERIOD_YEAR && term->period != PERIOD_YEAR);
-}
-
 static bool plan_term(struct key_picker *picker, const struct schema *schema,
                       const struct key_term *term, struct error *error)
 {
-    if (term->namesake && has_namesake(schema, term)) {
+    if (term->namesake && key_column_has_namesake(schema, term)) {
         term->namesake->is_found = true;
         term = &term->namesake->term;
     } else if (term->namesake && term->namesake->is_needed) {
@@ -197,9 +77,9 @@ static bool plan_term(struct key_picker *picker, const struct schema *schema,
             add_step(picker, term, column);
         return true;
     }
-    const size_t column = term->name.size
-                              ? find_name(schema, term)
-                              : find_period(schema, picker->file->period, term->period, count == 1);
+    const size_t column = term->name.size ? key_column_find_name(schema, term)
+                                          : key_column_find_period(schema, picker->file->period,
+                                                                   term->period, count == 1);
     add_step(picker, term, column);
     if (column)
         return true;
@@ -214,10 +94,11 @@ static struct schema_column column_of(struct key_picker *picker, const struct sc
                                       const struct key_step *step)
 {
     const enum period period = step->term->period;
-    if (step->column == KEY_PERIOD_IN_NAME)
+    if (step->column == KEY_COLUMN_IN_NAME)
         return schema_column_of((struct text){0},
                                 period ? period : period_of_name(picker->file->period),
                                 &picker->room);
+    assert(step->column > 0 && step->column <= schema_count(schema));
     const struct schema_column *column = &schema->columns[step->column - 1];
     const struct text field =
         period_of_word(column->name) ? (struct text){0} : schema_field(column);
@@ -237,30 +118,30 @@ static const struct schema *schema_of_steps(struct key_picker *picker, const str
     return made;
 }
 
-/* Marks the conditions that choose among rows whose period this step gives. */
+/* `of_rows` gives the rows their period. Marks the conditions on that period or a coarser one. */
 static void mark_choices(struct key_picker *picker, const struct schema *schema,
                          const struct key_step *of_rows)
 {
     struct schema_column column = column_of(picker, schema, of_rows);
-    enum period rows = period_held(&column);
+    enum period rows = key_column_period(&column);
     if (rows && picker->time.at_period && period_can_make(rows, picker->time.at_period))
         rows = picker->time.at_period;
     for (size_t i = 0; i < picker->selection->condition_count; i++) {
         struct key_step *step = &picker->steps[i];
         column = column_of(picker, schema, step);
-        step->chooses =
-            rows && step->column == of_rows->column && period_can_make(rows, period_held(&column));
+        step->chooses = rows && step->column == of_rows->column &&
+                        period_can_make(rows, key_column_period(&column));
     }
 }
 
-/* Among the columns that the steps make. One that is only guessed to hold periods must be the
-   source's `period`: a site that is "-" is none. */
+/* Which of the columns that the steps make is the period. Unless one surely is, it is the one made
+   from the source's column `period`: with --by site, a site that is always "-" is no period. */
 static size_t find_period_of_steps(struct key_picker *picker, const struct schema *schema,
                                    size_t period)
 {
     const struct schema *made = schema_of_steps(picker, schema, true);
-    const size_t found = find_period(made, (struct text){0}, PERIOD_NONE, false);
-    if (found && merit_of(&made->columns[found - 1], PERIOD_NONE, false) >= HELD)
+    const size_t found = key_column_find_period(made, (struct text){0}, PERIOD_NONE, false);
+    if (found && key_column_is_surely_period(&made->columns[found - 1]))
         return found;
     for (size_t column = schema_count(made); column; column--)
         if (picker->steps[picker->selection->condition_count + column - 1].column == period)
@@ -282,9 +163,11 @@ static bool plan_steps(struct key_picker *picker, const struct schema *schema, s
         takes_year |= selection->terms[i].period == PERIOD_YEAR;
     }
 
-    const size_t period = find_period(schema, picker->file->period, PERIOD_NONE, takes_year);
-    const bool has_by = selection->term_count > conditions;
-    if (!has_by && count && picker->time.in_series && period == KEY_PERIOD_IN_NAME)
+    assert(picker->step_count >= conditions);
+    const size_t period =
+        key_column_find_period(schema, picker->file->period, PERIOD_NONE, takes_year);
+    const bool has_by = selection_has_by(selection);
+    if (!has_by && count && picker->time.in_series && period == KEY_COLUMN_IN_NAME)
         add_step(picker, &as_it_is, period);
     for (size_t column = 1; !has_by && column <= count; column++)
         add_step(picker, &as_it_is, column);
@@ -307,15 +190,15 @@ static bool plan_steps(struct key_picker *picker, const struct schema *schema, s
     for (size_t i = 0; i < conditions; i++)
         picker->filters_others |=
             !picker->steps[i].term->period &&
-            merit_of(&schema->columns[picker->steps[i].column - 1], PERIOD_NONE, false) < HELD;
-    const bool is_undecided =
-        period && period != KEY_PERIOD_IN_NAME && holds_only_dashes(&schema->columns[period - 1]);
+            !key_column_is_surely_period(&schema->columns[picker->steps[i].column - 1]);
+    const bool is_undecided = period && period != KEY_COLUMN_IN_NAME &&
+                              key_column_has_only_dashes(&schema->columns[period - 1]);
     picker->undecided = is_undecided ? schema : NULL;
     picker->schema = schema_of_steps(picker, schema, false);
     return true;
 }
 
-/* Where the tag says nothing against a {NAME}, the values may. */
+/* Checks each {NAME} against the values, as when {day} stands for sites and the key has days. */
 static bool check_slots(const struct source_file *file, const struct stream_item *item,
                         struct error *error)
 {
@@ -340,19 +223,19 @@ bool key_picker_whole_schema(const struct source_file *file, const struct stream
     return true;
 }
 
-struct text key_picker_whole_key(struct key_picker *picker, const struct source_file *file,
+struct text key_picker_whole_key(struct buffer *room, const struct source_file *file,
                                  const struct stream_item *item)
 {
     if (!file->key_columns || !item->key_columns)
         return item->key_columns ? item->key : file->key;
-    picker->whole.size = 0;
-    buffer_append(&picker->whole, file->key);
-    buffer_push(&picker->whole, '\t');
-    buffer_append(&picker->whole, item->key);
-    return buffer_text(&picker->whole);
+    room->size = 0;
+    buffer_append(room, file->key);
+    buffer_push(room, '\t');
+    buffer_append(room, item->key);
+    return buffer_text(room);
 }
 
-/* A file that is not like those surveyed is understood by itself. */
+/* Plans with the names that the survey found. If they do not suit this file, its own are used. */
 static bool plan(struct key_picker *picker, const struct source_file *file,
                  const struct stream_item *item, struct text key, struct error *error)
 {
@@ -373,19 +256,10 @@ static bool plan(struct key_picker *picker, const struct source_file *file,
     return false;
 }
 
-static struct text column_at(struct text key, size_t column)
-{
-    struct text value = {0};
-    assert(column > 0);
-    while (column--)
-        text_split(&key, '\t', &value);
-    return value;
-}
-
 enum pick key_picker_pick(struct key_picker *picker, const struct source_file *file,
                           const struct stream_item *item, struct error *error)
 {
-    const struct text key = key_picker_whole_key(picker, file, item);
+    const struct text key = key_picker_whole_key(&picker->whole, file, item);
     if (file != picker->file || item->schema != picker->own || item->outer != picker->outer ||
         (picker->undecided && schema_observe(picker->undecided, key) != picker->undecided)) {
         if (!plan(picker, file, item, key, error))
@@ -396,7 +270,7 @@ enum pick key_picker_pick(struct key_picker *picker, const struct source_file *f
     for (size_t i = 0; i < picker->step_count; i++) {
         const struct key_step *step = &picker->steps[i];
         struct text value =
-            step->column == KEY_PERIOD_IN_NAME ? file->period : column_at(key, step->column);
+            step->column == KEY_COLUMN_IN_NAME ? file->period : key_column_value(key, step->column);
         uint8_t name[PERIOD_NAME_MAX];
         if (!selection_coarsen(step->term, &value, name, error))
             return PICK_FAILED;

@@ -1,10 +1,10 @@
 /* Gives each stored sketch its key: that of its file's name and then its own, or what a selection
-   makes of the two. This is also the one place that says where a row's period is. */
+   makes of the two. */
 #ifndef PFCLI_LOAD_KEY_PICKER_H
 #define PFCLI_LOAD_KEY_PICKER_H
 
 #include "codec/stream.h"
-#include "load/selection.h"
+#include "load/key_column.h"
 #include "load/source_list.h"
 
 /* What a command asks about time. All zero is nothing. */
@@ -27,11 +27,9 @@ struct time_question {
 /* A term of the selection for one column of the keys at hand. */
 struct key_step {
     const struct key_term *term;
-    size_t column; /* from 1, or KEY_PERIOD_IN_NAME */
+    size_t column; /* from 1, or KEY_COLUMN_IN_NAME */
     bool chooses;  /* see looks_back */
 };
-
-#define KEY_PERIOD_IN_NAME SIZE_MAX
 
 /* All but the first three members start as zero. */
 struct key_picker {
@@ -48,7 +46,7 @@ struct key_picker {
     struct key_step *steps;      /* the conditions come first, in the selection's order */
     size_t step_count;
 
-    /* What the steps were planned for. Set `file` to NULL to have them planned again. */
+    /* What the steps were planned for. */
     const struct source_file *file;
     const struct schema *own;
     const struct schema *outer;
@@ -69,14 +67,11 @@ enum pick {
 enum pick key_picker_pick(struct key_picker *picker, const struct source_file *file,
                           const struct stream_item *item, struct error *error);
 
-/* The sketch's whole key, which lasts until the next call, and what its file calls the columns. */
-struct text key_picker_whole_key(struct key_picker *picker, const struct source_file *file,
+/* The sketch's whole key, which may be in `room`, and what its file calls the columns. */
+struct text key_picker_whole_key(struct buffer *room, const struct source_file *file,
                                  const struct stream_item *item);
 bool key_picker_whole_schema(const struct source_file *file, const struct stream_item *item,
                              const struct schema **schema, struct error *error);
-
-/* Whether more keys could change what the question means for `surveyed`. */
-bool key_picker_is_in_doubt(const struct key_picker *picker);
 
 void key_picker_free(struct key_picker *picker);
 

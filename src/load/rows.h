@@ -1,90 +1,59 @@
 /* Stored sketches as one table. A row is a key and a sketch, whether the key's columns lay in a
-   file's name or inside it, and --where and --by have been applied. */
+ * file's name or inside it, and --where and --by have been applied. */
 #ifndef PFCLI_LOAD_ROWS_H
 #define PFCLI_LOAD_ROWS_H
+
+#include <pthread.h>
+#include <stdatomic.h>
 
 #include "load/source.h"
 #include "table/groups.h"
 
-struct rows_request {
-    const struct selection *selection; /* or NULL */
-    unsigned precision;                /* to fold each sketch to, or 0 */
-    unsigned threads;
-    size_t memory_limit;
-    bool ignore_missing;
-    bool allows_mixed;
-    bool flattens;      /* rows_load() unites all that is selected, whatever its keys */
-    const char *remedy; /* if set, ends the message about keys that do not agree */
-
-    /* As in struct time_question. A row that a condition does not choose has is_shown cleared. */
-    bool in_series;
-    bool looks_back;
-    bool has_at;
-    enum period at_period;
+/* What the rows so far have in common. */
+struct rows_agreement {
+    struct schema_union names;
+    size_t key_columns; /* SIZE_MAX before the first row */
+    size_t period_column;
 };
 
-/* Set the request, and leave the rest zero. */
+/* Set the first group of members, and leave the rest zero. It must not move once it has started. */
 struct rows {
-    struct rows_request request;
+    struct source_visitor
+        source;         /* with a selection but no callbacks; it also counts what is read */
+    unsigned precision; /* to fold each sketch to, or 0 */
+    bool allows_mixed;
+    bool flattens;          /* all that is selected is united, whatever its keys */
+    bool keeps_empty_files; /* an empty sketch makes a row if its file's name gives it a key */
+    const char *remedy;     /* if set, ends the message about keys that do not agree */
 
-    size_t key_columns;          /* 0 if the sketches have no keys */
-    const struct schema *schema; /* of those columns */
-    size_t found;                /* files that existed */
-    size_t dropped;              /* sketches that --where has left out */
-    bool has_kept;               /* any sketch */
-
-    /* What rows_load() has read. Without keys, all is in one group with the empty key. */
+    /* What has been read. */
     struct groups *groups;
+    struct sketch keyless;       /* the union of the sketches that have no key */
+    const struct schema *schema; /* NULL if there are no keys */
+    size_t period_column;        /* from 1, or 0; known only with in_series */
+    struct survey survey;
 
-    /* With in_series, these are known from the first visit on. */
-    enum period period;    /* PERIOD_NONE if no row has one */
-    size_t period_column;  /* from 1; 0 if the rows are files */
-    size_t series_columns; /* of a row's `series`: for files 1, or 0 if they make one series */
+    pthread_mutex_t lock; /* for the next two */
+    struct rows_agreement agreed;
+    bool *chooses; /* for each condition; see looks_back in struct time_question */
 
-    /* What rows_arrange() has found. */
-    size_t key_count;     /* 0 if the rows are files */
-    size_t sketch_memory; /* of those keys, with in_series */
-
-    struct rows_state *state;
+    struct rows_agreement agreed_before; /* the threads started */
+    atomic_size_t agreed_columns;        /* a copy, for a look without the lock */
 };
 
-struct stored_row {
-    struct text label; /* the key, or else the file's escaped name; lasts until rows_free() */
-    const struct sketch *sketch; /* lasts for the visit */
-
-    /* The rest is for in_series. */
-    bool starts_series;
-    bool is_dated;      /* and not the "-" row, which is a series by itself, or an undated file */
-    bool is_shown;      /* see looks_back; otherwise true */
-    int64_t position;   /* the period's ordinal, or for undated files 0, 1, 2...; it rises */
-    struct text series; /* the label without the period, or with * for it in a file's name; lasts */
-};
-
-/* Finds a row for each key of the operands, or for each file if there are no keys. Keys come in
-   byte order and dated files in time order. */
-bool rows_arrange(struct rows *rows, const char *const *operands, size_t count,
-                  struct error *error);
-
-struct rows_visitor {
-    bool (*visit)(void *context, const struct stored_row *row, struct error *error);
-    void *context;
-};
-
-/* Visits one of `parts` consecutive runs of those rows. No series is divided, and threads may visit
-   different parts at once. Files must be one part; they are read now, and held one at a time. */
-bool rows_visit(struct rows *rows, size_t part, size_t parts, struct rows_visitor visitor,
-                struct error *error);
-
-/* With looks_back, after the first visit: whether a row at this position would be shown. */
-bool rows_shows(const struct rows *rows, int64_t position);
-
-/* Adds the files, from source_find(), to `groups`. It may be called again with more. An empty
-   sketch that has no key inside its file makes no row. */
+/* Adds the files, from source_find(), to `groups`. It may be called again with more. Without keys,
+ * all is in one group with the empty key. */
 bool rows_load(struct rows *rows, const struct source_file *files, size_t count,
                struct error *error);
 
-/* Whether each condition has been one on the period, in all that was read. */
-bool rows_filter_by_period_alone(const struct rows *rows);
+/* For rows of which there is at most one: its sketch, or an empty one. */
+const struct sketch *rows_union(const struct rows *rows);
+
+/* rows_load() in steps, between which the caller takes the survey. Sketches that have no key stay
+ * in `keyless`. */
+void rows_start(struct rows *rows);
+bool rows_read(struct rows *rows, const struct source_file *files, size_t count,
+               struct error *error);
 
 void rows_free(struct rows *rows);
 

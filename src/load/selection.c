@@ -2,6 +2,7 @@
 
 #include "load/selection.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
@@ -157,6 +158,7 @@ bool selection_coarsen(const struct key_term *term, struct text *value,
 
 bool selection_passes(const struct key_term *term, struct text value, struct buffer *room)
 {
+    assert(term->condition);
     room->size = 0;
     unescape_append(room, value);
     memset(buffer_reserve(room, TEXT_PADDING), 0, TEXT_PADDING);

@@ -51,6 +51,11 @@ static inline bool selection_is_active(const struct selection *selection)
     return selection && selection->term_count > 0;
 }
 
+static inline bool selection_has_by(const struct selection *selection)
+{
+    return selection->term_count > selection->condition_count;
+}
+
 /* Whether it has no conditions, and takes the first columns in order and as they are. */
 bool selection_is_plain(const struct selection *selection);
 

@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "base/slices.h"
 #include "hash/murmur.h"
+#include "load/key_column.h"
 #include "table/key_map.h"
 #include "table/key_order.h"
 
@@ -33,7 +34,7 @@ struct series_share {
     size_t place;
 };
 
-struct sorter {
+struct series_sorter {
     struct series_order *order;
     const struct group **groups;
     struct series_key *unsorted;
@@ -41,16 +42,7 @@ struct sorter {
     size_t *starts; /* of each series, and the end */
 };
 
-struct text series_order_period(const struct series_order *order, struct text key)
-{
-    struct text period = {0};
-    assert(order->period_column > 0);
-    for (size_t i = 0; i < order->period_column; i++)
-        text_split(&key, '\t', &period);
-    return period;
-}
-
-/* Only a period between other columns calls for a copy. */
+/* The key without its period. It is copied only if the period lies between other columns. */
 static struct text series_of(struct text key, struct text period, struct arena *texts)
 {
     const size_t before = (size_t)(period.data - key.data);
@@ -101,7 +93,7 @@ static const struct group *count_key(struct key_map *map, struct text text, uint
 }
 
 /* Each step is taken for all of the keys, so that their cache misses overlap. */
-static void collect_batch(const struct sorter *sorter, size_t start, size_t count,
+static void collect_batch(const struct series_sorter *sorter, size_t start, size_t count,
                           struct series_slice *found, struct arena *texts)
 {
     const struct series_order *order = sorter->order;
@@ -115,7 +107,7 @@ static void collect_batch(const struct sorter *sorter, size_t start, size_t coun
             __builtin_prefetch(coming->key + CACHE_LINE);
         }
         const struct group *group = keys[i].group = sorter->groups[start + i];
-        const struct text period = series_order_period(order, group_key(group));
+        const struct text period = key_column_value(group_key(group), order->period_column);
         series[i] = series_of(group_key(group), period, texts);
         hashes[i] = murmur_hash(series[i]);
         key_map_prefetch_slot(&found->series, hashes[i]);
@@ -130,7 +122,7 @@ static void collect_batch(const struct sorter *sorter, size_t start, size_t coun
 
 static void collect_series(void *context, struct slice slice)
 {
-    const struct sorter *sorter = context;
+    const struct series_sorter *sorter = context;
     struct series_slice found = {0};
     struct arena texts = {0};
     for (size_t i = slice.start; i < slice.end; i += KEYS_AT_ONCE) {
@@ -142,7 +134,7 @@ static void collect_series(void *context, struct slice slice)
 }
 
 /* Returns how many series there are. */
-static size_t place_series(struct sorter *sorter)
+static size_t place_series(struct series_sorter *sorter)
 {
     const struct series_order *order = sorter->order;
     size_t count = 0;
@@ -175,13 +167,14 @@ static size_t place_series(struct sorter *sorter)
 
 static void deal(void *context, struct slice slice)
 {
-    struct sorter *sorter = context;
+    struct series_sorter *sorter = context;
     for (size_t i = slice.start; i < slice.end; i++) {
         if (i + PREFETCH_DISTANCE < slice.end)
             __builtin_prefetch(sorter->unsorted[i + PREFETCH_DISTANCE].series);
         struct series_key key = sorter->unsorted[i];
         struct series_share *share = &sorter->shares[key.series->number];
         key.series = share->series;
+        assert(share->place < sorter->order->count);
         sorter->order->keys[share->place++] = key;
     }
 }
@@ -197,7 +190,7 @@ static int compare_times(const void *left, const void *right)
 
 static void sort_series(void *context, struct slice slice)
 {
-    const struct sorter *sorter = context;
+    const struct series_sorter *sorter = context;
     for (size_t series = slice.start; series < slice.end; series++) {
         struct series_key *keys = sorter->order->keys + sorter->starts[series];
         const size_t count = sorter->starts[series + 1] - sorter->starts[series];
@@ -221,8 +214,8 @@ bool series_order_make(struct series_order *order, const struct groups *groups)
     assert(count > 0);
     const size_t slices = order->slice_count = slices_count(count, order->threads);
     order->slices = memory_zeroed(slices, sizeof *order->slices);
-    struct sorter sorter = {order, groups_list(groups),
-                            .unsorted = memory_dense(count, sizeof *sorter.unsorted)};
+    struct series_sorter sorter = {order, groups_list(groups),
+                                   .unsorted = memory_dense(count, sizeof *sorter.unsorted)};
     slices_run(collect_series, &sorter, count, slices);
     free(sorter.groups);
 
@@ -247,6 +240,7 @@ bool series_order_make(struct series_order *order, const struct groups *groups)
 
 bool series_order_starts(const struct series_order *order, size_t index)
 {
+    assert(index < order->count);
     const struct series_key *key = &order->keys[index];
     return index == 0 || key[-1].position == SERIES_UNDATED || key[-1].series != key->series;
 }

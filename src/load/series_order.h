@@ -10,8 +10,8 @@
 #define SERIES_UNDATED INT64_MIN
 
 struct series_key {
-    const struct group
-        *series; /* its key is this one without the period; equal ones are the same */
+    /* Its key is the group's without the period. The keys of one series share the pointer. */
+    const struct group *series;
     int64_t position;
     const struct group *group;
 };
@@ -38,9 +38,6 @@ void series_order_free(struct series_order *order);
 
 /* Whether the key at the index is the first of its series. A key with "-" is a series by itself. */
 bool series_order_starts(const struct series_order *order, size_t index);
-
-/* The key's column that holds the period. */
-struct text series_order_period(const struct series_order *order, struct text key);
 
 /* The wanted period if those that are held can make it, and otherwise the one held. */
 enum period series_order_coarsen(enum period held, enum period wanted);

@@ -2,8 +2,8 @@
 
 #include "load/source.h"
 
+#include <assert.h>
 #include <errno.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -19,7 +19,7 @@
 #define THREAD_BYTES_MIN ((size_t)1024 * 1024)
 
 /* What one thread reads with. */
-struct reader {
+struct source_reader {
     struct source_visitor *visitor;
     struct key_picker picker;
     struct buffer block;
@@ -56,7 +56,7 @@ static struct key_picker picker_of(const struct source_visitor *visitor)
                                .surveyed = visitor->survey ? visitor->survey->names.schema : NULL};
 }
 
-static void free_reader(struct reader *reader)
+static void free_reader(struct source_reader *reader)
 {
     key_picker_free(&reader->picker);
     buffer_free(&reader->block);
@@ -64,8 +64,8 @@ static void free_reader(struct reader *reader)
     merge_queue_free(&reader->queue);
 }
 
-static bool visit(struct reader *reader, const struct stream_item *stored, struct sketch *sketch,
-                  struct error *error)
+static bool visit(struct source_reader *reader, const struct stream_item *stored,
+                  struct sketch *sketch, struct error *error)
 {
     const struct source_item item = {reader->source->name, stored, &reader->picker, sketch,
                                      &reader->queue};
@@ -84,7 +84,7 @@ static void note_left_out(struct source_visitor *visitor, struct key_shape shape
 static bool take_sketch(void *context, struct stream *stream, struct stream_item *stored,
                         struct error *error)
 {
-    struct reader *reader = context;
+    struct source_reader *reader = context;
     struct source_visitor *visitor = reader->visitor;
     struct key_picker *picker = &reader->picker;
     reader->has_sketch = true;
@@ -107,12 +107,15 @@ static bool take_sketch(void *context, struct stream *stream, struct stream_item
             done = visit(reader, stored, sketch, error);
         }
     } else if (done) {
-        /* What a job with no input leaves need not suit the selection. */
+        /* A job with no input leaves an empty sketch without a key. That it lacks the columns that
+ are selected is no error. */
         visitor->dropped++;
         if (pick == PICK_DROPPED)
             note_left_out(visitor, (struct key_shape){picker->schema, picker->period_column});
         done = pick == PICK_DROPPED || (!stored->key_columns && sketch_is_empty(sketch));
     }
+    /* The threads' unions could together pass the memory limit, which ends the process, where one
+       union would fit. So a thread gives up at its share, and one thread starts again. */
     if (!unites)
         sketch_clear(sketch);
     else if (done && reader->is_one_of_many && sketch_memory(sketch) > stream->memory_limit &&
@@ -121,7 +124,7 @@ static bool take_sketch(void *context, struct stream *stream, struct stream_item
     return done;
 }
 
-static bool decode(struct reader *reader, const struct source_file *source,
+static bool decode(struct source_reader *reader, const struct source_file *source,
                    struct file_stream *file, struct error *error)
 {
     const size_t limit = reader->visitor->memory_limit;
@@ -139,8 +142,8 @@ static bool decode(struct reader *reader, const struct source_file *source,
     return false;
 }
 
-/* What is queued comes from any of the files, and the last stands for them. */
-static bool flush(struct reader *reader, struct error *error)
+/* The queue mixes sketches of several files, so an error names the one that was read last. */
+static bool flush(struct source_reader *reader, struct error *error)
 {
     return merge_queue_flush(&reader->queue, error) ||
            error_file(error, reader->source->name, "%s", error->message);
@@ -153,8 +156,8 @@ static size_t count_threads(const struct source_visitor *visitor, size_t useful)
     return threads_count(visitor->threads, min_size(useful, memory_limit() / THREADS_MEMORY_EACH));
 }
 
-static bool read_in_order(struct reader *reader, const struct source_file *files, size_t count,
-                          struct error *error);
+static bool read_in_order(struct source_reader *reader, const struct source_file *files,
+                          size_t count, struct error *error);
 
 static void *read_share(void *argument)
 {
@@ -163,7 +166,7 @@ static void *read_share(void *argument)
     struct sketch sketch = {0};
     struct source_visitor visitor = share->visitor;
     visitor.sketch = &sketch;
-    struct reader reader = {&visitor, picker_of(&visitor), .is_one_of_many = true};
+    struct source_reader reader = {&visitor, picker_of(&visitor), .is_one_of_many = true};
     if (share->whole) {
         struct file_stream part = {share->whole->name, share->whole->descriptor, &reader.block,
                                    .stream.cursor.offset = share->start, .end = share->end};
@@ -185,6 +188,7 @@ static void *read_share(void *argument)
 static bool read_shares(struct share *shares, size_t count, struct source_visitor *visitor,
                         struct error *error)
 {
+    assert(count > 1 && (!visitor->visit || visitor->checkpoint));
     for (size_t i = 0; i < count; i++) {
         shares[i].visitor = *visitor;
         shares[i].visitor.found = shares[i].visitor.dropped = 0;
@@ -231,6 +235,7 @@ static bool read_in_ranges(const struct source_file *source, const struct file_s
     struct share *shares = memory_zeroed(threads, sizeof *shares);
     size_t count = 0;
     for (uint64_t start = 0, end; start < size; start = end) {
+        assert(count < threads);
         end = start + (size - start) / (threads - count);
         if (count + 1 == threads || !file_stream_find_line(file, &end) || end >= size)
             end = UINT64_MAX;
@@ -242,8 +247,8 @@ static bool read_in_ranges(const struct source_file *source, const struct file_s
     return count >= 2 && read_shares(shares, count, visitor, &ignored);
 }
 
-static bool read_in_order(struct reader *reader, const struct source_file *files, size_t count,
-                          struct error *error)
+static bool read_in_order(struct source_reader *reader, const struct source_file *files,
+                          size_t count, struct error *error)
 {
     struct source_visitor *visitor = reader->visitor;
     bool done = true;
@@ -304,17 +309,10 @@ bool source_read_files(const struct source_file *files, size_t count,
         if (!can_read_again(files, count))
             return false;
     }
-    struct reader reader = {visitor, .picker = picker_of(visitor)};
+    struct source_reader reader = {visitor, .picker = picker_of(visitor)};
     const bool done = read_in_order(&reader, files, count, error) && flush(&reader, error);
     free_reader(&reader);
     return done;
-}
-
-void source_survey(const struct source_file *files, size_t count, struct source_visitor *visitor)
-{
-    struct key_picker picker = picker_of(visitor);
-    survey_take(visitor->survey, files, count, &picker);
-    key_picker_free(&picker);
 }
 
 bool source_find(const char *const *names, size_t count, const struct source_visitor *visitor,
@@ -334,11 +332,11 @@ bool source_read(const char *const *names, size_t count, struct source_visitor *
                  struct error *error)
 {
     struct source_list list = {0};
-    struct survey survey = {0};
+    struct survey survey = {.selection = visitor->selection};
     bool done = source_find(names, count, visitor, &list, error);
     if (done && selection_is_active(visitor->selection)) {
         visitor->survey = &survey;
-        source_survey(list.files, list.count, visitor);
+        survey_take(&survey, list.files, list.count);
     }
     done = done && source_read_files(list.files, list.count, visitor, error);
     visitor->survey = NULL;

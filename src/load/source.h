@@ -38,7 +38,8 @@ struct source_visitor {
 
     /* If set, visits may come on several threads at once. It is called before that, and once more
        if they have failed and are to come again in order. Sketches with no key go to the union, and
-       only some are visited too: the first that has elements, and those that bring news. */
+       only some are visited too: the first that has elements, and those with `is_news` in their
+       picker. */
     void (*checkpoint)(void *context, bool goes_back);
 
     const struct selection *selection; /* or NULL */
@@ -48,6 +49,8 @@ struct source_visitor {
     unsigned threads;    /* 0 is the default */
     size_t memory_limit; /* for the hashes of an exact sketch; 0 is MEMORY_LIMIT_DEFAULT */
     bool ignore_missing;
+
+    /* The results, which add up over several readings. */
     size_t found;              /* counts the files that existed */
     size_t dropped;            /* counts the sketches that --where has left out */
     bool has_kept;             /* any sketch */
@@ -60,10 +63,10 @@ struct source_visitor {
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
                  struct error *error);
 
-/* The same in steps. The list is to be freed even after a failure. */
+/* The same in steps, between which a survey may be taken. The list is to be freed even after a
+ * failure. */
 bool source_find(const char *const *names, size_t count, const struct source_visitor *visitor,
                  struct source_list *list, struct error *error);
-void source_survey(const struct source_file *files, size_t count, struct source_visitor *visitor);
 bool source_read_files(const struct source_file *files, size_t count,
                        struct source_visitor *visitor, struct error *error);
 

@@ -18,16 +18,15 @@ struct survey_pipe {
 
 struct look {
     struct survey *survey;
-    struct key_picker *picker;
     const struct source_file *source;
     size_t rows;
     bool is_glance;
 };
 
-static bool is_done(const struct survey *survey, struct key_picker *picker)
+static bool is_done(const struct survey *survey)
 {
-    picker->surveyed = survey->names.schema;
-    return survey->has_row && !key_picker_is_in_doubt(picker);
+    return survey->has_row &&
+           !key_column_is_in_doubt(survey->names.schema, survey->selection, survey->needs_period);
 }
 
 /* Returns false to end the look. */
@@ -50,13 +49,12 @@ static bool note_row(void *context, struct stream *stream, struct stream_item *i
         return true;
     survey->has_row = true;
     schema_union_gain(&survey->names, schema,
-                      key_picker_whole_key(look->picker, look->source, item));
-    return schema &&
-           (++look->rows % GLANCE_ROWS || (!look->is_glance && !is_done(survey, look->picker)));
+                      key_picker_whole_key(&survey->key, look->source, item));
+    return schema && (++look->rows % GLANCE_ROWS || (!look->is_glance && !is_done(survey)));
 }
 
-/* Returns whether a second look could see more. A pipe gets only one, since its writer may not turn
-   to the next before it is read. */
+/* Returns whether a second look could see more. A pipe cannot be read again, so its first look
+   goes as far as is needed, and the bytes are kept. */
 static bool look_at(struct look look, struct file_stream_folder *folder)
 {
     const bool is_pipe = !file_stream_can_repeat(look.source);
@@ -80,15 +78,14 @@ static bool look_at(struct look look, struct file_stream_folder *folder)
     return look.rows == GLANCE_ROWS;
 }
 
-void survey_take(struct survey *survey, const struct source_file *files, size_t count,
-                 struct key_picker *picker)
+void survey_take(struct survey *survey, const struct source_file *files, size_t count)
 {
     struct file_stream_folder folder = {0};
     bool has_more = false;
-    for (size_t i = 0; !is_done(survey, picker) && i < count; i++)
-        has_more |= look_at((struct look){survey, picker, &files[i], .is_glance = true}, &folder);
-    for (size_t i = 0; !is_done(survey, picker) && has_more && i < count; i++)
-        look_at((struct look){survey, picker, .source = &files[i]}, &folder);
+    for (size_t i = 0; !is_done(survey) && i < count; i++)
+        has_more |= look_at((struct look){survey, &files[i], .is_glance = true}, &folder);
+    for (size_t i = 0; !is_done(survey) && has_more && i < count; i++)
+        look_at((struct look){survey, .source = &files[i]}, &folder);
 }
 
 bool survey_hand_over(struct survey *survey, const struct source_file *source,
@@ -115,6 +112,7 @@ bool survey_hand_over(struct survey *survey, const struct source_file *source,
 
 void survey_free(struct survey *survey)
 {
+    buffer_free(&survey->key);
     while (survey->pipes) {
         struct survey_pipe *pipe = survey->pipes;
         survey->pipes = pipe->next;

@@ -6,18 +6,21 @@
 #include "load/file_stream.h"
 #include "load/key_picker.h"
 
-/* All zero is before any look. */
+/* Set the first two members, and zero the rest. */
 struct survey {
+    const struct selection *selection; /* never NULL */
+    bool needs_period;
+
     struct schema_union names;
     bool has_row;              /* a sketch that has elements or a key of its own */
     size_t key_columns;        /* of the first such, or else of the first sketch */
     struct survey_pipe *pipes; /* what cannot be read twice stays open, with its bytes */
+    struct buffer key;
 };
 
-/* Looks until the picker's question is beyond doubt, and sets its `surveyed`. Flaws in the files
+/* Looks until it is beyond doubt which columns are meant. Flaws in the files
    are left for their reading to report. */
-void survey_take(struct survey *survey, const struct source_file *files, size_t count,
-                 struct key_picker *picker);
+void survey_take(struct survey *survey, const struct source_file *files, size_t count);
 
 /* If the survey holds this file open, hands it over at its start, as file_stream_open() would. */
 bool survey_hand_over(struct survey *survey, const struct source_file *source,
