@@ -25,7 +25,7 @@ static int digit_value(uint8_t byte)
 
 static bool ends_body(struct text text)
 {
-    return text.size == 0 || line_end_size(text) || tagged_starts(text);
+    return text.size == 0 || cursor_line_end_size(text) || tagged_starts(text);
 }
 
 static bool refuse_byte(const struct cursor *cursor, size_t ahead, const char *expected,
@@ -79,10 +79,10 @@ static bool refuse_entry(struct cursor *cursor, size_t sound, struct error *erro
 bool ascii_decode_sparse(struct cursor *cursor, struct decoding *decoding, struct error *error)
 {
     cursor_skip(cursor, PREFIX_SIZE);
-    const size_t count = KERNEL(decode_entries)(cursor->rest, decoding->entries);
-    const struct sifted sifted = KERNEL(sift_entries)(decoding->entries, count, decoding->floor);
+    const size_t count = KERNEL(entries_decode)(cursor->rest, decoding->entries);
+    const struct sifted sifted = KERNEL(entries_sift)(decoding->entries, count, decoding->floor);
     const struct text after = text_after(cursor->rest, count * ASCII_ENTRY_SIZE);
-    if (sifted.sound < count || !(ends_body(after) || starts_with_magic(after)))
+    if (sifted.sound < count || !(ends_body(after) || text_starts(after, SKETCH_MAGIC)))
         return refuse_entry(cursor, sifted.sound, error);
     decoding->view = (struct sketch_view){
         .description.precision = FIXED_PRECISION,
@@ -103,7 +103,7 @@ static bool refuse_dense(const struct cursor *cursor, unsigned precision, struct
         index++;
     if (ends_body(text_after(body, index)))
         return cursor_refuse_short(cursor, index, index, precision, error);
-    if (index >= MAGIC_SIZE && starts_with_magic(text_after(body, index - MAGIC_SIZE)))
+    if (index >= MAGIC_SIZE && text_starts(text_after(body, index - MAGIC_SIZE), SKETCH_MAGIC))
         return cursor_refuse_short(cursor, index - MAGIC_SIZE, index - MAGIC_SIZE, precision,
                                    error);
     if (body.data[index] < DENSE_ZERO)
@@ -118,7 +118,7 @@ bool ascii_decode_ranks(struct cursor *cursor, unsigned precision, struct decodi
     const size_t count = register_count(precision);
     if (cursor->rest.size < count)
         return refuse_dense(cursor, precision, error);
-    const uint8_t highest = KERNEL(highest_rank)(cursor->rest.data, count, DENSE_ZERO);
+    const uint8_t highest = KERNEL(registers_highest)(cursor->rest.data, count, DENSE_ZERO);
     if (highest > rank_max(precision))
         return refuse_dense(cursor, precision, error);
     decoding->view = (struct sketch_view){
@@ -147,7 +147,7 @@ static void append_sparse(struct buffer *out, const struct sketch *sketch)
         const uint32_t entry = entries[i];
 #pragma GCC unroll 4
         for (size_t digit = ASCII_ENTRY_SIZE; digit > 0; digit--)
-            at = put_digits(at, entry >> (digit - 1) * DIGIT_BITS, 1);
+            at = ascii_put_digits(at, entry >> (digit - 1) * DIGIT_BITS, 1);
     }
     out->size += count * ASCII_ENTRY_SIZE;
     free(entries);

@@ -10,11 +10,7 @@
 #ifndef PFCLI_CODEC_ASCII_H
 #define PFCLI_CODEC_ASCII_H
 
-#include "base/buffer.h"
 #include "codec/cursor.h"
-#include "codec/decoding.h"
-#include "codec/redis_precision.h"
-#include "hll/sketch.h"
 
 #define BASE64URL_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 
@@ -27,7 +23,7 @@ enum {
     ASCII_SIZE_MAX = PREFIX_SIZE + FIXED_REGISTER_COUNT * ASCII_ENTRY_SIZE,
 };
 
-/* These validate the sketch at the cursor, whose prefix is theirs, and pass it. A sparse one ends
+/* These validate the sketch at the cursor, which has their prefix, and skip it. A sparse one ends
    with the text, at a line end, at a tag or at the next magic. */
 bool ascii_decode_sparse(struct cursor *cursor, struct decoding *decoding, struct error *error);
 bool ascii_decode_dense(struct cursor *cursor, struct decoding *decoding, struct error *error);
@@ -41,7 +37,7 @@ bool ascii_decode_ranks(struct cursor *cursor, unsigned precision, struct decodi
 void ascii_append_ranks(struct buffer *out, const struct sketch *sketch);
 
 /* Writes the number in `count` digits, the highest first, and returns their end. */
-static inline uint8_t *put_digits(uint8_t *at, uint64_t number, size_t count)
+static inline uint8_t *ascii_put_digits(uint8_t *at, uint64_t number, size_t count)
 {
     while (count--)
         *at++ = (uint8_t)BASE64URL_DIGITS[number >> count * DIGIT_BITS & 63];

@@ -6,8 +6,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "hll/rank.h"
-
 bool cursor_refuse(const struct cursor *cursor, size_t ahead, struct error *error,
                    const char *format, ...)
 {

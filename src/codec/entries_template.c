@@ -16,7 +16,7 @@ enum {
 _Static_assert(ENTRIES_ROOM > FIXED_REGISTER_COUNT + (int)VECTOR_ENTRIES,
                "a vector is loaded from the entry after the last");
 
-size_t KERNEL(find_tab_or_lf)(struct text text)
+size_t KERNEL(entries_find_tab_or_lf)(struct text text)
 {
     size_t at = 0;
 #pragma GCC unroll 4
@@ -113,7 +113,7 @@ static ALWAYS_INLINE size_t leading_entries(entry_vector stops)
     return count;
 }
 
-size_t KERNEL(decode_entries)(struct text text, uint32_t entries[ENTRIES_ROOM])
+size_t KERNEL(entries_decode)(struct text text, uint32_t entries[ENTRIES_ROOM])
 {
     const size_t whole = min_size(text.size / sizeof(bytes) * VECTOR_ENTRIES, FIXED_REGISTER_COUNT);
     for (size_t count = 0; count < whole; count += VECTOR_ENTRIES) {
@@ -152,7 +152,7 @@ static ALWAYS_INLINE size_t keep_wanted(uint32_t *out, entry_vector entries, ent
        wanted     floor < rank          yes   no    yes   no    no
 
    The first flaw is in lane 1, and blames the entry after it, so two entries are sound. */
-struct sifted KERNEL(sift_entries)(uint32_t entries[ENTRIES_ROOM], size_t count, uint8_t floor)
+struct sifted KERNEL(entries_sift)(uint32_t entries[ENTRIES_ROOM], size_t count, uint8_t floor)
 {
     static const uint32_t lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     _Static_assert(VECTOR_ENTRIES <= COUNT_OF(lane_numbers), "each lane needs a number");

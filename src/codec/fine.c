@@ -27,14 +27,15 @@ struct header {
 
 static struct header read_header(struct text text)
 {
+    assert(text.size >= PREFIX_SIZE);
     if (text.data[MAGIC_SIZE] == FINE_EXACT)
         return (struct header){PRECISION_EXACT, PREFIX_SIZE, true};
     struct header header = {0, PREFIX_SIZE + PRECISION_SIZE, text.data[MAGIC_SIZE] == FINE_HASHES};
-    const uint8_t *digits = text.data + PREFIX_SIZE;
-    if (text.size < header.size || !is_digit(digits[0]) || !is_digit(digits[1]))
-        return header;
-    const unsigned precision = (unsigned)((digits[0] - '0') * 10 + digits[1] - '0');
-    header.precision = precision > FIXED_PRECISION && precision <= PRECISION_MAX ? precision : 0;
+    struct text digits = text_first(text_after(text, PREFIX_SIZE), PRECISION_SIZE);
+    size_t precision;
+    if (text_take_number(&digits, &precision) && precision > FIXED_PRECISION &&
+        precision <= PRECISION_MAX)
+        header.precision = (unsigned)precision;
     return header;
 }
 
@@ -158,17 +159,18 @@ bool fine_starts_long_sketch(struct text text)
     const uint8_t *body = text.data + header.size;
     uint64_t hashes[CONVINCING_HASHES];
     return header.has_hashes ? read_hashes(body, COUNT_OF(hashes), hashes) == COUNT_OF(hashes)
-                             : KERNEL(highest_rank)(body, CONVINCING_SIZE, DENSE_ZERO) <=
+                             : KERNEL(registers_highest)(body, CONVINCING_SIZE, DENSE_ZERO) <=
                                    rank_max(header.precision);
 }
 
 static void append_hashes(struct buffer *out, const struct sketch *sketch)
 {
-    size_t count;
-    uint64_t *hashes = sketch_list_hashes(sketch, &count);
+    const struct hash_set set = sketch_hashes(sketch);
+    const size_t count = set.count;
+    uint64_t *hashes = hash_set_list(&set);
     uint8_t *at = buffer_reserve(out, count * FINE_HASH_SIZE);
     for (size_t i = 0; i < count; i++)
-        at = put_digits(at, hashes[i], FINE_HASH_SIZE);
+        at = ascii_put_digits(at, hashes[i], FINE_HASH_SIZE);
     out->size += count * FINE_HASH_SIZE;
     free(hashes);
 }

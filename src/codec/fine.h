@@ -7,8 +7,6 @@
 #define PFCLI_CODEC_FINE_H
 
 #include "codec/cursor.h"
-#include "codec/decoding.h"
-#include "hll/sketch.h"
 
 enum {
     FINE_HASHES = 'h',
@@ -17,7 +15,7 @@ enum {
     FINE_HASH_SIZE = 11,
 };
 
-/* These validate the sketch at the cursor, whose prefix is theirs, and pass it. */
+/* These validate the sketch at the cursor, which has their prefix, and skip it. */
 bool fine_decode_hashes(struct cursor *cursor, struct decoding *decoding, struct error *error);
 bool fine_decode_registers(struct cursor *cursor, struct decoding *decoding, struct error *error);
 

@@ -1,12 +1,10 @@
 libpfcli_a_SOURCES += \
 	src/codec/ascii.c src/codec/ascii.h \
 	src/codec/cursor.c src/codec/cursor.h \
-	src/codec/decoding.h \
 	src/codec/entries.h \
 	src/codec/fine.c src/codec/fine.h \
 	src/codec/format.h \
 	src/codec/redis.c src/codec/redis.h \
-	src/codec/redis_precision.h \
 	src/codec/stream.c src/codec/stream.h \
 	src/codec/tagged.c src/codec/tagged.h
 

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "base/endian.h"
-#include "codec/redis_precision.h"
 #include "hll/estimate.h"
 #include "hll/registers.h"
 
@@ -95,7 +94,7 @@ bool redis_decode_dense(struct cursor *cursor, struct decoding *decoding, struct
     if (body.size < FIXED_PACKED_SIZE)
         return cursor_refuse_short(cursor, body.size, body.size * 8 / RANK_BITS, FIXED_PRECISION,
                                    error);
-    const uint8_t highest = KERNEL(highest_packed_rank)(body.data, FIXED_REGISTER_COUNT);
+    const uint8_t highest = KERNEL(registers_highest_packed)(body.data, FIXED_REGISTER_COUNT);
     if (highest > FIXED_RANK_MAX) {
         size_t index = 0;
         while (packed_rank(body.data, index) <= FIXED_RANK_MAX)
@@ -186,7 +185,7 @@ bool redis_is_dump(struct text text)
     if (text.size == 0 || text.data[0] != 0)
         return false;
     for (size_t prefix = 2; prefix <= DUMP_PREFIX_MAX && prefix < text.size; prefix++)
-        if (starts_with_magic(text_after(text, prefix)))
+        if (text_starts(text_after(text, prefix), SKETCH_MAGIC))
             return true;
     return false;
 }

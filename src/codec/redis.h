@@ -16,17 +16,14 @@
 #ifndef PFCLI_CODEC_REDIS_H
 #define PFCLI_CODEC_REDIS_H
 
-#include "base/buffer.h"
 #include "codec/cursor.h"
-#include "codec/decoding.h"
-#include "hll/sketch.h"
 
 enum {
     REDIS_DENSE = 0,
     REDIS_SPARSE = 1,
 };
 
-/* These validate the sketch at the cursor, whose prefix is theirs, and pass it. */
+/* These validate the sketch at the cursor, which has their prefix, and skip it. */
 bool redis_decode_sparse(struct cursor *cursor, struct decoding *decoding, struct error *error);
 bool redis_decode_dense(struct cursor *cursor, struct decoding *decoding, struct error *error);
 

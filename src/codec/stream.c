@@ -2,6 +2,7 @@
 
 #include "codec/stream.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -29,7 +30,7 @@ static const struct encoding {
 
 static const struct encoding *find_encoding(struct text text)
 {
-    if (text.size < PREFIX_SIZE || !starts_with_magic(text))
+    if (text.size < PREFIX_SIZE || !text_starts(text, SKETCH_MAGIC))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(encodings); i++)
         if (encodings[i].fifth_byte == text.data[MAGIC_SIZE])
@@ -54,7 +55,7 @@ static bool refuse_prefix(struct stream *stream, struct error *error)
 {
     const struct cursor *cursor = &stream->cursor;
     const struct text text = cursor->rest;
-    stream->lacks_header = !starts_with_magic(text);
+    stream->lacks_header = !text_starts(text, SKETCH_MAGIC);
     if (stream->lacks_header)
         return error_set(error, "not a sketch: no " SKETCH_MAGIC " header at byte %" PRIu64,
                          cursor->offset);
@@ -95,7 +96,8 @@ static size_t find_columns(struct text text, struct text *columns)
 {
     *columns = (struct text){text.data, 0};
     for (;;) {
-        const size_t at = columns->size + KERNEL(find_tab_or_lf)(text_after(text, columns->size));
+        const size_t at =
+            columns->size + KERNEL(entries_find_tab_or_lf)(text_after(text, columns->size));
         if (at == text.size || text.data[at] == '\n')
             return at;
         columns->size = at + 1;
@@ -107,7 +109,7 @@ static bool read_key(struct stream *stream, struct text columns, struct stream_i
 {
     if (columns.size == 0)
         return true;
-    if (!starts_with_magic(text_after(stream->cursor.rest, columns.size))) {
+    if (!text_starts(text_after(stream->cursor.rest, columns.size), SKETCH_MAGIC)) {
         cursor_skip(&stream->cursor, columns.size);
         return refuse_prefix(stream, error);
     }
@@ -167,7 +169,7 @@ static void peek_names(struct stream *stream, size_t searched, size_t key_column
 {
     struct text line = stream->cursor.rest;
     if (searched < line.size && line.data[searched] != '\n' && is_fine(line))
-        searched += KERNEL(find_tab_or_lf)(text_after(line, searched));
+        searched += KERNEL(entries_find_tab_or_lf)(text_after(line, searched));
     line.size = searched;
     const struct schema *names = tagged_peek_names(line);
     if (schema_count(names) < key_columns)
@@ -189,14 +191,14 @@ enum stream_step stream_find(struct stream *stream, struct stream_item *item, st
         error_set(error, "not a sketch but a Redis DUMP payload; fetch the key with GET");
         return STREAM_INVALID;
     }
-    for (size_t size; (size = line_end_size(cursor->rest)); stream->mid_line = false)
+    for (size_t size; (size = cursor_line_end_size(cursor->rest)); stream->mid_line = false)
         cursor_skip(cursor, size);
     if (cursor->rest.size == 0)
         return stream->at_end ? STREAM_END : STREAM_HUNGRY;
 
     *item = (struct stream_item){0};
     if (!stream->mid_line && !starts_binary(cursor)) {
-        const struct text line = {cursor->rest.data, min_size(cursor->rest.size, STREAM_LOOKAHEAD)};
+        const struct text line = text_first(cursor->rest, STREAM_LOOKAHEAD);
         struct text columns;
         const size_t end = find_columns(line, &columns);
         if (end == line.size &&
@@ -219,14 +221,14 @@ static bool check_what_follows(struct stream *stream, const struct stream_item *
                                struct error *error)
 {
     struct cursor *cursor = &stream->cursor;
-    const size_t line_end = line_end_size(cursor->rest);
+    const size_t line_end = cursor_line_end_size(cursor->rest);
     if (item->format == FORMAT_TAGGED)
         return line_end || cursor->rest.size == 0 ||
                cursor_refuse(cursor, 0, error, "no line end after the tag");
     if (item->format == FORMAT_REDIS) {
         if (cursor->rest.size == line_end)
             return true;
-        if (starts_with_magic(text_after(cursor->rest, line_end)))
+        if (text_starts(text_after(cursor->rest, line_end), SKETCH_MAGIC))
             return cursor_refuse(cursor, line_end, error,
                                  "a redis sketch cannot be part of a stream");
     } else if (item->key_columns) {
@@ -234,7 +236,7 @@ static bool check_what_follows(struct stream *stream, const struct stream_item *
             return true;
         if (cursor->rest.size == 0)
             return cursor_refuse(cursor, 0, error, "cut short: a line with a key must end in LF");
-    } else if (line_end || cursor->rest.size == 0 || starts_with_magic(cursor->rest)) {
+    } else if (line_end || cursor->rest.size == 0 || text_starts(cursor->rest, SKETCH_MAGIC)) {
         return true;
     }
     return cursor_refuse(cursor, 0, error, "extra bytes after the last register");
@@ -246,6 +248,7 @@ static bool decode(struct stream *stream, struct stream_item *item, struct decod
     struct cursor *cursor = &stream->cursor;
     const size_t size_before = cursor->rest.size;
     const struct encoding *encoding = find_encoding(cursor->rest);
+    assert(encoding);
     if (!encoding->decode(cursor, decoding, error))
         return false;
     item->format = encoding->format;
@@ -283,7 +286,7 @@ bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch
 
 bool stream_starts_with_sketch(struct text text)
 {
-    if (!starts_with_magic(text))
+    if (!text_starts(text, SKETCH_MAGIC))
         return false;
     if ((is_fine(text) && fine_starts_long_sketch(text)) ||
         (find_encoding(text) && tagged_peek_names(text)))
@@ -308,12 +311,8 @@ void stream_free(struct stream *stream)
 static void append_folded(struct buffer *out, enum sketch_format format,
                           const struct sketch *sketch)
 {
-    struct sketch folded = {0};
-    if (sketch_precision(sketch) != FIXED_PRECISION) {
-        sketch_merge(&folded, sketch);
-        sketch_fold(&folded, FIXED_PRECISION);
-        sketch = &folded;
-    }
+    struct sketch folded;
+    sketch = sketch_at_precision(sketch, FIXED_PRECISION, &folded);
     (format == FORMAT_REDIS ? redis_append : ascii_append)(out, sketch);
     sketch_free(&folded);
 }
@@ -340,6 +339,7 @@ bool stream_takes_key(struct text key)
 void stream_append_line(struct buffer *out, enum sketch_format format, const struct schema *names,
                         struct text key, const struct sketch *sketch)
 {
+    assert(format != FORMAT_REDIS);
     const size_t line_start = out->size;
     for (bool is_first = true, has_more = key.size; has_more; is_first = false) {
         struct text column;

@@ -21,8 +21,13 @@ enum {
 /* All zero is the start of a stream. The reader sets cursor.rest and at_end. */
 struct stream {
     struct cursor cursor;
-    bool at_end;         /* nothing follows cursor.rest */
-    size_t memory_limit; /* for the hashes of an exact sketch; 0 is no limit */
+    bool at_end; /* nothing follows cursor.rest */
+
+    /* For the hashes of an exact sketch; 0 is no limit. To pass this is an error, where the limit
+       of base/memory.h ends the process, so a thread that has only its share can leave the file to
+       one that has all the memory. */
+    size_t memory_limit;
+
     bool mid_line;
     bool lacks_header; /* what was refused is not even the start of a sketch */
     struct buffer key;
@@ -35,7 +40,7 @@ struct stream {
 };
 
 struct stream_item {
-    struct text key; /* as table/groups.h spells keys; lasts until the next stream_find() */
+    struct text key; /* as table/group.h spells keys; lasts until the next stream_find() */
     size_t key_columns;
 
     /* The key's columns, and those that went into the file's name; NULL if there are none. They
@@ -62,7 +67,7 @@ enum stream_step {
 enum stream_step stream_find(struct stream *stream, struct stream_item *item, struct error *error);
 
 /* Validates the sketch just found and merges it. A failure leaves the ranks of `sketch` as they
- * were. */
+   were. */
 bool stream_merge(struct stream *stream, struct stream_item *item, struct sketch *sketch,
                   struct error *error);
 

@@ -52,9 +52,8 @@ const struct schema *tagged_peek_names(struct text line)
     line.size -= CHECKSUM_SIZE + 1;
     const uint8_t *mark = text_find_last(line, TAGGED_MARK);
     struct text rest = text_after(line, mark ? (size_t)(mark - line.data) : line.size);
-    if (rest.size < START_SIZE || memcmp(rest.data, NAMED_START, START_SIZE) != 0)
+    if (!text_take_prefix(&rest, NAMED_START))
         return NULL;
-    rest = text_after(rest, START_SIZE);
     struct text kinds;
     return text_split(&rest, BAR, &kinds) ? parse_names(rest) : NULL;
 }
@@ -62,11 +61,11 @@ const struct schema *tagged_peek_names(struct text line)
 bool tagged_decode(struct cursor *cursor, struct tagged_front front, struct sketch_view *view,
                    struct error *error)
 {
-    struct text room = {cursor->rest.data, min_size(cursor->rest.size, TAGGED_SIZE_MAX)};
+    struct text room = text_first(cursor->rest, TAGGED_SIZE_MAX);
     struct text tag;
     text_split(&room, '\n', &tag);
-    const bool has_names = tag.size >= START_SIZE && memcmp(tag.data, NAMED_START, START_SIZE) == 0;
-    if (tag.size >= START_SIZE && !has_names && memcmp(tag.data, PLAIN_START, START_SIZE) != 0)
+    const bool has_names = text_starts(tag, NAMED_START);
+    if (tag.size >= START_SIZE && !has_names && !text_starts(tag, PLAIN_START))
         return cursor_refuse(cursor, 1, error,
                              "the tag has an unknown version: it is damaged, or from a later "
                              "pfcli");

@@ -11,8 +11,8 @@
 #define PFCLI_CODEC_TAGGED_H
 
 #include "codec/cursor.h"
-#include "hll/decoded_view.h"
 #include "hll/schema.h"
+#include "hll/sketch.h"
 
 enum {
     TAGGED_MARK = '#',
@@ -38,7 +38,7 @@ bool tagged_is_within(struct text text);
 /* The names in the tag that ends the text, which is not validated. NULL if it has none. */
 const struct schema *tagged_peek_names(struct text line);
 
-/* Validates the tag at the cursor, passes it, and gives the view its tag. */
+/* Validates the tag at the cursor, skips it, and gives the view its tag. */
 bool tagged_decode(struct cursor *cursor, struct tagged_front front, struct sketch_view *view,
                    struct error *error);
 

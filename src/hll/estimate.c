@@ -9,6 +9,12 @@
 /* 1 / (2 ln 2) */
 #define ALPHA 0.72134752044448170368
 
+/* With n of m registers in use the estimate is near n + n^2 / 2m, whatever their ranks. Up to this
+   many, that is at most an eighth over n. */
+enum {
+    ESTIMATE_FEW = 64
+};
+
 /* x + the sum over k >= 1 of x^(2^k) 2^(k-1) */
 static double sigma(double x)
 {
@@ -78,10 +84,16 @@ struct estimate estimate_ranks(const uint32_t counts[RANK_COUNT], unsigned preci
     return estimate < 0x1p63 ? with_interval((uint64_t)estimate, used, m) : saturated;
 }
 
-struct estimate estimate_few(uint32_t used, unsigned precision)
+static struct estimate estimate_few(uint32_t used, unsigned precision)
 {
     assert(used <= ESTIMATE_FEW);
     return with_interval(used, used, register_count(precision));
+}
+
+struct estimate estimate_ranks_quickly(const uint32_t counts[RANK_COUNT], unsigned precision)
+{
+    const uint32_t used = register_count(precision) - counts[0];
+    return used <= ESTIMATE_FEW ? estimate_few(used, precision) : estimate_ranks(counts, precision);
 }
 
 struct estimate estimate_sketch(const struct sketch *sketch)

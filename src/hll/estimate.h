@@ -30,13 +30,7 @@ struct estimate estimate_sketch(const struct sketch *sketch);
 /* Takes the number of registers at each rank. */
 struct estimate estimate_ranks(const uint32_t counts[RANK_COUNT], unsigned precision);
 
-/* With n of m registers in use the estimate is near n + n^2 / 2m, whatever their ranks. Up to this
-   many, that is at most an eighth over n. */
-enum {
-    ESTIMATE_FEW = 64
-};
-
-/* What estimate_ranks() gives for so few registers in use, in less time. */
-struct estimate estimate_few(uint32_t used, unsigned precision);
+/* The same, in less time if few registers are in use. */
+struct estimate estimate_ranks_quickly(const uint32_t counts[RANK_COUNT], unsigned precision);
 
 #endif

@@ -88,11 +88,11 @@ static void move_to_table(const struct hash_set *set, const struct hash_set *old
     if (is_mapped(size_of(old))) {
         const size_t step = HUGE_PAGE / sizeof *old->slots;
         for (size_t at = 0; at < hash_set_slots(old); at += step) {
-            KERNEL(table_refill)(set, fills, old->slots + at, step);
+            KERNEL(hash_set_table_refill)(set, fills, old->slots + at, step);
             memory_unmap(old->slots + at, HUGE_PAGE);
         }
     } else {
-        KERNEL(table_refill)(set, fills, old->slots, hash_set_slots(old));
+        KERNEL(hash_set_table_refill)(set, fills, old->slots, hash_set_slots(old));
         hash_set_free(old);
     }
     free(fills);
@@ -161,14 +161,14 @@ size_t hash_set_count_shared(const struct hash_set *a, const struct hash_set *b,
 {
     const struct hash_set *larger = hash_set_slots(a) > hash_set_slots(b) ? a : b;
     size_t shared = 0;
-    struct hash_walk walk;
-    for (hash_walk_start(&walk, larger == a ? b : a); hash_walk_next(&walk);)
+    struct hash_set_walk walk;
+    for (hash_set_walk_start(&walk, larger == a ? b : a); hash_set_walk_next(&walk);)
         for (size_t i = 0; i < walk.count; i++)
             shared += hash_set_has(larger, walk.hashes[i]) && !hash_set_has(except, walk.hashes[i]);
     return shared;
 }
 
-/* Does what table_add() does, for a set of at most one bucket. */
+/* Does what hash_set_table_add() does, for a set of at most one bucket. */
 static size_t bucket_add(struct hash_set *set, const uint64_t *hashes, size_t count, size_t room)
 {
     for (size_t i = 0; i < count; i++) {
@@ -186,7 +186,7 @@ size_t hash_set_add(struct hash_set *set, const uint64_t *hashes, size_t count, 
 {
     for (size_t done = 0;; grow(set)) {
         const size_t room = min_size(hash_set_room(set), limit);
-        done += is_table(set) ? KERNEL(table_add)(set, hashes + done, count - done, room)
+        done += is_table(set) ? KERNEL(hash_set_table_add)(set, hashes + done, count - done, room)
                               : bucket_add(set, hashes + done, count - done, room);
         if (done == count || room == limit)
             return done;
@@ -201,7 +201,7 @@ struct hash_set hash_set_copy(const struct hash_set *set)
     return copy;
 }
 
-void hash_walk_start(struct hash_walk *walk, const struct hash_set *set)
+void hash_set_walk_start(struct hash_set_walk *walk, const struct hash_set *set)
 {
     walk->set = set;
     walk->step = 0;
@@ -209,7 +209,7 @@ void hash_walk_start(struct hash_walk *walk, const struct hash_set *set)
 
 /* In the table's own order, the hashes would crowd the start of another table before it grows, and
    take quadratic time. Steps of the golden ratio spread them at every moment. */
-bool hash_walk_next(struct hash_walk *walk)
+bool hash_set_walk_next(struct hash_set_walk *walk)
 {
     const struct hash_set *set = walk->set;
     const size_t width = min_size(hash_set_slots(set), BUCKET_SLOTS);
@@ -255,8 +255,8 @@ uint64_t *hash_set_list(const struct hash_set *set)
 {
     uint64_t *hashes = memory_dense(set->count, sizeof *hashes);
     size_t count = 0;
-    struct hash_walk walk;
-    for (hash_walk_start(&walk, set); hash_walk_next(&walk); count += walk.count)
+    struct hash_set_walk walk;
+    for (hash_set_walk_start(&walk, set); hash_set_walk_next(&walk); count += walk.count)
         memcpy(hashes + count, walk.hashes, walk.count * sizeof *hashes);
     if (count < FEWEST_FOR_RADIX) {
         qsort(hashes, count, sizeof *hashes, compare_hashes);

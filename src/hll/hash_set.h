@@ -57,15 +57,15 @@ void hash_set_free(const struct hash_set *set);
 size_t hash_set_room(const struct hash_set *set);
 
 /* Gives the hashes a batch at a time, in an order that fills another table evenly. */
-struct hash_walk {
+struct hash_set_walk {
     const struct hash_set *set;
     size_t step;
     size_t count;
     uint64_t hashes[64 * BUCKET_SLOTS];
 };
 
-void hash_walk_start(struct hash_walk *walk, const struct hash_set *set);
-bool hash_walk_next(struct hash_walk *walk);
+void hash_set_walk_start(struct hash_set_walk *walk, const struct hash_set *set);
+bool hash_set_walk_next(struct hash_set_walk *walk);
 
 /* All the hashes, rising. The caller frees the array. */
 uint64_t *hash_set_list(const struct hash_set *set);
@@ -73,12 +73,13 @@ uint64_t *hash_set_list(const struct hash_set *set);
 /* The next two serve hash_set.c, for tables of more than one bucket. */
 
 /* Stops at a new hash that would make more than `room`, and returns how many it has dealt with. */
-size_t table_add(struct hash_set *set, const uint64_t *hashes, size_t count, size_t room);
-KERNEL_VARIANTS(table_add);
+size_t hash_set_table_add(struct hash_set *set, const uint64_t *hashes, size_t count, size_t room);
+KERNEL_VARIANTS(hash_set_table_add);
 
 /* Puts the hashes of some old slots, which it reorders, into a table that lacks them. `fills` has
    the number of hashes in each bucket of the table. */
-void table_refill(const struct hash_set *set, uint8_t *fills, uint64_t *old, size_t old_count);
-KERNEL_VARIANTS(table_refill);
+void hash_set_table_refill(const struct hash_set *set, uint8_t *fills, uint64_t *old,
+                           size_t old_count);
+KERNEL_VARIANTS(hash_set_table_refill);
 
 #endif

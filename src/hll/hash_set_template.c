@@ -91,7 +91,8 @@ static size_t sift(const struct hash_set *set, const uint64_t *hashes, size_t co
     return listed;
 }
 
-size_t KERNEL(table_add)(struct hash_set *set, const uint64_t *hashes, size_t count, size_t room)
+size_t KERNEL(hash_set_table_add)(struct hash_set *set, const uint64_t *hashes, size_t count,
+                                  size_t room)
 {
     if (count == 1)
         return add_one(set, hashes[0], room);
@@ -105,8 +106,8 @@ size_t KERNEL(table_add)(struct hash_set *set, const uint64_t *hashes, size_t co
     return count;
 }
 
-void KERNEL(table_refill)(const struct hash_set *set, uint8_t *fills, uint64_t *old,
-                          size_t old_count)
+void KERNEL(hash_set_table_refill)(const struct hash_set *set, uint8_t *fills, uint64_t *old,
+                                   size_t old_count)
 {
     /* Gathering the taken slots first spares a branch that is a toss-up. */
     size_t taken = 0;

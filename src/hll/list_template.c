@@ -32,8 +32,8 @@ static ALWAYS_INLINE size_t place_of(const struct usage *usage, uint32_t entry)
            mask_count(usage->words[index / WORD_BITS] & mask_below(index % WORD_BITS));
 }
 
-size_t KERNEL(unite_entries)(uint32_t *restrict united, const uint32_t *list, size_t list_count,
-                             const uint32_t *entries, size_t count)
+size_t KERNEL(sketch_unite_list)(uint32_t *restrict united, const uint32_t *list, size_t list_count,
+                                 const uint32_t *entries, size_t count)
 {
     struct usage usage;
     memset(usage.words, 0, sizeof usage.words);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "hll/overlap_fit.h"
+#include "hll/overlap_model.h"
 
 static bool is_known(const struct sketch *sketch)
 {
@@ -45,7 +45,7 @@ struct overlap_split overlap_split(const struct sketch *earlier, const struct sk
        taking all of the difference. */
     const double whole = (double)parts.only_b + (double)parts.both.count;
     const double share = parts.only_b ? (double)parts.only_b / whole : 0;
-    const uint64_t new = at_most(round(share * (double)all.count), all.count);
+    const uint64_t new = overlap_at_most(round(share * (double)all.count), all.count);
     struct overlap_split split = {{.count = new, .high = all.high},
                                   {.count = all.count - new, .high = all.high}};
     if (wants_intervals)

@@ -20,7 +20,7 @@ struct slopes {
 
 /* For `count` factors that are the chance of a hit by a side, or by it or the overlap. */
 static void add_hit_slopes(struct slopes *slopes, uint32_t count, double at, double chance,
-                           enum part side, bool with_both)
+                           enum overlap_part side, bool with_both)
 {
     if (count == 0)
         return;
@@ -44,7 +44,7 @@ static void add_equal_slopes(struct slopes *slopes, uint32_t count, double at,
     const double b = hits[ONLY_B];
     const double scale = at * (1 - hits[BOTH]) / (hits[BOTH] + (1 - hits[BOTH]) * a * b);
     const double slope[] = {scale * (1 - a) * b, scale * (1 - b) * a, scale * (1 - a * b)};
-    for (enum part part = 0; part < PART_COUNT; part++) {
+    for (enum overlap_part part = 0; part < PART_COUNT; part++) {
         slopes->rise[part] += count * slope[part];
         slopes->decline[part][part] += count * slope[part] * (at + slope[part]);
     }
@@ -56,24 +56,24 @@ static void add_equal_slopes(struct slopes *slopes, uint32_t count, double at,
 
 /* Below the highest, each rank is twice as likely as the next, so its chance of a miss is the
    square of the next one's. */
-static struct slopes slopes_at(const struct pairs *pairs, const struct fit *fit)
+static struct slopes slopes_at(const struct overlap_pairs *pairs, const struct overlap_fit *fit)
 {
     struct slopes slopes = {0};
-    double at = exactly(pairs, pairs->rank_end - 1);
+    double at = overlap_exactly(pairs, pairs->rank_end - 1);
     double hits[PART_COUNT];
-    for (enum part part = 0; part < PART_COUNT; part++) {
-        hits[part] = hit(fit->sizes[part], at);
+    for (enum overlap_part part = 0; part < PART_COUNT; part++) {
+        hits[part] = overlap_hit(fit->sizes[part], at);
         slopes.rise[part] = -pairs->exposure[part];
     }
     for (int rank = pairs->rank_end - 1; rank > 0; rank--) {
-        for (enum part side = ONLY_A; side <= ONLY_B; side++) {
+        for (enum overlap_part side = ONLY_A; side <= ONLY_B; side++) {
             const double either = hits[side] + (1 - hits[side]) * hits[BOTH];
             add_hit_slopes(&slopes, pairs->higher[side][rank], at, hits[side], side, false);
             add_hit_slopes(&slopes, pairs->lower[side][rank], at, either, side, true);
         }
         add_equal_slopes(&slopes, pairs->equal[rank], at, hits);
         at *= 2;
-        for (enum part part = 0; part < PART_COUNT; part++)
+        for (enum overlap_part part = 0; part < PART_COUNT; part++)
             hits[part] *= 2 - hits[part];
     }
     return slopes;
@@ -107,7 +107,7 @@ static bool find_steps(struct slopes *slopes, const bool is_free[PART_COUNT],
     return true;
 }
 
-bool overlap_climb(const struct pairs *pairs, struct fit *fit, bool moves_both)
+bool overlap_climb(const struct overlap_pairs *pairs, struct overlap_fit *fit, bool moves_both)
 {
     assert(pairs->rank_end > 1 && pairs->rank_end <= rank_max(pairs->precision));
     for (int step = 0; step < MOST_STEPS; step++) {
@@ -115,14 +115,14 @@ bool overlap_climb(const struct pairs *pairs, struct fit *fit, bool moves_both)
         /* A level profile counts as rising; see profile_rises(). */
         slopes.rise[BOTH] += SEARCH_TOLERANCE * pairs->exposure[BOTH];
         bool is_free[PART_COUNT];
-        for (enum part part = 0; part < PART_COUNT; part++)
+        for (enum overlap_part part = 0; part < PART_COUNT; part++)
             is_free[part] = fit->sizes[part] > 0 || !(slopes.rise[part] <= 0);
         is_free[BOTH] &= moves_both;
         double steps[PART_COUNT];
         if (!find_steps(&slopes, is_free, steps))
             return false;
         bool moved = false;
-        for (enum part part = 0; part < PART_COUNT; part++) {
+        for (enum overlap_part part = 0; part < PART_COUNT; part++) {
             const double size = fit->sizes[part] + steps[part];
             moved |= !(fabs(steps[part]) <= LAST_STEP * size);
             fit->sizes[part] = size > 0 ? size : 0;

@@ -15,8 +15,6 @@
    sizes, and Newton's method on all three at once finds the same overlap in two or three steps. */
 #include <config.h>
 
-#include "hll/overlap_fit.h"
-
 #include <math.h>
 
 #include "hll/overlap_model.h"
@@ -49,24 +47,24 @@ static void add_factor(struct factors *factors, uint32_t count, double at, doubl
         factors->items[factors->count++] = (struct factor){count, at, base, weight};
 }
 
-static void list_factors(const struct pairs *pairs, const struct fit *fit, enum part part,
-                         struct factors *factors)
+static void list_factors(const struct overlap_pairs *pairs, const struct overlap_fit *fit,
+                         enum overlap_part part, struct factors *factors)
 {
     factors->count = 0;
     for (int rank = 1; rank < pairs->rank_end; rank++) {
         if (!(pairs->higher[ONLY_A][rank] | pairs->higher[ONLY_B][rank] | pairs->equal[rank] |
               pairs->lower[ONLY_A][rank] | pairs->lower[ONLY_B][rank]))
             continue;
-        const double at = exactly(pairs, rank);
+        const double at = overlap_exactly(pairs, rank);
         if (part == BOTH) {
-            const double a = hit(fit->sizes[ONLY_A], at);
-            const double b = hit(fit->sizes[ONLY_B], at);
+            const double a = overlap_hit(fit->sizes[ONLY_A], at);
+            const double b = overlap_hit(fit->sizes[ONLY_B], at);
             add_factor(factors, pairs->lower[ONLY_A][rank], at, a, 1 - a);
             add_factor(factors, pairs->lower[ONLY_B][rank], at, b, 1 - b);
             add_factor(factors, pairs->equal[rank], at, a * b, 1 - a * b);
         } else {
-            const double both = hit(fit->sizes[BOTH], at);
-            const double other = hit(fit->sizes[part == ONLY_A ? ONLY_B : ONLY_A], at);
+            const double both = overlap_hit(fit->sizes[BOTH], at);
+            const double other = overlap_hit(fit->sizes[part == ONLY_A ? ONLY_B : ONLY_A], at);
             add_factor(factors, pairs->higher[part][rank], at, 0, 1);
             add_factor(factors, pairs->lower[part][rank], at, both, 1 - both);
             add_factor(factors, pairs->equal[rank], at, both, (1 - both) * other);
@@ -74,22 +72,23 @@ static void list_factors(const struct pairs *pairs, const struct fit *fit, enum 
     }
 }
 
-static double log_likelihood(const struct pairs *pairs, const struct fit *fit)
+static double log_likelihood(const struct overlap_pairs *pairs, const struct overlap_fit *fit)
 {
     struct factors factors;
     list_factors(pairs, fit, BOTH, &factors);
     double sum = 0;
     for (size_t i = 0; i < factors.count; i++) {
         const struct factor *factor = &factors.items[i];
-        const double chance = hit(fit->sizes[BOTH], factor->at);
+        const double chance = overlap_hit(fit->sizes[BOTH], factor->at);
         sum += factor->count * log(factor->base + factor->weight * chance);
     }
     /* The factors of BOTH leave out the registers that the overlap has no part in. */
-    for (enum part side = ONLY_A; side <= ONLY_B; side++)
+    for (enum overlap_part side = ONLY_A; side <= ONLY_B; side++)
         for (int rank = 1; rank < pairs->rank_end; rank++)
             if (pairs->higher[side][rank])
-                sum += pairs->higher[side][rank] * log(hit(fit->sizes[side], exactly(pairs, rank)));
-    for (enum part part = 0; part < PART_COUNT; part++)
+                sum += pairs->higher[side][rank] *
+                       log(overlap_hit(fit->sizes[side], overlap_exactly(pairs, rank)));
+    for (enum overlap_part part = 0; part < PART_COUNT; part++)
         sum -= fit->sizes[part] * pairs->exposure[part];
     return sum;
 }
@@ -105,7 +104,7 @@ static struct gain gain_at(const struct factors *factors, double size)
     struct gain gain = {0, 0};
     for (size_t i = 0; i < factors->count; i++) {
         const struct factor *factor = &factors->items[i];
-        const double chance = hit(size, factor->at);
+        const double chance = overlap_hit(size, factor->at);
         const double probability = factor->base + factor->weight * chance;
         if (probability == 0)
             return (struct gain){INFINITY, INFINITY};
@@ -138,16 +137,17 @@ static double best_size(const struct factors *factors, double exposure, double s
 }
 
 /* The likeliest sizes if the overlap, or the part that only B has, is of the given size. */
-static struct fit fit_profile(const struct pairs *pairs, enum part given, double given_size)
+static struct overlap_fit fit_profile(const struct overlap_pairs *pairs, enum overlap_part given,
+                                      double given_size)
 {
     const double both = given == BOTH ? given_size : fmax(pairs->totals[ONLY_B] - given_size, 1);
-    struct fit fit = {
+    struct overlap_fit fit = {
         {fmax(pairs->totals[ONLY_A] - both, 1), fmax(pairs->totals[ONLY_B] - both, 1), both}};
     fit.sizes[given] = given_size;
     bool moved = true;
     for (int step = 0; moved && step < MOST_STEPS; step++) {
         moved = false;
-        for (enum part part = 0; part < PART_COUNT; part++) {
+        for (enum overlap_part part = 0; part < PART_COUNT; part++) {
             if (part == given)
                 continue;
             struct factors factors;
@@ -161,8 +161,8 @@ static struct fit fit_profile(const struct pairs *pairs, enum part given, double
 }
 
 struct profile {
-    const struct pairs *pairs;
-    enum part part;
+    const struct overlap_pairs *pairs;
+    enum overlap_part part;
     double best;             /* its likeliest size */
     double least_likelihood; /* within the interval */
 };
@@ -186,7 +186,7 @@ static double bisect(condition *holds, const struct profile *profile, double ins
    puts the set inside the other, as their union does. */
 static bool profile_rises(const struct profile *profile, double both)
 {
-    const struct fit fit = fit_profile(profile->pairs, BOTH, both);
+    const struct overlap_fit fit = fit_profile(profile->pairs, BOTH, both);
     struct factors factors;
     list_factors(profile->pairs, &fit, BOTH, &factors);
     return gain_at(&factors, both).value >= profile->pairs->exposure[BOTH] * (1 - SEARCH_TOLERANCE);
@@ -199,7 +199,7 @@ static bool precedes_best(const struct profile *profile, double size)
 
 static bool sketches_allow(const struct profile *profile, double size)
 {
-    const struct fit fit = fit_profile(profile->pairs, profile->part, size);
+    const struct overlap_fit fit = fit_profile(profile->pairs, profile->part, size);
     return log_likelihood(profile->pairs, &fit) >= profile->least_likelihood;
 }
 
@@ -224,37 +224,31 @@ static double interval_end(const struct profile *profile, double limit)
     return profile->best + copysign(sqrt(fmax(whole * whole - poisson * poisson, 0)), whole);
 }
 
-static struct estimate estimate_counts(const uint32_t counts[RANK_COUNT], unsigned precision)
-{
-    const uint32_t used = register_count(precision) - counts[0];
-    return used <= ESTIMATE_FEW ? estimate_few(used, precision) : estimate_ranks(counts, precision);
-}
-
 /* Sums the pairs up into the exposures and the three plain estimates. */
-static struct overlap sum_pairs(struct pairs *pairs)
+static struct overlap sum_pairs(struct overlap_pairs *pairs)
 {
     uint32_t sides[2][RANK_COUNT] = {{0}};
     uint32_t either[RANK_COUNT] = {0};
     for (int rank = 0; rank < pairs->rank_end; rank++) {
         const uint32_t equal = pairs->equal[rank];
-        for (enum part side = ONLY_A; side <= ONLY_B; side++) {
+        for (enum overlap_part side = ONLY_A; side <= ONLY_B; side++) {
             sides[side][rank] = equal + pairs->higher[side][rank] + pairs->lower[side][rank];
-            pairs->exposure[side] += above(pairs, rank) * sides[side][rank];
+            pairs->exposure[side] += overlap_above(pairs, rank) * sides[side][rank];
         }
         either[rank] = equal + pairs->higher[ONLY_A][rank] + pairs->higher[ONLY_B][rank];
-        pairs->exposure[BOTH] +=
-            above(pairs, rank) * (equal + pairs->lower[ONLY_A][rank] + pairs->lower[ONLY_B][rank]);
+        pairs->exposure[BOTH] += overlap_above(pairs, rank) *
+                                 (equal + pairs->lower[ONLY_A][rank] + pairs->lower[ONLY_B][rank]);
     }
-    const struct overlap overlap = {.a = estimate_counts(sides[ONLY_A], pairs->precision),
-                                    .b = estimate_counts(sides[ONLY_B], pairs->precision),
-                                    .either = estimate_counts(either, pairs->precision)};
+    const struct overlap overlap = {.a = estimate_ranks_quickly(sides[ONLY_A], pairs->precision),
+                                    .b = estimate_ranks_quickly(sides[ONLY_B], pairs->precision),
+                                    .either = estimate_ranks_quickly(either, pairs->precision)};
     pairs->totals[ONLY_A] = (double)overlap.a.count;
     pairs->totals[ONLY_B] = (double)overlap.b.count;
     return overlap;
 }
 
 /* Whether none of the side's registers is above its partner. */
-static bool hides(const struct pairs *pairs, enum part side)
+static bool hides(const struct overlap_pairs *pairs, enum overlap_part side)
 {
     uint32_t higher = 0;
     for (int rank = 1; rank < pairs->rank_end; rank++)
@@ -262,12 +256,12 @@ static bool hides(const struct pairs *pairs, enum part side)
     return higher == 0;
 }
 
-static uint64_t size_alone(const struct pairs *pairs, const struct fit *fit, enum part side,
-                           uint64_t total, uint64_t both)
+static uint64_t size_alone(const struct overlap_pairs *pairs, const struct overlap_fit *fit,
+                           enum overlap_part side, uint64_t total, uint64_t both)
 {
     if (hides(pairs, side))
         return 0;
-    return both ? at_most(round(fit->sizes[side]), total) : total;
+    return both ? overlap_at_most(round(fit->sizes[side]), total) : total;
 }
 
 /* A set that is small enough to stay one at this precision has a size that is known. */
@@ -278,20 +272,21 @@ static void keep_exact(struct estimate *size, const struct sketch *sketch, unsig
 }
 
 /* Does what fit_best() does if most registers are unused. Returns false if it cannot. */
-static bool fit_sparse(const struct pairs *pairs, double most_shared, struct fit *fit)
+static bool fit_sparse(const struct overlap_pairs *pairs, double most_shared,
+                       struct overlap_fit *fit)
 {
     if (pairs->equal[0] < register_count(pairs->precision) / 2 || pairs->rank_end == 1 ||
         pairs->rank_end > rank_max(pairs->precision))
         return false;
-    *fit = (struct fit){0};
+    *fit = (struct overlap_fit){0};
     for (int rank = 1; rank < pairs->rank_end; rank++) {
-        for (enum part side = ONLY_A; side <= ONLY_B; side++)
+        for (enum overlap_part side = ONLY_A; side <= ONLY_B; side++)
             fit->sizes[side] += pairs->higher[side][rank] + pairs->lower[side][rank];
         fit->sizes[BOTH] += pairs->equal[rank];
     }
     if (!overlap_climb(pairs, fit, true))
         return false;
-    /* Ending where bisection would makes the two ways round alike. */
+    /* The overlap is moved to where bisection would end, so that both methods round it alike. */
     const struct profile profile = {.best = fit->sizes[BOTH]};
     if (profile.best == 0)
         return true;
@@ -299,16 +294,17 @@ static bool fit_sparse(const struct pairs *pairs, double most_shared, struct fit
     return overlap_climb(pairs, fit, false);
 }
 
-static struct fit fit_best(const struct pairs *pairs, double most_shared)
+static struct overlap_fit fit_best(const struct overlap_pairs *pairs, double most_shared)
 {
-    struct fit fit;
+    struct overlap_fit fit;
     if (fit_sparse(pairs, most_shared, &fit))
         return fit;
     const struct profile profile = {pairs, .part = BOTH};
     return fit_profile(pairs, BOTH, bisect(profile_rises, &profile, 0, most_shared));
 }
 
-static struct profile profile_of(const struct pairs *pairs, const struct fit *best, enum part part)
+static struct profile profile_of(const struct overlap_pairs *pairs, const struct overlap_fit *best,
+                                 enum overlap_part part)
 {
     return (struct profile){pairs, part, best->sizes[part],
                             log_likelihood(pairs, best) - LIKELIHOOD_DROP};
@@ -317,7 +313,7 @@ static struct profile profile_of(const struct pairs *pairs, const struct fit *be
 struct overlap overlap_fit(const struct sketch *a, const struct sketch *b, unsigned precision,
                            bool wants_interval)
 {
-    struct pairs pairs;
+    struct overlap_pairs pairs;
     overlap_count_pairs(a, b, precision, &pairs);
     struct overlap overlap = sum_pairs(&pairs);
     if (overlap.either.is_saturated)
@@ -326,40 +322,41 @@ struct overlap overlap_fit(const struct sketch *a, const struct sketch *b, unsig
     keep_exact(&overlap.b, b, precision);
 
     const uint64_t smaller = overlap.a.count < overlap.b.count ? overlap.a.count : overlap.b.count;
-    const struct fit fit = fit_best(&pairs, (double)smaller);
+    const struct overlap_fit fit = fit_best(&pairs, (double)smaller);
 
     /* The two estimators differ a little. Where a part is a whole set, it gets that set's size. */
     const bool nested = hides(&pairs, ONLY_A) || hides(&pairs, ONLY_B);
-    overlap.both.count = nested ? smaller : at_most(round(fit.sizes[BOTH]), smaller);
+    overlap.both.count = nested ? smaller : overlap_at_most(round(fit.sizes[BOTH]), smaller);
     overlap.only_a = size_alone(&pairs, &fit, ONLY_A, overlap.a.count, overlap.both.count);
     overlap.only_b = size_alone(&pairs, &fit, ONLY_B, overlap.b.count, overlap.both.count);
     if (!wants_interval)
         return overlap;
 
     const struct profile profile = profile_of(&pairs, &fit, BOTH);
-    overlap.both.low = at_most(floor(interval_end(&profile, 0)), overlap.both.count);
+    overlap.both.low = overlap_at_most(floor(interval_end(&profile, 0)), overlap.both.count);
     /* The mean's end may lie past the smaller set, and still be narrowed to well within it. */
     const double out_of_reach = 2 * (double)smaller + 10;
     overlap.both.high =
-        nested ? smaller : at_most(ceil(interval_end(&profile, out_of_reach)), smaller);
+        nested ? smaller : overlap_at_most(ceil(interval_end(&profile, out_of_reach)), smaller);
     return overlap;
 }
 
 static void narrow(struct estimate *size, struct profile profile)
 {
     const double out_of_reach = 2 * (double)size->high + 10;
-    size->low = at_most(floor(interval_end(&profile, 0)), size->count);
-    size->high =
-        at_most(fmax(ceil(interval_end(&profile, out_of_reach)), (double)size->count), size->high);
+    size->low = overlap_at_most(floor(interval_end(&profile, 0)), size->count);
+    size->high = overlap_at_most(
+        fmax(ceil(interval_end(&profile, out_of_reach)), (double)size->count), size->high);
 }
 
 void overlap_fit_narrow(const struct sketch *a, const struct sketch *b, unsigned precision,
                         struct overlap_split *split)
 {
-    struct pairs pairs;
+    struct overlap_pairs pairs;
     overlap_count_pairs(a, b, precision, &pairs);
     sum_pairs(&pairs);
-    const struct fit fit = fit_best(&pairs, fmin(pairs.totals[ONLY_A], pairs.totals[ONLY_B]));
+    const struct overlap_fit fit =
+        fit_best(&pairs, fmin(pairs.totals[ONLY_A], pairs.totals[ONLY_B]));
     narrow(&split->new, profile_of(&pairs, &fit, ONLY_B));
     narrow(&split->returning, profile_of(&pairs, &fit, BOTH));
 }

@@ -6,9 +6,10 @@
 #include "hll/overlap_model.h"
 #include "hll/sketch_forms.h"
 
-static void add_pairs(struct pairs *pairs, enum part side, int rank, int partner, uint32_t count)
+static void add_pairs(struct overlap_pairs *pairs, enum overlap_part side, int rank, int partner,
+                      uint32_t count)
 {
-    const enum part other = side == ONLY_A ? ONLY_B : ONLY_A;
+    const enum overlap_part other = side == ONLY_A ? ONLY_B : ONLY_A;
     if (rank == partner) {
         pairs->equal[rank] += count;
     } else {
@@ -19,19 +20,11 @@ static void add_pairs(struct pairs *pairs, enum part side, int rank, int partner
     pairs->rank_end = end > pairs->rank_end ? end : pairs->rank_end;
 }
 
-/* The caller frees the ranks. */
-static uint8_t *ranks_of(const struct sketch *sketch)
-{
-    uint8_t *ranks = memory_aligned(sketch_register_count(sketch));
-    sketch_copy_ranks(sketch, ranks);
-    return ranks;
-}
-
-static void pair_all(struct pairs *pairs, const struct sketch *a, const struct sketch *b)
+static void pair_all(struct overlap_pairs *pairs, const struct sketch *a, const struct sketch *b)
 {
     uint32_t counts[RANK_COUNT][RANK_COUNT] = {{0}};
-    uint8_t *a_ranks = ranks_of(a);
-    uint8_t *b_ranks = ranks_of(b);
+    uint8_t *a_ranks = sketch_new_ranks(a);
+    uint8_t *b_ranks = sketch_new_ranks(b);
     for (size_t i = 0; i < sketch_register_count(a); i++)
         counts[a_ranks[i]][b_ranks[i]]++;
     free(a_ranks);
@@ -43,12 +36,12 @@ static void pair_all(struct pairs *pairs, const struct sketch *a, const struct s
 }
 
 /* The other's registers that the list does not name all have a partner of rank 0. */
-static void pair_listed(struct pairs *pairs, enum part side, const struct sketch *list,
-                        const struct sketch *other)
+static void pair_listed(struct overlap_pairs *pairs, enum overlap_part side,
+                        const struct sketch *list, const struct sketch *other)
 {
     uint32_t unpaired[RANK_COUNT];
     sketch_count_ranks(other, unpaired);
-    const uint32_t *entries = entries_of(list);
+    const uint32_t *entries = sketch_entries(list);
     for (size_t i = 0; i < list->entry_count; i++) {
         const uint8_t partner = sketch_rank_at(other, entry_index(entries[i]));
         add_pairs(pairs, side, entry_rank(entries[i]), partner, 1);
@@ -59,28 +52,14 @@ static void pair_listed(struct pairs *pairs, enum part side, const struct sketch
         add_pairs(pairs, side, 0, rank, unpaired[rank]);
 }
 
-/* Returns the sketch at that precision, which an empty one may be below. If that takes a copy, it
-   is made in `spare`. */
-static const struct sketch *at_precision(const struct sketch *sketch, unsigned precision,
-                                         struct sketch *spare)
-{
-    *spare = sketch_empty((struct sketch_description){.precision = precision});
-    if (sketch_precision(sketch) == precision)
-        return sketch;
-    if (!sketch_is_empty(sketch)) {
-        sketch_merge(spare, sketch);
-        sketch_fold(spare, precision);
-    }
-    return spare;
-}
-
 void overlap_count_pairs(const struct sketch *a, const struct sketch *b, unsigned precision,
-                         struct pairs *pairs)
+                         struct overlap_pairs *pairs)
 {
     struct sketch spares[2];
-    a = at_precision(a, precision, &spares[0]);
-    b = at_precision(b, precision, &spares[1]);
-    *pairs = (struct pairs){.precision = precision};
+    a = sketch_at_precision(a, precision, &spares[0]);
+    b = sketch_at_precision(b, precision, &spares[1]);
+    assert(sketch_precision(a) == precision && sketch_precision(b) == precision);
+    *pairs = (struct overlap_pairs){.precision = precision};
     if (sketch_used_if_known(a) < sketch_used_if_known(b))
         pair_listed(pairs, ONLY_A, a, b);
     else if (b->form == SKETCH_LIST)

@@ -20,8 +20,8 @@ static ALWAYS_INLINE uint8_t highest_byte(bytes vector)
 _Static_assert(REGISTERS_STEP % (16 * sizeof(bytes)) == 0, "a loop takes up to 16 vectors a step");
 
 /* A branch on the rank would often be mispredicted, and would wait for a miss. */
-void KERNEL(add_hashes_cold)(uint8_t *registers, unsigned precision, const uint64_t *hashes,
-                             size_t count)
+void KERNEL(registers_add_cold)(uint8_t *registers, unsigned precision, const uint64_t *hashes,
+                                size_t count)
 {
     enum {
         AHEAD = 64
@@ -38,12 +38,12 @@ void KERNEL(add_hashes_cold)(uint8_t *registers, unsigned precision, const uint6
     }
 }
 
-void KERNEL(add_hashes)(uint8_t *registers, unsigned precision, const uint64_t *hashes,
-                        size_t count)
+void KERNEL(registers_add)(uint8_t *registers, unsigned precision, const uint64_t *hashes,
+                           size_t count)
 {
     /* More registers than the L1 cache holds take long to fill. */
     if (precision > PRECISION_MIN + 2) {
-        KERNEL(add_hashes_cold)(registers, precision, hashes, count);
+        KERNEL(registers_add_cold)(registers, precision, hashes, count);
         return;
     }
 #pragma GCC unroll 4
@@ -78,12 +78,12 @@ static ALWAYS_INLINE uint8_t find_highest(const uint8_t *source, size_t count, b
         bytes_max(bytes_max(highest[0], highest[1]), bytes_max(highest[2], highest[3])));
 }
 
-uint8_t KERNEL(highest_rank)(const uint8_t *source, size_t count, uint8_t zero)
+uint8_t KERNEL(registers_highest)(const uint8_t *source, size_t count, uint8_t zero)
 {
     return find_highest(source, count, false, zero);
 }
 
-uint8_t KERNEL(highest_packed_rank)(const uint8_t *source, size_t count)
+uint8_t KERNEL(registers_highest_packed)(const uint8_t *source, size_t count)
 {
     return find_highest(source, count, true, 0);
 }
@@ -100,17 +100,17 @@ static ALWAYS_INLINE void merge(uint8_t *registers, const uint8_t *source, size_
     }
 }
 
-void KERNEL(merge_bytes)(uint8_t *registers, const uint8_t *source, size_t count, uint8_t zero)
+void KERNEL(registers_merge)(uint8_t *registers, const uint8_t *source, size_t count, uint8_t zero)
 {
     merge(registers, source, count, false, zero);
 }
 
-void KERNEL(merge_packed)(uint8_t *registers, const uint8_t *source, size_t count)
+void KERNEL(registers_merge_packed)(uint8_t *registers, const uint8_t *source, size_t count)
 {
     merge(registers, source, count, true, 0);
 }
 
-uint8_t KERNEL(lowest_rank)(const uint8_t *registers, size_t count)
+uint8_t KERNEL(registers_lowest)(const uint8_t *registers, size_t count)
 {
     assert(count > 0 && count % REGISTERS_STEP == 0);
     bytes lowest = bytes_load(registers);
@@ -187,12 +187,13 @@ static void count_eight_ranks(const uint8_t *registers, size_t count, uint8_t fi
     memcpy(out, counts, sizeof counts);
 }
 
-void KERNEL(count_ranks)(const uint8_t *registers, size_t count, uint32_t counts[RANK_COUNT])
+void KERNEL(registers_count_ranks)(const uint8_t *registers, size_t count,
+                                   uint32_t counts[RANK_COUNT])
 {
     uint32_t padded[RANK_COUNT + 8] = {0};
     uint32_t counted = 0;
-    for (uint8_t rank = KERNEL(lowest_rank)(registers, count); rank < RANK_COUNT && counted < count;
-         rank += 8) {
+    for (uint8_t rank = KERNEL(registers_lowest)(registers, count);
+         rank < RANK_COUNT && counted < count; rank += 8) {
         count_eight_ranks(registers, count, rank, padded + rank);
         for (size_t i = 0; i < 8; i++)
             counted += padded[rank + i];
@@ -203,7 +204,8 @@ void KERNEL(count_ranks)(const uint8_t *registers, size_t count, uint32_t counts
 #else
 
 /* Four tables are kept, so that equal neighbours do not wait for each other's store. */
-void KERNEL(count_ranks)(const uint8_t *registers, size_t count, uint32_t counts[RANK_COUNT])
+void KERNEL(registers_count_ranks)(const uint8_t *registers, size_t count,
+                                   uint32_t counts[RANK_COUNT])
 {
     uint32_t tables[4][RANK_COUNT] = {{0}};
 #pragma GCC unroll 4

@@ -37,7 +37,11 @@ static inline size_t schema_count(const struct schema *schema)
 /* Copies the columns. To give a column another period, use schema_column_of(). */
 const struct schema *schema_make(const struct schema_column *columns, size_t count);
 
-/* The column of such periods that is made from `field`, which may be empty. Its name is in `room`
+/* Returns room for `count` columns that starts with the schema's, for schema_make_and_free(). */
+struct schema_column *schema_copy_columns(const struct schema *schema, size_t count);
+const struct schema *schema_make_and_free(struct schema_column *columns, size_t count);
+
+/* The column FIELD:PERIOD, such as created:day. Either part may be missing. Its name is in `room`
    until that changes. */
 struct schema_column schema_column_of(struct text field, enum period period, struct buffer *room);
 
@@ -64,10 +68,11 @@ bool schema_find(const struct schema *schema, struct text name, size_t *column);
 /* Appends the labels with commas between them, escaped. A column with no name shows its number. */
 void schema_append_labels(struct buffer *out, const struct schema *schema);
 
-/* Notes the key's values. It has the schema's number of columns. */
+/* Returns the schema with the key's values added to `held`. The key has its number of columns. */
 const struct schema *schema_observe(const struct schema *schema, struct text key);
 
-/* Whether further keys can tell nothing that matters. */
+/* Whether each column was made as periods or has held some other value, so that schema_observe()
+   has no more to learn. */
 bool schema_is_settled(const struct schema *schema);
 
 /* Names the columns of `key`, which stood for the {} in a file's name. `slots` is what the {} call
@@ -90,7 +95,8 @@ struct schema_union {
     const struct schema *schema; /* has every name of those that agree */
     const struct schema *rival;  /* the first that did not, or had another number of columns */
 
-    const struct schema *source; /* these two spare most keys the work */
+    /* The last schema that was gained, and what its keys held. Most keys add nothing to that. */
+    const struct schema *source;
     const struct schema *observed;
 };
 

@@ -6,9 +6,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "hll/registers.h"
 #include "hll/sketch_forms.h"
-#include "simd/bits.h"
 
 struct sketch sketch_empty(struct sketch_description description)
 {
@@ -24,7 +22,7 @@ static void free_data(struct sketch *sketch)
     if (sketch_holds_hashes(sketch)) {
         const struct hash_set set = sketch_hashes(sketch);
         hash_set_free(&set);
-    } else if (has_registers(sketch) || sketch->entry_capacity) {
+    } else if (sketch_has_registers(sketch) || sketch->entry_capacity) {
         free(sketch->data);
     }
 }
@@ -35,6 +33,14 @@ void sketch_free(struct sketch *sketch)
     memset(sketch, 0, sizeof *sketch);
 }
 
+void sketch_clear(struct sketch *sketch)
+{
+    if (sketch->form != SKETCH_LIST)
+        sketch_free(sketch);
+    sketch->entry_count = 0;
+    sketch->tag = NULL;
+}
+
 size_t sketch_memory(const struct sketch *sketch)
 {
     if (sketch_holds_hashes(sketch)) {
@@ -42,15 +48,15 @@ size_t sketch_memory(const struct sketch *sketch)
         return min_size(hash_set_slots(&set), hash_limit(sketch_precision(sketch))) *
                sizeof(uint64_t);
     }
-    return has_registers(sketch) ? sketch_register_count(sketch)
-                                 : sketch->entry_capacity * sizeof(uint32_t);
+    return sketch_has_registers(sketch) ? sketch_register_count(sketch)
+                                        : sketch->entry_capacity * sizeof(uint32_t);
 }
 
 size_t sketch_peak_memory(const struct sketch *sketch)
 {
     if (sketch->form == SKETCH_LIST)
         return sketch_memory(sketch) / 4 * 5;
-    if (has_registers(sketch))
+    if (sketch_has_registers(sketch))
         return sketch_memory(sketch) * (sketch->extra_precision ? 2 : 1);
     const struct hash_set set = sketch_hashes(sketch);
     return hash_set_slots(&set) * sizeof(uint64_t);
@@ -58,12 +64,9 @@ size_t sketch_peak_memory(const struct sketch *sketch)
 
 uint8_t *sketch_switch_to_registers(struct sketch *sketch)
 {
-    if (!has_registers(sketch)) {
-        uint8_t *registers = memory_aligned(sketch_register_count(sketch));
-        sketch_copy_ranks(sketch, registers);
-        sketch_take_registers(sketch, registers);
-    }
-    return registers_of(sketch);
+    if (!sketch_has_registers(sketch))
+        sketch_take_registers(sketch, sketch_new_ranks(sketch));
+    return sketch_registers(sketch);
 }
 
 void sketch_take_registers(struct sketch *sketch, uint8_t *registers)
@@ -82,7 +85,7 @@ static size_t add_to_set(struct sketch *sketch, const uint64_t *hashes, size_t c
     struct hash_set set = sketch_hashes(sketch);
     const size_t added =
         hash_set_add(&set, hashes, count, min_size(room, hash_limit(sketch_precision(sketch))));
-    store_hashes(sketch, set);
+    sketch_store_hashes(sketch, set);
     return added;
 }
 
@@ -97,13 +100,8 @@ void sketch_add_hashes(struct sketch *sketch, const uint64_t *hashes, size_t cou
     const size_t added =
         sketch_holds_hashes(sketch) ? add_to_set(sketch, hashes, count, SIZE_MAX) : 0;
     if (added < count)
-        KERNEL(add_hashes)(sketch_switch_to_registers(sketch), sketch_precision(sketch),
-                           hashes + added, count - added);
-}
-
-static ALWAYS_INLINE void add_hash(struct sketch *sketch, unsigned precision, uint64_t hash)
-{
-    raise_one(sketch, hash_index(hash, precision), hash_rank(hash, precision));
+        KERNEL(registers_add)(sketch_switch_to_registers(sketch), sketch_precision(sketch),
+                              hashes + added, count - added);
 }
 
 static void add_run(struct sketch_run run, struct sketch_growth *growth)
@@ -116,9 +114,9 @@ static void add_run(struct sketch_run run, struct sketch_growth *growth)
     else if (sketch_holds_hashes(run.sketch))
         added = add_to_set(run.sketch, run.hashes, run.count, SIZE_MAX);
     if (added < run.count)
-        KERNEL(add_hashes_cold)(sketch_switch_to_registers(run.sketch),
-                                sketch_precision(run.sketch), run.hashes + added,
-                                run.count - added);
+        KERNEL(registers_add_cold)(sketch_switch_to_registers(run.sketch),
+                                   sketch_precision(run.sketch), run.hashes + added,
+                                   run.count - added);
     growth->memory += sketch_memory(run.sketch) - before;
     growth->peak += sketch_peak_memory(run.sketch) - peak_before;
 }
@@ -127,8 +125,10 @@ struct sketch_growth sketch_add_runs(const struct sketch_run *runs, size_t count
 {
     struct sketch_growth growth = {0};
     for (const struct sketch_run *run = runs; run < runs + count; run++) {
-        if (run->count == 1 && has_registers(run->sketch))
-            add_hash(run->sketch, sketch_precision(run->sketch), run->hashes[0]);
+        const unsigned precision = sketch_precision(run->sketch);
+        if (run->count == 1 && sketch_has_registers(run->sketch))
+            sketch_raise(run->sketch, hash_index(*run->hashes, precision),
+                         hash_rank(*run->hashes, precision));
         else
             add_run(*run, &growth);
     }
@@ -137,11 +137,12 @@ struct sketch_growth sketch_add_runs(const struct sketch_run *runs, size_t count
 
 uint8_t sketch_floor(struct sketch *sketch)
 {
-    if (!has_registers(sketch))
+    if (!sketch_has_registers(sketch))
         return 0;
     /* The age wraps, so the registers are read once in 256 calls. */
     if (++sketch->floor_age == 0)
-        sketch->floor = KERNEL(lowest_rank)(registers_of(sketch), sketch_register_count(sketch));
+        sketch->floor =
+            KERNEL(registers_lowest)(sketch_registers(sketch), sketch_register_count(sketch));
     return sketch->floor;
 }
 

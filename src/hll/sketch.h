@@ -4,11 +4,19 @@
 #ifndef PFCLI_HLL_SKETCH_H
 #define PFCLI_HLL_SKETCH_H
 
+#include <assert.h>
+
 #include "base/memory.h"
 #include "base/text.h"
-#include "hll/decoded_view.h"
 #include "hll/hash_set.h"
 #include "hll/rank.h"
+#include "hll/tag.h"
+
+/* What a sketch is, apart from what it holds. */
+struct sketch_description {
+    unsigned precision;    /* from PRECISION_MIN to PRECISION_EXACT */
+    const struct tag *tag; /* NULL is unknown, and agrees with any */
+};
 
 enum sketch_form {
     SKETCH_LIST,      /* the data are the entries of the registers in use, rising */
@@ -52,7 +60,7 @@ struct sketch sketch_empty(struct sketch_description description);
 /* Leaves the sketch all zero. */
 void sketch_free(struct sketch *sketch);
 
-/* Leaves it as empty as that, but a list keeps its room, and must still be freed. */
+/* Empties the sketch for reuse. A list keeps its room, so it must still be freed. */
 void sketch_clear(struct sketch *sketch);
 
 static inline unsigned sketch_precision(const struct sketch *sketch)
@@ -70,7 +78,7 @@ static inline uint32_t sketch_register_count(const struct sketch *sketch)
     return register_count(register_precision(sketch_precision(sketch)));
 }
 
-/* An empty sketch above PRECISION_MIN does too. */
+/* Above PRECISION_MIN, a sketch holds hashes from when it is empty until it passes hash_limit(). */
 static inline bool sketch_holds_hashes(const struct sketch *sketch)
 {
     return sketch->form == SKETCH_HASHES;
@@ -79,6 +87,7 @@ static inline bool sketch_holds_hashes(const struct sketch *sketch)
 /* The set of a sketch that holds hashes, which keeps owning the slots. */
 static inline struct hash_set sketch_hashes(const struct sketch *sketch)
 {
+    assert(sketch_holds_hashes(sketch));
     return (struct hash_set){sketch->data, sketch->hash_count, sketch->slot_bits, sketch->has_zero};
 }
 
@@ -96,7 +105,7 @@ size_t sketch_memory(const struct sketch *sketch);
    the registers, and lists that grow leave holes in the heap. */
 size_t sketch_peak_memory(const struct sketch *sketch);
 
-/* What those two have risen by. */
+/* How much sketch_memory() and sketch_peak_memory() have risen. */
 struct sketch_growth {
     size_t memory;
     size_t peak;
@@ -108,7 +117,7 @@ struct sketch_growth {
    it has dealt with. */
 size_t sketch_add_in_place(struct sketch *sketch, const uint64_t *hashes, size_t count);
 
-/* For a sketch that will be given many. */
+/* For a sketch that will be given many hashes: a list becomes registers at once. */
 void sketch_add_hashes(struct sketch *sketch, const uint64_t *hashes, size_t count);
 
 /* The hashes of neighbouring elements that go to one sketch. */
@@ -118,7 +127,7 @@ struct sketch_run {
     size_t count;
 };
 
-/* For sketches that may stay small. */
+/* For sketches that may stay small: a list stays one until it is full. */
 struct sketch_growth sketch_add_runs(const struct sketch_run *runs, size_t count);
 
 enum {
@@ -175,6 +184,34 @@ uint64_t sketch_needed_zeros(struct sketch *sketch);
 
 struct sketch_description sketch_describe_union(const struct sketch *a, const struct sketch *b);
 void sketch_merge(struct sketch *sketch, const struct sketch *source);
+
+enum view_form {
+    VIEW_ENTRIES, /* registers in use, by rising index */
+    VIEW_BYTES,   /* `zero` plus the rank, for each register */
+    VIEW_PACKED,  /* RANK_BITS for each register, from each byte's low bit upward */
+    VIEW_HASHES,  /* every hash, rising; at most hash_limit() of the precision */
+};
+
+/* A sketch that a decoder has validated, read where it lies. The decoder never touches the sketch
+   that is to gain it, so a flaw that comes to light late has nothing to undo. No rank is over
+   rank_max() of the precision. */
+struct sketch_view {
+    struct sketch_description description;
+    bool is_empty; /* the sketch has no elements */
+    enum view_form form;
+
+    /* At PRECISION_MIN, those that rank at or below sketch_floor() of the gaining sketch may be
+       left out. */
+    const uint32_t *entries;
+    size_t entry_count;
+
+    const uint8_t *ranks;
+    uint8_t zero;
+
+    const uint64_t *hashes;
+    size_t hash_count;
+};
+
 void sketch_merge_view(struct sketch *sketch, const struct sketch_view *source);
 
 enum {
@@ -188,10 +225,28 @@ size_t sketch_unite_entries(uint32_t *united, const uint32_t *entries, size_t co
 /* Makes the sketch what its elements would give at that precision, if that is lower. */
 void sketch_fold(struct sketch *sketch, unsigned precision);
 
-/* Reading. Where registers are asked for, hashes give those of register_precision(). */
+/* Returns the sketch as sketch_fold() would leave it, and gives an empty one just that precision.
+   Any copy is made in `spare`, which the caller frees. */
+const struct sketch *sketch_at_precision(const struct sketch *sketch, unsigned precision,
+                                         struct sketch *spare);
 
-/* The hashes of a sketch that holds them, rising. The caller frees the array. */
-uint64_t *sketch_list_hashes(const struct sketch *sketch, size_t *count);
+/* What undoes the merge of a small sketch, in about the memory of that sketch. */
+struct sketch_patch {
+    const struct tag *tag; /* that the sketch had */
+    uint32_t *entries;     /* the ranks, 0 too, that raised registers had */
+    size_t entry_count;
+    struct hash_set hashes; /* those that were new */
+};
+
+/* Returns false, and does nothing, if the source is large, or might change the sketch's precision
+   or turn its hashes into registers. Patches are applied in reverse order. */
+bool sketch_merge_with_patch(struct sketch *sketch, const struct sketch *source,
+                             struct sketch_patch *patch);
+void sketch_apply_patch(struct sketch *sketch, const struct sketch_patch *patch);
+size_t sketch_patch_memory(const struct sketch_patch *patch);
+void sketch_patch_free(struct sketch_patch *patch);
+
+/* Reading. Where registers are asked for, hashes give those of register_precision(). */
 
 bool sketch_is_empty(const struct sketch *sketch);
 
@@ -205,7 +260,11 @@ static inline size_t sketch_used_if_known(const struct sketch *sketch)
 }
 
 /* The sketch_used_if_known() entries of a list, rising. */
-const uint32_t *sketch_entries(const struct sketch *sketch);
+static inline const uint32_t *sketch_entries(const struct sketch *sketch)
+{
+    assert(sketch->form == SKETCH_LIST);
+    return sketch->entry_capacity ? sketch->data : sketch->own_entries;
+}
 
 /* A list that borrows rising entries, however many. It is only to be read, and never freed. */
 struct sketch sketch_of_entries(const uint32_t *entries, size_t count, const struct tag *tag);

@@ -2,10 +2,13 @@
 #ifndef PFCLI_HLL_SKETCH_FORMS_H
 #define PFCLI_HLL_SKETCH_FORMS_H
 
-#include <assert.h>
-
+#include "hll/registers.h"
 #include "hll/sketch.h"
 
+/* Returns what sketch_copy_ranks() writes. The caller frees the array. */
+uint8_t *sketch_new_ranks(const struct sketch *sketch);
+
+/* Returns the registers, which the sketch has from now on. */
 uint8_t *sketch_switch_to_registers(struct sketch *sketch);
 
 /* Replaces what the sketch holds by the array, which it then owns. */
@@ -21,31 +24,25 @@ size_t sketch_add_to_list(struct sketch *sketch, const uint64_t *hashes, size_t 
 
 /* Writes the list that results from raising `list` by the entries, and returns its length. They
    are of PRECISION_MIN, and may repeat and come in any order. */
-size_t unite_entries(uint32_t *restrict united, const uint32_t *list, size_t list_count,
-                     const uint32_t *entries, size_t count);
-KERNEL_VARIANTS(unite_entries);
+size_t sketch_unite_list(uint32_t *restrict united, const uint32_t *list, size_t list_count,
+                         const uint32_t *entries, size_t count);
+KERNEL_VARIANTS(sketch_unite_list);
 
 /* The indexes of the entries must rise. */
 void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t count);
 
-static inline bool has_registers(const struct sketch *sketch)
+static inline bool sketch_has_registers(const struct sketch *sketch)
 {
     return sketch->form == SKETCH_REGISTERS;
 }
 
-static inline uint8_t *registers_of(const struct sketch *sketch)
+static inline uint8_t *sketch_registers(const struct sketch *sketch)
 {
-    assert(has_registers(sketch));
+    assert(sketch_has_registers(sketch));
     return sketch->data;
 }
 
-static inline uint32_t *entries_of(const struct sketch *sketch)
-{
-    assert(sketch->form == SKETCH_LIST);
-    return sketch->entry_capacity ? sketch->data : (uint32_t *)sketch->own_entries;
-}
-
-static inline void store_hashes(struct sketch *sketch, struct hash_set set)
+static inline void sketch_store_hashes(struct sketch *sketch, struct hash_set set)
 {
     assert(sketch_holds_hashes(sketch));
     sketch->data = set.slots;
@@ -54,21 +51,12 @@ static inline void store_hashes(struct sketch *sketch, struct hash_set set)
     sketch->has_zero = set.has_zero;
 }
 
-static inline void raise_registers(uint8_t *registers, const uint32_t *entries, size_t count)
+static inline void sketch_raise(struct sketch *sketch, unsigned index, uint8_t rank)
 {
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t rank = entry_rank(entries[i]);
-        uint8_t *held = &registers[entry_index(entries[i])];
-        *held = *held > rank ? *held : rank;
-    }
-}
-
-static inline void raise_one(struct sketch *sketch, unsigned index, uint8_t rank)
-{
-    if (!has_registers(sketch))
+    if (!sketch_has_registers(sketch))
         sketch_raise_listed(sketch, entry_make(index, rank));
-    else if (registers_of(sketch)[index] < rank)
-        registers_of(sketch)[index] = rank;
+    else if (sketch_registers(sketch)[index] < rank)
+        sketch_registers(sketch)[index] = rank;
 }
 
 #endif

@@ -15,16 +15,21 @@ enum {
     /* Inserting an entry takes about as long as passing this many in a merge. */
     INSERTION_COST = 16,
 
-    /* Whatever it is given, unite_entries() takes as long as passing this many. */
+    /* Whatever it is given, sketch_unite_list() takes as long as passing this many. */
     UNITING_COST = 64,
 };
 
 _Static_assert(LONGEST_LIST <= UINT16_MAX, "a sketch counts its entries in 16 bits");
 
+static uint32_t *list_of(struct sketch *sketch)
+{
+    return (uint32_t *)sketch_entries(sketch);
+}
+
 /* Returns where the register's entry is or would go. */
 static size_t find_entry(const struct sketch *sketch, unsigned index)
 {
-    const uint32_t *entries = entries_of(sketch);
+    const uint32_t *entries = sketch_entries(sketch);
     const uint32_t least = entry_make(index, 0);
     size_t count = sketch->entry_count;
     if (count >= SKETCH_NEARBY) {
@@ -47,10 +52,10 @@ static size_t find_entry(const struct sketch *sketch, unsigned index)
 
 uint8_t sketch_rank_at(const struct sketch *sketch, unsigned index)
 {
-    if (has_registers(sketch))
-        return registers_of(sketch)[index];
+    if (sketch_has_registers(sketch))
+        return sketch_registers(sketch)[index];
     const size_t at = find_entry(sketch, index);
-    const uint32_t entry = at < sketch->entry_count ? entries_of(sketch)[at] : 0;
+    const uint32_t entry = at < sketch->entry_count ? sketch_entries(sketch)[at] : 0;
     return entry_index(entry) == index ? entry_rank(entry) : 0;
 }
 
@@ -68,7 +73,7 @@ static void reserve_entries(struct sketch *sketch, size_t count)
     const size_t capacity = min_size(count > doubled ? count : doubled, LONGEST_LIST);
     /* realloc() would always lock the heap of whichever thread grew the list last. */
     void *entries = memory_dense(capacity, sizeof(uint32_t));
-    memcpy(entries, entries_of(sketch), sketch->entry_count * sizeof(uint32_t));
+    memcpy(entries, sketch_entries(sketch), sketch->entry_count * sizeof(uint32_t));
     if (sketch->entry_capacity)
         free(sketch->data);
     sketch->data = entries;
@@ -79,9 +84,9 @@ void sketch_raise_listed(struct sketch *sketch, uint32_t entry)
 {
     const size_t at = find_entry(sketch, entry_index(entry));
     const size_t count = sketch->entry_count;
-    if (at < count && entry_index(entries_of(sketch)[at]) == entry_index(entry)) {
-        if (entries_of(sketch)[at] < entry)
-            entries_of(sketch)[at] = entry;
+    if (at < count && entry_index(sketch_entries(sketch)[at]) == entry_index(entry)) {
+        if (sketch_entries(sketch)[at] < entry)
+            list_of(sketch)[at] = entry;
         return;
     }
     if (count == LONGEST_LIST) {
@@ -90,8 +95,8 @@ void sketch_raise_listed(struct sketch *sketch, uint32_t entry)
     }
     reserve_entries(sketch, count + 1);
     if (at < count)
-        memmove(entries_of(sketch) + at + 1, entries_of(sketch) + at, (count - at) * sizeof entry);
-    entries_of(sketch)[at] = entry;
+        memmove(list_of(sketch) + at + 1, sketch_entries(sketch) + at, (count - at) * sizeof entry);
+    list_of(sketch)[at] = entry;
     sketch->entry_count++;
 }
 
@@ -121,7 +126,7 @@ static size_t unite_lists(uint32_t *united, const uint32_t *a, size_t a_count, c
 static void store_list(struct sketch *sketch, const uint32_t *entries, size_t count)
 {
     reserve_entries(sketch, count);
-    memcpy(entries_of(sketch), entries, count * sizeof *entries);
+    memcpy(list_of(sketch), entries, count * sizeof *entries);
     sketch->entry_count = (uint16_t)count;
 }
 
@@ -138,10 +143,10 @@ static void add_together(struct sketch *sketch, const uint64_t *hashes, size_t c
     assert(count > 0 && count <= LONGEST_LIST);
     for (size_t i = 0; i < count; i++)
         entries[i] = entry_of(hashes[i]);
-    const size_t length =
-        KERNEL(unite_entries)(united, entries_of(sketch), sketch->entry_count, entries, count);
+    const size_t length = KERNEL(sketch_unite_list)(united, sketch_entries(sketch),
+                                                    sketch->entry_count, entries, count);
     if (length > LONGEST_LIST) {
-        raise_registers(sketch_switch_to_registers(sketch), entries, count);
+        registers_raise(sketch_switch_to_registers(sketch), entries, count);
         return;
     }
     /* The capacity ends where it would if they had come one by one. */
@@ -171,9 +176,9 @@ static void raise_list(struct sketch *sketch, const uint32_t *entries, size_t co
 {
     uint32_t united[2 * LONGEST_LIST];
     const size_t length =
-        unite_lists(united, entries_of(sketch), sketch->entry_count, entries, count);
+        unite_lists(united, sketch_entries(sketch), sketch->entry_count, entries, count);
     if (length > LONGEST_LIST)
-        raise_registers(sketch_switch_to_registers(sketch), entries, count);
+        registers_raise(sketch_switch_to_registers(sketch), entries, count);
     else
         store_list(sketch, united, length);
 }
@@ -182,12 +187,12 @@ void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t cou
 {
     assert(count == 0 || entry_index(entries[count - 1]) < sketch_register_count(sketch));
     if (sketch->form != SKETCH_LIST || count > LONGEST_LIST)
-        raise_registers(sketch_switch_to_registers(sketch), entries, count);
+        registers_raise(sketch_switch_to_registers(sketch), entries, count);
     else if (sketch->entry_count == 0 && count > 0)
         store_list(sketch, entries, count);
     else if (count * INSERTION_COST > sketch->entry_count)
         raise_list(sketch, entries, count);
     else
         for (size_t i = 0; i < count; i++)
-            raise_one(sketch, entry_index(entries[i]), entry_rank(entries[i]));
+            sketch_raise(sketch, entry_index(entries[i]), entry_rank(entries[i]));
 }

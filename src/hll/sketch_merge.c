@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "hll/registers.h"
 #include "hll/sketch_forms.h"
 
 /* The index bits that a lower precision drops become the low bits of the rest. They are the same
@@ -19,7 +18,7 @@ static void fold_registers(uint8_t *restrict registers, unsigned precision,
             uint8_t ranks[REGISTERS_STEP];
             for (size_t i = 0; i < REGISTERS_STEP; i++)
                 ranks[i] = source[i] ? (uint8_t)((source[i] & kept) + added) : 0;
-            KERNEL(merge_bytes)(registers + at, ranks, REGISTERS_STEP, 0);
+            KERNEL(registers_merge)(registers + at, ranks, REGISTERS_STEP, 0);
             source += REGISTERS_STEP;
         }
     }
@@ -30,11 +29,13 @@ static void gain_registers(struct sketch *sketch, const struct sketch *source)
     const size_t count = sketch_register_count(source);
     if (sketch_precision(sketch) < sketch_precision(source))
         fold_registers(sketch_switch_to_registers(sketch), sketch_precision(sketch),
-                       registers_of(source), sketch_precision(source));
-    else if (has_registers(sketch) || !sketch_is_empty(sketch))
-        KERNEL(merge_bytes)(sketch_switch_to_registers(sketch), registers_of(source), count, 0);
+                       sketch_registers(source), sketch_precision(source));
+    else if (sketch_has_registers(sketch) || !sketch_is_empty(sketch))
+        KERNEL(registers_merge)(sketch_switch_to_registers(sketch), sketch_registers(source), count,
+                                0);
     else
-        sketch_take_registers(sketch, memcpy(memory_aligned(count), registers_of(source), count));
+        sketch_take_registers(sketch,
+                              memcpy(memory_aligned(count), sketch_registers(source), count));
 }
 
 static void gain_hashes(struct sketch *sketch, const struct sketch *source)
@@ -43,11 +44,11 @@ static void gain_hashes(struct sketch *sketch, const struct sketch *source)
     if (sketch_holds_hashes(sketch) && set.count > hash_limit(sketch_precision(sketch))) {
         sketch_switch_to_registers(sketch);
     } else if (sketch_holds_hashes(sketch) && !sketch->data) {
-        store_hashes(sketch, hash_set_copy(&set));
+        sketch_store_hashes(sketch, hash_set_copy(&set));
         return;
     }
-    struct hash_walk walk;
-    for (hash_walk_start(&walk, &set); hash_walk_next(&walk);)
+    struct hash_set_walk walk;
+    for (hash_set_walk_start(&walk, &set); hash_set_walk_next(&walk);)
         sketch_add_runs(&(struct sketch_run){sketch, walk.hashes, walk.count}, 1);
 }
 
@@ -57,19 +58,30 @@ static void gain(struct sketch *sketch, const struct sketch *source)
     assert(sketch_precision(sketch) <= sketch_precision(source));
     if (sketch_holds_hashes(source))
         gain_hashes(sketch, source);
-    else if (has_registers(source))
+    else if (sketch_has_registers(source))
         gain_registers(sketch, source);
     else
-        sketch_raise_all(sketch, entries_of(source), source->entry_count);
+        sketch_raise_all(sketch, sketch_entries(source), source->entry_count);
+}
+
+const struct sketch *sketch_at_precision(const struct sketch *sketch, unsigned precision,
+                                         struct sketch *spare)
+{
+    *spare = sketch_empty((struct sketch_description){precision, sketch->tag});
+    if (sketch_is_empty(sketch))
+        return spare;
+    if (sketch_precision(sketch) <= precision)
+        return sketch;
+    gain(spare, sketch);
+    return spare;
 }
 
 void sketch_fold(struct sketch *sketch, unsigned precision)
 {
     if (precision >= sketch_precision(sketch))
         return;
-    struct sketch folded = sketch_empty((struct sketch_description){precision, sketch->tag});
-    if (!sketch_is_empty(sketch))
-        gain(&folded, sketch);
+    struct sketch folded;
+    sketch_at_precision(sketch, precision, &folded);
     sketch_free(sketch);
     *sketch = folded;
 }
@@ -79,7 +91,7 @@ static struct sketch_description describe_with(const struct sketch *sketch,
                                                struct sketch_description other)
 {
     const struct sketch_description own = sketch_description(sketch);
-    if (description_equal(own, other) || sketch_is_empty(sketch))
+    if ((own.precision == other.precision && own.tag == other.tag) || sketch_is_empty(sketch))
         return other;
     return (struct sketch_description){own.precision < other.precision ? own.precision
                                                                        : other.precision,
@@ -103,7 +115,8 @@ static void prepare_union(struct sketch *sketch, struct sketch_description other
     sketch->tag = united.tag;
 }
 
-/* Of empty sketches the finest stays, or a file made of them would fold all that came later. */
+/* A union of empty sketches has the highest of their precisions. If it had the lowest, a file made
+   of it would fold all that was added later. */
 static void gain_nothing(struct sketch *sketch, unsigned precision)
 {
     if (precision > sketch_precision(sketch) && sketch_is_empty(sketch)) {
@@ -131,10 +144,11 @@ static void gain_view(struct sketch *sketch, const struct sketch_view *source)
         sketch_raise_all(sketch, source->entries, source->entry_count);
         break;
     case VIEW_BYTES:
-        KERNEL(merge_bytes)(sketch_switch_to_registers(sketch), source->ranks, count, source->zero);
+        KERNEL(registers_merge)(sketch_switch_to_registers(sketch), source->ranks, count,
+                                source->zero);
         break;
     case VIEW_PACKED:
-        KERNEL(merge_packed)(sketch_switch_to_registers(sketch), source->ranks, count);
+        KERNEL(registers_merge_packed)(sketch_switch_to_registers(sketch), source->ranks, count);
         break;
     case VIEW_HASHES:
         sketch_add_runs(&(struct sketch_run){sketch, source->hashes, source->hash_count}, 1);
@@ -159,15 +173,7 @@ void sketch_merge_view(struct sketch *sketch, const struct sketch_view *source)
     sketch_free(&finer);
 }
 
-void sketch_clear(struct sketch *sketch)
-{
-    if (sketch->form != SKETCH_LIST)
-        sketch_free(sketch);
-    sketch->entry_count = 0;
-    sketch->tag = NULL;
-}
-
 size_t sketch_unite_entries(uint32_t *united, const uint32_t *entries, size_t count)
 {
-    return KERNEL(unite_entries)(united, entries, 0, entries, count);
+    return KERNEL(sketch_unite_list)(united, entries, 0, entries, count);
 }

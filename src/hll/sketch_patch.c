@@ -1,6 +1,5 @@
+/* Merges that can be undone. */
 #include <config.h>
-
-#include "hll/sketch_patch.h"
 
 #include <stdlib.h>
 
@@ -10,8 +9,8 @@
 static struct hash_set difference(struct hash_set set, const struct hash_set *other)
 {
     struct hash_set rest = {0};
-    struct hash_walk walk;
-    for (hash_walk_start(&walk, &set); hash_walk_next(&walk);) {
+    struct hash_set_walk walk;
+    for (hash_set_walk_start(&walk, &set); hash_set_walk_next(&walk);) {
         size_t kept = 0;
         for (size_t i = 0; i < walk.count; i++)
             if (!hash_set_has(other, walk.hashes[i]))
@@ -50,13 +49,13 @@ static bool note_registers(struct sketch *sketch, const struct sketch *source,
     patch->entries = memory_resize(NULL, count, sizeof *patch->entries);
     if (is_set) {
         const struct hash_set set = sketch_hashes(source);
-        struct hash_walk walk;
-        for (hash_walk_start(&walk, &set); hash_walk_next(&walk);)
+        struct hash_set_walk walk;
+        for (hash_set_walk_start(&walk, &set); hash_set_walk_next(&walk);)
             for (const uint64_t *hash = walk.hashes; hash < walk.hashes + walk.count; hash++)
                 note_entry(registers, hash_index(*hash, precision), hash_rank(*hash, precision),
                            patch);
     } else {
-        for (const uint32_t *entry = entries_of(source); entry < entries_of(source) + count;
+        for (const uint32_t *entry = sketch_entries(source); entry < sketch_entries(source) + count;
              entry++)
             note_entry(registers, entry_index(*entry), entry_rank(*entry), patch);
     }
@@ -70,7 +69,7 @@ bool sketch_merge_with_patch(struct sketch *sketch, const struct sketch *source,
     *patch = (struct sketch_patch){.tag = sketch->tag};
     if (sketch_is_empty(source))
         return true;
-    if (has_registers(source) || sketch_precision(source) < sketch_precision(sketch))
+    if (sketch_has_registers(source) || sketch_precision(source) < sketch_precision(sketch))
         return false;
     if (sketch_holds_hashes(sketch) ? !note_hashes(sketch, source, patch)
                                     : !note_registers(sketch, source, patch)) {
@@ -86,14 +85,15 @@ void sketch_apply_patch(struct sketch *sketch, const struct sketch_patch *patch)
     sketch->tag = patch->tag;
     if (patch->hashes.count) {
         struct hash_set set = sketch_hashes(sketch);
-        struct hash_walk walk;
-        for (hash_walk_start(&walk, &patch->hashes); hash_walk_next(&walk);)
+        struct hash_set_walk walk;
+        for (hash_set_walk_start(&walk, &patch->hashes); hash_set_walk_next(&walk);)
             for (size_t i = 0; i < walk.count; i++)
                 hash_set_remove(&set, walk.hashes[i]);
-        store_hashes(sketch, set);
+        sketch_store_hashes(sketch, set);
     } else if (patch->entry_count) {
         for (size_t i = 0; i < patch->entry_count; i++)
-            registers_of(sketch)[entry_index(patch->entries[i])] = entry_rank(patch->entries[i]);
+            sketch_registers(sketch)[entry_index(patch->entries[i])] =
+                entry_rank(patch->entries[i]);
         sketch->floor = 0;
     }
 }

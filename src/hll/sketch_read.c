@@ -3,21 +3,7 @@
 
 #include <stdlib.h>
 
-#include "hll/registers.h"
 #include "hll/sketch_forms.h"
-
-uint64_t *sketch_list_hashes(const struct sketch *sketch, size_t *count)
-{
-    assert(sketch_holds_hashes(sketch));
-    const struct hash_set set = sketch_hashes(sketch);
-    *count = set.count;
-    return hash_set_list(&set);
-}
-
-const uint32_t *sketch_entries(const struct sketch *sketch)
-{
-    return entries_of(sketch);
-}
 
 struct sketch sketch_of_entries(const uint32_t *entries, size_t count, const struct tag *tag)
 {
@@ -32,24 +18,23 @@ struct sketch sketch_of_entries(const uint32_t *entries, size_t count, const str
 void sketch_copy_ranks(const struct sketch *sketch, uint8_t *ranks)
 {
     const size_t count = sketch_register_count(sketch);
-    if (has_registers(sketch)) {
-        memcpy(ranks, registers_of(sketch), count);
+    if (sketch_has_registers(sketch)) {
+        memcpy(ranks, sketch_registers(sketch), count);
         return;
     }
     memset(ranks, 0, count);
     if (!sketch_holds_hashes(sketch)) {
-        raise_registers(ranks, entries_of(sketch), sketch->entry_count);
+        registers_raise(ranks, sketch_entries(sketch), sketch->entry_count);
         return;
     }
     const struct hash_set set = sketch_hashes(sketch);
     const unsigned precision = register_precision(sketch_precision(sketch));
-    struct hash_walk walk;
-    for (hash_walk_start(&walk, &set); hash_walk_next(&walk);)
-        KERNEL(add_hashes)(ranks, precision, walk.hashes, walk.count);
+    struct hash_set_walk walk;
+    for (hash_set_walk_start(&walk, &set); hash_set_walk_next(&walk);)
+        KERNEL(registers_add)(ranks, precision, walk.hashes, walk.count);
 }
 
-/* The caller frees the array. */
-static uint8_t *ranks_of_hashes(const struct sketch *sketch)
+uint8_t *sketch_new_ranks(const struct sketch *sketch)
 {
     uint8_t *ranks = memory_aligned(sketch_register_count(sketch));
     sketch_copy_ranks(sketch, ranks);
@@ -59,19 +44,20 @@ static uint8_t *ranks_of_hashes(const struct sketch *sketch)
 void sketch_count_ranks(const struct sketch *sketch, uint32_t counts[RANK_COUNT])
 {
     if (sketch_holds_hashes(sketch)) {
-        uint8_t *ranks = ranks_of_hashes(sketch);
-        KERNEL(count_ranks)(ranks, sketch_register_count(sketch), counts);
+        uint8_t *ranks = sketch_new_ranks(sketch);
+        KERNEL(registers_count_ranks)(ranks, sketch_register_count(sketch), counts);
         free(ranks);
         return;
     }
-    if (has_registers(sketch)) {
-        KERNEL(count_ranks)(registers_of(sketch), sketch_register_count(sketch), counts);
+    if (sketch_has_registers(sketch)) {
+        KERNEL(registers_count_ranks)(sketch_registers(sketch), sketch_register_count(sketch),
+                                      counts);
         return;
     }
     memset(counts, 0, RANK_COUNT * sizeof *counts);
     counts[0] = sketch_register_count(sketch) - sketch->entry_count;
     for (size_t i = 0; i < sketch->entry_count; i++)
-        counts[entry_rank(entries_of(sketch)[i])]++;
+        counts[entry_rank(sketch_entries(sketch)[i])]++;
 }
 
 size_t sketch_used(const struct sketch *sketch)
@@ -85,10 +71,10 @@ size_t sketch_used(const struct sketch *sketch)
 
 bool sketch_is_empty(const struct sketch *sketch)
 {
-    if (!has_registers(sketch))
+    if (!sketch_has_registers(sketch))
         return (sketch_holds_hashes(sketch) ? sketch->hash_count : sketch->entry_count) == 0;
     for (size_t at = 0; at < sketch_register_count(sketch); at += REGISTERS_STEP)
-        if (KERNEL(highest_rank)(registers_of(sketch) + at, REGISTERS_STEP, 0))
+        if (KERNEL(registers_highest)(sketch_registers(sketch) + at, REGISTERS_STEP, 0))
             return false;
     return true;
 }
@@ -99,8 +85,8 @@ uint32_t *sketch_list(const struct sketch *sketch, size_t *count)
     /* An unused register is written too, to spare a branch, and the next one takes its place. */
     uint32_t *entries = memory_resize(NULL, *count + 1, sizeof *entries);
     if (sketch->form != SKETCH_LIST) {
-        uint8_t *made = sketch_holds_hashes(sketch) ? ranks_of_hashes(sketch) : NULL;
-        const uint8_t *registers = made ? made : registers_of(sketch);
+        uint8_t *made = sketch_holds_hashes(sketch) ? sketch_new_ranks(sketch) : NULL;
+        const uint8_t *registers = made ? made : sketch_registers(sketch);
         const uint32_t end = sketch_register_count(sketch);
         for (uint32_t index = 0, listed = 0; index < end; index++) {
             entries[listed] = entry_make(index, registers[index]);
@@ -108,7 +94,7 @@ uint32_t *sketch_list(const struct sketch *sketch, size_t *count)
         }
         free(made);
     } else if (*count) {
-        memcpy(entries, entries_of(sketch), *count * sizeof *entries);
+        memcpy(entries, sketch_entries(sketch), *count * sizeof *entries);
     }
     return entries;
 }

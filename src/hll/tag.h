@@ -9,13 +9,11 @@
 #ifndef PFCLI_HLL_TAG_H
 #define PFCLI_HLL_TAG_H
 
-#include "base/buffer.h"
-#include "base/error.h"
+#include "hll/kind.h"
 
 enum {
     TAG_KINDS_MAX = 64,
-    TAG_KIND_SIZE_MAX = 512,
-    TAG_SIZE_MAX = TAG_KINDS_MAX * (TAG_KIND_SIZE_MAX + 1),
+    TAG_SIZE_MAX = TAG_KINDS_MAX * (KIND_SIZE_MAX + 1),
 };
 
 struct tag;
@@ -23,12 +21,10 @@ struct tag;
 /* Takes the kinds as tag_spelling() gives them. Returns false for any other text. */
 bool tag_parse(struct text spelling, const struct tag **tag);
 
-/* Kinds in byte order with `;` between them, in printable ASCII without blanks or `#`. Each is
-   `lines` or COUNT=FIELDS, and then @FINGERPRINT if salted:  2=ip,agent;lines@5f0c11d2 */
+/* The kinds in byte order, with `;` between them:  2=ip,agent;lines@5f0c11d2 */
 struct text tag_spelling(const struct tag *tag);
 
-/* `fields` holds each field with its modifiers and a NUL; none means whole lines. A fingerprint is
-   hex digits, or empty. */
+/* The tag of one kind, which is given as to kind_spell(). */
 const struct tag *tag_of_elements(struct text fields, bool has_open_range, struct text fingerprint);
 
 const struct tag *tag_unite(const struct tag *a, const struct tag *b);
@@ -37,11 +33,11 @@ const struct tag *tag_unite(const struct tag *a, const struct tag *b);
 void tag_note_file(const struct tag *tag, const char *name);
 
 enum tag_use {
-    TAG_READ, /* names may differ */
-    TAG_STORED,
+    TAG_READ,   /* kinds agree if only the names of their fields differ */
+    TAG_STORED, /* only equal kinds agree */
 };
 
-/* Fails, and shows both sides, if two kinds disagree. */
+/* Fails, and shows both sides, if two kinds disagree and no source has listed them together. */
 bool tag_check(const struct tag *tag, enum tag_use use, bool allows_mixed, struct error *error);
 
 #endif

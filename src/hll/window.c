@@ -7,36 +7,12 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "hll/sketch_patch.h"
+#include "hll/window_tally.h"
 
 enum {
     /* Up to this many slots, whole unions of PRECISION_MIN cost at most 1 MiB, and keep small
        sketches as lists. */
     FEW_SLOTS = 64,
-
-    /* A tally then takes about half a MiB. */
-    TALLIED_MAX = 16 * 1024,
-    REPLAYED_MAX = 1024,
-};
-
-struct tallied {
-    int64_t position;
-    uint32_t entry;
-    uint8_t covered; /* in the older part, the register's rank from the entries after this one */
-};
-
-/* The same two parts for lists of one tag, entry by entry. It keeps the number of registers at
-   each rank up to date, so a step costs only as much as what comes and goes. */
-struct window_tally {
-    uint8_t older[SKETCH_ENTRIES_MAX];
-    uint8_t newer[SKETCH_ENTRIES_MAX];
-    uint32_t counts[RANK_COUNT];
-    const struct tag *tag;
-    struct tallied *items;
-    size_t capacity;
-    size_t first;
-    size_t first_newer;
-    size_t count;
 };
 
 struct window_slot {
@@ -118,16 +94,11 @@ static void age(struct window *window)
         age_slot(window, &window->slots[i - 1]);
 }
 
-static bool has_left(const struct window *window, int64_t position, int64_t end)
-{
-    return window->length != WINDOW_ENDLESS && (uint64_t)(end - position) >= window->length;
-}
-
 static void slide(struct window *window, int64_t position, const struct sketch *sketch)
 {
     assert(window->count == 0 || position >= window->slots[window->count - 1].position);
     while (window->first < window->count &&
-           has_left(window, window->slots[window->first].position, position))
+           window_has_left(window, window->slots[window->first].position, position))
         drop_first(window);
     if (window->first > window->first_newer)
         age(window);
@@ -153,124 +124,23 @@ static void add_slot(struct window *window, int64_t position, const struct sketc
     sketch_merge(&window->newer_union, sketch);
 }
 
-static uint8_t higher(uint8_t a, uint8_t b)
-{
-    return a > b ? a : b;
-}
-
-/* Sets a register of one part, whose rank in the other part is given. */
-static void tally_set(struct window_tally *tally, uint8_t *held, uint8_t rank, uint8_t other)
-{
-    tally->counts[higher(*held, other)]--;
-    tally->counts[higher(rank, other)]++;
-    *held = rank;
-}
-
-static void tally_age(struct window_tally *tally)
-{
-    struct tallied *items = tally->items;
-    tally->first_newer = tally->count -= tally->first;
-    memmove(items, items + tally->first, tally->count * sizeof *items);
-    tally->first = 0;
-    for (size_t i = tally->count; i--;) {
-        const unsigned index = entry_index(items[i].entry);
-        items[i].covered = tally->older[index];
-        tally->older[index] = higher(items[i].covered, entry_rank(items[i].entry));
-        tally->newer[index] = 0;
-    }
-}
-
-static void tally_slide(const struct window *window, int64_t position)
-{
-    struct window_tally *tally = window->tally;
-    while (tally->first < tally->count &&
-           has_left(window, tally->items[tally->first].position, position)) {
-        if (tally->first == tally->first_newer)
-            tally_age(tally);
-        const struct tallied item = tally->items[tally->first++];
-        const unsigned index = entry_index(item.entry);
-        tally_set(tally, &tally->older[index], item.covered, tally->newer[index]);
-    }
-}
-
-/* Returns false, and adds nothing, if the sketch does not suit the tally. */
-static bool tally_add(struct window_tally *tally, int64_t position, const struct sketch *sketch)
-{
-    const size_t held = tally->count - tally->first;
-    const size_t count = sketch_used_if_known(sketch);
-    const struct tag *tag = sketch_description(sketch).tag;
-    if (count == 0)
-        return true;
-    if (count > TALLIED_MAX - held || (held && tag != tally->tag))
-        return false;
-    tally->tag = tag;
-    tally->items =
-        memory_grow(tally->items, &tally->capacity, tally->count + count, sizeof *tally->items);
-    struct tallied *items = tally->items + tally->count;
-    tally->count += count;
-    const uint32_t *entries = sketch_entries(sketch);
-    for (size_t i = 0; i < count; i++) {
-        const unsigned index = entry_index(entries[i]);
-        items[i] = (struct tallied){position, .entry = entries[i]};
-        tally_set(tally, &tally->newer[index], higher(tally->newer[index], entry_rank(entries[i])),
-                  tally->older[index]);
-    }
-    return true;
-}
-
-static void tally_clear(struct window_tally *tally)
-{
-    for (size_t i = tally->first; i < tally->count; i++) {
-        const unsigned index = entry_index(tally->items[i].entry);
-        tally->older[index] = tally->newer[index] = 0;
-    }
-    tally->first = tally->first_newer = tally->count = 0;
-    memset(tally->counts, 0, sizeof tally->counts);
-    tally->counts[0] = SKETCH_ENTRIES_MAX;
-}
-
-/* Gives the slots what the tally holds, as runs of rising entries at one position. */
-static void outgrow_tally(struct window *window)
-{
-    const struct window_tally *tally = window->tally;
-    for (size_t i = tally->first; i < tally->count;) {
-        const int64_t position = tally->items[i].position;
-        uint32_t entries[REPLAYED_MAX];
-        size_t count = 0;
-        do
-            entries[count++] = tally->items[i++].entry;
-        while (i < tally->count && count < REPLAYED_MAX && tally->items[i].position == position &&
-               entry_index(tally->items[i].entry) > entry_index(entries[count - 1]));
-        const struct sketch run = sketch_of_entries(entries, count, tally->tag);
-        add_slot(window, position, &run);
-    }
-    window->has_outgrown = true;
-}
-
 void window_add(struct window *window, int64_t position, const struct sketch *sketch)
 {
-    if (!window->tally) {
-        window->tally = memory_zeroed(1, sizeof *window->tally);
-        tally_clear(window->tally);
-    }
+    if (!window->tally)
+        window->tally = window_tally_new();
     if (!window->has_outgrown) {
-        tally_slide(window, position);
-        if (tally_add(window->tally, position, sketch))
+        if (window_tally_add(window, position, sketch))
             return;
-        outgrow_tally(window);
+        window_tally_replay(window, add_slot);
+        window->has_outgrown = true;
     }
     add_slot(window, position, sketch);
 }
 
 struct estimate window_estimate(const struct window *window, const struct tag **tag)
 {
-    const struct window_tally *tally = window->tally;
-    if (tally && !window->has_outgrown) {
-        const uint32_t used = SKETCH_ENTRIES_MAX - tally->counts[0];
-        *tag = used ? tally->tag : NULL;
-        return used <= ESTIMATE_FEW ? estimate_few(used, PRECISION_MIN)
-                                    : estimate_ranks(tally->counts, PRECISION_MIN);
-    }
+    if (window->tally && !window->has_outgrown)
+        return window_tally_estimate(window->tally, tag);
     const struct sketch *older = &window->older_union;
     const struct sketch *newer = &window->newer_union;
     const struct sketch_description united = sketch_describe_union(older, newer);
@@ -301,15 +171,13 @@ void window_clear(struct window *window)
     sketch_free(&window->older_union);
     sketch_free(&window->newer_union);
     if (window->tally)
-        tally_clear(window->tally);
+        window_tally_clear(window->tally);
     *window = (struct window){.length = window->length, .tally = window->tally};
 }
 
 void window_free(struct window *window)
 {
     window_clear(window);
-    if (window->tally)
-        free(window->tally->items);
-    free(window->tally);
+    window_tally_free(window->tally);
     window->tally = NULL;
 }

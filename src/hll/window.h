@@ -26,7 +26,7 @@ struct window {
        uniting them, which would take as long as the window is wide. */
     size_t shared;
 
-    /* Until a series outgrows it, this holds its small sketches in place of all the above. */
+    /* While the sketches of a series are small, this holds them in place of all the above. */
     struct window_tally *tally;
     bool has_outgrown;
 };

@@ -81,7 +81,7 @@ void acl_adapt(struct buffer *out, struct text acl, const struct stat *before,
     }
     qsort(entries, count, sizeof *entries, compare_entries);
 
-    buffer_append(out, (struct text){acl.data, header});
+    buffer_append(out, text_first(acl, header));
     for (const struct acl_entry *entry = entries; entry < entries + count; entry++) {
         store_le64(buffer_reserve(out, ENTRY_SIZE),
                    entry->tag | (uint64_t)entry->rights << 16 | (uint64_t)entry->id << 32);

@@ -114,15 +114,8 @@ bool join_check(const struct join_rule *rule, const struct old_content *old, con
 static void append_sketch(struct buffer *out, const struct joined *joined, struct text key,
                           const struct sketch *sketch, struct sketch *total)
 {
-    struct sketch fitted =
-        sketch_empty((struct sketch_description){.precision = joined->precision});
-    if (sketch_is_empty(sketch)) {
-        sketch = &fitted;
-    } else if (sketch_precision(sketch) > joined->precision) {
-        sketch_merge(&fitted, sketch);
-        sketch_fold(&fitted, joined->precision);
-        sketch = &fitted;
-    }
+    struct sketch fitted;
+    sketch = sketch_at_precision(sketch, joined->precision, &fitted);
     if (total)
         sketch_merge(total, sketch);
     const struct schema *names = joined->schema;

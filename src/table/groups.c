@@ -11,6 +11,7 @@
 #include "base/span.h"
 #include "hash/murmur.h"
 #include "simd/bits.h"
+#include "table/budget.h"
 #include "table/key_map.h"
 #include "table/key_order.h"
 
@@ -21,42 +22,22 @@ enum {
     /* A batch holds a lock for less time than it takes to sleep and wake. Without spinning, two
        threads take about a tenth longer when there are many keys. */
     SPIN_LIMIT = 4000,
-    /* The most that a group takes beside its key and its sketch's data, with its four slots. */
-    GROUP_OVERHEAD = 128,
-    FINE_MEMORY_MAX = 256 * 1024 * 1024,
-    /* The 16 MiB beside the limit cover this much of what peaks add to the sketches, and this
-       much that is borrowed. */
-    FREE_PEAK = 4 * 1024 * 1024,
-    FREE_LOAN = 512 * 1024,
     /* A smaller table may grow before the limit is checked. */
     WATCHED_TABLE_MIN = 4096,
-};
-
-/* What a change under a shard's lock has added. The sums depend on the sets alone, and never fall
-   as these grow, so the order of the elements has no say in falling back or failing. */
-struct growth {
-    size_t keys; /* with GROUP_OVERHEAD for each */
-    struct sketch_growth sketches;
 };
 
 /* Threads share the groups, and lock only the shard that a key's hash picks. */
 struct shard {
     _Alignas(CACHE_LINE) pthread_mutex_t lock;
     struct key_map map;
-    struct growth growth; /* since it was locked */
+    struct budget_growth growth; /* since it was locked */
 };
 
 struct groups {
     struct shard shards[SHARD_COUNT];
     struct sketch_description description;
-    size_t memory_limit;
-    atomic_size_t key_memory;
-    atomic_size_t sketch_memory;
-    atomic_size_t peak_memory;
-    atomic_size_t borrowed;
+    struct budget budget;    /* its fell_back changes only while all shards are locked */
     pthread_mutex_t growing; /* near the limit, one table grows at a time */
-    bool may_fall_back;
-    atomic_bool fell_back; /* changes only while all shards are locked */
 };
 
 static size_t shard_of(uint64_t key_hash)
@@ -72,7 +53,7 @@ static struct group *find_or_create(struct shard *shard, struct text key, uint64
         return group;
     group = key_map_insert(&shard->map, key, key_hash);
     group->sketch = sketch_empty(groups_description(groups));
-    shard->growth.keys += key.size + GROUP_OVERHEAD;
+    shard->growth.keys += key.size + BUDGET_GROUP_OVERHEAD;
     return group;
 }
 
@@ -85,39 +66,11 @@ static void lock_shard(struct shard *shard)
         pthread_mutex_lock(&shard->lock);
 }
 
-/* What the groups will take once their peaks have risen by `coming`. */
-static uint64_t memory_of(const struct groups *groups, size_t coming)
-{
-    const uint64_t sketches = groups->sketch_memory;
-    const uint64_t peak = (uint64_t)groups->peak_memory + coming;
-    return groups->key_memory + (peak > sketches + FREE_PEAK ? peak - FREE_PEAK : sketches);
-}
-
-/* A table that doubles takes three times its size for a moment. */
-static bool could_double(const struct groups *groups, size_t borrowed)
-{
-    return memory_of(groups, 0) + borrowed <= groups->memory_limit / 3;
-}
-
-static bool can_fall_back(const struct groups *groups)
-{
-    return groups->may_fall_back && !groups->fell_back;
-}
-
-/* While falling back is an option, room is left to sort the keys and to make rows of them. */
-static bool fits(const struct groups *groups, size_t coming)
-{
-    if (!can_fall_back(groups))
-        return memory_of(groups, coming) <= groups->memory_limit;
-    return groups->sketch_memory <= FINE_MEMORY_MAX &&
-           memory_of(groups, coming) + groups->key_memory <= groups->memory_limit;
-}
-
 static void fall_back(struct groups *groups)
 {
     for (size_t i = 0; i < SHARD_COUNT; i++)
         pthread_mutex_lock(&groups->shards[i].lock);
-    if (!groups->fell_back) {
+    if (!groups->budget.fell_back) {
         const size_t count = groups_count(groups);
         const struct group **list = groups_list(groups);
         size_t memory = 0;
@@ -129,59 +82,26 @@ static void fall_back(struct groups *groups)
             peak += sketch_peak_memory(sketch);
         }
         free(list);
-        groups->sketch_memory = memory;
-        groups->peak_memory = peak;
-        groups->fell_back = true;
+        groups->budget.sketch_memory = memory;
+        groups->budget.peak_memory = peak;
+        groups->budget.fell_back = true;
     }
     for (size_t i = 0; i < SHARD_COUNT; i++)
         pthread_mutex_unlock(&groups->shards[i].lock);
-}
-
-static bool refuse(const struct groups *groups, struct error *error)
-{
-    const unsigned precision = groups_description(groups).precision;
-    if (precision == PRECISION_EXACT)
-        return error_set(error,
-                         "an exact count needs more than %zu bytes; raise --max-memory, or leave "
-                         "out --exact",
-                         groups->memory_limit);
-    if (precision > PRECISION_MIN)
-        return error_set(error,
-                         "precision %u needs more than %zu bytes here; lower --precision, or raise "
-                         "--max-memory",
-                         precision, groups->memory_limit);
-    return error_set(error,
-                     "too many groups: they need more than %zu bytes; group by a field with fewer "
-                     "values, or raise --max-memory",
-                     groups->memory_limit);
-}
-
-/* Adds what has grown under the shard's lock to the sums. Returns false if nothing has. */
-static bool count_growth(struct groups *groups, struct shard *shard)
-{
-    const struct growth growth = shard->growth;
-    shard->growth = (struct growth){0};
-    if (growth.keys)
-        groups->key_memory += growth.keys;
-    if (growth.sketches.memory)
-        groups->sketch_memory += growth.sketches.memory;
-    if (growth.sketches.peak)
-        groups->peak_memory += growth.sketches.peak;
-    return growth.keys || growth.sketches.memory || growth.sketches.peak;
 }
 
 /* Falls back or fails if the groups do not fit, or if a table has had no room to grow. */
 static bool unlock_shard(struct groups *groups, struct shard *shard, bool is_full,
                          struct error *error)
 {
-    const bool has_way_out = can_fall_back(groups);
-    is_full |= count_growth(groups, shard) && !fits(groups, 0);
+    const bool could_fall_back = budget_can_fall_back(&groups->budget);
+    is_full |= budget_spend(&groups->budget, &shard->growth) && !budget_fits(&groups->budget, 0);
     pthread_mutex_unlock(&shard->lock);
-    if (is_full && has_way_out) {
+    if (is_full && could_fall_back) {
         fall_back(groups);
-        is_full = !fits(groups, 0);
+        is_full = !budget_fits(&groups->budget, 0);
     }
-    return !is_full || refuse(groups, error);
+    return !is_full || budget_refuse(&groups->budget, groups_description(groups).precision, error);
 }
 
 static void merge(const struct groups *groups, struct shard *shard, struct sketch *sketch,
@@ -189,7 +109,7 @@ static void merge(const struct groups *groups, struct shard *shard, struct sketc
 {
     const struct sketch_growth before = {sketch_memory(sketch), sketch_peak_memory(sketch)};
     sketch_merge(sketch, source);
-    if (groups->fell_back)
+    if (groups->budget.fell_back)
         sketch_fold(sketch, PRECISION_MIN);
     shard->growth.sketches.memory += sketch_memory(sketch) - before.memory;
     shard->growth.sketches.peak += sketch_peak_memory(sketch) - before.peak;
@@ -223,12 +143,13 @@ static bool add_run_near_limit(struct groups *groups, struct shard *shard, struc
         const struct hash_set set = sketch_hashes(sketch);
         const bool doubles = set.count < hash_limit(sketch_precision(sketch));
         pthread_mutex_lock(&groups->growing);
-        const bool has_room = fits(groups, doubles ? sketch_peak_memory(sketch) : 0);
+        const bool has_room =
+            budget_fits(&groups->budget, doubles ? sketch_peak_memory(sketch) : 0);
         if (has_room)
             add_runs(shard, &(struct sketch_run){sketch, run.hashes + added, 1}, 1);
-        count_growth(groups, shard);
+        budget_spend(&groups->budget, &shard->growth);
         pthread_mutex_unlock(&groups->growing);
-        if (!has_room || !fits(groups, 0))
+        if (!has_room || !budget_fits(&groups->budget, 0))
             return false;
         run = (struct sketch_run){sketch, run.hashes + added, run.count - added};
     }
@@ -236,7 +157,8 @@ static bool add_run_near_limit(struct groups *groups, struct shard *shard, struc
     return true;
 }
 
-/* Groups that were too large before fail even if nothing grows, as when sketches come again. */
+/* Returns false if the groups do not fit, even if nothing has grown. Otherwise a file that was too
+   large would pass when it is read again. */
 static bool merge_into_shard(struct shard *shard, const struct groups *groups,
                              struct keyed_run *const *items, size_t count)
 {
@@ -247,7 +169,7 @@ static bool merge_into_shard(struct shard *shard, const struct groups *groups,
     }
     for (size_t i = 0; i < count; i++)
         merge(groups, shard, sketches[i], items[i]->sketch);
-    return fits(groups, 0);
+    return budget_fits(&groups->budget, 0);
 }
 
 /* Returns false if it has stopped for lack of room. */
@@ -271,7 +193,8 @@ static bool add_to_shard(struct shard *shard, struct groups *groups, struct keye
         if (items[i]->count > PREFETCHED_HASHES)
             items[i]->needed_zeros = sketch_needed_zeros(&group->sketch);
     }
-    if (groups_description(groups).precision == PRECISION_MIN || could_double(groups, 0)) {
+    if (groups_description(groups).precision == PRECISION_MIN ||
+        budget_could_double(&groups->budget, 0)) {
         add_runs(shard, runs, count);
         return true;
     }
@@ -324,23 +247,22 @@ bool groups_add(struct groups *groups, struct keyed_run *items, size_t count, st
 
 void groups_borrow(struct groups *groups, size_t size)
 {
-    groups->borrowed += size;
+    groups->budget.borrowed += size;
 }
 
 void groups_repay(struct groups *groups, size_t size)
 {
-    groups->borrowed -= size;
+    groups->budget.borrowed -= size;
 }
 
 bool groups_can_lend(const struct groups *groups)
 {
-    const size_t borrowed = groups->borrowed;
-    return borrowed <= FREE_LOAN || could_double(groups, borrowed);
+    return budget_can_lend(&groups->budget);
 }
 
 bool groups_try_borrow(struct groups *groups, size_t size)
 {
-    if (!could_double(groups, groups->borrowed + size))
+    if (!budget_could_double(&groups->budget, groups->budget.borrowed + size))
         return false;
     groups_borrow(groups, size);
     return true;
@@ -374,10 +296,10 @@ void groups_clear(struct groups *groups)
 {
     for (size_t i = 0; i < SHARD_COUNT; i++)
         key_map_free(&groups->shards[i].map);
-    groups->peak_memory = 0;
-    groups->key_memory = 0;
-    groups->sketch_memory = 0;
-    groups->fell_back = false;
+    groups->budget.peak_memory = 0;
+    groups->budget.key_memory = 0;
+    groups->budget.sketch_memory = 0;
+    groups->budget.fell_back = false;
 }
 
 void groups_keep(struct groups *groups, const struct group *const *kept, size_t count)
@@ -399,7 +321,7 @@ struct groups *groups_new(size_t memory_limit)
 {
     struct groups *groups = memset(memory_aligned(sizeof *groups), 0, sizeof *groups);
     groups->description = (struct sketch_description){.precision = PRECISION_MIN};
-    groups->memory_limit = memory_limit;
+    groups->budget.memory_limit = memory_limit;
     pthread_mutex_init(&groups->growing, NULL);
     for (size_t i = 0; i < SHARD_COUNT; i++)
         pthread_mutex_init(&groups->shards[i].lock, NULL);
@@ -415,7 +337,7 @@ void groups_describe(struct groups *groups, struct sketch_description descriptio
 struct sketch_description groups_description(const struct groups *groups)
 {
     struct sketch_description description = groups->description;
-    if (groups->fell_back)
+    if (groups->budget.fell_back)
         description.precision = PRECISION_MIN;
     return description;
 }
@@ -423,12 +345,12 @@ struct sketch_description groups_description(const struct groups *groups)
 void groups_allow_fallback(struct groups *groups)
 {
     assert(groups_count(groups) == 0);
-    groups->may_fall_back = true;
+    groups->budget.may_fall_back = true;
 }
 
 bool groups_fell_back(const struct groups *groups)
 {
-    return groups->fell_back && groups->description.precision > PRECISION_MIN;
+    return groups->budget.fell_back && groups->description.precision > PRECISION_MIN;
 }
 
 void groups_free(struct groups *groups)

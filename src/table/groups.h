@@ -27,8 +27,7 @@ void groups_allow_fallback(struct groups *groups);
 bool groups_fell_back(const struct groups *groups);
 
 /* Counts the bytes of sketches and buffers that threads keep for a while. They have no part in the
-   limit or in falling back, but are to be merged and repaid soon after groups_can_lend() says no.
- */
+   limit or in falling back, but are to be merged and repaid once groups_can_lend() says no. */
 void groups_borrow(struct groups *groups, size_t size);
 bool groups_try_borrow(struct groups *groups, size_t size); /* only if there is ample room */
 void groups_repay(struct groups *groups, size_t size);

@@ -178,7 +178,8 @@ static uint32_t *slot_at(const struct key_buffer *buffer, uint64_t position)
     return &buffer->slots[position & (buffer->key_room * SLOTS_PER_KEY - 1)];
 }
 
-static uint32_t tag_of(uint64_t key_hash)
+/* The bits of a key's hash that its slot keeps, so that most other keys need no comparing. */
+static uint32_t check_bits(uint64_t key_hash)
 {
     return (uint32_t)key_hash & ~(uint32_t)PLACE_MASK;
 }
@@ -211,7 +212,7 @@ static void enlarge_keys(struct key_buffer *buffer, size_t room)
         while (probe < PROBE_LIMIT && *slot_at(buffer, key->key_hash + probe))
             probe++;
         if (probe < PROBE_LIMIT)
-            *slot_at(buffer, key->key_hash + probe) = tag_of(key->key_hash) | (uint32_t)place;
+            *slot_at(buffer, key->key_hash + probe) = check_bits(key->key_hash) | (uint32_t)place;
         place += words_for(key->size);
     }
 }
@@ -258,11 +259,11 @@ static ALWAYS_INLINE bool is_key(const struct known_key *known, struct text key)
 /* Returns NULL if the key is new and there is no room for it. */
 static struct known_key *find_or_learn(struct key_buffer *buffer, const struct keyed_run *run)
 {
-    const uint32_t tag = tag_of(run->key_hash);
+    const uint32_t check = check_bits(run->key_hash);
     for (size_t probe = 0; probe < PROBE_LIMIT; probe++) {
         uint32_t *slot = slot_at(buffer, run->key_hash + probe);
         if (*slot) {
-            if (tag_of(*slot) == tag && is_key(key_at(buffer, *slot & PLACE_MASK), run->key))
+            if (check_bits(*slot) == check && is_key(key_at(buffer, *slot & PLACE_MASK), run->key))
                 return key_at(buffer, *slot & PLACE_MASK);
             continue;
         }
@@ -276,24 +277,24 @@ static struct known_key *find_or_learn(struct key_buffer *buffer, const struct k
                                   .number = (uint32_t)buffer->key_count++,
                                   .size = (uint32_t)run->key.size};
         memcpy(key->bytes, run->key.data, run->key.size);
-        *slot = tag | (uint32_t)buffer->word_count;
+        *slot = check | (uint32_t)buffer->word_count;
         buffer->word_count = end;
         return key;
     }
     return NULL;
 }
 
-/* Gives the place where each key most likely is, or 0. This takes no
-   branch, so the cache misses overlap. */
+/* Gives the place where each key most likely is, or 0. This takes no branch, so the cache misses
+   overlap. */
 static void guess_places(const struct key_buffer *buffer, const struct keyed_run *runs,
                          size_t count, uint32_t *places)
 {
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(slot_at(buffer, runs[i].key_hash));
     for (size_t i = 0; i < count; i++) {
-        const uint32_t tag = tag_of(runs[i].key_hash);
-        const uint32_t first = *slot_at(buffer, runs[i].key_hash) ^ tag;
-        const uint32_t second = *slot_at(buffer, runs[i].key_hash + 1) ^ tag;
+        const uint32_t check = check_bits(runs[i].key_hash);
+        const uint32_t first = *slot_at(buffer, runs[i].key_hash) ^ check;
+        const uint32_t second = *slot_at(buffer, runs[i].key_hash + 1) ^ check;
         const uint32_t lower = first < second ? first : second;
         places[i] = lower <= PLACE_MASK ? lower : 0;
     }

@@ -1,4 +1,4 @@
-/* One thread's way into the groups. It collects elements and sorts them by key, so that a key's
+/* Collects one thread's elements for the groups, and sorts them by key, so that a key's
    lock and sketch come to this core once for many elements. It starts small, and grows only with
    memory that the groups lend. */
 #ifndef PFCLI_TABLE_KEY_BUFFER_H

@@ -21,6 +21,39 @@ struct key_overflow {
     struct key_overflow *next;
 };
 
+struct group_block {
+    struct group_block *older;
+    _Alignas(struct group) uint8_t bytes[];
+};
+
+static void add_block(struct group_pool *pool, size_t needed)
+{
+    const size_t extra = sizeof(struct group_block) + GROUP_HEAD_SIZE;
+    pool->spent += pool->left;
+    const size_t usual = min_size(pool->spent, HUGE_PAGE - extra);
+    pool->left = needed > usual ? needed : usual;
+    struct group_block *block = memory_dense(1, extra + pool->left);
+    block->older = pool->newest;
+    pool->newest = block;
+    pool->next = block->bytes;
+}
+
+static struct group *make_group(struct group_pool *pool, struct text key)
+{
+    const size_t step = _Alignof(struct group);
+    const size_t size = (offsetof(struct group, key) + key.size + step - 1) / step * step;
+    if (pool->left < size)
+        add_block(pool, size);
+    struct group *group = (void *)pool->next;
+    pool->next += size;
+    pool->left -= size;
+    pool->spent += size;
+    group->key_size = (uint32_t)key.size;
+    if (key.size)
+        memcpy(group->key, key.data, key.size);
+    return group;
+}
+
 static int compare_overflows(const void *a, const void *b)
 {
     return text_compare(((const struct key_overflow *)a)->key,
@@ -106,7 +139,7 @@ struct group *key_map_insert(struct key_map *map, struct text key, uint64_t key_
 {
     if (map->count++ >= map->slot_count / 2)
         double_slots(map);
-    struct group *group = group_pool_take(&map->pool, key);
+    struct group *group = make_group(&map->pool, key);
     place(map, (struct key_slot){key_hash, group});
     return group;
 }
@@ -135,6 +168,9 @@ void key_map_free(struct key_map *map)
         if (map->slots[i].group)
             sketch_free(&map->slots[i].group->sketch);
     free(map->slots);
-    group_pool_free(&map->pool);
+    for (struct group_block *block = map->pool.newest, *older; block; block = older) {
+        older = block->older;
+        free(block);
+    }
     *map = (struct key_map){0};
 }

@@ -3,11 +3,19 @@
 #ifndef PFCLI_TABLE_KEY_MAP_H
 #define PFCLI_TABLE_KEY_MAP_H
 
-#include "table/group_pool.h"
+#include "table/group.h"
 
 struct key_slot {
     uint64_t key_hash;
     struct group *group;
+};
+
+/* Room for groups, which never move. Its blocks start small and grow to a huge page. */
+struct group_pool {
+    struct group_block *newest;
+    uint8_t *next;
+    size_t left;
+    size_t spent; /* bytes in groups, and in the ends of blocks that were too short for one */
 };
 
 /* All zero is an empty map. */

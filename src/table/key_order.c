@@ -25,7 +25,7 @@ struct sortable {
     const struct group *group;
 };
 
-struct sorter {
+struct key_sorter {
     const struct group **groups;
     struct sortable *unsorted;
     struct sortable *dealt;
@@ -116,7 +116,7 @@ static void sort_by_radix(struct sortable *items, struct sortable *spare, size_t
             sort_by_radix(items + start, spare, places[byte] - start, depth + 1);
 }
 
-static void choose_bounds(struct sorter *sorter, size_t count)
+static void choose_bounds(struct key_sorter *sorter, size_t count)
 {
     struct sortable sample[SAMPLE_SIZE];
     struct sortable spare[SAMPLE_SIZE];
@@ -129,7 +129,7 @@ static void choose_bounds(struct sorter *sorter, size_t count)
 
 static void choose_buckets(void *context, struct slice slice)
 {
-    struct sorter *sorter = context;
+    struct key_sorter *sorter = context;
     for (size_t i = slice.start; i < slice.end; i++) {
         if (i + PREFETCH_DISTANCE < slice.end)
             group_prefetch(sorter->groups[i + PREFETCH_DISTANCE]);
@@ -150,7 +150,7 @@ static void choose_buckets(void *context, struct slice slice)
     }
 }
 
-static void place_buckets(struct sorter *sorter, size_t slices)
+static void place_buckets(struct key_sorter *sorter, size_t slices)
 {
     size_t place = 0;
     for (size_t bucket = 0; bucket < BUCKET_COUNT; sorter->starts[++bucket] = place) {
@@ -163,7 +163,7 @@ static void place_buckets(struct sorter *sorter, size_t slices)
 
 static void deal(void *context, struct slice slice)
 {
-    struct sorter *sorter = context;
+    struct key_sorter *sorter = context;
     for (size_t i = slice.start; i < slice.end; i++)
         sorter->dealt[sorter->places[slice.number][sorter->buckets[i]]++] = sorter->unsorted[i];
 }
@@ -172,7 +172,7 @@ static void deal(void *context, struct slice slice)
 static void sort_buckets(void *context, struct slice slice)
 {
     (void)slice;
-    struct sorter *sorter = context;
+    struct key_sorter *sorter = context;
     for (size_t bucket; (bucket = atomic_fetch_add(&sorter->next_bucket, 1)) < BUCKET_COUNT;) {
         const size_t start = sorter->starts[bucket];
         const size_t end = sorter->starts[bucket + 1];
@@ -187,7 +187,7 @@ void key_order_sort(const struct group **groups, size_t count, unsigned threads)
     if (count < 2)
         return;
     const size_t slices = slices_count(count, threads);
-    struct sorter sorter = {
+    struct key_sorter sorter = {
         .groups = groups,
         .unsorted = memory_dense(count, sizeof(struct sortable)),
         .dealt = memory_dense(count, sizeof(struct sortable)),

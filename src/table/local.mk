@@ -1,6 +1,6 @@
 libpfcli_a_SOURCES += \
+	src/table/budget.c src/table/budget.h \
 	src/table/group.h \
-	src/table/group_pool.c src/table/group_pool.h \
 	src/table/groups.c src/table/groups.h \
 	src/table/key_buffer.c src/table/key_buffer.h \
 	src/table/key_map.c src/table/key_map.h \

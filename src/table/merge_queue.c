@@ -23,7 +23,8 @@ enum {
     KEYS_AT_ONCE = 32,
 };
 
-/* The log holds these two. Places count words, from 1. */
+/* The log is an array of words. It holds each key, and as a part the entries of each sketch that
+   came for a key. A place is an index in the log, and 0 is none. */
 struct logged_key {
     uint64_t hash;
     const struct tag *tag;

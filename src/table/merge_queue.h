@@ -11,8 +11,7 @@ struct merge_queue {
     struct merge_queue_room *room;
 };
 
-/* Does what groups_merge() does, by the next flush at the latest. The groups are always the same.
- */
+/* Does what groups_merge() does, by the next flush at the latest. A queue serves one table. */
 bool merge_queue_add(struct merge_queue *queue, struct groups *groups, struct text key,
                      const struct sketch *sketch, struct error *error);
 bool merge_queue_flush(struct merge_queue *queue, struct error *error);

@@ -1,5 +1,5 @@
-/* One thread's way into an exact set that is only to be counted. The set is split by hash into
-   groups with a lock each, so that threads fill and grow its parts side by side. */
+/* Adds one thread's hashes to an exact set that is only to be counted. The set is split by hash
+   into groups with a lock each, so that threads fill and grow its parts side by side. */
 #ifndef PFCLI_TABLE_SPLIT_SET_H
 #define PFCLI_TABLE_SPLIT_SET_H
 

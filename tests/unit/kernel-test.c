@@ -215,14 +215,14 @@ static bool merge_encoded(uint8_t *registers, const uint8_t *ranks, size_t count
     uint8_t highest = 0;
     for (size_t i = 0; i < count; i++)
         highest = ranks[i] > highest ? ranks[i] : highest;
-    CHECK(highest == (packed ? KERNEL(highest_packed_rank)(source, count)
-                             : KERNEL(highest_rank)(source, count, '0')));
+    CHECK(highest == (packed ? KERNEL(registers_highest_packed)(source, count)
+                             : KERNEL(registers_highest)(source, count, '0')));
     if (highest > FIXED_RANK_MAX)
         return false;
     if (packed)
-        KERNEL(merge_packed)(registers, source, count);
+        KERNEL(registers_merge_packed)(registers, source, count);
     else
-        KERNEL(merge_bytes)(registers, source, count, '0');
+        KERNEL(registers_merge)(registers, source, count, '0');
     return true;
 }
 
@@ -246,9 +246,9 @@ static void check_registers(bool packed)
         expected[registers[i]]++;
         lowest = registers[i] < lowest ? registers[i] : lowest;
     }
-    KERNEL(count_ranks)(registers, count, counts);
+    KERNEL(registers_count_ranks)(registers, count, counts);
     CHECK(memcmp(counts, expected, sizeof counts) == 0);
-    CHECK(KERNEL(lowest_rank)(registers, count) == lowest);
+    CHECK(KERNEL(registers_lowest)(registers, count) == lowest);
 
     ranks[random_below(&seed, count)] =
         (uint8_t)(RANK_COUNT + random_below(&seed, (packed ? 64 : 256) - RANK_COUNT));
@@ -273,7 +273,7 @@ static void check_decoding(size_t count)
     random_entries(expected, count);
     for (size_t i = 0; i < text.size; i++)
         data[i] = (uint8_t)base64url[expected[i / 4] >> 6 * (3 - i % 4) & 63];
-    CHECK(KERNEL(decode_entries)(text, entries) == count);
+    CHECK(KERNEL(entries_decode)(text, entries) == count);
     CHECK(memcmp(entries, expected, count * sizeof *entries) == 0);
 
     for (unsigned byte = 0; count && byte < 256; byte++) {
@@ -282,7 +282,7 @@ static void check_decoding(size_t count)
         /* Only A to D can start an index that has a register. */
         const bool fits = memchr(base64url, (int)byte, at % 4 ? 64 : 4);
         data[at] = (uint8_t)byte;
-        CHECK(KERNEL(decode_entries)(text, entries) == (fits ? count : at / 4));
+        CHECK(KERNEL(entries_decode)(text, entries) == (fits ? count : at / 4));
         data[at] = before;
     }
 }
@@ -293,10 +293,10 @@ static void check_finding(size_t size)
     const struct text text = {data, size};
     for (size_t i = 0; i < size; i++)
         data[i] = (uint8_t)('\n' + 1 + random_below(&seed, 254));
-    CHECK(KERNEL(find_tab_or_lf)(text) == size);
+    CHECK(KERNEL(entries_find_tab_or_lf)(text) == size);
     for (size_t at = size; at-- > 0;) {
         data[at] = random_below(&seed, 2) ? '\t' : '\n';
-        CHECK(KERNEL(find_tab_or_lf)(text) == at);
+        CHECK(KERNEL(entries_find_tab_or_lf)(text) == at);
     }
 }
 
@@ -307,7 +307,7 @@ static void check_sifting(size_t count)
     const uint8_t floor = (uint8_t)(FIXED_RANK_MAX - random_below(&seed, 8));
     random_entries(given, count);
     memcpy(entries, given, count * sizeof *entries);
-    const struct sifted sifted = KERNEL(sift_entries)(entries, count, floor);
+    const struct sifted sifted = KERNEL(entries_sift)(entries, count, floor);
     const size_t kept = sifted.kept;
     CHECK(sifted.sound == count);
     size_t matched = 0;
@@ -324,7 +324,7 @@ static void check_sifting(size_t count)
         for (size_t i = 0; i < COUNT_OF(flawed); i++) {
             memcpy(entries, given, count * sizeof *entries);
             entries[at] = flawed[i];
-            CHECK(KERNEL(sift_entries)(entries, count, floor).sound == at);
+            CHECK(KERNEL(entries_sift)(entries, count, floor).sound == at);
         }
     }
 }

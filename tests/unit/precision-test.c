@@ -32,9 +32,9 @@ static void check_holds(const struct sketch *sketch, unsigned precision, size_t 
     CHECK(sketch_holds_hashes(sketch) == is_set && estimate.is_exact == (is_set || count == 0));
     CHECK(estimate.low >= sketch_used(sketch) && estimate.low <= estimate.count);
     if (is_set) {
-        size_t listed;
-        uint64_t *hashes = sketch_list_hashes(sketch, &listed);
-        CHECK(listed == count && memcmp(hashes, pool, count * sizeof *pool) == 0);
+        const struct hash_set set = sketch_hashes(sketch);
+        uint64_t *hashes = hash_set_list(&set);
+        CHECK(set.count == count && memcmp(hashes, pool, count * sizeof *pool) == 0);
         CHECK(estimate.low == count && estimate.high == count);
         free(hashes);
     }
