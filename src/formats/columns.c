@@ -2,6 +2,7 @@
 
 #include "formats/columns.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -27,6 +28,7 @@ struct column *columns_of_numbers(const struct query *query)
         columns[field->is_open_range ? query->field_count - 1 : count++] =
             (struct column){field->number - 1, i};
     }
+    assert(count + 1 >= query->field_count); /* there is one open range at most */
     columns_sort(columns, count);
     return columns;
 }

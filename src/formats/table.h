@@ -30,4 +30,12 @@ enum {
 
 extern const struct format *const formats[FORMAT_COUNT];
 
+enum {
+    /* With FORMAT_MAY_LACK_FIELDS, each field of a query needs a bit in the tally's fields_seen. */
+    FORMAT_FIELDS_MAX = 64
+};
+
+/* Fails if the query has more fields than that. The noun is the format's word for them. */
+bool formats_check_field_count(const struct query *query, const char *noun, struct error *error);
+
 #endif

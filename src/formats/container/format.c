@@ -1,8 +1,9 @@
 /* --container: the envelope of Docker's json-file driver, and that of Kubernetes (CRI). */
 #include <config.h>
 
-#include "formats/container/messages.h"
+#include "formats/container/parts.h"
 
+#include "formats/kernels.h"
 #include "formats/table.h"
 
 static const char *const field_names[CONTAINER_FIELD_COUNT] = {
@@ -10,32 +11,15 @@ static const char *const field_names[CONTAINER_FIELD_COUNT] = {
     [CONTAINER_STREAM] = "stream",
 };
 
-static void release_input(void *state)
-{
-    container_held_free(state);
-}
-
-static void release_thread(void *state)
-{
-    struct container_thread *thread = state;
-    container_held_free(&thread->held);
-    buffer_free(&thread->copies);
-}
-
 static struct boundaries open_input(void *input, const struct query *query)
 {
     (void)query;
-    return container_boundaries(input);
-}
-
-static bool unwrap(struct messages *messages)
-{
-    return KERNEL(container_unwrap)(messages);
+    return (struct boundaries){.context = input, .hold_parts = container_hold_parts};
 }
 
 /* Whether a runtime wrote the line, and not a collector that added to it. The part's texts are
    not kept. */
-static bool is_runtimes(struct text line, struct container_part *part)
+static bool is_from_runtime(struct text line, struct container_part *part)
 {
     if (line.size == 0 ||
         !(is_digit(line.data[0]) || line.data[0] == '{' || line.data[0] == BOM_LEAD))
@@ -56,7 +40,7 @@ static bool is_runtimes(struct text line, struct container_part *part)
 static bool fits(struct text line)
 {
     struct container_part part;
-    return is_runtimes(line, &part);
+    return is_from_runtime(line, &part);
 }
 
 static bool asks_only_for_dockers_members(const struct query *query)
@@ -85,7 +69,7 @@ static bool gets_past_prefix(const struct query *query)
     return format == &format_log || format == &format_logfmt || format == &format_log_format;
 }
 
-/* Plain text and tables mean whatever columns the user counts. */
+/* Plain text and tables are never refused: the user may have counted the prefix's columns. */
 static bool check_missing(const struct query *query, struct text text, struct error *error)
 {
     const struct format *format = query->outermost;
@@ -95,7 +79,7 @@ static bool check_missing(const struct query *query, struct text text, struct er
     struct text line;
     struct container_part part;
     text_split(&rest, '\n', &line);
-    if (!is_runtimes(line, &part))
+    if (!is_from_runtime(line, &part))
         return true;
     if (part.is_docker)
         return (format == &format_json && asks_only_for_dockers_members(query)) ||
@@ -114,10 +98,10 @@ const struct format format_container = {
     .filler = "\r",
     .field_names = field_names,
     .field_name_count = CONTAINER_FIELD_COUNT,
-    .input = {sizeof(struct container_held), release_input},
-    .thread = {sizeof(struct container_thread), release_thread},
+    .input = {sizeof(struct container_held), container_held_free},
+    .thread = {sizeof(struct container_held), container_held_free},
     .fits = fits,
     .check_missing = check_missing,
     .open_input = open_input,
-    .unwrap = unwrap,
+    .unwrap = container_unwrap,
 };

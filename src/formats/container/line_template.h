@@ -3,8 +3,8 @@
 #define PFCLI_FORMATS_CONTAINER_LINE_TEMPLATE_H
 
 #include "formats/container/parts.h"
-#include "formats/json/unescape.h"
-#include "simd/find_template.h"
+#include "formats/json_extent_template.h"
+#include "formats/json_string.h"
 
 /* May read into the padding. */
 #define HAS_AT(at, literal) (memcmp(at, literal, sizeof(literal) - 1) == 0)
@@ -110,22 +110,6 @@ static ALWAYS_INLINE uint32_t skip_blanks(const uint8_t *text, uint32_t at, uint
     return at;
 }
 
-/* Returns where the comma or brace after a member's value is, or at least `end`. */
-static uint32_t skip_value(const uint8_t *text, uint32_t at, uint32_t end)
-{
-    for (uint32_t depth = 0; at < end; at++) {
-        if (text[at] == '"')
-            at = find_unescaped_quote(text, at + 1, end);
-        else if (text[at] == '{' || text[at] == '[')
-            depth++;
-        else if (depth == 0 && (text[at] == ',' || text[at] == '}'))
-            break;
-        else if (text[at] == '}' || text[at] == ']')
-            depth--;
-    }
-    return at;
-}
-
 /* Reads members in any order and spacing, from the brace or comma before the next. If the part has
    content, "log" has been read. */
 static bool read_members(const uint8_t *text, uint32_t at, uint32_t end, uint8_t *room,
@@ -156,7 +140,7 @@ static bool read_members(const uint8_t *text, uint32_t at, uint32_t end, uint8_t
             at = value.end + 1;
         } else {
             part->has_other_members |= !HAS_AT(name, "\"attrs\"");
-            at = skip_value(text, at, end);
+            at = json_skip_value(text, at, end);
         }
         at = skip_blanks(text, at, end);
     } while (at < end && text[at] == ',');
@@ -207,12 +191,6 @@ static ALWAYS_INLINE struct text without_bom_and_return(struct text line)
         line = text_after(line, BOM_SIZE);
     line.size -= line.size && line.data[line.size - 1] == '\r';
     return line;
-}
-
-static ALWAYS_INLINE bool read_part(struct text line, uint8_t *room, struct container_part *part)
-{
-    line = without_bom_and_return(line);
-    return line.data[0] == '{' ? read_docker(line, room, part) : read_cri(line, part);
 }
 
 #endif

@@ -1,12 +1,16 @@
+/* From a container's lines to the messages that end in them. */
 #include <config.h>
 
-#include "formats/container/messages.h"
+#include "formats/kernels.h"
+
+#include <assert.h>
 
 #include "formats/container/line_template.h"
 
 bool KERNEL(container_read_part)(struct text line, uint8_t *room, struct container_part *part)
 {
-    return read_part(line, room, part);
+    line = without_bom_and_return(line);
+    return line.data[0] == '{' ? read_docker(line, room, part) : read_cri(line, part);
 }
 
 size_t KERNEL(container_find_stream)(struct text text, enum container_stream stream)
@@ -50,7 +54,12 @@ bool KERNEL(container_has_cri_parts)(struct text text)
     return false;
 }
 
-/* A batch lies in the input's text for as long as it has only whole messages of CRI. */
+enum {
+    COPIES_SIZE = 16 * 1024 /* so that a batch of copies stays in the L1 cache */
+};
+
+/* A batch's messages lie in one text: the input while all are whole lines of CRI, or else `copies`,
+   where Docker's are unescaped and parts are joined. */
 struct unwrapping {
     struct messages *messages;
     struct container_held *held;
@@ -72,14 +81,14 @@ static bool start_batch(struct unwrapping *state, bool is_copied, size_t room)
         return false;
     state->is_copied = is_copied;
     state->copies->size = 0;
-    buffer_reserve(state->copies, CONTAINER_COPIES_SIZE + room + TEXT_PADDING);
+    buffer_reserve(state->copies, COPIES_SIZE + room + TEXT_PADDING);
     return true;
 }
 
 /* Afterwards the batch is of copies, and they have room for that many more bytes and padding. */
 static ALWAYS_INLINE bool make_room(struct unwrapping *state, size_t size)
 {
-    return (state->is_copied && state->copies->size + size <= CONTAINER_COPIES_SIZE) ||
+    return (state->is_copied && state->copies->size + size <= COPIES_SIZE) ||
            start_batch(state, true, size);
 }
 
@@ -91,6 +100,7 @@ static ALWAYS_INLINE bool add_line(struct unwrapping *state, struct text line,
         line = text_after(line, BOM_SIZE);
     const uint32_t start =
         (uint32_t)(line.data - (state->is_copied ? state->copies->data : state->input.data));
+    assert(messages->count < MESSAGES_MAX);
     const size_t count = messages->count++;
     messages->spans[count] = (struct span){start, start + (uint32_t)line.size};
     messages->origins[count] = origin;
@@ -124,6 +134,7 @@ static ALWAYS_INLINE bool add_message(struct unwrapping *state, const struct con
 
 static struct text copy_line(struct buffer *copies, struct text text)
 {
+    assert(text.size < copies->capacity - copies->size);
     const struct text copy = {copies->data + copies->size, text.size};
     buffer_append(copies, text);
     buffer_push(copies, '\n');
@@ -182,7 +193,7 @@ static ALWAYS_INLINE bool take_cri(struct unwrapping *state, struct text line, s
     if (UNLIKELY(!is_whole(state, &part)))
         return add_in_parts(state, part, span.start);
     if (UNLIKELY(state->is_copied)) {
-        if (state->copies->size + part.content.size < CONTAINER_COPIES_SIZE)
+        if (state->copies->size + part.content.size < COPIES_SIZE)
             part.content = copy_line(state->copies, part.content);
         else if (!start_batch(state, false, 0))
             return false;
@@ -194,9 +205,9 @@ static ALWAYS_INLINE bool take_cri(struct unwrapping *state, struct text line, s
 bool KERNEL(container_unwrap)(struct messages *messages)
 {
     struct records *records = messages->records;
-    struct container_thread *thread = messages->thread;
+    struct container_held *held = messages->thread;
     const struct text input = records->text;
-    struct unwrapping state = {messages, &thread->held, &thread->copies, input,
+    struct unwrapping state = {messages, held, &held->room, input,
                                .has_returns = memchr(input.data, '\r', input.size) != NULL};
     container_take_notes(state.held, records->notes);
 

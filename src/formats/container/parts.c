@@ -58,7 +58,8 @@ static struct tail find_tail(struct container_held *held, struct text text,
     return tail;
 }
 
-/* Going back to the start of one stream's message may lead into the middle of the other's. */
+/* The last position at which neither stream has an open message, or 0. Going back to the start of
+   one stream's message may lead into the middle of the other's, so they take turns. */
 static size_t find_settled(struct container_held *held, struct text text,
                            const bool was_open[CONTAINER_STREAM_COUNT])
 {
@@ -91,6 +92,7 @@ void container_take_notes(struct container_held *held, struct text notes)
         struct notes_entry entry;
         memcpy(&entry, notes.data, sizeof entry);
         assert(sizeof entry + entry.size <= notes.size);
+        assert(entry.stream < CONTAINER_STREAM_COUNT && entry.time_size <= entry.size);
         const struct container_part part = {
             .time = {notes.data + sizeof entry, entry.time_size},
             .content = {notes.data + sizeof entry + entry.time_size, entry.size - entry.time_size},
@@ -100,8 +102,8 @@ void container_take_notes(struct container_held *held, struct text notes)
     }
 }
 
-static bool hold_parts(void *context, struct text text, struct buffer *notes, size_t *settled,
-                       struct error *error)
+bool container_hold_parts(void *context, struct text text, struct buffer *notes, size_t *settled,
+                          struct error *error)
 {
     struct container_held *held = context;
     bool has_open = false;
@@ -126,13 +128,9 @@ static bool hold_parts(void *context, struct text text, struct buffer *notes, si
     return true;
 }
 
-struct boundaries container_boundaries(struct container_held *held)
+void container_held_free(void *state)
 {
-    return (struct boundaries){.context = held, .hold_parts = hold_parts};
-}
-
-void container_held_free(struct container_held *held)
-{
+    struct container_held *held = state;
     for (size_t stream = 0; stream < CONTAINER_STREAM_COUNT; stream++)
         buffer_free(&held->messages[stream].bytes);
     buffer_free(&held->room);

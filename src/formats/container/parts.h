@@ -13,6 +13,12 @@
 #include "lines/chunk_boundaries.h"
 #include "simd/dispatch.h"
 
+enum container_field {
+    CONTAINER_TIME,
+    CONTAINER_STREAM,
+    CONTAINER_FIELD_COUNT,
+};
+
 enum container_stream {
     CONTAINER_STDOUT,
     CONTAINER_STDERR,
@@ -31,8 +37,8 @@ struct container_part {
     enum container_stream stream;
     bool is_last;
     bool is_docker;
-    bool has_other_members;  /* than Docker writes */
-    bool may_hold_line_ends; /* which were escaped */
+    bool has_other_members;  /* besides log, stream, time and attrs */
+    bool may_hold_line_ends; /* the content may be several lines */
 };
 
 /* Reads a line of padded text, without its LF. Docker's content is written to `room`, which has the
@@ -44,6 +50,10 @@ KERNEL_VARIANTS(container_read_part);
 size_t container_find_stream(struct text text, enum container_stream stream);
 KERNEL_VARIANTS(container_find_stream);
 
+/* Whether the padded text has a line of CRI that does not end its message. */
+bool container_has_cri_parts(struct text text);
+KERNEL_VARIANTS(container_has_cri_parts);
+
 /* The parts of a message so far. All zero is none. */
 struct container_open_message {
     bool is_open;
@@ -53,17 +63,19 @@ struct container_open_message {
 
 void container_join(struct container_open_message *message, const struct container_part *part);
 
-/* What an input's boundaries hold back. All zero is the start of an input. */
+/* The open messages of an input, or of the text that a thread scans. All zero is none. */
 struct container_held {
     struct container_open_message messages[CONTAINER_STREAM_COUNT];
-    struct buffer room;
+    struct buffer room; /* for content that is unescaped or joined */
 };
 
-struct boundaries container_boundaries(struct container_held *held);
+/* The hold_parts of an input's boundaries, whose context is a struct container_held. */
+bool container_hold_parts(void *context, struct text text, struct buffer *notes, size_t *settled,
+                          struct error *error);
 
 /* Sets the messages that earlier texts began, and that the text with these notes ends. */
 void container_take_notes(struct container_held *held, struct text notes);
 
-void container_held_free(struct container_held *held);
+void container_held_free(void *state);
 
 #endif

@@ -3,8 +3,6 @@
 
 #include "formats/json/document.h"
 
-#include "base/text.h"
-
 static size_t skip_space(struct text text, size_t at)
 {
     while (at < text.size && json_is_space(text.data[at]))
@@ -51,11 +49,9 @@ static enum cutting judge_second_line(struct text text, size_t start, size_t lin
 /* Lines such as "[INFO] started" and "[2026-11-03] up" start no array. */
 static bool may_start_array(struct text text, size_t at)
 {
-    at++;
-    while (at < text.size && is_blank(text.data[at]))
-        at++;
-    return at == text.size || is_line_end(text.data[at]) || text.data[at] == '{' ||
-           text.data[at] == ']' || text_starts(text_after(text, at), "null");
+    const struct text rest = text_trim_start(text_after(text, at + 1));
+    return rest.size == 0 || is_line_end(rest.data[0]) || rest.data[0] == '{' ||
+           rest.data[0] == ']' || text_starts(rest, "null");
 }
 
 static enum cutting judge_first_line(struct text text, size_t start, bool is_final)

@@ -3,7 +3,7 @@
 
 #include "formats/json/document.h"
 
-#include "formats/json/extent_template.h"
+#include "formats/json_extent_template.h"
 
 #define DAMAGED "the JSON document is cut short or damaged: "
 

@@ -3,10 +3,14 @@
 
 #include "formats/json/plan.h"
 
+#include <assert.h>
+
 #include "base/escape.h"
 #include "formats/json/document.h"
+#include "formats/kernels.h"
 #include "formats/table.h"
 
+/* Collects the last byte of each key, so that the walk can pass over most other keys unread. */
 static void find_endings(struct json_stage *stage)
 {
     size_t count = 0;
@@ -62,8 +66,10 @@ static struct text unescape_stars(struct arena *arena, struct text path)
     return arena_keep(arena, size);
 }
 
+/* Enters a path in its stages, as plan.h shows. The leader is the path with the most stars. */
 static void add_path(struct json_plan *plan, size_t field, struct text path, bool is_leader)
 {
+    assert(field < FORMAT_FIELDS_MAX && plan->star_count < JSON_DEPTH_MAX);
     const uint64_t bit = UINT64_C(1) << field;
     struct json_stage *stage = plan->stages;
     struct text part = {0}; /* the keys since the last star */
@@ -92,9 +98,9 @@ static bool check_path(const struct query *query, size_t field, struct error *er
 {
     struct text path = query_field_name(query, field);
     const char *option = query->fields[field].option;
-    if (find_stars(path).key_count > JSON_DEPTH_MAX || field == JSON_PATH_MAX)
+    if (find_stars(path).key_count > JSON_DEPTH_MAX || field == FORMAT_FIELDS_MAX)
         return error_set(error, "%s: --json takes up to %d paths, each up to %d keys deep", option,
-                         JSON_PATH_MAX, JSON_DEPTH_MAX);
+                         FORMAT_FIELDS_MAX, JSON_DEPTH_MAX);
     struct text first;
     text_split(&path, '.', &first);
     return !is_star(first) ||
@@ -121,7 +127,7 @@ static bool prepare(void *state, const struct query *query, struct error *error)
         const struct text path = query_field_name(query, field);
         const struct text longest = query_field_name(query, leader);
         const struct starred_path own = find_stars(path);
-        /* With one key more, a.*b would pass for a path through a.* too. */
+        /* One byte past the star is compared too, or a.*b would pass for a path through a.*. */
         const struct text shared = {longest.data, min_size(longest.size, own.arrays.size + 1)};
         if (own.star_count && !text_equal(find_stars(shared).arrays, own.arrays))
             return error_set(error,
@@ -171,11 +177,6 @@ static void release_thread(void *thread)
     arena_free(&((struct json_thread *)thread)->repeated);
 }
 
-static bool scan(struct records *records)
-{
-    return KERNEL(json_scan)(records);
-}
-
 const struct format format_json = {
     .option = "json",
     .help = "read JSON objects; fields are paths, as a.b or a.*",
@@ -187,5 +188,5 @@ const struct format format_json = {
     .prepare = prepare,
     .fits = fits,
     .open_input = open_input,
-    .scan = scan,
+    .scan = json_scan,
 };

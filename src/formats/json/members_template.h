@@ -6,13 +6,16 @@
 #ifndef PFCLI_FORMATS_JSON_MEMBERS_TEMPLATE_H
 #define PFCLI_FORMATS_JSON_MEMBERS_TEMPLATE_H
 
+#include <assert.h>
+
 #include "formats/json/paths_template.h"
 #include "formats/json/shape_template.h"
+#include "formats/json/walk_template.h"
 
 enum {
     /* A shape is dropped when that many more members have missed it than fit it. */
     JSON_MISSES_MAX = 8,
-    /* Where members are all unlike, a text's first few show that. */
+    /* In one text, only so many members are tried as the model of a shape. */
     JSON_MODEL_TRIES = 8,
 };
 
@@ -25,8 +28,8 @@ struct json_spreader {
     bool must_repeat; /* the trial did not keep all of its records */
     bool has_stopped; /* records_submit() has ended the scan */
     struct span object;
-    struct text values[JSON_PATH_MAX]; /* of the next record */
-    bool has_several;                  /* they have held value_of_several */
+    struct text values[FORMAT_FIELDS_MAX]; /* of the next record */
+    bool has_several;                      /* they have held value_of_several */
     struct json_choice choices[JSON_DEPTH_MAX];
 
     struct json_shape shape; /* of the last stage's members */
@@ -47,6 +50,7 @@ static bool json_spread_submit(struct json_spreader *spreader)
 
 static ALWAYS_INLINE bool json_spread_keep(struct json_spreader *spreader)
 {
+    assert(spreader->settled <= spreader->count && spreader->count < spreader->records->capacity);
     spreader->count++;
     if (!spreader->is_on_trial)
         spreader->settled = spreader->count;
@@ -271,8 +275,8 @@ static const char *json_spread_try(struct json_spreader *spreader, struct span o
     return first == '[' ? JSON_IS_ARRAY : JSON_NOT_WHOLE;
 }
 
-/* Ends the trial. With a flaw, the object is one malformed record. Returns whether the scan goes
- * on. */
+/* Ends the trial. A flaw makes the object one malformed record. Returns whether the scan goes on.
+ */
 static bool json_spread_settle(struct json_spreader *spreader, const char *flaw)
 {
     spreader->is_on_trial = false;

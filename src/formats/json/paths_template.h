@@ -2,7 +2,7 @@
 #ifndef PFCLI_FORMATS_JSON_PATHS_TEMPLATE_H
 #define PFCLI_FORMATS_JSON_PATHS_TEMPLATE_H
 
-#include "formats/json/walk_template.h"
+#include "formats/json/values_template.h"
 #include "record/found_columns.h"
 
 enum {
@@ -52,8 +52,7 @@ static ALWAYS_INLINE void json_give(struct records *records, size_t record, uint
         records_give(records, record, column, value.data ? value : null);
 }
 
-/* Reads the value at *at, and moves to the mark after it. Brackets and their content are one value.
- */
+/* Reads the value at *at, and moves past it. Brackets and their content are one value. */
 static ALWAYS_INLINE bool json_read_leaf(const struct json_walk *walk, uint32_t *at, uint8_t closer,
                                          struct text *value)
 {

@@ -2,12 +2,13 @@
 #ifndef PFCLI_FORMATS_JSON_PLAN_H
 #define PFCLI_FORMATS_JSON_PLAN_H
 
+#include "formats/table.h"
 #include "record/records.h"
 
 enum {
-    JSON_PATH_MAX = 64,
     JSON_DEPTH_MAX = 32,
     JSON_ENDINGS_MAX = 4,
+    JSON_INDEX_DIGITS_MAX = 9,
 };
 
 /* The stars in paths cut them into stages. The first stage is read in the outermost object, and
@@ -20,11 +21,11 @@ enum {
 
    The path with the most stars leads to the arrays, so the others need only their last part. */
 struct json_stage {
-    struct text paths[JSON_PATH_MAX]; /* by field, with escapes undone */
-    uint64_t inside;                  /* the paths that name something within the member, */
-    uint64_t itself;                  /* and those that name the member */
-    uint64_t array;                   /* of these, the one that leads on; 0 in the last stage */
-    uint64_t later;                   /* the paths that end in a later stage */
+    struct text paths[FORMAT_FIELDS_MAX]; /* by field, with escapes undone */
+    uint64_t inside;                      /* the paths that name something within the member, */
+    uint64_t itself;                      /* and those that name the member */
+    uint64_t array;                       /* of these, the one that leads on; 0 in the last stage */
+    uint64_t later;                       /* the paths that end in a later stage */
 
     /* The last bytes of the keys in the paths. A count of 0 means that there are too many. */
     uint8_t endings[JSON_ENDINGS_MAX];
@@ -45,8 +46,5 @@ struct json_thread {
 #define JSON_IS_ARRAY "it is a JSON array, not an object; `jq -c '.[]'` puts each member on a line"
 #define JSON_RUNS_TOGETHER                                                                         \
     "it has several JSON objects, and one is broken or other text is between them"
-
-bool json_scan(struct records *records);
-KERNEL_VARIANTS(json_scan);
 
 #endif

@@ -3,14 +3,17 @@
 
 #include "formats/json/plan.h"
 
+#include <assert.h>
+
 #include "formats/json/document.h"
 #include "formats/json/members_template.h"
+#include "formats/kernels.h"
 
-struct splitter {
+struct json_splitter {
     size_t odd_brace; /* the next that may start a second object in its line */
     size_t horizon;   /* how far beyond a line the search for that goes on */
     uint64_t seen;    /* the paths that some record has */
-    bool is_parted;   /* no span has a second object that could be read */
+    bool is_parted;   /* lines with several whole objects have been cut into those */
     bool is_document;
     uint8_t terminator;
     struct json_spreader *spreader; /* if a path has a star */
@@ -46,7 +49,7 @@ static bool json_has_seam(const uint8_t *text, struct span line)
     return false;
 }
 
-/* The walk would stop in the first object, and the others be lost without a word. */
+/* Whether another object follows the first, as in {"a":1}{"a":2}. The walk would miss it. */
 static bool json_runs_together(const uint8_t *text, struct span record)
 {
     uint32_t closer = record.start;
@@ -55,8 +58,8 @@ static bool json_runs_together(const uint8_t *text, struct span record)
                : json_has_seam(text, record);
 }
 
-static ALWAYS_INLINE bool json_has_second_object(struct splitter *splitter, const uint8_t *text,
-                                                 struct span record)
+static ALWAYS_INLINE bool json_has_second_object(struct json_splitter *splitter,
+                                                 const uint8_t *text, struct span record)
 {
     if (splitter->odd_brace <= record.start) {
         const size_t end = splitter->horizon > record.end ? splitter->horizon : record.end;
@@ -68,7 +71,7 @@ static ALWAYS_INLINE bool json_has_second_object(struct splitter *splitter, cons
 }
 
 /* Reads a record of any shape, or rejects it. Returns whether each path was found at once. */
-static bool json_walk_line(struct splitter *splitter, struct records *records, size_t index)
+static bool json_walk_line(struct json_splitter *splitter, struct records *records, size_t index)
 {
     const struct json_plan *plan = records->query->plan;
     const uint8_t *text = records->text.data;
@@ -97,7 +100,7 @@ static bool json_walk_line(struct splitter *splitter, struct records *records, s
     return (walk.missing | walk.unset) == 0;
 }
 
-static ALWAYS_INLINE bool json_is_shared(struct splitter *splitter, const uint8_t *text,
+static ALWAYS_INLINE bool json_is_shared(struct json_splitter *splitter, const uint8_t *text,
                                          struct span line)
 {
     line.start = json_skip_space(text, line.start, line.end);
@@ -106,9 +109,10 @@ static ALWAYS_INLINE bool json_is_shared(struct splitter *splitter, const uint8_
 
 /* The first record is the model. Those that are shaped like it need no walk. Returns how many were
    read, which is fewer than `count` if the next is a line that must be parted first. */
-static size_t json_read_batch(struct splitter *splitter, struct records *records, size_t count)
+static size_t json_read_batch(struct json_splitter *splitter, struct records *records, size_t count)
 {
     const uint8_t *text = records->text.data;
+    assert(count > 0 && count <= records->capacity);
     struct json_shape shape;
     struct json_fit fits[RECORDS_MAX];
     size_t fit_count = 0;
@@ -130,7 +134,7 @@ static size_t json_read_batch(struct splitter *splitter, struct records *records
     for (size_t i = 1, next_fit = 0; i < count; i++) {
         const struct span record = records->spans[i];
         const bool has_fit = next_fit < fit_count && fits[next_fit].record == i;
-        /* A seam's brace may be the last byte of the last string that was read. */
+        /* In {"a":"x}{"b":1}, the second object's brace ends a string that was read. */
         const uint32_t read_end = has_fit ? fits[next_fit++].at - 2 : record.start;
         const bool is_shared =
             !splitter->is_document &&
@@ -174,7 +178,7 @@ static bool json_is_all_objects(const uint8_t *text, struct span line)
     return true;
 }
 
-static bool json_read_parted(struct splitter *splitter, struct records *records, size_t count)
+static bool json_read_parted(struct json_splitter *splitter, struct records *records, size_t count)
 {
     splitter->is_parted = true;
     splitter->odd_brace = 0;
@@ -182,7 +186,7 @@ static bool json_read_parted(struct splitter *splitter, struct records *records,
 }
 
 /* Makes a record of each object in lines that hold nothing else. Any other line is one record. */
-static bool json_part_lines(struct splitter *splitter, struct records *records,
+static bool json_part_lines(struct json_splitter *splitter, struct records *records,
                             const struct span *lines, size_t line_count)
 {
     const uint8_t *text = records->text.data;
@@ -204,7 +208,7 @@ static bool json_part_lines(struct splitter *splitter, struct records *records,
     return json_read_parted(splitter, records, count);
 }
 
-static bool json_read_lines(struct splitter *splitter, struct records *records,
+static bool json_read_lines(struct json_splitter *splitter, struct records *records,
                             const struct span *lines, size_t line_count)
 {
     splitter->is_parted = false;
@@ -243,7 +247,7 @@ static bool json_spread_line(struct json_spreader *spreader, struct span line)
 }
 
 /* Makes a record of each member, in lines or in the objects of a document. */
-static bool json_spread_all(struct splitter *splitter, const struct span *spans, size_t count)
+static bool json_spread_all(struct json_splitter *splitter, const struct span *spans, size_t count)
 {
     struct json_spreader *spreader = splitter->spreader;
     for (size_t i = 0; i < count; i++)
@@ -256,14 +260,15 @@ static bool json_spread_all(struct splitter *splitter, const struct span *spans,
 static bool json_take_lines(void *context, struct records *records, const struct span *lines,
                             size_t count)
 {
-    struct splitter *splitter = context;
+    struct json_splitter *splitter = context;
     return splitter->spreader ? json_spread_all(splitter, lines, count)
                               : json_read_lines(splitter, records, lines, count);
 }
 
-static bool json_scan_document(struct splitter *splitter, struct records *records)
+static bool json_scan_document(struct json_splitter *splitter, struct records *records)
 {
     struct json_notes notes;
+    assert(records->notes.size >= sizeof notes);
     memcpy(&notes, records->notes.data, sizeof notes);
     for (struct text spans = text_after(records->notes, sizeof notes); spans.size;) {
         const size_t size = min_size(spans.size, records->capacity * sizeof(struct span));
@@ -289,9 +294,10 @@ bool KERNEL(json_scan)(struct records *records)
 {
     const struct json_plan *plan = records->query->plan;
     struct json_spreader spreader = {.records = records, .model_tries = JSON_MODEL_TRIES};
-    struct splitter splitter = {.spreader = plan->star_count ? &spreader : NULL,
-                                .is_document = records->notes.size > 0,
-                                .terminator = line_terminator(records->query->request.line_rule)};
+    struct json_splitter splitter = {.spreader = plan->star_count ? &spreader : NULL,
+                                     .is_document = records->notes.size > 0,
+                                     .terminator =
+                                         line_terminator(records->query->request.line_rule)};
     const bool scanned = splitter.is_document
                              ? json_scan_document(&splitter, records)
                              : records_walk_lines(records, true, json_take_lines, &splitter);

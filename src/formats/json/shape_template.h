@@ -10,11 +10,11 @@
 #ifndef PFCLI_FORMATS_JSON_SHAPE_TEMPLATE_H
 #define PFCLI_FORMATS_JSON_SHAPE_TEMPLATE_H
 
-#include "formats/json/walk_template.h"
+#include "formats/json/values_template.h"
 
 enum {
     JSON_HOLES_MAX = 64,
-    JSON_NO_PATH = JSON_PATH_MAX,
+    JSON_NO_PATH = FORMAT_FIELDS_MAX,
 };
 
 struct json_hole {

@@ -5,7 +5,7 @@
 #ifndef PFCLI_FORMATS_LOG_CLIENT_TEMPLATE_H
 #define PFCLI_FORMATS_LOG_CLIENT_TEMPLATE_H
 
-#include "formats/log/values_template.h"
+#include "formats/log_values_template.h"
 
 struct log_client {
     struct span vhost;
@@ -25,7 +25,7 @@ static bool log_is_numeric(const uint8_t *text, struct span list)
     return kind == ADDRESS_NUMERIC || kind == ADDRESS_WITH_PORT;
 }
 
-/* Empty at the end. */
+/* The first word from `from` on, which is empty if none is left. */
 static struct span next_word(const uint8_t *text, uint32_t from, uint32_t end)
 {
     while (from < end && text[from] == ' ')
@@ -35,10 +35,10 @@ static struct span next_word(const uint8_t *text, uint32_t from, uint32_t end)
 
 static bool is_lone_dash(const uint8_t *text, struct span word)
 {
-    return word.end - word.start == 1 && text[word.start] == '-';
+    return text_is_dash(span_text(text, word));
 }
 
-/* A word, with those that commas tie to it. */
+/* A word, or a list of addresses such as `192.0.2.1, 10.0.0.1`. */
 static struct span next_list(const uint8_t *text, uint32_t from, uint32_t end)
 {
     struct span list = next_word(text, from, end);

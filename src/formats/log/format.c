@@ -1,11 +1,12 @@
 /* --log: the common and combined formats of Apache and nginx. */
 #include <config.h>
 
-#include "formats/log/plan.h"
+#include "formats/log_fields.h"
 
+#include "formats/kernels.h"
 #include "formats/table.h"
 
-const char *const log_field_names[LOG_FIELD_COUNT] = {
+static const char *const names[LOG_FIELD_COUNT] = {
     [LOG_VHOST] = "vhost",         [LOG_IP] = "ip",
     [LOG_USER] = "user",           [LOG_TIME] = "time",
     [LOG_METHOD] = "method",       [LOG_URL] = "url",
@@ -14,22 +15,12 @@ const char *const log_field_names[LOG_FIELD_COUNT] = {
     [LOG_FORWARDED] = "forwarded",
 };
 
-enum log_field log_field_named(struct text name)
-{
-    return (enum log_field)format_find_field(&format_log, name);
-}
-
 static bool fits(struct text line)
 {
     struct arena padded = {0};
-    const bool is_log = line.size && KERNEL(log_fits)(arena_copy(&padded, line));
+    const bool is_log = line.size && log_fits(arena_copy(&padded, line));
     arena_free(&padded);
     return is_log;
-}
-
-static bool scan(struct records *records)
-{
-    return KERNEL(log_scan)(records);
 }
 
 const struct format format_log = {
@@ -38,7 +29,7 @@ const struct format format_log = {
     .default_fields = "ip",
     .time_field = "time",
     .filler = "\r",
-    .field_names = log_field_names,
+    .field_names = names,
     .field_name_count = LOG_FIELD_COUNT,
     .noun = "an access log",
     .more_fields = "minute, hour, day, week, month and year",
@@ -46,5 +37,5 @@ const struct format format_log = {
     .prepare = format_prepare_fixed,
     .list_fields = format_list_fixed,
     .fits = fits,
-    .scan = scan,
+    .scan = log_scan,
 };

@@ -4,10 +4,12 @@
    "forwarded" */
 #include <config.h>
 
-#include "formats/log/plan.h"
+#include "formats/kernels.h"
+
+#include <assert.h>
 
 #include "formats/log/client_template.h"
-#include "formats/log/values_template.h"
+#include "formats/log_fields.h"
 
 struct log_line {
     const uint8_t *text;
@@ -114,10 +116,8 @@ static ALWAYS_INLINE bool log_has_string_at(struct log_line line, uint32_t at)
     return at + 2 <= line.end && memcmp(line.text + at, " \"", 2) == 0;
 }
 
-/* A stage takes some fields from *at on, and returns NULL or how they are malformed. It moves *at
-   to where the next stage starts, or to LOG_DONE. */
-typedef const char *log_stage(struct log_line line, uint32_t *at);
-
+/* Each log_take_ function is a stage. It takes some fields from *at on, and returns NULL or how
+   they are malformed. It moves *at to where the next stage starts, or to this if none need run. */
 #define LOG_DONE UINT32_MAX
 
 static ALWAYS_INLINE const char *log_take_head(struct log_line line, uint32_t *at)
@@ -152,8 +152,7 @@ static ALWAYS_INLINE const char *log_take_status(struct log_line line, uint32_t 
     return NULL;
 }
 
-/* Takes one of the strings that the combined format adds. If it is absent, so are the later ones.
- */
+/* Takes a string that the combined format adds. If it is absent, so are the later ones. */
 static ALWAYS_INLINE const char *log_take_string(struct log_line line, enum log_field field,
                                                  uint32_t *at)
 {
@@ -174,24 +173,9 @@ static ALWAYS_INLINE const char *log_take_string(struct log_line line, enum log_
     return NULL;
 }
 
-static ALWAYS_INLINE const char *log_take_referer(struct log_line line, uint32_t *at)
-{
-    return log_take_string(line, LOG_REFERER, at);
-}
-
-static ALWAYS_INLINE const char *log_take_agent(struct log_line line, uint32_t *at)
-{
-    return log_take_string(line, LOG_AGENT, at);
-}
-
-static ALWAYS_INLINE const char *log_take_forwarded(struct log_line line, uint32_t *at)
-{
-    return log_take_string(line, LOG_FORWARDED, at);
-}
-
-/* Runs a stage on each line, unless neither its first field nor a later one is used. */
-static ALWAYS_INLINE void log_run(log_stage *stage, enum log_field first, struct records *records,
-                                  uint32_t *places, size_t count)
+/* Runs the stage that starts with a field on each line, if that field or a later one is used. */
+static ALWAYS_INLINE void log_run(enum log_field first, struct records *records, uint32_t *places,
+                                  size_t count)
 {
     const struct fixed_plan *plan = records->query->plan;
     if (plan->used >> first == 0)
@@ -204,7 +188,11 @@ static ALWAYS_INLINE void log_run(log_stage *stage, enum log_field first, struct
         if (UNLIKELY(at == LOG_DONE))
             continue;
         line.end = records->spans[i].end;
-        const char *flaw = stage(line, &at);
+        assert(at <= line.end);
+        const char *flaw = first == LOG_VHOST    ? log_take_head(line, &at)
+                           : first == LOG_METHOD ? log_take_request(line, &at)
+                           : first == LOG_STATUS ? log_take_status(line, &at)
+                                                 : log_take_string(line, first, &at);
         if (UNLIKELY(flaw)) {
             records_reject(records, i, flaw);
             at = LOG_DONE;
@@ -219,12 +207,12 @@ static void split_log(void *context, struct records *records, size_t count)
     uint32_t places[RECORDS_MAX];
     for (size_t i = 0; i < count; i++)
         places[i] = records->spans[i].start;
-    log_run(log_take_head, LOG_VHOST, records, places, count);
-    log_run(log_take_request, LOG_METHOD, records, places, count);
-    log_run(log_take_status, LOG_STATUS, records, places, count);
-    log_run(log_take_referer, LOG_REFERER, records, places, count);
-    log_run(log_take_agent, LOG_AGENT, records, places, count);
-    log_run(log_take_forwarded, LOG_FORWARDED, records, places, count);
+    log_run(LOG_VHOST, records, places, count);
+    log_run(LOG_METHOD, records, places, count);
+    log_run(LOG_STATUS, records, places, count);
+    log_run(LOG_REFERER, records, places, count);
+    log_run(LOG_AGENT, records, places, count);
+    log_run(LOG_FORWARDED, records, places, count);
 }
 
 bool KERNEL(log_scan)(struct records *records)

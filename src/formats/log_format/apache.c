@@ -3,6 +3,8 @@
 
 #include "formats/log_format/layout.h"
 
+#include <assert.h>
+
 #include "base/escape.h"
 #include "calendar/time_format.h"
 
@@ -76,7 +78,7 @@ static unsigned parts_of(struct variable *time)
     return time->time_format.size ? time_format_parts(buffer_string(&time->time_format)) : 0;
 }
 
-/* Under a condition the brackets may be missing, and so cannot be separators. */
+/* Under a condition, as in %200t, the brackets may be missing, and so cannot be separators. */
 static void add_common_time(struct layout *layout, bool has_condition)
 {
     if (!has_condition)
@@ -93,6 +95,7 @@ static void add_common_time(struct layout *layout, bool has_condition)
 /* Directives in a row, as in %{%F %T}t.%{msec_frac}t %{%z}t, make one variable. */
 static void join_last_times(struct layout *layout)
 {
+    assert(layout->count > 1);
     struct variable *later = &layout->variables[layout->count - 1];
     struct variable *earlier = later - 1;
     const unsigned parts = parts_of(later) & DATE_AND_CLOCK;

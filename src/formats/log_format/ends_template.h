@@ -2,6 +2,8 @@
 #ifndef PFCLI_FORMATS_LOG_FORMAT_ENDS_TEMPLATE_H
 #define PFCLI_FORMATS_LOG_FORMAT_ENDS_TEMPLATE_H
 
+#include <assert.h>
+
 #include "formats/log_format/layout.h"
 #include "simd/find_template.h"
 
@@ -36,10 +38,11 @@ static ALWAYS_INLINE bool literal_starts(struct literal literal, const uint8_t *
             memcmp(text + rest.start, literal.text.data, literal.text.size) == 0);
 }
 
-/* Returns the end if it is not there. The literal is not empty. */
+/* Returns the end if it is not there. */
 static ALWAYS_INLINE uint32_t literal_find(struct literal literal, const uint8_t *text,
                                            struct span rest)
 {
+    assert(literal.text.size > 0);
     for (;; rest.start++) {
         rest.start = find_byte(text, rest.start, rest.end, literal.text.data[0]);
         if (rest.start == rest.end || literal_starts(literal, text, rest))
@@ -52,7 +55,7 @@ static ALWAYS_INLINE bool has_digits(const uint8_t *at, uint64_t digits)
     return (block_between(block_load(at), '0', '9') & digits) == digits;
 }
 
-/* A variable, as a loop keeps it in registers. */
+/* What is needed of a variable and the next to find its end: a copy, which stays in registers. */
 struct finder {
     struct literal separator;
     uint64_t digits;
@@ -194,6 +197,7 @@ static inline bool is_dash(struct finder finder, const uint8_t *text, struct spa
 static ALWAYS_INLINE uint32_t find_from_right(const uint8_t *text, struct span span, uint8_t byte,
                                               uint32_t count)
 {
+    assert(count > 0);
     while (span.end > span.start)
         if (text[--span.end] == byte && --count == 0)
             return span.end;

@@ -8,16 +8,16 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "calendar/time_format.h"
-#include "formats/log/plan.h"
-#include "formats/log_format/presets.h"
+#include "formats/kernels.h"
+#include "formats/log_fields.h"
 #include "formats/table.h"
 
 /* Where the fields of --log come from. The first variable that the format has counts. */
 static const struct {
     const char *variable;
     enum log_field field;
-    enum part part;
-} origins[] = {
+    enum source_part part;
+} candidates[] = {
     {"host", LOG_VHOST, PART_WHOLE},
     {"server_name", LOG_VHOST, PART_WHOLE},
     {"http_host", LOG_VHOST, PART_WHOLE},
@@ -70,7 +70,7 @@ static bool port_follows(const struct layout *layout, size_t index)
            text_equal(buffer_text(&variable->separator), text_of(":"));
 }
 
-static struct source source_at(const struct layout *layout, size_t index, enum part part)
+static struct source source_at(const struct layout *layout, size_t index, enum source_part part)
 {
     return index < layout->count && layout->variables[index].time_format.size
                ? (struct source){layout->last_time_piece, PART_TIME}
@@ -79,20 +79,22 @@ static struct source source_at(const struct layout *layout, size_t index, enum p
 
 static struct source find_source(const struct layout *layout, struct text name)
 {
-    const enum log_field field = log_field_named(name);
-    for (size_t i = 0; i < COUNT_OF(origins); i++) {
-        if (origins[i].field != field || (origins[i].part == PART_REQUEST_HOST &&
-                                          (!layout->has_absolute_urls || layout->has_prefix)))
+    const size_t field = format_find_field(&format_log, name);
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        if (candidates[i].field != field || (candidates[i].part == PART_REQUEST_HOST &&
+                                             (!layout->has_absolute_urls || layout->has_prefix)))
             continue;
-        const size_t index = find_variable(layout, text_of(origins[i].variable));
+        const size_t index = find_variable(layout, text_of(candidates[i].variable));
         if (index < layout->count)
             return source_at(layout, index,
-                             field == LOG_VHOST && port_follows(layout, index) ? PART_WITH_PORT
-                                                                               : origins[i].part);
+                             field == LOG_VHOST && port_follows(layout, index)
+                                 ? PART_WITH_PORT
+                                 : candidates[i].part);
     }
     return source_at(layout, find_variable(layout, name), PART_WHOLE);
 }
 
+/* Lists the name if its value comes from that variable. */
 static bool list_if_from(const struct layout *layout, size_t index, struct text name,
                          struct buffer *names)
 {
@@ -109,7 +111,7 @@ static void list_names(const struct layout *layout, struct buffer *names)
     for (size_t i = 0; i < layout->count; i++) {
         bool is_listed = false;
         for (size_t field = 0; field < LOG_FIELD_COUNT; field++)
-            is_listed |= list_if_from(layout, i, text_of(log_field_names[field]), names);
+            is_listed |= list_if_from(layout, i, text_of(format_log.field_names[field]), names);
         if (!is_listed)
             list_if_from(layout, i, buffer_text(&layout->variables[i].name), names);
     }
@@ -172,7 +174,8 @@ static bool list_fields(const struct record_request *request, struct buffer *nam
     return valid;
 }
 
-/* --time-format serves only where the server's own format is in doubt. */
+/* Apache's %{format}t says how a time is spelled. --time-format takes its place only if that format
+   is not enough to read a time. */
 static void describe_time(const void *state, size_t field, struct time_settings *settings)
 {
     const struct log_format_plan *plan = state;
@@ -187,12 +190,7 @@ static void describe_time(const void *state, size_t field, struct time_settings 
 
 static bool fits(struct text line)
 {
-    return preset_fitting(line) != NULL;
-}
-
-static bool scan(struct records *records)
-{
-    return KERNEL(log_format_scan)(records);
+    return layout_fitting_preset(line) != NULL;
 }
 
 const struct format format_log_format = {
@@ -207,6 +205,6 @@ const struct format format_log_format = {
     .list_fields = list_fields,
     .describe_time = describe_time,
     .fits = fits,
-    .fitting_argument = preset_fitting,
-    .scan = scan,
+    .fitting_argument = layout_fitting_preset,
+    .scan = log_format_scan,
 };

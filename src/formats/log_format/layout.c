@@ -2,12 +2,11 @@
 
 #include "formats/log_format/layout.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "formats/log_format/pasted.h"
-#include "formats/log_format/presets.h"
 
 /* The first pattern that matches a variable's name counts. */
 static const struct {
@@ -80,6 +79,7 @@ struct variable *layout_add(struct layout *layout, const char *prefix, struct te
 
 void layout_drop_last(struct layout *layout)
 {
+    assert(layout->count > 0);
     struct variable *last = &layout->variables[--layout->count];
     buffer_free(&last->name);
     buffer_free(&last->separator);
@@ -87,22 +87,10 @@ void layout_drop_last(struct layout *layout)
     buffer_free(&last->time_format);
 }
 
-static bool read_pasted(struct layout *layout, const char *spelling, struct error *error)
-{
-    struct pasted pasted = {0};
-    const bool valid = pasted_read(&pasted, spelling, error) &&
-                       (pasted.is_apache ? layout_read_apache : layout_read_nginx)(
-                           layout, buffer_text(&pasted.format), error);
-    layout->has_bare_quotes = pasted.has_bare_quotes;
-    buffer_free(&pasted.format);
-    return valid;
-}
-
 bool layout_compile(struct layout *layout, const char *spelling, struct error *error)
 {
     *layout = (struct layout){0};
-    const struct preset *preset = preset_named(spelling);
-    if (!(preset ? preset_read(preset, layout, error) : read_pasted(layout, spelling, error)))
+    if (!layout_read_preset(layout, spelling) && !layout_read_pasted(layout, spelling, error))
         return false;
     if (layout->count == 0)
         return error_set(error,

@@ -45,7 +45,7 @@ struct variable {
     uint8_t stop;          /* the byte after the value */
     uint64_t digits;       /* a bit for each 0 of the picture */
     uint32_t later_stops;  /* for SHAPE_FROM_RIGHT, how many such bytes the line has left */
-    struct text forbidden; /* a value that holds this might have been split elsewhere */
+    struct text forbidden; /* a value that holds this shows that the line was split wrongly */
 };
 
 struct layout {
@@ -86,8 +86,17 @@ static inline bool variable_is(const struct variable *variable, const char *name
     return text_equal(buffer_text(&variable->name), text_of(name));
 }
 
+/* Takes a format as it is copied from a server's configuration: bare, in quoted pieces, or as the
+   whole log_format, LogFormat or CustomLog directive. It passes that to one of the next two. */
+bool layout_read_pasted(struct layout *layout, const char *spelling, struct error *error);
 bool layout_read_nginx(struct layout *layout, struct text format, struct error *error);
 bool layout_read_apache(struct layout *layout, struct text format, struct error *error);
+
+/* Returns false if no preset has the name. */
+bool layout_read_preset(struct layout *layout, const char *name);
+
+/* The name of the preset that the line fits, or NULL. */
+const char *layout_fitting_preset(struct text line);
 
 /* Decides how each variable's end is found, or says where that cannot be done. */
 bool layout_settle(struct layout *layout, struct error *error);

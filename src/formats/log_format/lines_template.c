@@ -3,11 +3,13 @@
 
 #include "formats/log_format/plan.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 #include "base/escape.h"
-#include "formats/log/values_template.h"
+#include "formats/kernels.h"
 #include "formats/log_format/ends_template.h"
+#include "formats/log_values_template.h"
 
 /* In place of where a line's next variable starts. */
 #define LINE_REJECTED UINT32_MAX
@@ -28,7 +30,8 @@ static void reject(struct batch *batch, size_t line, const char *cause)
     batch->places[line] = LINE_REJECTED;
 }
 
-/* Spelled when it is first needed, and then kept for the batch's other lines. */
+/* A variable's error message. It is spelled when first needed, and kept for the batch's other
+ * lines. */
 struct cause {
     char text[96];
 };
@@ -42,7 +45,7 @@ __attribute__((cold, noinline)) static void reject_at(struct batch *batch, size_
     reject(batch, line, cause->text);
 }
 
-/* Where the word before the first " [00/" starts. */
+/* Passes over what syslog puts before HAProxy's `192.0.2.1:3317 [03/Nov`. */
 static ALWAYS_INLINE uint32_t skip_prefix(const uint8_t *text, struct span line)
 {
     for (uint32_t at = line.start;; at++) {
@@ -98,6 +101,7 @@ static ALWAYS_INLINE void take_shape(struct batch *batch, size_t index, enum sha
             continue;
         }
         const uint32_t end = end_of_value(shape, finder, text, (struct span){start, lines[i].end});
+        assert(end == NO_END || (start <= end && end <= lines[i].end));
         const struct span rest = {end, lines[i].end};
         batch->values[i] = (struct span){start, end};
         batch->places[i] = end + (uint32_t)finder.separator.text.size;
@@ -179,7 +183,7 @@ __attribute__((cold, noinline)) static struct log_request read_cut_request(const
                                 {space + 1, find_byte(text, space + 1, span.end, ' ')}};
 }
 
-static ALWAYS_INLINE struct span part_of_request(enum part part, bool is_absolute,
+static ALWAYS_INLINE struct span part_of_request(enum source_part part, bool is_absolute,
                                                  const uint8_t *text, struct log_request request)
 {
     if (part == PART_REQUEST_METHOD)
@@ -229,7 +233,7 @@ static void put_values(struct batch *batch, size_t slot, struct source source)
     }
 }
 
-/* With its Z, --time-zone can move a time. */
+/* Appends the Z that a time in UTC lacks, so that --time-zone converts it. */
 static void mark_utc(struct batch *batch, size_t slot)
 {
     struct records *records = batch->records;
@@ -253,12 +257,7 @@ static void join_time_piece(struct batch *batch, size_t slot)
         if (batch->places[i] == LINE_REJECTED || time->size == 0)
             continue;
         const struct text piece = log_value(records->text.data, batch->values[i]);
-        const size_t size = time->size + 1 + piece.size;
-        uint8_t *joined = arena_reserve(&records->arena, size);
-        memcpy(joined, time->data, time->size);
-        joined[time->size] = ' ';
-        memcpy(joined + time->size + 1, piece.data, piece.size);
-        *time = piece.size ? arena_keep(&records->arena, size) : piece;
+        *time = piece.size ? log_join(&records->arena, *time, ' ', piece, 0) : piece;
     }
 }
 

@@ -1,6 +1,7 @@
+/* Getting a format out of the quotes, escapes and directive that it was copied with. */
 #include <config.h>
 
-#include "formats/log_format/pasted.h"
+#include "formats/log_format/layout.h"
 
 #include "base/escape.h"
 
@@ -101,7 +102,13 @@ static const char *skip_piece(const char *at)
     return next ? next : at;
 }
 
-bool pasted_read(struct pasted *pasted, const char *spelling, struct error *error)
+struct pasted {
+    struct buffer format; /* in one piece, with its escapes decoded */
+    bool is_apache;
+    bool has_bare_quotes; /* escape=none */
+};
+
+static bool unwrap(struct pasted *pasted, const char *spelling, struct error *error)
 {
     const char *at = spelling + strspn(spelling, SPACES);
     const bool names_file = take_word(&at, "CustomLog") || take_word(&at, "GlobalLog");
@@ -126,4 +133,15 @@ bool pasted_read(struct pasted *pasted, const char *spelling, struct error *erro
     }
     pasted->is_apache = at[strcspn(at, "$%")] == '%';
     return true;
+}
+
+bool layout_read_pasted(struct layout *layout, const char *spelling, struct error *error)
+{
+    struct pasted pasted = {0};
+    const bool valid = unwrap(&pasted, spelling, error) &&
+                       (pasted.is_apache ? layout_read_apache : layout_read_nginx)(
+                           layout, buffer_text(&pasted.format), error);
+    layout->has_bare_quotes = pasted.has_bare_quotes;
+    buffer_free(&pasted.format);
+    return valid;
 }

@@ -5,7 +5,7 @@
 #include "formats/log_format/layout.h"
 #include "record/records.h"
 
-enum part {
+enum source_part {
     PART_WHOLE,
     PART_ADDRESS,
     PART_WITH_PORT, /* and the :port that follows it */
@@ -19,7 +19,7 @@ enum part {
 
 struct source {
     size_t variable;
-    enum part part;
+    enum source_part part;
 };
 
 struct log_format_plan {
@@ -27,9 +27,6 @@ struct log_format_plan {
     struct source *sources; /* for each field */
     size_t needed;          /* how many variables are split */
 };
-
-bool log_format_scan(struct records *records);
-KERNEL_VARIANTS(log_format_scan);
 
 /* Takes a preset's layout, and a padded line. */
 bool log_format_fits(const struct layout *layout, struct text line);

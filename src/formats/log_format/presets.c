@@ -1,11 +1,10 @@
+/* The formats that vendors fix. */
 #include <config.h>
 
-#include "formats/log_format/presets.h"
+#include "formats/log_format/plan.h"
 
 #include <assert.h>
 #include <pthread.h>
-
-#include "formats/log_format/plan.h"
 
 /* Vendors add fields at the end, so each format ends with the space before the next one. */
 struct preset {
@@ -61,18 +60,14 @@ static const struct preset presets[] = {
      .has_prefix = true},
 };
 
-const struct preset *preset_named(const char *name)
+bool layout_read_preset(struct layout *layout, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(presets); i++)
-        if (text_equal_caseless(text_of(name), text_of(presets[i].name)))
-            return &presets[i];
-    return NULL;
-}
-
-bool preset_read(const struct preset *preset, struct layout *layout, struct error *error)
-{
-    if (!layout_read_nginx(layout, text_of(preset->format), error))
-        return false;
+    const struct preset *preset = presets;
+    while (!text_equal_caseless(text_of(name), text_of(preset->name)))
+        if (++preset == presets + COUNT_OF(presets))
+            return false;
+    struct error unused;
+    layout_read_nginx(layout, text_of(preset->format), &unused);
     layout->has_prefix = preset->has_prefix;
     layout->has_absolute_urls = preset->has_absolute_urls;
     layout->may_be_cut = preset->may_be_cut;
@@ -90,6 +85,7 @@ bool preset_read(const struct preset *preset, struct layout *layout, struct erro
         if (variable_is(variable, preset->last_required))
             layout->required = i + 1;
     }
+    assert(layout->required > 0);
     return true;
 }
 
@@ -106,19 +102,18 @@ static void compile_all(void)
     }
 }
 
-const char *preset_fitting(struct text line)
+const char *layout_fitting_preset(struct text line)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (line.size == 0)
         return NULL;
     pthread_once(&once, compile_all);
-    struct buffer padded = {0};
-    memset(buffer_reserve(&padded, line.size + TEXT_PADDING) + line.size, 0, TEXT_PADDING);
-    buffer_append(&padded, line);
+    struct arena padded = {0};
+    line = arena_copy(&padded, line);
     const char *name = NULL;
     for (size_t i = 0; i < COUNT_OF(presets) && !name; i++)
-        if (KERNEL(log_format_fits)(&compiled[i], buffer_text(&padded)))
+        if (KERNEL(log_format_fits)(&compiled[i], line))
             name = presets[i].name;
-    buffer_free(&padded);
+    arena_free(&padded);
     return name;
 }

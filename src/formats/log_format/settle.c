@@ -3,6 +3,8 @@
 
 #include "formats/log_format/layout.h"
 
+#include <assert.h>
+
 #include "base/escape.h"
 
 static uint32_t count_byte(const struct buffer *buffer, uint8_t byte)
@@ -23,9 +25,9 @@ static bool refuse(const struct variable *variable, const char *cause, struct er
                      escape_shown(buffer_text(&variable[1].name)).string, cause);
 }
 
-/* The byte is a space, a comma or a semicolon. */
 static bool may_hold(const struct variable *variable, uint8_t byte)
 {
+    assert(byte == ' ' || byte == ',' || byte == ';');
     if (variable_is(variable, "time_local"))
         return byte == ' ';
     if (variable->shape == SHAPE_URL)
@@ -78,6 +80,7 @@ static bool settle_inner(struct variable *variable, const struct variable *last,
     return true;
 }
 
+/* Adapts a shape to the byte that ends the value, such as a closing quote. */
 static void settle_by_stop(struct variable *variable, bool is_quoted, bool has_bare_quotes)
 {
     const enum shape shape = variable->shape;
@@ -100,7 +103,8 @@ static bool is_free(const struct variable *variable)
 }
 
 /* If free text holds its separator, all later values move, and the surplus ends up in the next free
-   text. A time, a quote or a tab stops that, since no value can pass for one. */
+   text: `$a|$b` reads x|y|z with b as y|z. So b may not hold a's separator. A time, a quote or a
+   tab between them makes that check needless, since no value can pass for one. */
 static bool forbid_surplus(struct layout *layout, struct error *error)
 {
     const struct variable *loose = NULL;
@@ -130,6 +134,7 @@ static bool forbid_surplus(struct layout *layout, struct error *error)
 
 bool layout_settle(struct layout *layout, struct error *error)
 {
+    assert(layout->count > 0);
     struct variable *last = &layout->variables[layout->count - 1];
     while (!layout->required && last->separator.size &&
            strchr(" \r\n", last->separator.data[last->separator.size - 1]))

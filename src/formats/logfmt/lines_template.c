@@ -11,14 +11,16 @@
        CEF:0|maker|product|version|event|name|severity|src=192.0.2.1 */
 #include <config.h>
 
-#include "formats/logfmt/scan.h"
+#include "formats/kernels.h"
 
-#include "formats/json/unescape.h"
-#include "formats/syslog/stamp.h"
+#include <assert.h>
+
+#include "formats/json_string.h"
+#include "formats/syslog_priority.h"
 #include "record/found_columns.h"
 #include "simd/find_template.h"
 
-#define OPEN_VALUE UINT32_MAX
+#define OPEN_VALUE UINT32_MAX /* in place of a position: a value's quote is never closed */
 #define WRAP_OPENING "msg='"
 
 enum {
@@ -26,6 +28,19 @@ enum {
     CEF_BARS = 7,
     AUDIT_LINE_MAX = 16 * 1024, /* auditd's records are under 9 kB; this bounds closes_wrap() */
 };
+
+static ALWAYS_INLINE bool is_key_byte(uint8_t byte)
+{
+    return byte > ' ' && byte != '=' && byte != '"';
+}
+
+bool KERNEL(logfmt_is_key)(struct text name)
+{
+    for (size_t i = 0; i < name.size; i++)
+        if (!is_key_byte(name.data[i]))
+            return false;
+    return name.size > 0;
+}
 
 static ALWAYS_INLINE bool starts_word(const uint8_t *text, struct span line, uint32_t at)
 {
@@ -58,7 +73,8 @@ static bool is_cef_bar(const uint8_t *text, struct span line, uint32_t at)
     return (at - escapes) % 2 == 0;
 }
 
-/* Syslog takes `CEF:` for a tag, so a daemon may put a space after it, and a message lacks it. */
+/* A syslog daemon takes `CEF:` for a program's name. So the header may also start `CEF: 0|`, or
+   under --syslog just `0|`. */
 static bool follows_cef_header(const uint8_t *text, struct span line, uint32_t at)
 {
     if (!is_cef_bar(text, line, at - 1))
@@ -78,6 +94,7 @@ static bool follows_cef_header(const uint8_t *text, struct span line, uint32_t a
 /* Whether a key may start here although a word does not. */
 static NEVER_INLINE bool follows_opening(const uint8_t *text, struct span line, uint32_t at)
 {
+    assert(at > line.start);
     switch (text[at - 1]) {
     case '\'':
         return follows_wrap_opening(text, line, at);
@@ -181,6 +198,7 @@ static ALWAYS_INLINE bool key_ends_at(const uint8_t *text, struct span line, uin
    quotes, and where the key's last byte precedes an equals sign. */
 static ALWAYS_INLINE uint32_t find_value(const uint8_t *text, struct span line, struct text key)
 {
+    assert(key.size > 0);
     const uint8_t last = key.data[key.size - 1];
     for (uint32_t from = line.start; from + 1 < line.end;) {
         const block loaded = block_load(text + from);
@@ -278,7 +296,7 @@ static ALWAYS_INLINE uint32_t find_key_start(const uint8_t *text, struct span li
     for (; !starts_word(text, line, at); at--) {
         if (UNLIKELY(may_end_opening(text[at - 1])) && follows_opening(text, line, at))
             break;
-        if (!logfmt_is_key_byte(text[at - 1]))
+        if (!is_key_byte(text[at - 1]))
             return sign;
     }
     return at;

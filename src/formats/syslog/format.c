@@ -1,9 +1,8 @@
 /* --syslog: what syslog daemons and journalctl write. */
 #include <config.h>
 
-#include "formats/syslog/plan.h"
-
-#include "formats/syslog/stamp.h"
+#include "formats/kernels.h"
+#include "formats/syslog/line.h"
 #include "formats/table.h"
 
 static const char *const names[SYSLOG_FIELD_COUNT] = {
@@ -11,7 +10,7 @@ static const char *const names[SYSLOG_FIELD_COUNT] = {
     [SYSLOG_PID] = "pid",   [SYSLOG_MESSAGE] = "message",
 };
 
-static bool tagged_starts(struct text rest)
+static bool starts_with_tag(struct text rest)
 {
     struct text word;
     text_split(&rest, ' ', &word);
@@ -34,20 +33,10 @@ static bool fits(struct text line)
         if (has_host && !is_extra)
             return false;
         has_host |= !is_extra;
-        if (tagged_starts(rest))
+        if (starts_with_tag(rest))
             return true;
     }
     return false;
-}
-
-static bool scan(struct records *records)
-{
-    return KERNEL(syslog_scan)(records);
-}
-
-static bool unwrap(struct messages *messages)
-{
-    return KERNEL(syslog_unwrap)(messages);
 }
 
 const struct format format_syslog = {
@@ -63,6 +52,6 @@ const struct format format_syslog = {
     .prepare = format_prepare_fixed,
     .list_fields = format_list_fixed,
     .fits = fits,
-    .scan = scan,
-    .unwrap = unwrap,
+    .scan = syslog_scan,
+    .unwrap = syslog_unwrap,
 };

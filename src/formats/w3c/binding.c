@@ -2,6 +2,8 @@
 
 #include "formats/w3c/binding.h"
 
+#include <assert.h>
+
 struct alias {
     const char *name;
     enum w3c_recipe recipe;
@@ -62,6 +64,7 @@ struct w3c_source w3c_find_field(struct text names, struct text field)
 
 void w3c_bind(struct w3c_binding *binding, const struct query *query, struct text names)
 {
+    assert(query->field_count <= FORMAT_FIELDS_MAX);
     *binding = (struct w3c_binding){0};
     for (struct text rest = names, name; w3c_next_name(&rest, &name);)
         binding->column_count++;

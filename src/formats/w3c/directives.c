@@ -2,14 +2,9 @@
 
 #include "formats/w3c/directives.h"
 
-#include "base/text.h"
-#include "lines/rules.h"
+#include <assert.h>
 
-/* The first byte of the notes. The names follow it. */
-enum {
-    NOTES_LOCAL_TIME = 1,
-    NOTES_AWAITS_FIELDS = 2,
-};
+#include "lines/rules.h"
 
 static bool take_label(struct text *line, const char *prefix)
 {
@@ -64,19 +59,22 @@ bool w3c_directives_read(struct w3c_directives *directives, struct text lines)
     return has_found;
 }
 
-void w3c_directives_save(const struct w3c_directives *directives, struct buffer *notes)
+void w3c_directives_describe(void *context, struct text text, struct buffer *notes)
 {
-    buffer_push(notes, (directives->is_local_time ? NOTES_LOCAL_TIME : 0) |
-                           (directives->awaits_fields ? NOTES_AWAITS_FIELDS : 0));
+    struct w3c_directives *directives = context;
+    buffer_push(notes, directives->is_local_time);
+    buffer_push(notes, directives->awaits_fields);
     buffer_append(notes, buffer_text(&directives->names));
+    w3c_directives_read(directives, text);
 }
 
 void w3c_directives_load(struct w3c_directives *directives, struct text notes)
 {
-    directives->is_local_time = notes.data[0] & NOTES_LOCAL_TIME;
-    directives->awaits_fields = notes.data[0] & NOTES_AWAITS_FIELDS;
+    assert(notes.size >= 2);
+    directives->is_local_time = notes.data[0];
+    directives->awaits_fields = notes.data[1];
     directives->names.size = 0;
-    buffer_append(&directives->names, text_after(notes, 1));
+    buffer_append(&directives->names, text_after(notes, 2));
 }
 
 bool w3c_next_name(struct text *rest, struct text *name)

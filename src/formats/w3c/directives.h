@@ -18,8 +18,9 @@ struct w3c_directives {
 /* Takes note of the directives among whole lines. Returns whether it found any that matter. */
 bool w3c_directives_read(struct w3c_directives *directives, struct text lines);
 
-/* These carry the directives to the thread that scans a chunk. */
-void w3c_directives_save(const struct w3c_directives *directives, struct buffer *notes);
+/* The boundaries put in a text's notes what holds at its start, and the thread that scans it loads
+   that. The scan meets the later directives by itself. */
+void w3c_directives_describe(void *context, struct text text, struct buffer *notes);
 void w3c_directives_load(struct w3c_directives *directives, struct text notes);
 
 /* Takes the next of the names in `rest`. Returns false if none is left. */

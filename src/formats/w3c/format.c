@@ -1,17 +1,15 @@
 /* --w3c: the extended log format of IIS, CloudFront and others. */
 #include <config.h>
 
-#include "formats/w3c/binding.h"
+#include "formats/w3c/directives.h"
 
-#include "base/text.h"
+#include "formats/kernels.h"
 #include "formats/table.h"
 
 static bool prepare(void *plan, const struct query *query, struct error *error)
 {
     (void)plan;
-    return query->field_count <= W3C_FIELDS_MAX ||
-           error_set(error, "%s: --w3c takes up to %d fields", query->fields[W3C_FIELDS_MAX].option,
-                     W3C_FIELDS_MAX);
+    return formats_check_field_count(query, "fields", error);
 }
 
 static bool fits(struct text line)
@@ -23,27 +21,15 @@ static bool fits(struct text line)
     return false;
 }
 
-/* A chunk is told what holds at its start. Its scan meets the later directives by itself. */
-static void describe(void *directives, struct text text, struct buffer *notes)
-{
-    w3c_directives_save(directives, notes);
-    w3c_directives_read(directives, text);
-}
-
 static struct boundaries open_input(void *directives, const struct query *query)
 {
     (void)query;
-    return (struct boundaries){.describe = describe, .context = directives};
+    return (struct boundaries){.describe = w3c_directives_describe, .context = directives};
 }
 
 static void release(void *directives)
 {
     buffer_free(&((struct w3c_directives *)directives)->names);
-}
-
-static bool scan(struct records *records)
-{
-    return KERNEL(w3c_scan)(records);
 }
 
 const struct format format_w3c = {
@@ -58,5 +44,5 @@ const struct format format_w3c = {
     .prepare = prepare,
     .fits = fits,
     .open_input = open_input,
-    .scan = scan,
+    .scan = w3c_scan,
 };

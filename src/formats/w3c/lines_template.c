@@ -4,10 +4,12 @@
 
 #include "formats/w3c/binding.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "formats/log/values_template.h"
+#include "formats/kernels.h"
+#include "formats/log_values_template.h"
 #include "record/found_columns.h"
 
 struct w3c_splitter {
@@ -21,7 +23,7 @@ struct w3c_splitter {
 };
 
 /* Each cell lies between two positions. Both are NULL if the entry cannot be split. */
-struct cells {
+struct w3c_cells {
     const uint32_t *before;
     const uint32_t *after;
 };
@@ -37,8 +39,8 @@ static uint32_t string_end(const uint8_t *text, uint32_t at, uint32_t end)
 }
 
 /* For entries with separators in quotes, or with several in a row. */
-static struct cells split_words(const struct w3c_splitter *splitter, const uint8_t *text,
-                                struct span line, uint8_t separator)
+static struct w3c_cells split_words(const struct w3c_splitter *splitter, const uint8_t *text,
+                                    struct span line, uint8_t separator)
 {
     const uint32_t wanted = splitter->binding.column_count;
     uint32_t *before = splitter->positions;
@@ -48,18 +50,19 @@ static struct cells split_words(const struct w3c_splitter *splitter, const uint8
         if (text[at] == separator)
             continue;
         if (count == wanted)
-            return (struct cells){0};
+            return (struct w3c_cells){0};
         before[count] = at - 1;
         at = find_byte(text, string_end(text, at, line.end), line.end, separator);
         after[count++] = at;
     }
-    return count == wanted ? (struct cells){before, after} : (struct cells){0};
+    return count == wanted ? (struct w3c_cells){before, after} : (struct w3c_cells){0};
 }
 
-/* With just enough separators, quotes can hide none. So a stray quote from a client, which IIS
-   logs as it came, does no harm. */
-static ALWAYS_INLINE struct cells split_at(const struct w3c_splitter *splitter, const uint8_t *text,
-                                           struct span line, uint8_t separator)
+/* If the separators make one cell for each name, quotes are not looked at. So a stray quote from a
+   client, which IIS logs as it came, does no harm. */
+static ALWAYS_INLINE struct w3c_cells split_at(const struct w3c_splitter *splitter,
+                                               const uint8_t *text, struct span line,
+                                               uint8_t separator)
 {
     const size_t wanted = splitter->binding.column_count;
     uint32_t *marks = splitter->positions;
@@ -73,12 +76,12 @@ static ALWAYS_INLINE struct cells split_at(const struct w3c_splitter *splitter, 
     if (UNLIKELY(count != wanted))
         return split_words(splitter, text, line, separator);
     marks[count] = line.end;
-    return (struct cells){marks, marks + 1};
+    return (struct w3c_cells){marks, marks + 1};
 }
 
 /* A branch, unlike a variable separator, lets the split start before the search has ended. */
-static ALWAYS_INLINE struct cells split_cells(const struct w3c_splitter *splitter,
-                                              const uint8_t *text, struct span line)
+static ALWAYS_INLINE struct w3c_cells split_cells(const struct w3c_splitter *splitter,
+                                                  const uint8_t *text, struct span line)
 {
     const uint32_t first = find_either(text, line.start, line.end, ' ', '\t');
     return first < line.end && text[first] == '\t' ? split_at(splitter, text, line, '\t')
@@ -96,7 +99,7 @@ static struct text unquoted(struct arena *arena, struct text string)
     return log_value(arena_keep(arena, size).data, (struct span){0, (uint32_t)size});
 }
 
-static ALWAYS_INLINE struct text cell_value(struct records *records, struct cells cells,
+static ALWAYS_INLINE struct text cell_value(struct records *records, struct w3c_cells cells,
                                             uint32_t index)
 {
     const struct span cell = {cells.before[index] + 1, cells.after[index]};
@@ -106,26 +109,13 @@ static ALWAYS_INLINE struct text cell_value(struct records *records, struct cell
     return value;
 }
 
-/* If either part is empty, the first stands alone. A `suffix` of 0 is left out. */
-static ALWAYS_INLINE struct text joined(struct arena *arena, struct text first, uint8_t joint,
-                                        struct text second, uint8_t suffix)
-{
-    if (first.size == 0 || second.size == 0)
-        return first;
-    const size_t size = first.size + 1 + second.size;
-    uint8_t *out = arena_reserve(arena, size + 1);
-    memcpy(out, first.data, first.size);
-    out[first.size] = joint;
-    memcpy(out + first.size + 1, second.data, second.size);
-    out[size] = suffix;
-    return arena_keep(arena, size + (suffix != 0));
-}
-
 /* Returns false if an address is malformed. */
 static ALWAYS_INLINE bool make_value(const struct w3c_splitter *splitter, struct records *records,
-                                     struct w3c_source source, struct cells cells,
+                                     struct w3c_source source, struct w3c_cells cells,
                                      struct text *value)
 {
+    assert(source.columns[0] < splitter->binding.column_count);
+    assert(source.columns[1] < splitter->binding.column_count);
     struct arena *arena = &records->arena;
     const struct text first = cell_value(records, cells, source.columns[0]);
     const uint32_t size = (uint32_t)first.size;
@@ -134,10 +124,10 @@ static ALWAYS_INLINE bool make_value(const struct w3c_splitter *splitter, struct
     if (source.recipe == W3C_AS_WRITTEN)
         *value = first;
     else if (source.recipe == W3C_DATE_AND_TIME)
-        *value = joined(arena, first, 'T', cell_value(records, cells, source.columns[1]),
-                        splitter->directives->is_local_time ? 0 : 'Z');
+        *value = log_join(arena, first, 'T', cell_value(records, cells, source.columns[1]),
+                          splitter->directives->is_local_time ? 0 : 'Z');
     else if (source.recipe == W3C_PATH_AND_QUERY)
-        *value = joined(arena, first, '?', cell_value(records, cells, source.columns[1]), 0);
+        *value = log_join(arena, first, '?', cell_value(records, cells, source.columns[1]), 0);
     else if (source.recipe == W3C_WITHOUT_QUERY)
         *value = (struct text){first.data, find_byte(first.data, 0, size, '?')};
     else
@@ -146,7 +136,7 @@ static ALWAYS_INLINE bool make_value(const struct w3c_splitter *splitter, struct
 }
 
 static void give_all(const struct w3c_splitter *splitter, struct records *records, size_t record,
-                     struct cells cells)
+                     struct w3c_cells cells)
 {
     const struct w3c_source time = splitter->time;
     for (uint32_t i = 0; i < splitter->binding.column_count; i++) {
@@ -164,7 +154,8 @@ static ALWAYS_INLINE const char *split_entry(const struct w3c_splitter *splitter
     if (UNLIKELY(splitter->binding.column_count == 0))
         return splitter->directives->names.size ? "the #Fields: line before it is over 64 KiB long"
                                                 : "no #Fields: line comes before it";
-    const struct cells cells = split_cells(splitter, records->text.data, records->spans[record]);
+    const struct w3c_cells cells =
+        split_cells(splitter, records->text.data, records->spans[record]);
     if (UNLIKELY(!cells.before))
         return "it does not have one value for each name in the #Fields: line";
     struct text *values = values_of(records, record);

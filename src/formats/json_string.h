@@ -1,5 +1,6 @@
-#ifndef PFCLI_FORMATS_JSON_UNESCAPE_H
-#define PFCLI_FORMATS_JSON_UNESCAPE_H
+/* The escapes of JSON's strings, which logfmt and Docker's logs use too. */
+#ifndef PFCLI_FORMATS_JSON_STRING_H
+#define PFCLI_FORMATS_JSON_STRING_H
 
 #include "base/text.h"
 

@@ -1,6 +1,8 @@
-/* How the parts of an access log's line become values, wherever in the line they stand. */
+/* How the parts of an access log's line become values, under --log, --log-format and --w3c. */
 #ifndef PFCLI_FORMATS_LOG_VALUES_TEMPLATE_H
 #define PFCLI_FORMATS_LOG_VALUES_TEMPLATE_H
+
+#include <assert.h>
 
 #include "base/arena.h"
 #include "simd/find_template.h"
@@ -12,8 +14,9 @@
 /* Servers write a dash for nothing. */
 static ALWAYS_INLINE struct text log_value(const uint8_t *text, struct span span)
 {
+    assert(span.start <= span.end);
     struct text value = span_text(text, span_trim(text, span));
-    if (value.size == 1 && value.data[0] == '-')
+    if (text_is_dash(value))
         value.size = 0;
     return value;
 }
@@ -31,8 +34,8 @@ static ALWAYS_INLINE uint32_t plain_address_size(const uint8_t *at)
     const uint64_t all_colons = block_equal(loaded, ':');
     const uint32_t size = mask_first(~(digits | all_colons | block_between(loaded, 'a', 'f')));
     const uint64_t colons = all_colons & mask_below(size);
-    /* A mapped IPv4 address starts with a zero or a colon. A port is a ninth or too long a group.
-     */
+    /* Left to the call are ::ffff:c000:201, which is IPv4, and an address with a port, which shows
+       as a ninth group or as one of five digits. */
     return at[0] != '0' && at[0] != ':' && mask_count(colons) >= 2 && mask_count(colons) <= 7 &&
                    size - mask_last(colons) <= strlen(":ffff") && size < BLOCK_SIZE
                ? size
@@ -96,6 +99,22 @@ static ALWAYS_INLINE struct log_request log_read_request(const uint8_t *text, st
 static ALWAYS_INLINE struct span log_path_of(const uint8_t *text, struct span url)
 {
     return (struct span){url.start, find_byte(text, url.start, url.end, '?')};
+}
+
+/* Makes one value of two, as in date T time Z. If either is empty, the first stands alone. A
+   `suffix` of 0 is left out. */
+static ALWAYS_INLINE struct text log_join(struct arena *arena, struct text first, uint8_t joint,
+                                          struct text second, uint8_t suffix)
+{
+    if (first.size == 0 || second.size == 0)
+        return first;
+    const size_t size = first.size + 1 + second.size;
+    uint8_t *out = arena_reserve(arena, size + 1);
+    memcpy(out, first.data, first.size);
+    out[first.size] = joint;
+    memcpy(out + first.size + 1, second.data, second.size);
+    out[size] = suffix;
+    return arena_keep(arena, size + (suffix != 0));
 }
 
 #endif

@@ -1,6 +1,8 @@
 #include <config.h>
 
-#include "formats/json/unescape.h"
+#include "formats/json_string.h"
+
+#include <assert.h>
 
 /* The value of the uXXXX that starts the text, or -1. */
 static int32_t read_unit(struct text text)
@@ -63,6 +65,7 @@ bool json_string_unescape(struct text *content, uint8_t *room)
             return false;
         out = put_utf8(out, (uint32_t)point);
     }
+    assert((size_t)(out - room) <= content->size);
     *content = (struct text){room, (size_t)(out - room)};
     return true;
 }

@@ -1,6 +1,8 @@
-/* Where a JSON object or array ends. */
+/* Where a JSON value ends, for --json and for Docker's logs. */
 #ifndef PFCLI_FORMATS_JSON_EXTENT_TEMPLATE_H
 #define PFCLI_FORMATS_JSON_EXTENT_TEMPLATE_H
+
+#include <assert.h>
 
 #include "simd/find_template.h"
 
@@ -34,6 +36,7 @@ enum json_checks {
 static ALWAYS_INLINE enum json_extent json_find_closer(const uint8_t *text, uint32_t *at,
                                                        uint32_t end, enum json_checks checks)
 {
+    assert(text[*at] == '{' || text[*at] == '[');
     uint64_t in_string = 0;
     uint64_t escape_carry = 0;
     uint64_t quote_carry = 0;
@@ -68,6 +71,23 @@ static ALWAYS_INLINE enum json_extent json_find_closer(const uint8_t *text, uint
         depth += mask_count(openers) - mask_count(closers);
     }
     return JSON_OPEN;
+}
+
+/* Where the value that starts at `at` is followed by a comma or a closing bracket, or `end`. */
+static inline uint32_t json_skip_value(const uint8_t *text, uint32_t at, uint32_t end)
+{
+    for (uint32_t depth = 0; at < end; at++) {
+        const uint8_t byte = text[at];
+        if (byte == '"')
+            at = find_unescaped_quote(text, at + 1, end);
+        else if (byte == '[' || byte == '{')
+            depth++;
+        else if (depth == 0 && (byte == ',' || byte == ']' || byte == '}'))
+            return at;
+        else if (byte == ']' || byte == '}')
+            depth--;
+    }
+    return end;
 }
 
 #endif
