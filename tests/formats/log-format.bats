@@ -147,6 +147,7 @@ rejects() {
         ip,server,total_time,termination_state,backend_queue '::1=s1=+5007=SC=4'
     rejects haproxy "$(<input)" 'does not fit'
     refuses '--log-format*haproxy-tcp' --log input
+    refuses 'job for --log-format=haproxy-tcp' --log-format haproxy input
     rejects haproxy-tcp "$head 1/2/3/4/5 200 9 - - ---- 1/1/0/0/0 0/0 \"GET / HTTP/1.1\"" 'does not fit'
 }
 

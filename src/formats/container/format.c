@@ -48,8 +48,7 @@ static bool asks_only_for_dockers_members(const struct query *query)
     for (size_t field = 0; field < query->field_count; field++) {
         struct text path = query_field_name(query, field);
         struct text name;
-        if (path.size && path.data[0] == '.')
-            path = text_after(path, 1);
+        text_take_prefix(&path, ".");
         text_split(&path, '.', &name);
         if (!text_equal(name, text_of("log")) && !text_equal(name, text_of("stream")) &&
             !text_equal(name, text_of("time")) && !text_equal(name, text_of("attrs")))

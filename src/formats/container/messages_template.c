@@ -208,7 +208,7 @@ bool KERNEL(container_unwrap)(struct messages *messages)
     struct container_held *held = messages->thread;
     const struct text input = records->text;
     struct unwrapping state = {messages, held, &held->room, input,
-                               .has_returns = memchr(input.data, '\r', input.size) != NULL};
+                               .has_returns = text_has(input, '\r')};
     container_take_notes(state.held, records->notes);
 
     struct line_cursor cursor = {input, .rule = LINES_RAW};

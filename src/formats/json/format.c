@@ -128,7 +128,7 @@ static bool prepare(void *state, const struct query *query, struct error *error)
         const struct text longest = query_field_name(query, leader);
         const struct starred_path own = find_stars(path);
         /* One byte past the star is compared too, or a.*b would pass for a path through a.*. */
-        const struct text shared = {longest.data, min_size(longest.size, own.arrays.size + 1)};
+        const struct text shared = text_first(longest, own.arrays.size + 1);
         if (own.star_count && !text_equal(find_stars(shared).arrays, own.arrays))
             return error_set(error,
                              "%s: paths with * must share one array, but '%s' and '%s' do not; "

@@ -89,7 +89,7 @@ static ALWAYS_INLINE bool json_read_bare(const struct json_walk *walk, uint32_t 
     /* Only what follows the leading digits needs a closer look. */
     for (size_t i = mask_first(~block_between(block_load(word.data), '0', '9'));
          is_number && i < word.size; i++)
-        is_number = is_digit(word.data[i]) || (word.data[i] && strchr("-+.eE", word.data[i]));
+        is_number = is_digit(word.data[i]) || is_among(word.data[i], "-+.eE");
     /* One branch serves both words, because which of them comes cannot be predicted. */
     const bool is_true = word.size == strlen("true");
     const uint64_t truth =
@@ -197,10 +197,9 @@ static bool json_descend(struct json_walk *walk, uint32_t at, uint32_t path, siz
     struct text key;
     text_split(&rest, '.', &key);
     /* In an array the key must be an index, which has no leading zeros. */
-    struct text digits = key;
     size_t wanted = 0;
-    if (closer == ']' && (key.size > JSON_INDEX_DIGITS_MAX || !text_take_number(&digits, &wanted) ||
-                          digits.size || (key.size > 1 && key.data[0] == '0')))
+    if (closer == ']' && (key.size > JSON_INDEX_DIGITS_MAX || !text_is_number(key, &wanted) ||
+                          (key.size > 1 && key.data[0] == '0')))
         return true;
     for (size_t index = 0;; index++) {
         at = json_skip_space(text, at + 1, end);

@@ -5,11 +5,6 @@
 
 #include "base/escape.h"
 
-static bool is_name_byte(uint8_t byte)
-{
-    return is_digit(byte) || byte == '_' || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z');
-}
-
 /* Makes one variable of a final $uri$is_args$args, a whole URL that no separator divides. */
 static void join_url(struct layout *layout)
 {
@@ -38,7 +33,7 @@ bool layout_read_nginx(struct layout *layout, struct text format, struct error *
             return true;
         const bool has_braces = format.size && format.data[0] == '{';
         size_t end = has_braces;
-        while (end < format.size && is_name_byte(format.data[end]))
+        while (end < format.size && (is_alnum(format.data[end]) || format.data[end] == '_'))
             end++;
         if (end == has_braces || (has_braces && (end == format.size || format.data[end] != '}')))
             return error_set(error, "no variable is named at '$%s'", escape_shown(format).string);

@@ -29,9 +29,8 @@ static bool fits(struct text line)
         struct text word;
         struct text key;
         text_split(&line, ' ', &word);
-        has_quote |= memchr(word.data, '"', word.size) != NULL;
-        pairs +=
-            text_split(&word, '=', &key) && logfmt_is_key(key) && !memchr(key.data, '/', key.size);
+        has_quote |= text_has(word, '"');
+        pairs += text_split(&word, '=', &key) && logfmt_is_key(key) && !text_has(key, '/');
     }
     return pairs >= TELLING_PAIRS;
 }

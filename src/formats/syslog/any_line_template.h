@@ -59,10 +59,7 @@ static bool take_router_time(struct syslog_line line, struct span word, struct s
     head->is_from_router = true;
     for (size_t i = 0; i < 3 && ends_in_colon(line, word); i++) {
         const struct span name = without_colon(line, word);
-        uint32_t digits_end = name.start;
-        while (is_digit(line.text[digits_end]))
-            digits_end++;
-        if (digits_end < name.end)
+        if (text_run_size(span_text(line.text, name), "0123456789") < name.end - name.start)
             head->host = name;
         word = syslog_word_after(line, word.end);
     }

@@ -17,9 +17,8 @@ static bool take_label(struct text *line, const char *prefix)
 static bool read_directive(struct w3c_directives *directives, struct text line)
 {
     if (take_label(&line, "#Fields:")) {
-        line.size = min_size(line.size, W3C_NAMES_SIZE_MAX + 1);
         directives->names.size = 0;
-        buffer_append(&directives->names, line);
+        buffer_append(&directives->names, text_first(line, W3C_NAMES_SIZE_MAX + 1));
         directives->awaits_fields = false;
     } else if (take_label(&line, "#Version:") || take_label(&line, "#Software:")) {
         /* After a #Fields: line, either starts another log, which is in UTC until it says not. */
