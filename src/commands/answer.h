@@ -1,5 +1,5 @@
 /* What the commands that read stored sketches share: how their options apply to the reading, and
- * what --precision, --exact and the tags ask of a union before it is used. */
+   what --precision, --exact and the tags ask of a union before it is used. */
 #ifndef PFCLI_COMMANDS_ANSWER_H
 #define PFCLI_COMMANDS_ANSWER_H
 

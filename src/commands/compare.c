@@ -14,20 +14,16 @@
 #include "report/report.h"
 #include "terminal/message.h"
 
-struct compared_pair {
-    struct text label;
-    struct estimate both;
-    double share; /* of the first */
-};
-
 struct comparer {
     const struct options *options;
     const struct selection *selection;
 
     /* The table of --each. */
-    struct compared_pair *pairs;
+    struct row *pairs; /* each with what both sketches hold */
+    double *shares;    /* that this is of the first */
     size_t pair_count;
     size_t pair_capacity;
+    size_t share_capacity;
     struct arena labels;
     size_t key_columns;
     struct buffer key_names;
@@ -36,11 +32,11 @@ struct comparer {
 static bool find_files(const struct comparer *comparer, size_t first, size_t count,
                        struct source_list *list, struct error *error)
 {
-    const struct source_visitor finder = {.selection = comparer->selection};
-    return source_find(comparer->options->operands + first, count, &finder, list, error);
+    return source_list_find(list, comparer->options->operands + first, count,
+                            selection_is_active(comparer->selection), false, error);
 }
 
-/* Without --by, there is at most one row. */
+/* Without --by, all sketches of a side make one row. */
 static struct rows new_rows(const struct comparer *comparer)
 {
     struct rows rows = answer_rows(comparer->options, comparer->selection);
@@ -110,13 +106,14 @@ static bool add_pair(struct comparer *comparer, struct text label, const struct 
     if (!check_pair(comparer->options, first, other, error))
         return false;
     const struct overlap overlap = overlap_estimate(first, other);
-    comparer->pairs = memory_grow(comparer->pairs, &comparer->pair_capacity,
-                                  comparer->pair_count + 1, sizeof *comparer->pairs);
-    comparer->pairs[comparer->pair_count++] = (struct compared_pair){
-        .label = arena_copy(&comparer->labels, label),
-        .both = overlap.both,
-        .share = overlap.a.count ? (double)overlap.both.count / (double)overlap.a.count : 0,
-    };
+    const size_t at = comparer->pair_count++;
+    comparer->pairs =
+        memory_grow(comparer->pairs, &comparer->pair_capacity, at + 1, sizeof(struct row));
+    comparer->shares =
+        memory_grow(comparer->shares, &comparer->share_capacity, at + 1, sizeof(double));
+    comparer->pairs[at] = (struct row){arena_copy(&comparer->labels, label), overlap.both};
+    comparer->shares[at] =
+        overlap.a.count ? (double)overlap.both.count / (double)overlap.a.count : 0;
     return report_check(label, overlap.either, error);
 }
 
@@ -233,25 +230,20 @@ static bool pair_rows(struct comparer *comparer, const struct rows *first, const
 static bool report_pairs(const struct comparer *comparer, struct error *error)
 {
     const size_t count = comparer->pair_count;
-    struct row *rows = memory_zeroed(count, sizeof *rows);
     uint64_t *lows = memory_zeroed(count, sizeof *lows);
     uint64_t *highs = memory_zeroed(count, sizeof *highs);
-    double *shares = memory_zeroed(count, sizeof *shares);
     for (size_t i = 0; i < count; i++) {
-        const struct compared_pair *pair = &comparer->pairs[i];
-        rows[i] = (struct row){pair->label, pair->both};
-        lows[i] = pair->both.low;
-        highs[i] = pair->both.high;
-        shares[i] = pair->share;
+        lows[i] = comparer->pairs[i].estimate.low;
+        highs[i] = comparer->pairs[i].estimate.high;
     }
     const struct extra_column extras[] = {
         {"both_low", .values = lows},
         {"both_high", .values = highs},
-        {"share", .shares = shares},
+        {"share", .shares = comparer->shares},
     };
     const struct table table = {
         .label_name = comparer->key_columns ? "key" : "file",
-        .rows = rows,
+        .rows = comparer->pairs,
         .row_count = count,
         .extras = extras,
         .extra_count = COUNT_OF(extras),
@@ -259,10 +251,8 @@ static bool report_pairs(const struct comparer *comparer, struct error *error)
         .key_names = buffer_text(&comparer->key_names),
     };
     const bool done = report_table(&comparer->options->report, &table, error);
-    free(rows);
     free(lows);
     free(highs);
-    free(shares);
     return done;
 }
 
@@ -294,6 +284,7 @@ static enum status compare_selected(const struct options *options,
     struct comparer comparer = {options, .selection = selection};
     const bool done = compare(&comparer, error);
     free(comparer.pairs);
+    free(comparer.shares);
     arena_free(&comparer.labels);
     buffer_free(&comparer.key_names);
     return done ? STATUS_DONE : STATUS_FAILED;

@@ -147,8 +147,7 @@ static bool report_each(const struct options *options, const struct selection *s
         .in_series = in_series,
         .looks_back = has_at || (in_series && !options->cumulative),
         .has_at = has_at,
-        /* A time to the second names no period of stored sketches, so it is taken for an instant.
-         */
+        /* A time to the second names no period of stored sketches, so it counts as an instant. */
         .at_period = options->at.period == PERIOD_SECOND ? PERIOD_NONE : options->at.period,
     };
     struct inquiry inquiry = {options, list, .error = error};

@@ -1,5 +1,5 @@
 /* What count answers along series of sketches: their counts, their windows, or what is new in each.
- * Series share nothing, so threads can answer different ones. */
+   Series share nothing, so threads can answer different ones. */
 #ifndef PFCLI_COMMANDS_COUNT_SERIES_H
 #define PFCLI_COMMANDS_COUNT_SERIES_H
 
@@ -17,7 +17,7 @@ struct count_answers {
 };
 
 /* Answers for one part of the list, as row_list_visit() divides it. The answers are to be freed
- * even after a failure. */
+   even after a failure. */
 bool count_series_answer(const struct options *options, struct row_list *list, size_t part,
                          size_t parts, struct count_answers *answers, struct error *error);
 

@@ -5,7 +5,6 @@ pfcli_SOURCES += \
 	src/commands/commands.h \
 	src/commands/compare.c \
 	src/commands/count.c \
-	src/commands/count_each.c src/commands/count_each.h \
 	src/commands/count_series.c src/commands/count_series.h \
 	src/commands/destination.c src/commands/destination.h \
 	src/commands/distinct.c \

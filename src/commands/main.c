@@ -108,38 +108,28 @@ static bool asks_for_help(const char *word)
     return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-/* The topic is a command's name, or empty. */
-static enum status run_help(const char *topic, struct error *error)
-{
-    const struct command *command = find_command(topic);
-    if (command) {
-        syntax_print_help(command);
-    } else if (topic[0] == '\0' || asks_for_help(topic)) {
-        print_overview();
-    } else {
-        error_set(error, "unknown command '%s'", escape_shown(text_of(topic)).string);
-        return STATUS_USAGE;
-    }
-    return STATUS_DONE;
-}
-
 /* The word is the first argument, and `next` the second or empty. */
 static enum status run_without_command(const char *word, const char *next, struct error *error)
 {
-    if (asks_for_help(word))
-        return run_help(word[0] == '-' ? "" : next, error);
-    if (strcmp(word, "--version") == 0) {
+    const bool helps = asks_for_help(word);
+    const char *topic = word[0] == '-' || asks_for_help(next) ? "" : next;
+    if (helps && find_command(topic)) {
+        syntax_print_help(find_command(topic));
+    } else if (helps && topic[0] == '\0') {
+        print_overview();
+    } else if (strcmp(word, "--version") == 0) {
         print_version();
-        return STATUS_DONE;
+    } else {
+        const struct shown shown = escape_shown(text_of(helps ? topic : word));
+        if (word[0] == '\0')
+            error_set(error, "missing command");
+        else if (word[0] == '-')
+            error_set(error, "a command must come before '%s'", shown.string);
+        else
+            error_set(error, "unknown command '%s'", shown.string);
+        return STATUS_USAGE;
     }
-    const struct shown shown = escape_shown(text_of(word));
-    if (word[0] == '\0')
-        error_set(error, "missing command");
-    else if (word[0] == '-')
-        error_set(error, "a command must come before '%s'", shown.string);
-    else
-        error_set(error, "unknown command '%s'", shown.string);
-    return STATUS_USAGE;
+    return STATUS_DONE;
 }
 
 int main(int argc, char **argv)

@@ -268,8 +268,8 @@ static bool save_rows(struct merger *merger, struct error *error)
 static bool read_sources(struct merger *merger, struct source_list *sources, struct error *error)
 {
     const struct options *options = merger->options;
-    if (!source_find(options->operands, options->operand_count, &merger->rows.source, sources,
-                     error) ||
+    if (!source_list_find(sources, options->operands, options->operand_count,
+                          selection_is_active(merger->selection), options->ignore_missing, error) ||
         !find_own_sources(merger, sources, error) || !examine_destination(merger, error))
         return false;
     return rows_load(&merger->rows, sources->files, sources->count, error) ||

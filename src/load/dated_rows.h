@@ -1,5 +1,5 @@
 /* Puts rows in time order by the periods in their files' names. Series come in the order in which
- * they were first named, unlike those of keys, which load/series_order.h sorts as text. */
+   they were first named, unlike those of keys, which load/series_order.h sorts as text. */
 #ifndef PFCLI_LOAD_DATED_ROWS_H
 #define PFCLI_LOAD_DATED_ROWS_H
 
@@ -25,7 +25,7 @@ struct dated_rows {
 };
 
 /* Makes a row for each file. If no name has a period, they keep their order, at positions 0, 1, 2
- * and so on. Fails only if `time.in_series` is set and the files make no series. */
+   and so on. Fails only if `time.in_series` is set and the files make no series. */
 bool dated_rows_of_files(struct dated_rows *rows, const struct source_list *list,
                          struct time_question time, struct error *error);
 void dated_rows_free(struct dated_rows *rows);

@@ -1,5 +1,5 @@
 /* Which column of a stored key is meant by a name, and which one holds the period. Columns count
- * from 1, and 0 is none. */
+   from 1, and 0 is none. */
 #ifndef PFCLI_LOAD_KEY_COLUMN_H
 #define PFCLI_LOAD_KEY_COLUMN_H
 
@@ -29,8 +29,8 @@ bool key_column_has_only_dashes(const struct schema_column *column);
 bool key_column_all_have_names(const struct schema *schema);
 
 /* The one rule for where a row's period is. `in_name` is the period of the file's name, and
- * `wanted` the word that the command says; both may be missing. Four digits may be a port, so they
- * pass for a year only if one is wanted, the column is called so, or `takes_year` is set. */
+   `wanted` the word that the command says; both may be missing. Four digits may be a port, so they
+   pass for a year only if one is wanted, the column is called so, or `takes_year` is set. */
 size_t key_column_find_period(const struct schema *schema, struct text in_name, enum period wanted,
                               bool takes_year);
 

@@ -8,8 +8,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 
-/* Suggests the slotted name: a/{}/{}.hyll for a/b/c.hyll, if its tag has two columns in the name.
- */
+/* Suggests the slotted name: a/{}/{}.hyll for a/b/c.hyll, if two columns are in the name. */
 static bool refuse_outer_name(const struct key_picker *picker, const char *column,
                               struct error *error)
 {

@@ -10,8 +10,7 @@
 /* What a command asks about time. All zero is nothing. */
 struct time_question {
     /* Rows come by series and then in time order, and it is an error if they have no such order.
-       Without --by, a key that lacks the period of its file's name gains it, as its first column.
-     */
+       Without --by, a key that lacks the period of its file's name gains it in front. */
     bool in_series;
 
     /* A condition on the rows' period, or on a coarser one, drops no sketch. It chooses the rows

@@ -218,8 +218,7 @@ static bool list_files(struct row_list *list, struct error *error)
            error_set(error, "--at: no period is in the sketches' keys or in their files' names");
 }
 
-/* A file whose keys have all expired holds an empty sketch. It has no place in time, and no rows.
- */
+/* A file whose keys have all expired holds an empty sketch. It makes no row of a series. */
 static bool is_emptied_table(const struct row_list *list)
 {
     for (size_t i = 0; i < list->sources.count; i++)
@@ -235,7 +234,8 @@ bool row_list_make(struct row_list *list, const char *const *operands, size_t co
     assert(!rows->flattens);
     rows->keeps_empty_files = true;
     rows_start(rows);
-    if (!source_find(operands, count, &rows->source, &list->sources, error))
+    if (!source_list_find(&list->sources, operands, count, true, rows->source.ignore_missing,
+                          error))
         return false;
     survey_take(&rows->survey, list->sources.files, list->sources.count);
     const bool has_keys = selection_has_by(rows->source.selection) || rows->survey.key_columns ||

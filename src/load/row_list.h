@@ -1,6 +1,6 @@
 /* The rows of count --each in their order: one for each key of the operands, or for each file if
- * there are no keys. Keys come in byte order and dated files in time order. With `in_series` of
- * struct time_question, all come by series and then by time. */
+   there are no keys. Keys come in byte order and dated files in time order. With `in_series` of
+   struct time_question, all come by series and then by time. */
 #ifndef PFCLI_LOAD_ROW_LIST_H
 #define PFCLI_LOAD_ROW_LIST_H
 
@@ -9,7 +9,7 @@
 #include "load/series_order.h"
 
 /* Set up `rows` as its header says, and leave the rest zero. A list is never freed, which would
- * take a fifth of a run. */
+   take a fifth of a run. */
 struct row_list {
     struct rows rows;
     size_t key_count; /* 0 if the rows are files */

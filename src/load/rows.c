@@ -107,8 +107,7 @@ bool rows_load(struct rows *rows, const struct source_file *files, size_t count,
     if (!rows->flattens || selection_is_active(rows->source.selection))
         survey_take(&rows->survey, files, count);
     if (!rows->schema && groups_count(rows->groups)) {
-        /* An earlier call found no keys. If its union is empty, these files may still bring some.
-         */
+        /* An earlier call found no keys. If its union is empty, these files may bring some. */
         assert(groups_count(rows->groups) == 1);
         sketch_merge(&rows->keyless, rows_union(rows));
         groups_clear(rows->groups);

@@ -1,5 +1,5 @@
 /* Stored sketches as one table. A row is a key and a sketch, whether the key's columns lay in a
- * file's name or inside it, and --where and --by have been applied. */
+   file's name or inside it, and --where and --by have been applied. */
 #ifndef PFCLI_LOAD_ROWS_H
 #define PFCLI_LOAD_ROWS_H
 
@@ -41,8 +41,8 @@ struct rows {
     atomic_size_t agreed_columns;        /* a copy, for a look without the lock */
 };
 
-/* Adds the files, from source_find(), to `groups`. It may be called again with more. Without keys,
- * all is in one group with the empty key. */
+/* Adds the files, from source_list_find(), to `groups`. It may be called again with more. Without
+   keys, all is in one group with the empty key. */
 bool rows_load(struct rows *rows, const struct source_file *files, size_t count,
                struct error *error);
 
@@ -50,7 +50,7 @@ bool rows_load(struct rows *rows, const struct source_file *files, size_t count,
 const struct sketch *rows_union(const struct rows *rows);
 
 /* rows_load() in steps, between which the caller takes the survey. Sketches that have no key stay
- * in `keyless`. */
+   in `keyless`. */
 void rows_start(struct rows *rows);
 bool rows_read(struct rows *rows, const struct source_file *files, size_t count,
                struct error *error);

@@ -26,9 +26,7 @@ static bool read_term(struct key_term *term, const char *option, struct text spe
         return true;
     term->columns = (struct range){0};
     const struct text modifiers = field_list_name(column, &term->name);
-    bool is_name = false;
-    for (size_t i = 0; i < term->name.size; i++)
-        is_name |= !is_digit(term->name.data[i]) && term->name.data[i] != '-';
+    const bool is_name = text_run_size(buffer_text(&term->name), "0123456789-") < term->name.size;
     if (modifiers.size) {
         buffer_push(&term->name, ':');
         buffer_append(&term->name, modifiers);

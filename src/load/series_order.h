@@ -31,8 +31,7 @@ struct series_order {
     size_t slice_count;
 };
 
-/* Returns false, and sorts nothing, unless all keys but those with "-" have periods of one length.
- */
+/* Fails, and sorts nothing, unless all keys but those with "-" have periods of one length. */
 bool series_order_make(struct series_order *order, const struct groups *groups);
 void series_order_free(struct series_order *order);
 

@@ -9,7 +9,6 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
-#include "calendar/dated_name.h"
 #include "files/io.h"
 
 /* Less than this is read in about the time that a thread takes to start. Two threads unite 100,000
@@ -183,8 +182,7 @@ static void *read_share(void *argument)
 }
 
 /* Frees the shares. After a failure the visitor is as it was, and one thread is to read it all
-   again: that one has all the memory, and finds the first flaw. What is merged twice counts once.
- */
+   again: that one has all the memory, and finds the first flaw. Merging twice does no harm. */
 static bool read_shares(struct share *shares, size_t count, struct source_visitor *visitor,
                         struct error *error)
 {
@@ -315,26 +313,14 @@ bool source_read_files(const struct source_file *files, size_t count,
     return done;
 }
 
-bool source_find(const char *const *names, size_t count, const struct source_visitor *visitor,
-                 struct source_list *list, struct error *error)
-{
-    const bool needs_dates = visitor->survey || selection_is_active(visitor->selection);
-    struct text *periods = needs_dates ? dated_name_periods(names, count) : NULL;
-    bool done = true;
-    for (size_t i = 0; done && i < count; i++)
-        done = source_list_add(list, names[i], periods ? periods[i] : (struct text){0},
-                               visitor->ignore_missing, error);
-    free(periods);
-    return done;
-}
-
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
                  struct error *error)
 {
     struct source_list list = {0};
     struct survey survey = {.selection = visitor->selection};
-    bool done = source_find(names, count, visitor, &list, error);
-    if (done && selection_is_active(visitor->selection)) {
+    const bool selects = selection_is_active(visitor->selection);
+    bool done = source_list_find(&list, names, count, selects, visitor->ignore_missing, error);
+    if (done && selects) {
         visitor->survey = &survey;
         survey_take(&survey, list.files, list.count);
     }

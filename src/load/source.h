@@ -63,10 +63,7 @@ struct source_visitor {
 bool source_read(const char *const *names, size_t count, struct source_visitor *visitor,
                  struct error *error);
 
-/* The same in steps, between which a survey may be taken. The list is to be freed even after a
- * failure. */
-bool source_find(const char *const *names, size_t count, const struct source_visitor *visitor,
-                 struct source_list *list, struct error *error);
+/* The same for files that have been found, and surveyed if need be. */
 bool source_read_files(const struct source_file *files, size_t count,
                        struct source_visitor *visitor, struct error *error);
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "calendar/dated_name.h"
 #include "files/slotted_name.h"
 
 static void append_file(struct source_list *list, struct source_file file)
@@ -14,8 +15,8 @@ static void append_file(struct source_list *list, struct source_file file)
     list->files[list->count++] = file;
 }
 
-bool source_list_add(struct source_list *list, const char *operand, struct text period,
-                     bool ignore_missing, struct error *error)
+static bool add_operand(struct source_list *list, const char *operand, struct text period,
+                        bool ignore_missing, struct error *error)
 {
     struct stat status;
     if (slotted_name_slots(operand) == 0 || lstat(operand, &status) == 0) {
@@ -32,6 +33,18 @@ bool source_list_add(struct source_list *list, const char *operand, struct text 
     free(found);
     return done &&
            (count || ignore_missing || error_file(error, operand, "no file has such a name"));
+}
+
+bool source_list_find(struct source_list *list, const char *const *operands, size_t count,
+                      bool needs_periods, bool ignore_missing, struct error *error)
+{
+    struct text *periods = needs_periods ? dated_name_periods(operands, count) : NULL;
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++)
+        done = add_operand(list, operands[i], periods ? periods[i] : (struct text){0},
+                           ignore_missing, error);
+    free(periods);
+    return done;
 }
 
 void source_list_free(struct source_list *list)

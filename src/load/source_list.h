@@ -24,11 +24,10 @@ struct source_list {
     struct arena texts;
 };
 
-/* Appends the operand's files, in byte order of their names. Fails if a {} matches nothing, unless
-   that is to be ignored. */
-bool source_list_add(struct source_list *list, const char *operand, struct text period,
-                     bool ignore_missing, struct error *error);
-
+/* Appends each operand's files, in byte order of their names. Fails if a {} matches nothing, unless
+   that is to be ignored. The list is to be freed even then. */
+bool source_list_find(struct source_list *list, const char *const *operands, size_t count,
+                      bool needs_periods, bool ignore_missing, struct error *error);
 void source_list_free(struct source_list *list);
 
 #endif

@@ -1,5 +1,4 @@
-/* --top: the largest of any number of rows. Each thread holds at most twice as many as are wanted.
- */
+/* --top: the largest of any number of rows. A thread holds at most twice the number wanted. */
 #ifndef PFCLI_REPORT_TOP_H
 #define PFCLI_REPORT_TOP_H
 

@@ -7,11 +7,6 @@
 /* Prometheus sets the first two itself, and keeps the others for histograms and summaries. */
 static const char *const reserved_labels[] = {"job", "instance", "le", "quantile"};
 
-static bool is_letter(uint8_t byte)
-{
-    return to_lower(byte) >= 'a' && to_lower(byte) <= 'z';
-}
-
 static bool is_reserved(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(reserved_labels); i++)
@@ -25,7 +20,7 @@ static void make_label_name(struct buffer *name, const struct table *table)
     (void)table;
     bool has_letter = false;
     for (size_t i = 0; i < name->size; i++) {
-        if (is_letter(name->data[i]))
+        if (is_alpha(name->data[i]))
             has_letter = true;
         else if (!is_digit(name->data[i]))
             name->data[i] = '_';

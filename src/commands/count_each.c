@@ -1,3 +1,0 @@
-#include <config.h>
-
-#include "commands/count_series.h"
