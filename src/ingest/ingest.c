@@ -220,7 +220,6 @@ static void read_chunk(struct worker *worker, struct operand *operand)
     struct ingest *ingest = worker->ingest;
     struct chunk *chunk = worker->chunk;
     const double deadline = ingest->deadline;
-    const bool is_positioned = chunk->is_positioned;
     struct extraction result;
     result.tally = (struct tally){0};
     result.failed_line = 0;
@@ -228,17 +227,17 @@ static void read_chunk(struct worker *worker, struct operand *operand)
     pthread_mutex_unlock(&ingest->lock);
     const bool is_read = input_read(operand->input, chunk, deadline, &result.error);
     enum chunk_fate fate = CHUNK_FLAWED;
-    if (is_read && is_positioned)
+    if (is_read && chunk->is_positioned)
         fate = scanner_scan(worker->scanner, operand, worker->chunk, &result);
     pthread_mutex_lock(&ingest->lock);
 
     input_release(operand->input, chunk);
-    if (is_read && !is_positioned && add_to_backlog(worker, operand))
-        return;
-    if (is_read && !is_positioned)
+    if (!is_read || chunk->is_positioned)
+        retire(worker, operand, fate, &result);
+    else if (!add_to_backlog(worker, operand))
         scan_and_retire(worker, operand);
     else
-        retire(worker, operand, fate, &result);
+        return;
     /* Workers prefer reading, so without this the backlog could wait as long as any input lasts,
        and the results of later chunks would pile up. */
     scan_from_backlog(worker);
@@ -402,9 +401,7 @@ static void collect_slice(void *context, struct slice slice)
 
 bool ingest_collect(struct ingest *ingest, struct error *error)
 {
-    bool collected = operands_check_suited(ingest->operands, error);
-    operands_renew_skips(ingest->operands);
-    if (!collected)
+    if (!operands_take_stock(ingest->operands, error))
         return false;
     const size_t count = ingest->worker_count;
     size_t waiting = 0;
@@ -414,6 +411,7 @@ bool ingest_collect(struct ingest *ingest, struct error *error)
     slices_run(collect_slice, ingest->workers, count,
                min_size(count, 1 + waiting / WAITING_PER_THREAD));
     memory_waive_limit(false);
+    bool collected = true;
     for (struct worker *worker = ingest->workers; worker < ingest->workers + count; worker++) {
         if (collected && worker->has_failed) {
             *error = worker->error;

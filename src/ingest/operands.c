@@ -141,6 +141,7 @@ void operands_free(struct operands *operands)
     free(operands);
 }
 
+/* After a failure, earlier inputs are still read, so that the first fault is the one reported. */
 static bool is_wanted(const struct operands *operands, size_t index)
 {
     return index < operands->failed_index && !is_dropped(operands, index);
@@ -298,6 +299,7 @@ static void keep_for_later(struct operand *operand, const struct outcome *outcom
 
 static void end_operand(struct operands *operands, struct operand *operand)
 {
+    assert(!operand->early);
     const size_t index = operand->index;
     check_malformed(operands, operand);
     if (is_dropped(operands, index)) {
@@ -358,16 +360,12 @@ bool operands_check(const struct operands *operands, struct error *error)
            error_set(error, "%s", operands->error.message);
 }
 
-bool operands_check_suited(struct operands *operands, struct error *error)
+bool operands_take_stock(struct operands *operands, struct error *error)
 {
     for (const struct operand *open = operands->open; open; open = open->next)
         check_malformed(operands, open);
-    return !operands->is_unsuited || error_set(error, "%s", operands->error.message);
-}
-
-void operands_renew_skips(struct operands *operands)
-{
     operands->first_skipped_index = SIZE_MAX;
+    return !operands->is_unsuited || error_set(error, "%s", operands->error.message);
 }
 
 const struct ingest_totals *operands_totals(const struct operands *operands)

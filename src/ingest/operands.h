@@ -44,8 +44,7 @@ struct operand *operands_claim(struct operands *operands, struct chunk *chunk);
 void operands_retire(struct operands *operands, struct operand *operand, const struct chunk *chunk,
                      enum chunk_fate fate, const struct extraction *result);
 
-/* Whether every chunk is retired, or a failure makes the rest pointless. Inputs before
-   the one that failed are still read, so that the first fault is the one reported. */
+/* Whether every chunk is retired, or a failure makes the rest pointless. */
 bool operands_are_finished(const struct operands *operands);
 
 /* Whether all has been read, but the results hold part of an input that was then dropped. */
@@ -60,11 +59,9 @@ uint64_t operands_volume(const struct operands *operands);
 /* Fails if an input did, and the operands are finished. */
 bool operands_check(const struct operands *operands, struct error *error);
 
-/* Fails if the options plainly do not suit an input, as far as it has been read. */
-bool operands_check_suited(struct operands *operands, struct error *error);
-
-/* Lets the next skipped record take the place of the first in the totals. */
-void operands_renew_skips(struct operands *operands);
+/* Fails if the options plainly do not suit an input, as far as it has been read. The next skipped
+   record then takes the place of the first in the totals. */
+bool operands_take_stock(struct operands *operands, struct error *error);
 
 const struct ingest_totals *operands_totals(const struct operands *operands);
 
