@@ -14,13 +14,11 @@ enum {
     MONTH_SIZE = sizeof "2026-11" - 1,
     MINUTE_SIZE = sizeof "2026-11-03T14:05" - 1,
     ESCAPE_SIZE = sizeof ESCAPED_DASH - 1,
-};
-
-enum {
     /* More periods than this in one name are not searched for in all the others. */
     SHARED_MAX = 8
 };
 
+/* A period that a name spells. */
 struct mention {
     struct text text; /* a part of the name */
     enum period period;
@@ -32,11 +30,6 @@ static uint8_t byte_at(struct text name, size_t at)
     return at < name.size ? name.data[at] : '\0';
 }
 
-static bool is_alphanumeric(uint8_t byte)
-{
-    return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z');
-}
-
 /* The digits of an escape such as %20 are no part of a number. */
 static bool starts_number(struct text name, size_t at)
 {
@@ -45,6 +38,7 @@ static bool starts_number(struct text name, size_t at)
     return !is_digit(byte_at(name, at - 1)) || byte_at(name, at - ESCAPE_SIZE) == '%';
 }
 
+/* Whether these bytes are all of a part of the path, up to its end or a dot. */
 static bool is_stem(struct text name, size_t at, size_t size)
 {
     return (at == 0 || name.data[at - 1] == '/') &&
@@ -55,7 +49,7 @@ static bool is_stem(struct text name, size_t at, size_t size)
 static bool is_likely_month(struct text name, size_t at)
 {
     const uint8_t next = byte_at(name, at + MONTH_SIZE);
-    if (is_alphanumeric(next) || (next == '-' && is_digit(byte_at(name, at + MONTH_SIZE + 1))))
+    if (is_alnum(next) || (next == '-' && is_digit(byte_at(name, at + MONTH_SIZE + 1))))
         return false;
     const int century = calendar_digits(name.data + at, 2);
     return century == 19 || century == 20 || is_stem(name, at, MONTH_SIZE);
@@ -143,9 +137,8 @@ static bool has_dash(struct text name)
     for (size_t at = 0; at < name.size; at++) {
         if (name.data[at] == '-' && is_stem(name, at, 1))
             return true;
-        const struct text escape = {name.data + at, min_size(ESCAPE_SIZE, name.size - at)};
-        if (text_equal(escape, text_of(ESCAPED_DASH)) &&
-            !is_alphanumeric(byte_at(name, at + ESCAPE_SIZE)))
+        if (text_starts(text_after(name, at), ESCAPED_DASH) &&
+            !is_alnum(byte_at(name, at + ESCAPE_SIZE)))
             return true;
     }
     return false;
@@ -177,7 +170,8 @@ static struct shared find_shared(const char *const *names, size_t count)
     return shared;
 }
 
-/* Each shared period is passed over once, since a backup may hold the file of its own day. */
+/* The finest period of the name, and of several the first or the last. Each shared period is passed
+   over only once, so that backup-2026-11-03/2026-11-03.hyll keeps its day. */
 static struct text period_of(struct text name, struct shared shared, bool takes_first)
 {
     struct mention best = {0};
@@ -194,7 +188,7 @@ static struct text period_of(struct text name, struct shared shared, bool takes_
         return best.text;
     for (size_t at = 0; at + YEAR_SIZE <= name.size; at++) {
         const struct text year = {name.data + at, YEAR_SIZE};
-        if (is_stem(name, at, YEAR_SIZE) && !text_count(text_after(name, at), '/') &&
+        if (is_stem(name, at, YEAR_SIZE) && !text_has(text_after(name, at), '/') &&
             period_of_name(year))
             return year;
     }

@@ -1,84 +1,13 @@
-/* gmtime_r and timegm take a process-wide lock and, under a "right/" TZ, count leap seconds. */
 #include <config.h>
 
 #include "calendar/period.h"
 
-/* Days count from Monday 0001-01-01. */
-enum {
-    EPOCH_DAY = 719162,
-    DAYS_IN_400_YEARS = 146097
-};
+#include <assert.h>
 
 static const uint8_t name_sizes[] = {
     [PERIOD_SECOND] = 19, [PERIOD_MINUTE] = 16, [PERIOD_HOUR] = 13, [PERIOD_DAY] = 10,
     [PERIOD_WEEK] = 8,    [PERIOD_MONTH] = 7,   [PERIOD_YEAR] = 4,
 };
-
-static int days_before_year(int year)
-{
-    const int past = year - 1;
-    return past * 365 + past / 4 - past / 100 + past / 400;
-}
-
-/* Month 13 gives the length of the year. */
-static int days_before_month(int year, int month)
-{
-    static const short days[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
-    const bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): dates are valid */
-    return days[month - 1] + (leap && month > 2);
-}
-
-static int day_number(struct date date)
-{
-    return days_before_year(date.year) + days_before_month(date.year, date.month) + date.day - 1;
-}
-
-static int year_of_day(int day)
-{
-    const int at_most_one_short = (int)((int64_t)day * 400 / DAYS_IN_400_YEARS) + 1;
-    return at_most_one_short + (day >= days_before_year(at_most_one_short + 1));
-}
-
-/* An ISO week belongs to the year of its Thursday, so the first holds 4 January. */
-static int first_week(int year)
-{
-    return (days_before_year(year) + 3) / 7;
-}
-
-bool date_is_valid(struct date date)
-{
-    if (date.year < 1 || date.year > YEAR_MAX || date.month < 1 || date.month > 12)
-        return false;
-    const int length =
-        days_before_month(date.year, date.month + 1) - days_before_month(date.year, date.month);
-    return date.day >= 1 && date.day <= length && date.hour >= 0 && date.hour <= 23 &&
-           date.minute >= 0 && date.minute <= 59 && date.second >= 0 && date.second <= 59;
-}
-
-struct date date_from_epoch(int64_t seconds)
-{
-    const int64_t first = (int64_t)-EPOCH_DAY * SECONDS_IN_DAY;
-    if (seconds < first ||
-        seconds >= first + (int64_t)days_before_year(YEAR_MAX + 1) * SECONDS_IN_DAY)
-        return (struct date){0};
-    const uint64_t since_first = (uint64_t)(seconds - first);
-    const int day = (int)(since_first / SECONDS_IN_DAY);
-    const int year = year_of_day(day);
-    const int day_of_year = day - days_before_year(year);
-    int month = day_of_year / 32 + 1;
-    month += day_of_year >= days_before_month(year, month + 1);
-    const int clock = (int)(since_first % SECONDS_IN_DAY);
-    return (struct date){
-        year,         month,           day_of_year - days_before_month(year, month) + 1,
-        clock / 3600, clock / 60 % 60, clock % 60};
-}
-
-int64_t date_to_epoch(struct date date)
-{
-    const int clock = (date.hour * 60 + date.minute) * 60 + date.second;
-    return (int64_t)(day_number(date) - EPOCH_DAY) * SECONDS_IN_DAY + clock;
-}
 
 static void put_pair(uint8_t *at, int value)
 {
@@ -96,11 +25,13 @@ static void put_year(uint8_t *at, int year)
 size_t period_name(struct date date, enum period period, uint8_t name[PERIOD_NAME_MAX])
 {
     if (period == PERIOD_WEEK) {
-        const int week = day_number(date) / 7;
-        const int year = year_of_day(week * 7 + 3);
+        assert(date_is_valid(date));
+        /* An ISO week belongs to the year of its Thursday. */
+        const int week = date_day_number(date) / 7;
+        const int year = date_of_day(week * 7 + 3).year;
         put_year(name, year);
         name[5] = 'W';
-        put_pair(name + 6, week - first_week(year) + 1);
+        put_pair(name + 6, week - date_first_week(year) + 1);
         return name_sizes[period];
     }
     put_year(name, date.year);
@@ -115,9 +46,10 @@ size_t period_name(struct date date, enum period period, uint8_t name[PERIOD_NAM
     return name_sizes[period];
 }
 
-size_t period_coarsen(struct text bucket, enum period period, uint8_t name[PERIOD_NAME_MAX])
+size_t period_coarsen(struct text finer, enum period period, uint8_t name[PERIOD_NAME_MAX])
 {
-    const uint8_t *at = bucket.data;
+    assert(finer.size >= name_sizes[period == PERIOD_WEEK ? PERIOD_DAY : period]);
+    const uint8_t *at = finer.data;
     if (period != PERIOD_WEEK) {
         memcpy(name, at, name_sizes[period]);
         return name_sizes[period];
@@ -137,8 +69,8 @@ static enum period read_week(const uint8_t *at, int64_t *ordinal)
 {
     const int year = calendar_digits(at, 4);
     const int week = calendar_digits(at + 6, 2);
-    *ordinal = first_week(year) + week - 1;
-    const bool exists = year >= 1 && week >= 1 && *ordinal < first_week(year + 1);
+    *ordinal = date_first_week(year) + week - 1;
+    const bool exists = year >= 1 && week >= 1 && *ordinal < date_first_week(year + 1);
     return exists ? PERIOD_WEEK : PERIOD_NONE;
 }
 
@@ -169,25 +101,29 @@ enum period period_read(struct text name, int64_t *ordinal)
         *ordinal = (int64_t)date.year * 12 + date.month;
         return PERIOD_MONTH;
     }
-    *ordinal = has_hour ? (int64_t)day_number(date) * 24 + date.hour : day_number(date);
+    *ordinal = has_hour ? (int64_t)date_day_number(date) * 24 + date.hour : date_day_number(date);
     if (has_minute)
         *ordinal = *ordinal * 60 + date.minute;
     return has_minute ? PERIOD_MINUTE : has_hour ? PERIOD_HOUR : PERIOD_DAY;
 }
 
-size_t period_name_ordinal(enum period period, int64_t ordinal, uint8_t name[PERIOD_NAME_MAX])
+struct date period_start(enum period period, int64_t ordinal)
 {
     static const int seconds[] = {[PERIOD_MINUTE] = 60,
                                   [PERIOD_HOUR] = 3600,
                                   [PERIOD_DAY] = SECONDS_IN_DAY,
                                   [PERIOD_WEEK] = 7 * SECONDS_IN_DAY};
-    struct date date;
     if (period == PERIOD_YEAR)
-        date = (struct date){(int)ordinal, 1, .day = 1};
-    else if (period == PERIOD_MONTH)
-        date = (struct date){(int)((ordinal - 1) / 12), (int)((ordinal - 1) % 12 + 1), .day = 1};
-    else
-        date = date_from_epoch(ordinal * seconds[period] - (int64_t)EPOCH_DAY * SECONDS_IN_DAY);
+        return (struct date){(int)ordinal, 1, .day = 1};
+    if (period == PERIOD_MONTH)
+        return (struct date){(int)((ordinal - 1) / 12), (int)((ordinal - 1) % 12 + 1), .day = 1};
+    return date_from_epoch(date_to_epoch((struct date){1, 1, .day = 1}) +
+                           ordinal * seconds[period]);
+}
+
+size_t period_name_ordinal(enum period period, int64_t ordinal, uint8_t name[PERIOD_NAME_MAX])
+{
+    const struct date date = period_start(period, ordinal);
     return date_is_valid(date) ? period_name(date, period, name) : 0;
 }
 

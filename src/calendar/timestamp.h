@@ -12,7 +12,8 @@ enum ten_digits {
     TEN_DIGITS_MAYBE_HOUR, /* read as an epoch, but 2026110412 also spells a date and an hour */
 };
 
-/* The last digits of a time, from the coarsest. */
+/* The last digits of a time, from the coarsest. Their places let modifiers/period.c tell that two
+   times are in one period without reading the second. */
 enum fine_part {
     FINE_MINUTES, /* of an epoch, its tens of seconds */
     FINE_SECONDS,
@@ -32,7 +33,7 @@ struct timestamp {
     int offset;        /* minutes east of UTC */
     enum ten_digits ten_digits;
 
-    /* Places in the text, or all zero. */
+    /* Offsets into the text, or all zero. */
     size_t hour_start; /* only of HH:MM on a clock of 24 hours */
     size_t fine_starts[FINE_PARTS];
     size_t fine_end;
@@ -47,21 +48,19 @@ static inline int64_t timestamp_moment(const struct timestamp *stamp)
     return date_to_epoch(stamp->date) - (int64_t)stamp->offset * 60;
 }
 
-/* The rest serves calendar/time_format.h. Each function adds what it finds to the stamp, and fails
-   on an offset that cannot be or that contradicts an earlier one. */
-
 /* In lower case, from January and from Monday. */
 extern const char *const timestamp_months[12];
 extern const char *const timestamp_weekdays[7];
 
-/* Takes Z, +01:00, GMT+1 or the like. Other names than UTC's give no offset, since many stand for
-   several zones. */
-bool timestamp_take_zone(struct text *rest, bool may_be_named, struct timestamp *stamp);
+/* What the times that were read have in common, to notice times that were misread. */
+struct time_tally {
+    uint64_t spelled_hours; /* ten digits that could be an epoch, or YYYYMMDDHH */
+    bool has_plain_epoch;   /* ten digits that could not be the latter */
+    bool has_offsets;       /* then they reach between these, in minutes east of UTC: */
+    int lowest_offset;
+    int highest_offset;
+};
 
-/* Looks for UTC or an offset in free text, such as "(Paris, GMT+1)". */
-bool timestamp_read_remark(struct text text, struct timestamp *stamp);
-
-/* Reads all that follows a time of day: a zone, and the year if it is lacking. */
-bool timestamp_read_ending(struct text text, struct timestamp *stamp);
+void time_tally_add(struct time_tally *tally, const struct time_tally *more);
 
 #endif

@@ -5,7 +5,6 @@
 #include <assert.h>
 #include <time.h>
 
-#include "base/text.h"
 #include "calendar/timestamp.h"
 #include "calendar/zone.h"
 
@@ -22,8 +21,6 @@ static const struct unit {
     int seconds;
 } units[] = {{"min", 60}, {"h", 3600}, {"d", SECONDS_IN_DAY}, {"w", 7 * SECONDS_IN_DAY}};
 
-static const struct date first_monday = {1, 1, .day = 1};
-
 int64_t when_now(void)
 {
     static struct timespec now;
@@ -34,24 +31,19 @@ int64_t when_now(void)
     return now.tv_sec;
 }
 
-/* The periods that are too long to be times. */
+/* Reads a year, month or week, which timestamp_read() does not take. Any four digits are a year. */
 static bool read_long_period(struct text name, struct timestamp *stamp)
 {
-    int64_t ordinal = 0;
+    int64_t ordinal = calendar_digits(name.data, YEAR_SIZE);
     uint8_t week[WEEK_SIZE];
     if (name.size == WEEK_SIZE && name.data[YEAR_SIZE + 1] == 'w') {
         name.data = memcpy(week, name.data, WEEK_SIZE);
         week[YEAR_SIZE + 1] = 'W';
     }
-    *stamp = (struct timestamp){
-        .date = {calendar_digits(name.data, YEAR_SIZE), 1, .day = 1},
-        .grain = name.size == YEAR_SIZE ? PERIOD_YEAR : period_read(name, &ordinal),
-    };
-    if (stamp->grain == PERIOD_MONTH)
-        stamp->date.month = calendar_digits(name.data + YEAR_SIZE + 1, 2);
-    if (stamp->grain == PERIOD_WEEK)
-        stamp->date = date_from_epoch(date_to_epoch(first_monday) + ordinal * 7 * SECONDS_IN_DAY);
-    return stamp->grain != PERIOD_NONE;
+    const enum period period = name.size == YEAR_SIZE ? PERIOD_YEAR : period_read(name, &ordinal);
+    if (period)
+        *stamp = (struct timestamp){period_start(period, ordinal), .grain = period};
+    return period != PERIOD_NONE;
 }
 
 static bool read_stamp(struct text text, struct timestamp *stamp)
@@ -86,6 +78,7 @@ static bool set_instant(struct when *when, int64_t moment)
     return date_is_valid(when->date);
 }
 
+/* Not text_take_number(), since an epoch may be too large for a size_t of 32 bits. */
 static bool take_number(struct text *rest, int64_t *number)
 {
     size_t size = 0;
@@ -132,7 +125,7 @@ bool when_mentions_now(struct text text)
     if (text.size && !((text_take_prefix(&text, "-") || text_take_prefix(&text, "+")) &&
                        take_number(&text, &count)))
         return false;
-    while (text.size && to_lower(text.data[0]) >= 'a' && to_lower(text.data[0]) <= 'z')
+    while (text.size && is_alpha(text.data[0]))
         text = text_after(text, 1);
     return text.size == 0;
 }
@@ -174,7 +167,7 @@ bool when_read(struct when *when, struct text text, int64_t now, struct error *e
                             "or an instant such as now-7d, @1793714700 or 2026-11-03T14:05Z");
 }
 
-/* Numbers the periods of one length in their order. */
+/* Numbers the periods of one length in their order, with gaps. */
 static int64_t rank(struct date date, enum period period)
 {
     const int64_t month = date.year * 12 + date.month;
@@ -185,7 +178,7 @@ static int64_t rank(struct date date, enum period period)
     case PERIOD_MONTH:
         return month;
     case PERIOD_WEEK:
-        return (date_to_epoch(date) - date_to_epoch(first_monday)) / SECONDS_IN_DAY / 7;
+        return date_day_number(date) / 7;
     case PERIOD_DAY:
         return day;
     case PERIOD_HOUR:
@@ -197,6 +190,7 @@ static int64_t rank(struct date date, enum period period)
     }
 }
 
+/* Positive if the stamp is later than `when`, and 0 if either holds the other. */
 static int64_t lead_over(const struct when *when, const struct timestamp *stamp)
 {
     if (when->period)
@@ -224,7 +218,7 @@ bool when_compare(const struct when *when, struct text value, int *order)
 bool when_matches(const struct when *when, struct text value)
 {
     assert(when->period == PERIOD_NONE);
-    /* Beside other times, a spelled time is text to look for. */
+    /* time=2026-11-03T14:05Z finds that text among full times, and its period among periods. */
     if (when->has_offset && value.size > MINUTE_SIZE)
         return false;
     int order;

@@ -1,8 +1,10 @@
-/* localtime_r() takes a process-wide lock, so its answers are kept, a day to a word. */
+/* localtime_r() takes a process-wide lock, so its answers are kept: each day's in one atomic word.
+ */
 #include <config.h>
 
 #include "calendar/zone.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdatomic.h>
@@ -11,7 +13,7 @@
 #include <time.h>
 
 #include "base/escape.h"
-#include "calendar/period.h"
+#include "calendar/date.h"
 
 #define ZONE_FOLDER "/usr/share/zoneinfo"
 #define ZONE_MAGIC "TZif"
@@ -19,7 +21,8 @@
 enum {
     KEPT_DAYS = 1 << 15,
     FIELD_BITS = 18,
-    /* Days count from before the year 0, so that none is negative or in round 0. */
+    /* Days count from before the year 0, so that none is negative or mistaken for an unused word.
+     */
     DAYS_TO_EPOCH = 24 * KEPT_DAYS,
 };
 
@@ -28,7 +31,7 @@ enum day_field {
     DAY_CHANGE,         /* the second from which the later offset holds */
     DAY_EARLIER_OFFSET, /* with a day added, so that it is positive */
     DAY_LATER_OFFSET,
-    DAY_ROUND, /* the day's number over KEPT_DAYS */
+    DAY_ROUND, /* the day's number over KEPT_DAYS, to tell apart the days that share a word */
 };
 
 static _Atomic uint64_t kept_days[KEPT_DAYS];
@@ -113,6 +116,7 @@ static uint64_t ask_day(int64_t midnight)
 
 struct zone_stretch zone_stretch_at(int64_t moment)
 {
+    assert(moment > -(int64_t)(DAYS_TO_EPOCH - KEPT_DAYS) * SECONDS_IN_DAY);
     const uint64_t number =
         (uint64_t)(moment + (int64_t)DAYS_TO_EPOCH * SECONDS_IN_DAY) / SECONDS_IN_DAY;
     const int64_t midnight = ((int64_t)number - DAYS_TO_EPOCH) * SECONDS_IN_DAY;

@@ -1,14 +1,13 @@
 #include <config.h>
 
-#include "modifiers/lower.h"
-
 #include "modifiers/modifier.h"
 
 typedef uint8_t letters __attribute__((vector_size(16)));
 
-struct text lower_copy(struct arena *arena, struct text text)
+bool modifier_lower_case(struct modifier_use *use, struct text *value)
 {
-    uint8_t *out = arena_reserve(arena, text.size);
+    const struct text text = *value;
+    uint8_t *out = arena_reserve(use->arena, text.size);
     for (size_t at = 0; at < text.size; at += 2 * sizeof(letters)) {
         letters parts[2];
         memcpy(parts, text.data + at, sizeof parts);
@@ -16,13 +15,8 @@ struct text lower_copy(struct arena *arena, struct text text)
         parts[1] |= (letters)(parts[1] - 'A' <= 'Z' - 'A') & 0x20;
         memcpy(out + at, parts, sizeof parts);
     }
-    return arena_keep(arena, text.size);
-}
-
-static bool to_lower_case(struct modifier_use *use, struct text *value)
-{
-    *value = lower_copy(use->arena, *value);
+    *value = arena_keep(use->arena, text.size);
     return true;
 }
 
-const struct modifier modifier_lower = {.name = "lower", .apply = to_lower_case};
+const struct modifier modifier_lower = {.name = "lower", .apply = modifier_lower_case};

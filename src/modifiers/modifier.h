@@ -3,8 +3,15 @@
 #define PFCLI_MODIFIERS_MODIFIER_H
 
 #include "base/arena.h"
-#include "calendar/time_settings.h"
-#include "calendar/time_tally.h"
+#include "calendar/timestamp.h"
+
+/* What reading a time needs to know beside its text. */
+struct time_settings {
+    const char *format;  /* for calendar/time_format.h, or NULL */
+    bool has_own_format; /* the input's format gave it, not --time-format */
+    bool has_zone;       /* chosen through calendar/zone.h */
+    struct date limit;   /* a time that lacks its year is no later than this */
+};
 
 /* The numbers that may follow a modifier's name, as in net16/48. */
 struct modifier_arguments {
@@ -16,9 +23,9 @@ struct modifier_arguments {
 struct modifier_use {
     const struct modifier *modifier;
     struct modifier_arguments arguments;
-    struct arena *arena;  /* for new values */
-    struct text previous; /* for a result there that may be given again; cleared with the arena */
-    void *cache;          /* zeroed before each chunk, so that no chunk depends on another */
+    struct arena *arena;     /* for new values */
+    struct text previous;    /* the last result, if it can be used again; cleared with the arena */
+    void *cache;             /* zeroed before each chunk, so that no chunk depends on another */
     struct time_tally times; /* of the times that it has read in this chunk */
     struct time_settings time;
     const char *complaint_end; /* if a failed apply() sets it, it replaces the modifier's */
@@ -41,6 +48,9 @@ struct modifier {
 
     bool is_period; /* with a format that has a time, its name alone stands for a field */
 };
+
+/* The apply() of :lower, which :host ends with too. */
+bool modifier_lower_case(struct modifier_use *use, struct text *value);
 
 /* The name of a week, a month or a year is no time, and so has no period. */
 bool modifier_can_follow(const struct modifier *earlier, const struct modifier *later);

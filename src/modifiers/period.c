@@ -7,7 +7,6 @@
 
 #include "base/endian.h"
 #include "calendar/time_format.h"
-#include "calendar/time_guess.h"
 #include "calendar/zone.h"
 
 typedef uint8_t time_bytes __attribute__((vector_size(16)));
@@ -56,14 +55,15 @@ static inline bool is_like(const struct known_time *known, struct text time)
            (!known->hour_start || hour[0] < '2' || (hour[0] == '2' && hour[1] < '4'));
 }
 
-/* For 14:05:09 and all its fine parts, the pattern is 14:00:00 with a leeway of 5, 9, 5 and 9. */
+/* `loose` is the first of the parts whose digits cannot change the name. From the minutes on,
+   14:05:09 gives the pattern 14:00:00 with a leeway of 5, 9, 5 and 9. */
 static void remember(struct known_time *known, struct text time, const struct timestamp *stamp,
                      enum fine_part loose, size_t hour_start)
 {
     const time_bytes first_places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const uint8_t start = (uint8_t)(hour_start ? hour_start : stamp->fine_starts[loose]);
     const uint8_t most_tens = stamp->is_epoch ? 9 : 5;
-    /* Each doubtful epoch has to be counted. */
+    /* The tally counts each epoch that may be YYYYMMDDHH, so each must be read. */
     const bool can_stand_for_others =
         time.size <= sizeof known->lowest && stamp->ten_digits != TEN_DIGITS_MAYBE_HOUR;
     known->time_size = can_stand_for_others ? time.size : 0;
@@ -101,7 +101,8 @@ static void supply_year(struct date *date, const struct date *limit, enum fine_p
         date->year--;
 }
 
-/* Whether all the times in an aligned span of seconds move together, and into another such span. */
+/* Whether the hour (or other span of seconds) around the moment is a whole hour in the chosen zone
+   too. It is not if the zones are 5:30 apart, or if the clocks change within it. */
 static inline bool moves_whole(int span, int into_hour, int64_t moment, int shift,
                                struct zone_stretch stretch)
 {
@@ -112,7 +113,7 @@ static inline bool moves_whole(int span, int into_hour, int64_t moment, int shif
 static bool move_to_zone(struct timestamp *stamp, enum fine_part *loose)
 {
     struct date *date = &stamp->date;
-    const int64_t moment = date_to_epoch(*date) - (int64_t)stamp->offset * 60;
+    const int64_t moment = timestamp_moment(stamp);
     const struct zone_stretch stretch = zone_stretch_at(moment);
     const int shift = stretch.offset - stamp->offset * 60;
     const int into_hour = date->minute * 60 + date->second;
@@ -147,19 +148,14 @@ static size_t name_instant(const struct timestamp *stamp, uint8_t name[PERIOD_NA
 /* The result lasts as long as the arena's values. */
 static const char *suggest_formats(struct arena *arena, struct text time)
 {
-    const struct time_guesses guesses = time_guess_formats(time);
-    if (guesses.count == 0)
-        return "'; it is no date in a usual spelling, and others need --time-format";
     struct buffer advice = {0};
-    buffer_append(&advice, text_of("'; dates so spelled are ambiguous: give --time-format='"));
-    for (size_t i = 0; i < guesses.count; i++) {
-        buffer_append(&advice, text_of(guesses.formats[i]));
-        buffer_append(&advice, text_of(i + 1 < guesses.count ? "' or '" : "'"));
-    }
+    buffer_append(&advice, text_of("'; dates so spelled are ambiguous: give --time-format="));
+    const bool has_guess = time_format_guess(time, &advice);
     buffer_push(&advice, '\0');
     const struct text kept = arena_copy(arena, buffer_text(&advice));
     buffer_free(&advice);
-    return (const char *)kept.data;
+    return has_guess ? (const char *)kept.data
+                     : "'; it is no date in a usual spelling, and others need --time-format";
 }
 
 static const char *advice_on(const struct modifier_use *use, struct text time,

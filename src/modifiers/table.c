@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 
-#include "calendar/period.h"
 #include "modifiers/modifier.h"
 
 /* clang-format off */
@@ -30,10 +29,10 @@ static const struct modifier *const modifiers[] = {EACH_MODIFIER(ADDRESS)};
 
 static bool read_number(struct text digits, uint8_t most, uint8_t *number)
 {
-    const int value =
-        digits.size && digits.size <= 3 ? calendar_digits(digits.data, digits.size) : -1;
+    size_t value = 0;
+    const bool is_read = digits.size <= 3 && text_is_number(digits, &value) && value <= most;
     *number = (uint8_t)value;
-    return value >= 0 && value <= most;
+    return is_read;
 }
 
 static bool read_arguments(const struct modifier *modifier, struct text rest,
@@ -51,10 +50,9 @@ static bool read_arguments(const struct modifier *modifier, struct text rest,
 const struct modifier *modifier_read(struct text word, struct modifier_arguments *arguments)
 {
     for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
-        const struct text name = text_of(modifiers[i]->name);
-        if (word.size >= name.size &&
-            text_equal_caseless((struct text){word.data, name.size}, name) &&
-            read_arguments(modifiers[i], text_after(word, name.size), arguments))
+        const char *name = modifiers[i]->name;
+        if (text_starts_caseless(word, name) &&
+            read_arguments(modifiers[i], text_after(word, strlen(name)), arguments))
             return modifiers[i];
     }
     return NULL;
@@ -74,7 +72,7 @@ struct modifier_advice modifier_advise(struct text name)
         snprintf(advice.string, sizeof advice.string,
                  "; for the %s of a time, put its field in front, as in time:%s", alone->name,
                  alone->name);
-    if (!text_count(name, ':'))
+    if (!text_has(name, ':'))
         return advice;
     for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
         const size_t used = strlen(advice.string);

@@ -3,8 +3,6 @@
 
 #include "modifiers/modifier.h"
 
-#include "modifiers/lower.h"
-
 /* scheme://user@host:port/path?query#fragment, of which all but the host may be missing. */
 struct url {
     struct text host;
@@ -73,20 +71,15 @@ static bool split_url(struct text text, struct url *url)
     return ends_authority(url->rest) ? url->host.size > 0 : split_authority(text, url);
 }
 
-/* Logs write a dash for no URL. */
-static bool is_dash(struct text value)
-{
-    return value.size == 1 && value.data[0] == '-';
-}
-
+/* Logs write a dash for no URL, which has an empty host and path. */
 static bool to_host(struct modifier_use *use, struct text *value)
 {
     struct url url;
     if (!split_url(*value, &url))
         return false;
-    url.host.size -= is_dash(*value);
-    *value = lower_copy(use->arena, url.host);
-    return true;
+    url.host.size -= text_is_dash(*value);
+    *value = url.host;
+    return modifier_lower_case(use, value);
 }
 
 static bool to_path(struct modifier_use *use, struct text *value)
@@ -101,7 +94,7 @@ static bool to_path(struct modifier_use *use, struct text *value)
     struct text path;
     text_split(&url.rest, '?', &before_query);
     text_split(&before_query, '#', &path);
-    *value = path.size ? path : (struct text){root, !is_dash(*value)};
+    *value = path.size ? path : (struct text){root, !text_is_dash(*value)};
     return true;
 }
 

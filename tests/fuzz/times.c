@@ -1,4 +1,4 @@
-/* Reading times, with the C library's calendar as the judge of their buckets and zones. */
+/* Reading times, with the C library's calendar as the judge of their periods and zones. */
 #include <config.h>
 
 #include <time.h>
@@ -10,7 +10,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void check_bucket(struct date date, enum period period, const char *expected)
+static void check_period(struct date date, enum period period, const char *expected)
 {
     uint8_t name[PERIOD_NAME_MAX];
     const struct text found = {name, period_name(date, period, name)};
@@ -42,15 +42,15 @@ static void check_time(struct text text)
 
     char expected[32];
     strftime(expected, sizeof expected, "%Y-%m-%dT%H", &time);
-    check_bucket(date, PERIOD_HOUR, expected);
+    check_period(date, PERIOD_HOUR, expected);
     strftime(expected, sizeof expected, "%Y-%m-%d", &time);
-    check_bucket(date, PERIOD_DAY, expected);
+    check_period(date, PERIOD_DAY, expected);
     strftime(expected, sizeof expected, "%G-W%V", &time);
-    check_bucket(date, PERIOD_WEEK, expected);
+    check_period(date, PERIOD_WEEK, expected);
     strftime(expected, sizeof expected, "%Y-%m", &time);
-    check_bucket(date, PERIOD_MONTH, expected);
+    check_period(date, PERIOD_MONTH, expected);
     strftime(expected, sizeof expected, "%Y-%m-%dT%H:%M", &time);
-    check_bucket(date, PERIOD_MINUTE, expected);
+    check_period(date, PERIOD_MINUTE, expected);
 
     const time_t moment = timegm(&time);
     CHECK(date_to_epoch(date) == moment);

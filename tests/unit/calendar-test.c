@@ -6,7 +6,7 @@
 #include "calendar/period.h"
 #include "check.h"
 
-struct bucket {
+struct named_period {
     char name[64];
     int64_t ordinal;
 };
@@ -31,9 +31,9 @@ static struct date date_of(const struct tm *time)
                          time->tm_hour,        time->tm_min,     time->tm_sec};
 }
 
-static struct bucket library_bucket(const struct tm *time, enum period period)
+static struct named_period library_period(const struct tm *time, enum period period)
 {
-    struct bucket bucket = {{0}, 0};
+    struct named_period named = {{0}, 0};
     char spelled[32];
     if (period == PERIOD_WEEK)
         strftime(spelled, sizeof spelled, "%G-W%V", time);
@@ -51,33 +51,33 @@ static struct bucket library_bucket(const struct tm *time, enum period period)
     /* Libraries differ on whether years have leading zeros. */
     char *rest;
     const long year = strtol(spelled, &rest, 10);
-    snprintf(bucket.name, sizeof bucket.name, "%04ld%s", year, rest);
-    return bucket;
+    snprintf(named.name, sizeof named.name, "%04ld%s", year, rest);
+    return named;
 }
 
-static struct bucket checked_bucket(int64_t seconds, enum period period)
+static struct named_period checked_period(int64_t seconds, enum period period)
 {
     const struct tm time = library_time(seconds);
-    struct bucket bucket = library_bucket(&time, period);
+    struct named_period named = library_period(&time, period);
     uint8_t name[PERIOD_NAME_MAX];
     const struct text ours = {name, period_name(date_of(&time), period, name)};
-    CHECK(text_equal(ours, text_of(bucket.name)));
-    CHECK(period_read(ours, &bucket.ordinal) == period);
-    return bucket;
+    CHECK(text_equal(ours, text_of(named.name)));
+    CHECK(period_read(ours, &named.ordinal) == period);
+    return named;
 }
 
-static void test_buckets(enum period period, int first_year, int last_year)
+static void test_periods(enum period period, int first_year, int last_year)
 {
     const int64_t step = period == PERIOD_MINUTE ? 60
                          : period == PERIOD_HOUR ? 3600
                                                  : SECONDS_IN_DAY;
     const int64_t start = start_of_year(first_year);
     const int64_t end = start_of_year(last_year + 1);
-    struct bucket previous = checked_bucket(start, period);
+    struct named_period previous = checked_period(start, period);
     for (int64_t seconds = start + step; seconds < end; seconds += step) {
-        const struct bucket bucket = checked_bucket(seconds, period);
-        CHECK(bucket.ordinal == previous.ordinal + (strcmp(bucket.name, previous.name) != 0));
-        previous = bucket;
+        const struct named_period named = checked_period(seconds, period);
+        CHECK(named.ordinal == previous.ordinal + (strcmp(named.name, previous.name) != 0));
+        previous = named;
     }
 }
 
@@ -115,7 +115,7 @@ static void test_validity(int year)
     }
 }
 
-static void test_other_names_are_no_buckets(void)
+static void test_other_names_are_no_periods(void)
 {
     static const char *const names[] = {
         "",           "8080",          "2026-1",        "2026-13",       "2026-00",
@@ -136,13 +136,13 @@ int main(void)
     tzset();
 
     for (enum period period = PERIOD_HOUR; period <= PERIOD_MONTH; period++) {
-        test_buckets(period, 1, 2);
+        test_periods(period, 1, 2);
         /* The calendar repeats every 400 years. */
-        test_buckets(period, 1999, period == PERIOD_HOUR ? 2004 : 2400);
-        test_buckets(period, 9998, 9999);
+        test_periods(period, 1999, period == PERIOD_HOUR ? 2004 : 2400);
+        test_periods(period, 9998, 9999);
     }
-    test_buckets(PERIOD_MINUTE, 2024, 2024);
-    test_buckets(PERIOD_YEAR, 1900, 2099);
+    test_periods(PERIOD_MINUTE, 2024, 2024);
+    test_periods(PERIOD_YEAR, 1900, 2099);
     check_epoch(start_of_year(1));
     check_epoch(-1);
     check_epoch(start_of_year(YEAR_MAX + 1) - 1);
@@ -151,6 +151,6 @@ int main(void)
     test_every_ten_digit_epoch_day();
     for (int year = 2000; year < 2400; year++)
         test_validity(year);
-    test_other_names_are_no_buckets();
+    test_other_names_are_no_periods();
     return 0;
 }

@@ -1,10 +1,8 @@
 #include <config.h>
 
-#include "calendar/time_guess.h"
+#include "calendar/time_format.h"
 
 #include <stdio.h>
-
-#include "calendar/time_format.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -17,11 +15,9 @@ struct run {
 static struct run take_run(struct text *rest, const char *set)
 {
     struct run run = {""};
-    for (size_t i = 0; rest->size && rest->data[0] && strchr(set, rest->data[0]); i++) {
-        if (i + 1 < sizeof run.string)
-            run.string[i] = (char)rest->data[0];
-        *rest = text_after(*rest, 1);
-    }
+    const size_t size = text_run_size(*rest, set);
+    memcpy(run.string, rest->data, min_size(size, sizeof run.string - 1));
+    *rest = text_after(*rest, size);
     return run;
 }
 
@@ -48,7 +44,7 @@ static void describe_clock(struct text rest, char *format, size_t room)
         snprintf(format, room, "%s%%H%s", before.string, finer);
 }
 
-struct time_guesses time_guess_formats(struct text time)
+bool time_format_guess(struct text time, struct buffer *formats)
 {
     struct text rest = text_trim(time);
     const char *weekday = take_run(&rest, LETTERS).string[0] ? "%a" : "";
@@ -63,14 +59,18 @@ struct time_guesses time_guess_formats(struct text time)
 
     const char year = has_short_year ? 'y' : 'Y';
     const char orders[][3] = {{'d', 'm', year}, {'m', 'd', year}, {'y', 'm', 'd'}};
-    struct time_guesses guesses = {0};
+    bool has_any = false;
     for (size_t i = 0; second_mark && i < COUNT_OF(orders); i++) {
-        char *format = guesses.formats[guesses.count];
-        snprintf(format, sizeof guesses.formats[0], "%s%s%%%c%c%%%c%c%%%c%s", weekday,
-                 before.string, orders[i][0], first_mark, orders[i][1], second_mark, orders[i][2],
-                 clock);
+        char format[48];
+        snprintf(format, sizeof format, "%s%s%%%c%c%%%c%c%%%c%s", weekday, before.string,
+                 orders[i][0], first_mark, orders[i][1], second_mark, orders[i][2], clock);
         struct timestamp stamp;
-        guesses.count += time_format_read(format, time, &stamp) && date_is_valid(stamp.date);
+        if (!time_format_read(format, time, &stamp) || !date_is_valid(stamp.date))
+            continue;
+        buffer_append(formats, text_of(has_any ? " or '" : "'"));
+        buffer_append(formats, text_of(format));
+        buffer_push(formats, '\'');
+        has_any = true;
     }
-    return guesses;
+    return has_any;
 }
