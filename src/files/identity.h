@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A file or folder, and a number that must match as well. */
 struct identity_mark {
     uint64_t device;
     uint64_t inode;

@@ -2,6 +2,7 @@
 
 #include "files/input_list.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -20,6 +21,7 @@ static const char *copy_string(struct input_list *list, struct text text)
 
 void input_list_fail(struct input_list *list, size_t index, const struct error *error)
 {
+    assert(index < list->count);
     if (list->items[index].failure)
         return;
     list->items[index].failure = copy_string(list, text_of(error->message));
@@ -55,36 +57,24 @@ static bool add_fields(struct input_list *list, const char *pattern)
     return all_have_names;
 }
 
-/* A list while it is filled. Its values are made last, when all fields are known. */
-struct search {
-    struct input_list *list;
-    struct text *matched; /* for each item, as the walk gave it */
-    size_t matched_capacity;
-};
-
 /* The failure may be NULL. */
-static void add_input(struct search *search, struct walk_file file, const struct error *failure)
+static void add_input(struct input_list *list, struct walk_file file, const struct error *failure)
 {
-    struct input_list *list = search->list;
     const size_t index = list->count++;
     list->items = memory_grow(list->items, &list->capacity, list->count, sizeof *list->items);
-    search->matched = memory_grow(search->matched, &search->matched_capacity, list->count,
-                                  sizeof *search->matched);
-    list->items[index] = (struct listed_input){.name = file.name};
-    search->matched[index] = file.values;
+    list->items[index] = (struct listed_input){.name = file.name, .matched = file.values};
     if (failure)
         input_list_fail(list, index, failure);
 }
 
-static void add_matches(struct search *search, const char *pattern)
+static void add_matches(struct input_list *list, const char *pattern)
 {
-    const bool is_valid = add_fields(search->list, pattern);
+    const bool is_valid = add_fields(list, pattern);
     size_t count = 0;
-    struct walk_file *files =
-        is_valid ? input_pattern_find(pattern, &search->list->texts, &count) : NULL;
+    struct walk_file *files = is_valid ? input_pattern_find(pattern, &list->texts, &count) : NULL;
     struct error error;
     for (size_t i = 0; i < count; i++)
-        add_input(search, files[i], walk_check(&files[i], &error) ? NULL : &error);
+        add_input(list, files[i], walk_check(&files[i], &error) ? NULL : &error);
     free(files);
     if (count)
         return;
@@ -92,10 +82,10 @@ static void add_matches(struct search *search, const char *pattern)
                is_valid
                    ? "no file matches"
                    : "no such file; in an input's name, {} needs a field's name, as in {site}");
-    add_input(search, (struct walk_file){.name = pattern}, &error);
+    add_input(list, (struct walk_file){.name = pattern}, &error);
 }
 
-static void decode_values(struct input_list *list, const struct text *matched)
+static void decode_values(struct input_list *list)
 {
     list->values = memory_zeroed(list->count, list->field_count * sizeof *list->values);
     struct text *next = list->values;
@@ -104,8 +94,8 @@ static void decode_values(struct input_list *list, const struct text *matched)
         list->items[i].values = next;
         for (size_t field = 0; field < list->field_count; field++, next++) {
             struct text spelled;
-            if (!matched[i].size ||
-                !input_pattern_value(matched[i], text_of(list->fields[field]), &spelled))
+            if (!input_pattern_value(list->items[i].matched, text_of(list->fields[field]),
+                                     &spelled))
                 continue;
             decoded.size = 0;
             percent_decode_append(&decoded, spelled);
@@ -117,16 +107,15 @@ static void decode_values(struct input_list *list, const struct text *matched)
 
 void input_list_find(struct input_list *list, const char *const *operands, size_t count)
 {
-    struct search search = {.list = list};
     for (size_t i = 0; i < count; i++) {
         if (is_pattern(operands[i]))
-            add_matches(&search, operands[i]);
+            add_matches(list, operands[i]);
         else
-            add_input(&search, (struct walk_file){.name = operands[i]}, NULL);
+            add_input(list, (struct walk_file){.name = operands[i]}, NULL);
     }
-    if (list->field_count && search.matched)
-        decode_values(list, search.matched);
-    free(search.matched);
+    /* Only now are the fields of all patterns known. */
+    if (list->field_count)
+        decode_values(list);
 }
 
 void input_list_free(struct input_list *list)

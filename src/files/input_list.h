@@ -13,6 +13,7 @@ struct listed_input {
     const struct text *values;
     const char *failure; /* a whole message, or NULL while the input is of use */
     bool was_reported;
+    struct text matched; /* what the pattern's slots took, from which the values are made */
 };
 
 /* All zero is an empty list. */

@@ -86,19 +86,19 @@ static bool take_slot(struct text *pattern, struct text *field)
     return true;
 }
 
-struct match {
+struct part_match {
     struct buffer *values;
-    size_t own_values; /* where those of this part start */
-    bool has_repeat;   /* of one of those, so that more than the place decides what fits */
+    size_t own_values; /* where the values that this part of the name takes start */
+    bool has_repeat; /* as in {a}-{a}: what fits then depends on those, so dead ends are retried */
     /* For each star or slot that has failed with every size, the longest rest of the name that it
        was given. No shorter one need be tried, which keeps the search from trying all splits. */
     size_t dead_ends[PATH_PART_MAX];
 };
 
-static bool fit_rest(struct match *match, struct text pattern, struct text name, size_t depth);
+static bool fit_rest(struct part_match *match, struct text pattern, struct text name, size_t depth);
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static bool fit_star(struct match *match, struct text pattern, struct text name, size_t depth)
+static bool fit_star(struct part_match *match, struct text pattern, struct text name, size_t depth)
 {
     for (size_t size = name.size + 1; size-- > 0;)
         if (fit_rest(match, pattern, text_after(name, size), depth))
@@ -107,8 +107,8 @@ static bool fit_star(struct match *match, struct text pattern, struct text name,
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static bool fit_slot(struct match *match, struct text field, struct text pattern, struct text name,
-                     size_t depth)
+static bool fit_slot(struct part_match *match, struct text field, struct text pattern,
+                     struct text name, size_t depth)
 {
     struct buffer *values = match->values;
     const size_t values_size = values->size;
@@ -126,7 +126,7 @@ static bool fit_slot(struct match *match, struct text field, struct text pattern
 }
 
 /* The field is empty for a star. NOLINTNEXTLINE(misc-no-recursion) */
-static bool fit_wildcard(struct match *match, struct text field, struct text pattern,
+static bool fit_wildcard(struct part_match *match, struct text field, struct text pattern,
                          struct text name, size_t depth)
 {
     const bool is_noted = depth < COUNT_OF(match->dead_ends);
@@ -142,7 +142,7 @@ static bool fit_wildcard(struct match *match, struct text field, struct text pat
 
 /* `depth` counts the stars and slots before the pattern. Values are appended only if it fits. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static bool fit_rest(struct match *match, struct text pattern, struct text name, size_t depth)
+static bool fit_rest(struct part_match *match, struct text pattern, struct text name, size_t depth)
 {
     for (struct text field, known; pattern.size;) {
         if (pattern.data[0] == '*')
@@ -152,7 +152,7 @@ static bool fit_rest(struct match *match, struct text pattern, struct text name,
                 return false;
         } else if (input_pattern_value(buffer_text(match->values), field, &known)) {
             match->has_repeat |= known.data > match->values->data + match->own_values;
-            if (known.size > name.size || memcmp(known.data, name.data, known.size) != 0)
+            if (!text_equal(text_first(name, known.size), known))
                 return false;
             name = text_after(name, known.size);
         } else {
@@ -164,16 +164,13 @@ static bool fit_rest(struct match *match, struct text pattern, struct text name,
 
 static bool match_entry(struct text part, const char *entry, struct buffer *values)
 {
-    struct match match = {.values = values, .own_values = values->size};
+    struct part_match match = {.values = values, .own_values = values->size};
     return (entry[0] != '.' || part.data[0] == '.') && fit_rest(&match, part, text_of(entry), 0);
 }
 
 static bool is_pattern(struct text part)
 {
-    for (const char *special = "*?[{\\"; *special; special++)
-        if (text_count(part, (uint8_t)*special))
-            return true;
-    return false;
+    return text_has_any(part, "*?[{\\");
 }
 
 struct walk_file *input_pattern_find(const char *pattern, struct arena *texts, size_t *count)

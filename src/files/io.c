@@ -2,6 +2,7 @@
 
 #include "files/io.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -40,6 +41,7 @@ size_t io_spare_descriptors(void)
 
 ssize_t io_read(int descriptor, uint8_t *data, size_t size, uint64_t offset)
 {
+    assert(size <= SIZE_MAX / 2);
     size_t done = 0;
     while (done < size) {
         const ssize_t got = offset == IO_NO_OFFSET ? read(descriptor, data + done, size - done)

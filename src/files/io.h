@@ -33,8 +33,7 @@ bool io_fill_from(int descriptor, struct buffer *buffer, size_t size, uint64_t o
    largest page in common use. */
 #define IO_PIPE_READ_MIN ((size_t)64 * 1024)
 
-/* As io_fill(), for what may be a pipe. No read is small, so the buffer may get more than `size`.
- */
+/* As io_fill(), for what may be a pipe. It may read more than `size`, since no read is small. */
 bool io_fill_at_least(int descriptor, struct buffer *buffer, size_t size);
 
 bool io_write(int descriptor, struct text text);

@@ -28,7 +28,7 @@ bool mount_is_cached(int folder)
     struct statfs status;
     if (fstatfs(folder, &status) != 0)
         return true;
-    for (size_t i = 0; i < sizeof local_types / sizeof *local_types; i++)
+    for (size_t i = 0; i < COUNT_OF(local_types); i++)
         if ((uint32_t)status.f_type == local_types[i])
             return false;
     return true;
@@ -47,7 +47,8 @@ bool mount_sync(int folder)
     return syncfs(folder) == 0;
 }
 
-/* Linux trusts no cached entry for a name that is to be created, and never links a folder. */
+/* Before it makes a link, Linux looks the new name up afresh. A link to a folder then always fails,
+   so nothing changes. */
 void mount_refresh_name(int folder, const char *name)
 {
     const int refused = linkat(folder, ".", folder, name, 0);

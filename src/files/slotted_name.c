@@ -2,6 +2,7 @@
 
 #include "files/slotted_name.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,9 +19,8 @@ enum {
 /* Bytes beyond ASCII count as letters. */
 static bool fits_name(uint8_t byte, bool is_first)
 {
-    const uint8_t lower = to_lower(byte);
-    return (lower >= 'a' && lower <= 'z') || byte == '_' || byte >= 0x80 ||
-           (!is_first && (is_digit(byte) || byte == '.' || byte == ':' || byte == '-'));
+    return is_alpha(byte) || byte == '_' || byte >= 0x80 ||
+           (!is_first && (is_digit(byte) || is_among(byte, ".:-")));
 }
 
 bool slotted_name_next(struct text *rest, struct slotted_name_piece *piece)
@@ -64,23 +64,22 @@ bool slotted_name_check(const char *slotted, struct error *error)
     struct slotted_name_piece piece;
     slotted_name_next(&rest, &piece);
     while (slotted_name_next(&rest, &piece))
-        if (!text_count(piece.before, '/') && !text_count(piece.before, '~'))
+        if (!text_has_any(piece.before, "/~"))
             return error_file(error, slotted,
                               "put / or ~ between one {} and the next, so that keys stay apart");
     return !path_names_folder(slotted) ||
            error_file(error, slotted, "this names folders; end it with a file name");
 }
 
-static bool is_safe(uint8_t byte, bool first)
+static bool is_safe(uint8_t byte, bool is_first)
 {
-    const uint8_t lower = to_lower(byte);
-    if (byte == '.' || byte == '-')
-        return !first;
-    return is_digit(byte) || (lower >= 'a' && lower <= 'z') || (byte && strchr("_,:=@+", byte));
+    return is_alnum(byte) || is_among(byte, is_first ? "_,:=@+" : "_,:=@+.-");
 }
 
+/* Spells other bytes as %HH. A column over the limit is cut, and ends in ~ and its hash. */
 static void append_column(struct buffer *name, struct text raw, size_t limit)
 {
+    assert(limit > HASH_SUFFIX_SIZE);
     const size_t start = name->size;
     char spelled[HASH_SUFFIX_SIZE + 1];
     for (size_t i = 0; i < raw.size && name->size - start <= limit; i++) {
@@ -138,6 +137,7 @@ char *slotted_name_expand(const char *slotted, struct text key)
     return buffer_string(&name);
 }
 
+/* Whether append_column() could have cut a column to this. */
 static bool is_cut(struct text spelled)
 {
     size_t limit = COLUMN_MAX;
@@ -152,7 +152,7 @@ static bool is_cut(struct text spelled)
     return memchr(spelled.data, '~', limit) == spelled.data + mark;
 }
 
-/* Appends the column that is spelled so, if any is. */
+/* Appends the decoded column to the key. Returns false if append_column() spells none so. */
 static bool read_column(struct text spelled, struct buffer *key)
 {
     struct buffer raw = {0};
@@ -175,7 +175,7 @@ static bool match_slots(struct text pattern, struct text name, struct buffer *ke
     struct slotted_name_piece piece;
     if (!slotted_name_next(&pattern, &piece))
         return text_equal(pattern, name);
-    if (!text_equal(piece.before, (struct text){name.data, min_size(name.size, piece.before.size)}))
+    if (!text_equal(piece.before, text_first(name, piece.before.size)))
         return false;
     name = text_after(name, piece.before.size);
     const size_t key_size = key->size;
@@ -196,9 +196,7 @@ static bool has_slot(struct text part)
     return slotted_name_next(&part, &piece);
 }
 
-/* A slot never stands for a leading dot, but a slotted name may have its own, as drafts and locks
- * do.
- */
+/* A slotted name such as .{} would also match the drafts and claims of a save. */
 static bool match_stored(struct text part, const char *entry, struct buffer *key)
 {
     return !(entry[0] == '.' && strstr(entry, ".pfcli-")) && match_slots(part, text_of(entry), key);
@@ -224,10 +222,8 @@ size_t slotted_name_folder_size(const char *slotted)
     struct text rest = text_of(slotted);
     struct slotted_name_piece piece = {0};
     slotted_name_next(&rest, &piece);
-    size_t size = piece.before.size;
-    while (size && slotted[size - 1] != '/')
-        size--;
-    return size;
+    const uint8_t *slash = text_find_last(piece.before, '/');
+    return slash ? (size_t)(slash - piece.before.data) + 1 : 0;
 }
 
 char *slotted_name_absolute(const char *slotted)

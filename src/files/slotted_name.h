@@ -1,6 +1,5 @@
-/* File names from keys: a slotted name has a slot, {} or {NAME}, for each key column. NAME starts
-   with a letter or _, and may also have digits and any of . : - in it. Other braces are plain text.
- */
+/* File names from keys. A slotted name has a slot, {} or {NAME}, for each column of a key. NAME
+   starts with a letter or _, and may go on with digits and . : - too. Other braces are text. */
 #ifndef PFCLI_FILES_SLOTTED_NAME_H
 #define PFCLI_FILES_SLOTTED_NAME_H
 

@@ -2,6 +2,7 @@
 
 #include "files/walk.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -108,6 +109,7 @@ struct walk_file *walk_find(const char *name, const struct walk_rule *rule, stru
     struct walk walk = {rule, .texts = texts};
     buffer_reserve(&walk.values, 1);
     descend(&walk, name);
+    assert(walk.values.size == 0);
     if (walk.count)
         qsort(walk.files, walk.count, sizeof *walk.files, by_name);
     buffer_free(&walk.path);

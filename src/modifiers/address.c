@@ -24,8 +24,8 @@ static bool to_network(struct modifier_use *use, struct text *value)
     value->size = 0;
     if (reading == IP_FOUND) {
         const uint8_t bits = ip.is_v6 ? use->arguments.second : use->arguments.first;
-        *value = arena_keep(use->arena,
-                            network_spell(&ip, bits, arena_reserve(use->arena, IP_SPELLING_ROOM)));
+        *value = arena_keep(
+            use->arena, ip_network_spell(&ip, bits, arena_reserve(use->arena, IP_SPELLING_ROOM)));
     }
     return reading != IP_UNREADABLE;
 }

@@ -5,4 +5,4 @@ pfcli_SOURCES += \
 	src/terminal/progress.c src/terminal/progress.h \
 	src/terminal/signals.c src/terminal/signals.h \
 	src/terminal/spool.c src/terminal/spool.h \
-	src/terminal/width.c src/terminal/width.h
+	src/terminal/width.h

@@ -5,10 +5,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 enum {
-    LONG_BUFFER = 64 * 1024
+    LONG_BUFFER = 64 * 1024,
+    DEFAULT_WIDTH = 80,
 };
 
 /* stdio remembers that a write failed, but not why. */
@@ -47,6 +50,21 @@ void output_append_number(struct buffer *buffer, uint64_t number)
         number /= 10;
     } while (number);
     buffer_append(buffer, (struct text){digits + first, sizeof digits - first});
+}
+
+size_t output_terminal_width(int descriptor)
+{
+    struct winsize window;
+    return ioctl(descriptor, TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
+}
+
+size_t output_width(void)
+{
+    const char *columns = getenv("COLUMNS");
+    size_t width = 0;
+    if (!columns || !text_is_number(text_of(columns), &width) || width == 0)
+        width = output_terminal_width(STDOUT_FILENO);
+    return width ? width : DEFAULT_WIDTH;
 }
 
 bool output_close(struct error *error)

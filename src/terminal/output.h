@@ -18,6 +18,12 @@ void output_drain_if_long(struct buffer *buffer);
 /* Appends the number in decimal, at several times the speed of printf(). */
 void output_append_number(struct buffer *buffer, uint64_t number);
 
+/* The columns of the terminal on that descriptor, or 0 if they are unknown. */
+size_t output_terminal_width(int descriptor);
+
+/* The columns that standard output should fit: $COLUMNS, or else its terminal's, or else 80. */
+size_t output_width(void);
+
 /* Fails if anything that was printed, by any means, did not arrive. */
 bool output_close(struct error *error);
 

@@ -6,8 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/text.h"
-#include "terminal/width.h"
+#include "terminal/output.h"
 
 enum {
     LINE_MAX_SIZE = 79,
@@ -39,7 +38,7 @@ static size_t usable_width(void)
 {
     if (tcgetpgrp(STDERR_FILENO) != getpgrp())
         return 0;
-    const size_t width = width_of_terminal(STDERR_FILENO);
+    const size_t width = output_terminal_width(STDERR_FILENO);
     const size_t columns = width ? min_size(width - 1, LINE_MAX_SIZE) : LINE_MAX_SIZE;
     return columns > ECHO_SIZE ? columns - ECHO_SIZE : 0;
 }

@@ -2,22 +2,6 @@
 
 #include "values/address.h"
 
-#include "base/text.h"
-
-static bool holds(struct text text, uint8_t byte)
-{
-    return text.size && memchr(text.data, byte, text.size);
-}
-
-/* The size of the run of these bytes that starts the text. */
-static size_t run_size(struct text text, const char *members)
-{
-    size_t size = 0;
-    while (size < text.size && text.data[size] && strchr(members, text.data[size]))
-        size++;
-    return size;
-}
-
 /* Returns false, and leaves the text alone, unless it is an IPv4 or IPv6 address. */
 static bool take_numeric(struct text *text, uint8_t room[ADDRESS_ROOM])
 {
@@ -26,7 +10,7 @@ static bool take_numeric(struct text *text, uint8_t room[ADDRESS_ROOM])
     struct text without_zone;
     struct ip ip;
     const bool has_zone = text_split(&zone, '%', &without_zone);
-    if (holds(zone, ':') || !ip_parse(without_zone, &ip) || (has_zone && !ip.is_v6))
+    if (text_has(zone, ':') || !ip_parse(without_zone, &ip) || (has_zone && !ip.is_v6))
         return false;
     if (ip.is_v6 && memcmp(ip.bytes, mapped, sizeof mapped) == 0) {
         uint8_t spelling[IP_SPELLING_ROOM];
@@ -81,7 +65,7 @@ static bool explains_colon(struct text text)
     for (size_t i = 0; i < COUNT_OF(labels); i++)
         if (text_equal_caseless(label, text_of(labels[i])))
             return true;
-    return holds(rest, ':') && run_size(text, "0123456789abcdefABCDEF:xX*") == text.size;
+    return text_has(rest, ':') && text_run_size(text, "0123456789abcdefABCDEF:xX*") == text.size;
 }
 
 /* A host name may have an address in it, as in 192.0.2.1.pool.example, but its last label is
@@ -90,14 +74,12 @@ static bool is_name(struct text text)
 {
     bool ends_in_quad = false;
     if (!holds_dotted_quad(text, &ends_in_quad))
-        return !holds(text, ':') || explains_colon(text);
+        return !text_has(text, ':') || explains_colon(text);
     if (ends_in_quad)
-        return text.size < ADDRESS_ROOM && run_size(text, "0123456789.") == text.size;
-    for (size_t i = 0; i < text.size; i++) {
-        const uint8_t byte = to_lower(text.data[i]);
-        if (!is_digit(byte) && (byte < 'a' || byte > 'z') && !holds(text_of(".-_"), byte))
+        return text.size < ADDRESS_ROOM && text_run_size(text, "0123456789.") == text.size;
+    for (size_t i = 0; i < text.size; i++)
+        if (!is_alnum(text.data[i]) && !is_among(text.data[i], ".-_"))
             return false;
-    }
     return true;
 }
 
@@ -112,7 +94,7 @@ static struct address read_member(struct text member, uint8_t room[ADDRESS_ROOM]
         return (struct address){ADDRESS_WITH_PORT, text};
 
     /* The last group of a masked IPv6 address is no port. */
-    if (text.size == host.size && holds(member, ':') && explains_colon(member))
+    if (text.size == host.size && text_has(member, ':') && explains_colon(member))
         text = member;
     if (text.size == 0 || text_is_dash(text) || text_equal_caseless(text, text_of("unknown")))
         return (struct address){ADDRESS_NONE, {member.data, 0}};

@@ -24,7 +24,7 @@ static bool read_alternative(struct condition *condition, struct text alternativ
 {
     struct network network;
     struct when when;
-    if (network_read(alternative, &network)) {
+    if (ip_network_read(alternative, &network)) {
         condition->networks =
             memory_resize(condition->networks, condition->network_count + 1, sizeof network);
         condition->networks[condition->network_count++] = network;
@@ -114,7 +114,7 @@ bool condition_expect_address(const struct condition *condition, enum network_fi
 /* A name that no such period has could never match, and with != would silently keep everything. */
 static bool check_period_name(struct text name, enum period period, struct error *error)
 {
-    if (!glob_is_plain(name) || name.size == 0 || text_is_dash(name))
+    if (text_has_any(name, "*?[\\") || name.size == 0 || text_is_dash(name))
         return true;
     struct when when;
     if (when_read(&when, name, when_now(), error) && when.period != period)

@@ -9,10 +9,11 @@
 static bool is_in_networks(const struct condition *condition, struct text value)
 {
     struct network own = {.bits = 128};
-    if (address_read_ip(value, &own.ip) != IP_FOUND && !network_read(value, &own))
+    if (address_read_ip(value, &own.ip) != IP_FOUND && !ip_network_read(value, &own))
         return false;
     for (size_t i = 0; i < condition->network_count; i++)
-        if (own.bits >= condition->networks[i].bits && network_has(&condition->networks[i], own.ip))
+        if (own.bits >= condition->networks[i].bits &&
+            ip_network_has(&condition->networks[i], own.ip))
             return true;
     return false;
 }

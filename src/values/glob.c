@@ -94,14 +94,6 @@ static void pack_word(struct glob_piece *piece)
     }
 }
 
-bool glob_is_plain(struct text alternative)
-{
-    for (const char *special = "*?[\\"; *special; special++)
-        if (text_count(alternative, (uint8_t)*special))
-            return false;
-    return true;
-}
-
 struct glob glob_compile(struct text pattern)
 {
     struct glob glob = {.atoms = memory_zeroed(pattern.size, sizeof *glob.atoms),

@@ -36,9 +36,6 @@ static inline bool glob_atom_has(const struct glob_atom *atom, uint8_t byte)
     return atom->members[byte / 8] >> byte % 8 & 1;
 }
 
-/* Whether an alternative has no wildcard and no backslash. */
-bool glob_is_plain(struct text alternative);
-
 /* Every pattern is valid. glob_template.h does the matching. */
 struct glob glob_compile(struct text pattern);
 void glob_free(struct glob *glob);

@@ -34,7 +34,7 @@ bool ip_read_plain(struct text text, struct ip *ip)
 bool ip_parse(struct text text, struct ip *ip)
 {
     char string[INET6_ADDRSTRLEN];
-    if (text.size >= sizeof string || memchr(text.data, 0, text.size))
+    if (text.size >= sizeof string || text_has(text, '\0'))
         return false;
     memcpy(string, text.data, text.size);
     string[text.size] = '\0';
@@ -86,28 +86,26 @@ size_t ip_spell(const struct ip *ip, uint8_t out[IP_SPELLING_ROOM])
     return (size_t)(put_first_bits(out, ip, 128) - out);
 }
 
-size_t network_spell(const struct ip *ip, uint8_t bits, uint8_t out[IP_SPELLING_ROOM])
+size_t ip_network_spell(const struct ip *ip, uint8_t bits, uint8_t out[IP_SPELLING_ROOM])
 {
     uint8_t *end = put_first_bits(out, ip, bits);
     *end = '/';
     return (size_t)(put_number(end + 1, bits) - out);
 }
 
-bool network_read(struct text text, struct network *network)
+bool ip_network_read(struct text text, struct network *network)
 {
     struct text address;
     struct ip ip;
-    if (!text_split(&text, '/', &address) || !ip_parse(address, &ip) || text.size == 0 ||
-        text.size > 3)
+    size_t bits;
+    if (!text_split(&text, '/', &address) || !ip_parse(address, &ip) || text.size > 3 ||
+        !text_is_number(text, &bits))
         return false;
-    unsigned bits = 0;
-    for (size_t i = 0; i < text.size; i++)
-        bits = is_digit(text.data[i]) ? bits * 10 + (unsigned)(text.data[i] - '0') : 1000;
-    *network = network_of(ip, bits);
+    *network = network_of(ip, (unsigned)bits);
     return bits <= (ip.is_v6 ? 128U : 32U);
 }
 
-bool network_has(const struct network *network, struct ip ip)
+bool ip_network_has(const struct network *network, struct ip ip)
 {
     return ip.is_v6 == network->ip.is_v6 &&
            memcmp(network_of(ip, network->bits).ip.bytes, network->ip.bytes, sizeof ip.bytes) == 0;

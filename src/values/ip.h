@@ -26,10 +26,10 @@ bool ip_read_plain(struct text text, struct ip *ip);
 
 /* These return the size. IPv6 is spelled as RFC 5952 has it. */
 size_t ip_spell(const struct ip *ip, uint8_t out[IP_SPELLING_ROOM]);
-size_t network_spell(const struct ip *ip, uint8_t bits, uint8_t out[IP_SPELLING_ROOM]);
+size_t ip_network_spell(const struct ip *ip, uint8_t bits, uint8_t out[IP_SPELLING_ROOM]);
 
 /* Reads CIDR notation. */
-bool network_read(struct text text, struct network *network);
-bool network_has(const struct network *network, struct ip ip);
+bool ip_network_read(struct text text, struct network *network);
+bool ip_network_has(const struct network *network, struct ip ip);
 
 #endif

@@ -3,7 +3,7 @@
 #include "values/network_typos.h"
 
 #include "base/escape.h"
-#include "calendar/period.h"
+#include "calendar/date.h"
 #include "values/ip.h"
 
 #define DIGITS "0123456789"
@@ -15,29 +15,26 @@ static size_t count_of(struct text text, const char *members)
 {
     size_t count = 0;
     for (size_t i = 0; i < text.size; i++)
-        count += text.data[i] && strchr(members, text.data[i]);
+        count += is_among(text.data[i], members);
     return count;
 }
 
 static bool has_only(struct text text, const char *members)
 {
-    return count_of(text, members) == text.size;
+    return text_run_size(text, members) == text.size;
 }
 
 static struct text before_any(struct text text, const char *members)
 {
     size_t size = 0;
-    while (size < text.size && !count_of((struct text){text.data + size, 1}, members))
+    while (size < text.size && !is_among(text.data[size], members))
         size++;
     return (struct text){text.data, size};
 }
 
 static bool has_double_colon(struct text text)
 {
-    for (size_t i = 1; i < text.size; i++)
-        if (text.data[i - 1] == ':' && text.data[i] == ':')
-            return true;
-    return false;
+    return memmem(text.data, text.size, "::", 2) != NULL;
 }
 
 /* True of 10.0.0 and 192.168.x.x, but not of 4.5 or 1.2.3.tar.gz. */
@@ -65,11 +62,11 @@ static bool resembles_v6(struct text address)
                            (strays <= 2 || (first.size == 4 && has_only(first, HEX_DIGITS))));
 }
 
-/* The glob 10.0.*, with a length of 24, picks among networks. With a length of 8 or 16 its star
-   stands for hosts alone, so the length was meant as that of a network. */
+/* With a length of 24 after it, the glob 10.0.* picks among the networks that :net gives. With 8 or
+   16 its star covers only bits of hosts, so it was meant as one network and is none. */
 static bool has_wild_hosts(struct text address, struct text length)
 {
-    if (!has_only(address, HEX_DIGITS WILDCARDS "]-:.") || count_of(length, WILDCARDS))
+    if (!has_only(address, HEX_DIGITS WILDCARDS "]-:.") || text_has_any(length, WILDCARDS))
         return false;
     const struct text fixed = before_any(address, WILDCARDS);
     const size_t dots = text_count(fixed, '.');
@@ -95,8 +92,8 @@ static bool resembles_network(struct text text)
         has_only(text, DIGITS "./- ") ||
         (is_digit(text.data[0]) && (text.size <= 3 || has_only(text, HEX_DIGITS ":./ ")));
     return has_length &&
-           (count_of(address, WILDCARDS) ? text.size && has_wild_hosts(address, text)
-                                         : resembles_v4(address) || resembles_v6(address));
+           (text_has_any(address, WILDCARDS) ? text.size && has_wild_hosts(address, text)
+                                             : resembles_v4(address) || resembles_v6(address));
 }
 
 static bool lists_a_network(struct text text)
@@ -116,10 +113,10 @@ static bool means_several_addresses(struct text text, enum network_field field)
 {
     struct ip ip;
     struct text first;
-    if (text_count(text, ','))
+    if (text_has(text, ','))
         return true;
-    if (text_count(text, '/'))
-        return !count_of(text, WILDCARDS) ||
+    if (text_has(text, '/'))
+        return !text_has_any(text, WILDCARDS) ||
                (field == NETWORK_FIELD_ADDRESSES && is_digit(text.data[text.size - 1]));
     return text_split(&text, '-', &first) && ip_parse(text_trim(first), &ip) &&
            ip_parse(text_trim(text), &ip);
@@ -128,7 +125,7 @@ static bool means_several_addresses(struct text text, enum network_field field)
 bool network_typos_check(struct text alternative, enum network_field field, struct error *error)
 {
     struct network network;
-    if (text_count(alternative, '\\') || network_read(alternative, &network))
+    if (text_has(alternative, '\\') || ip_network_read(alternative, &network))
         return true;
     if (!lists_a_network(alternative) &&
         (field == NETWORK_FIELD_UNKNOWN || !means_several_addresses(alternative, field)))
