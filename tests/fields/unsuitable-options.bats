@@ -85,3 +85,13 @@ load ../support/reading
     run -0 pfcli distinct --logfmt -f DPT "$samples/kern.log" "$samples/auth.log"
     [[ $output == *"no field 'DPT'"* && $output != *'a job for'* ]]
 }
+
+@test "a period that no full date matches gets a warning that names the modifier" {
+    given 'id,date\n1,2026-12-03\n2,2026-12-24 18:00\n3,2027-01-02\n'
+    local advice='write date:month=2026-12'
+    [[ $(said pfcli distinct --csv -f id --where date=2026-12 input) == *"$advice" ]]
+    same "$(table --csv -f id --where date:month=2026-12 input)" 2
+    [[ $(said pfcli distinct --csv -f id --where date=2026-12-24 input) == *date:day=2026-12-24 ]]
+    [[ $(said pfcli distinct --csv -f id --where date:month=2025-12 input) == *alternatives ]]
+    [[ $(said pfcli distinct --csv -f id --where id=8080 input) == *alternatives ]]
+}
