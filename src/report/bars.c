@@ -7,7 +7,6 @@
 
 #include "terminal/glyph.h"
 #include "terminal/output.h"
-#include "terminal/width.h"
 
 enum {
     NARROWEST = 20,
@@ -57,7 +56,7 @@ struct bars bars_plan(const struct table *table)
     }
 
     /* Numbers are never cut. Labels may have two thirds of what they leave. */
-    const size_t columns = width_of_output();
+    const size_t columns = output_width();
     const size_t width = columns < NARROWEST ? NARROWEST : min_size(columns, WIDEST);
     const size_t taken = measure_numbers(&bars) + (bars.label_width ? GAP : 0) +
                          (bars.window_digits ? bars.window_digits + GAP : 0);
