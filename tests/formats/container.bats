@@ -127,6 +127,7 @@ $TIME stdout Fine
 {"log":"a\q\n","stream":"stdout","time":"$TIME"}
 {"log":"a\n","time":"$TIME"}
 {"stream":"stdout","time":"$TIME"}
+{"log":"a\n","attrs":][,"stream":"stdout","time":"$TIME"}
 END
 }
 
