@@ -1,4 +1,7 @@
-/* Where text may be cut between threads. */
+/* Where an input may be cut into texts that threads scan independently.
+
+   By default any line end will do. A format whose records are not simply lines says more through a
+   struct boundaries. input/cutter.c calls its functions in the input's order, one at a time. */
 #ifndef PFCLI_LINES_CHUNK_BOUNDARIES_H
 #define PFCLI_LINES_CHUNK_BOUNDARIES_H
 
@@ -12,49 +15,46 @@ enum {
     RECORD_MAX = 64 * 1024 * 1024,
 };
 
+/* Whether a format may wait for more text before it decides. */
 enum hurry {
-    HURRY_NONE,  /* more text follows shortly */
-    HURRY_SOME,  /* give what can be given now */
-    HURRY_FINAL, /* no more text follows */
-    HURRY_ENDED, /* and none is being written; said only with CUTTING_ANYWHERE */
+    HURRY_NONE,  /* it may: more text follows shortly */
+    HURRY_SOME,  /* more may follow, but not soon, as from `tail -f`; it should give what it can */
+    HURRY_FINAL, /* this run reads no more, though a writer may yet finish the last record */
+    /* The input is complete, so an unfinished record is damage. Only a format that has chosen
+       CUTTING_ANYWHERE is told this; the others get HURRY_FINAL. */
+    HURRY_ENDED,
 };
 
 enum cutting {
-    CUTTING_UNKNOWN,  /* ask again with more text; if there is none, this means at lines */
-    CUTTING_AT_LINES, /* each line is a record, and the boundaries are not asked again */
-    CUTTING_ANYWHERE, /* find() sees unfinished lines too, and may cut within a line */
+    CUTTING_UNKNOWN,  /* ask again with more text; if none comes, cut at lines */
+    CUTTING_AT_LINES, /* each line is a record, as in JSON Lines; no function is called again */
+    CUTTING_ANYWHERE, /* records may share a line, as in a JSON array */
 };
 
-/* For a format whose records may hold line ends. */
+/* Each function may be NULL. A text's notes are bytes that go with it to the thread that scans it,
+   and tell what that thread cannot see, such as the #Fields: line in force at the text's start. */
 struct boundaries {
-    /* Sets *whole to the size of the whole records that start the padded text, or to 0 to be asked
-       again with more of it. */
+    /* For records that may hold line ends, as CSV's do. Sets *whole to the size of the whole
+       records at the start of the padded text; the rest is shown again with more behind it. The
+       text is whole lines, unless it is cut anywhere or its first line passes HEAD_SIZE_MAX. */
     bool (*find)(void *context, struct text text, enum hurry hurry, size_t *whole,
                  struct error *error);
-    /* If set, sees each text that is given out, in order, and says what else its scan must know. */
+
+    /* Writes the notes of a text that has been cut off. */
     void (*describe)(void *context, struct text text, struct buffer *notes);
+
     void *context;
-    /* If set, is shown the input's start before anything is cut. */
+
+    /* Is shown the input's start, before anything is cut, until it can tell how to cut. */
     enum cutting (*choose)(void *context, struct text text, enum hurry hurry);
-    /* If set, it is the only one: a record may be in parts, each a line that only LF ends, with
-       other records between them. Sees each text that is given out, in order. It holds back the
-       parts of the records that the text leaves open, and puts them in the notes of the text that
-       ends them. Sets *settled to the last position at which no record is open, or to 0. */
+
+    /* Takes the place of all the above where a long record is written as several lines, its parts,
+       with other records between them, as in a container's log. Only LF then ends a line. It is
+       shown each text that has been cut off, keeps the parts of records that are unfinished, and
+       puts them in the notes of the later text that has the last part. Sets *settled to the last
+       position in the text at which no record is unfinished, or to 0. */
     bool (*hold_parts)(void *context, struct text text, struct buffer *notes, size_t *settled,
                        struct error *error);
 };
-
-/* The size of the text up to and with its last such byte, or 0. */
-static inline size_t size_through_last(struct text text, uint8_t byte)
-{
-    const uint8_t *found = text_find_last(text, byte);
-    return found ? (size_t)(found - text.data) + 1 : 0;
-}
-
-static inline size_t size_of_whole_lines(struct text text, enum line_rule rule)
-{
-    const size_t whole = size_through_last(text, line_terminator(rule));
-    return rule == LINES_TEXT ? whole + size_through_last(text_after(text, whole), '\r') : whole;
-}
 
 #endif

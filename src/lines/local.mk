@@ -1,7 +1,6 @@
 libpfcli_a_SOURCES += \
 	src/lines/chunk_boundaries.h \
 	src/lines/rules.h \
-	src/lines/spans_from_edges.h \
 	src/lines/split.h
 
 kernel_sources += \

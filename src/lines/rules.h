@@ -31,4 +31,17 @@ static inline bool starts_with_bom(const uint8_t *at)
     return at[0] == BOM_LEAD && at[1] == 0xbb && at[2] == 0xbf;
 }
 
+/* The size of the text up to and with its last such byte, or 0. */
+static inline size_t size_through_last(struct text text, uint8_t byte)
+{
+    const uint8_t *found = text_find_last(text, byte);
+    return found ? (size_t)(found - text.data) + 1 : 0;
+}
+
+static inline size_t size_of_whole_lines(struct text text, enum line_rule rule)
+{
+    const size_t whole = size_through_last(text, line_terminator(rule));
+    return rule == LINES_TEXT ? whole + size_through_last(text_after(text, whole), '\r') : whole;
+}
+
 #endif

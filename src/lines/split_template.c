@@ -2,7 +2,8 @@
 
 #include "lines/split.h"
 
-#include "lines/spans_from_edges.h"
+#include <assert.h>
+
 #include "simd/primitives_template.h"
 
 enum {
@@ -24,6 +25,7 @@ static ALWAYS_INLINE struct span trim_line(const uint8_t *text, struct span line
                : (struct span){line.end, line.end};
 }
 
+/* Takes off byte-order marks, trims if asked to, and drops the lines that this leaves empty. */
 static size_t tidy_lines(const struct line_cursor *cursor, struct span *lines, size_t count)
 {
     const uint8_t *text = cursor->text.data;
@@ -64,8 +66,7 @@ static size_t split_any_lines(struct line_cursor *cursor, struct span *lines)
             const uint64_t ends = block_either(loaded, '\n', '\r');
             const uint64_t plain = block_between(loaded, ' ' + 1, BOM_LEAD - 1);
             const uint64_t found = ends ^ mask_next_byte(ends, &end_carry);
-            /* A line with a blank or a byte-order mark at an end has an edge that the plain bytes
-             * lack. */
+            /* A tidy line starts and ends where a run of plain bytes does. */
             untidy |= found & ~(plain ^ mask_next_byte(plain, &plain_carry));
             count += mask_positions(edges + count, found, (uint32_t)position);
         }
@@ -135,6 +136,7 @@ static ALWAYS_INLINE void lines_from_ends(struct line_cursor *cursor, struct spa
     enum {
         STEP = 16 /* The compiler makes vectors of a loop of fixed length. */
     };
+    assert(count <= BATCH_MAX);
     ends[0] = (uint32_t)cursor->position - 1;
     memset(ends + 1 + count, 0, STEP * sizeof *ends);
     for (size_t done = 0; done < count; done += STEP)
@@ -174,6 +176,7 @@ static ALWAYS_INLINE size_t split_regular_lines(struct line_cursor *cursor, stru
 size_t KERNEL(split_lines)(struct line_cursor *cursor, struct span lines[BATCH_ROOM])
 {
     const struct text text = cursor->text;
+    assert(cursor->position <= text.size);
     if (cursor->position == text.size)
         return 0;
     if (cursor->rule != LINES_TEXT)

@@ -1,6 +1,9 @@
+/* Handing over every cell of the rows, for `pfcli columns`. */
 #include <config.h>
 
-#include "formats/csv/all_cells.h"
+#include "formats/csv/input.h"
+
+#include <assert.h>
 
 #include "base/memory.h"
 #include "record/found_columns.h"
@@ -26,9 +29,9 @@ static const uint32_t *list_separators(struct buffer *room, struct csv_marks mar
 {
     const size_t size = ((size_t)csv_marks_before(marks, end) + 2 * BLOCK_SIZE) * sizeof(uint32_t);
     uint32_t *positions = (void *)buffer_reserve(room, size);
-    for (uint32_t i = 0; i <= (end - marks.origin) / BLOCK_SIZE; i++)
+    for (uint32_t i = 0; i <= (end - marks.start) / BLOCK_SIZE; i++)
         mask_positions_about(positions + marks.earlier[i], csv_marks_of_block(marks, i),
-                             marks.origin + i * BLOCK_SIZE, 8);
+                             marks.start + i * BLOCK_SIZE, 8);
     return positions;
 }
 
@@ -48,7 +51,7 @@ static ALWAYS_INLINE struct span column_of(const struct split_row *row, size_t i
 }
 
 /* One column of a batch. */
-struct cells {
+struct batch_column {
     const struct split_row *rows;
     size_t count;
     uint32_t index;
@@ -56,7 +59,7 @@ struct cells {
 };
 
 static ALWAYS_INLINE void give_cells(struct records *records, const struct csv_cursor *cursor,
-                                     struct cells cells, bool is_inner)
+                                     struct batch_column cells, bool is_inner)
 {
     const uint8_t *text = cursor->text.data;
     const struct csv_thread *thread = records->thread;
@@ -71,9 +74,10 @@ static ALWAYS_INLINE void give_cells(struct records *records, const struct csv_c
     }
 }
 
-/* Does the same, but only values that are not spelled in the text wait for their records. */
+/* Does the same if no step can drop a record. Cells that are spans of the text are then counted at
+   once; see records_column_room(). */
 static ALWAYS_INLINE void take_cells(struct records *records, const struct csv_cursor *cursor,
-                                     struct cells cells, bool is_inner, struct span *room)
+                                     struct batch_column cells, bool is_inner, struct span *room)
 {
     const uint8_t *text = cursor->text.data;
     const struct csv_thread *thread = records->thread;
@@ -96,7 +100,7 @@ static ALWAYS_INLINE void take_cells(struct records *records, const struct csv_c
 }
 
 static NEVER_INLINE void give_column(struct records *records, const struct csv_cursor *cursor,
-                                     const struct cells *cells, uint32_t last_shared)
+                                     const struct batch_column *cells, uint32_t last_shared)
 {
     const bool is_inner = cells->index && cells->index < last_shared;
     struct span *room = records_column_room(records);
@@ -128,6 +132,7 @@ static uint32_t keep_rows_with(struct split_row *rows, size_t *count, uint32_t i
 /* The cells of one column are alike, so going down the columns makes the branches predictable. */
 void KERNEL(csv_give_cells)(struct records *records, const struct csv_cursor *cursor, size_t count)
 {
+    assert(count <= RECORDS_MAX);
     if (count == 0)
         return;
     struct csv_thread *thread = records->thread;
@@ -148,7 +153,8 @@ void KERNEL(csv_give_cells)(struct records *records, const struct csv_cursor *cu
             index < width ? thread->header_columns[index] : records_numbered_column(records, index);
         if (records->found->is_overfull)
             return;
-        give_column(records, cursor, &(struct cells){rows, count, index, column}, last_shared);
+        give_column(records, cursor, &(struct batch_column){rows, count, index, column},
+                    last_shared);
         if (index == last_shared)
             last_shared = keep_rows_with(rows, &count, index + 1);
     }

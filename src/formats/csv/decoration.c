@@ -19,7 +19,7 @@ static bool is_stroke(struct text cell)
 
 bool csv_is_border(struct text line)
 {
-    return text_count(line, '+') && is_stroke(line);
+    return text_has(line, '+') && is_stroke(line);
 }
 
 bool csv_is_ruler(const struct csv_input *input, const struct csv_cursor *cursor, struct span row)
@@ -29,8 +29,7 @@ bool csv_is_ruler(const struct csv_input *input, const struct csv_cursor *cursor
     size_t longest = 0;
     size_t strokes = 0;
     bool has_hole = false;
-    bool underlines = true;
-    for (struct text cell, name; underlines && KERNEL(csv_next_cell)(&cells, &cell);) {
+    for (struct text cell, name; KERNEL(csv_next_cell)(&cells, &cell);) {
         text_split(&names, '\0', &name);
         /* sqlcmd draws a dash for each character of the name. */
         size_t needed = 0;
@@ -38,28 +37,26 @@ bool csv_is_ruler(const struct csv_input *input, const struct csv_cursor *cursor
             needed += (name.data[i] & 0xc0) != 0x80;
         if (input->width > 1)
             needed = min_size(needed, RULER_SIZE_MIN);
-        underlines = cell.size == 0 || (cell.size >= needed && is_stroke(cell));
+        if (cell.size && (cell.size < needed || !is_stroke(cell)))
+            return false;
         strokes += cell.size > 0;
         has_hole |= cell.size < needed;
         longest = cell.size > longest ? cell.size : longest;
     }
-    arena_free(&cells.room);
-    return underlines && longest > 1 && (strokes > 1 || !has_hole);
+    return longest > 1 && (strokes > 1 || !has_hole);
 }
 
 /* In a shape, # stands for a number. */
 static bool has_shape(struct text text, const char *shape)
 {
-    size_t at = 0;
     for (; *shape; shape++) {
-        if (at == text.size ||
-            (*shape == '#' ? !is_digit(text.data[at]) : text.data[at] != (uint8_t)*shape))
+        const size_t size = *shape == '#' ? text_run_size(text, "0123456789")
+                                          : text.size && text.data[0] == (uint8_t)*shape;
+        if (size == 0)
             return false;
-        at++;
-        while (*shape == '#' && at < text.size && is_digit(text.data[at]))
-            at++;
+        text = text_after(text, size);
     }
-    return at == text.size;
+    return text.size == 0;
 }
 
 /* Spreadsheets pad a row with separators. */

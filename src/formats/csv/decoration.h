@@ -9,7 +9,6 @@
 #define PFCLI_FORMATS_CSV_DECORATION_H
 
 #include "formats/csv/input.h"
-#include "formats/csv/rows.h"
 
 /* Whether a row that the cursor just gave underlines the header. Dashes also stand for missing
    values, so this means something only in a table whose first row is a ruler. */

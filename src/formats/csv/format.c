@@ -16,23 +16,10 @@ static bool prepare(void *plan, const struct query *query, struct error *error)
     return query->delimiter != '"' || error_set(error, "-d cannot be the quote of CSV");
 }
 
-static struct boundaries open_input(void *state, const struct query *query)
-{
-    struct csv_input *input = state;
-    input->query = query;
-    input->is_tsv = query->format == &format_tsv;
-    return csv_input_boundaries(input);
-}
-
-static void release_input(void *input)
-{
-    csv_input_free(input);
-}
-
 static void release_thread(void *state)
 {
     struct csv_thread *thread = state;
-    buffer_free(&thread->bitmap);
+    csv_room_free(&thread->room);
     buffer_free(&thread->separators);
     free(thread->header_columns);
 }
@@ -48,10 +35,10 @@ const struct format format_csv = {
     .traits = FORMAT_TAKES_DELIMITER | FORMAT_HAS_HEADER | FORMAT_HAS_OWN_LINES,
     .nulls = database_nulls,
     .filler = "\",;|",
-    .input = {sizeof(struct csv_input), release_input},
+    .input = {sizeof(struct csv_input), csv_input_release},
     .thread = {sizeof(struct csv_thread), release_thread},
     .prepare = prepare,
-    .open_input = open_input,
+    .open_input = csv_input_open,
     .scan = scan,
 };
 
@@ -61,9 +48,9 @@ const struct format format_tsv = {
     .traits = FORMAT_HAS_HEADER | FORMAT_HAS_OWN_LINES,
     .nulls = database_nulls,
     .filler = "",
-    .input = {sizeof(struct csv_input), release_input},
+    .input = {sizeof(struct csv_input), csv_input_release},
     .thread = {sizeof(struct csv_thread), release_thread},
     .prepare = prepare,
-    .open_input = open_input,
+    .open_input = csv_input_open,
     .scan = scan,
 };

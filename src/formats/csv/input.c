@@ -2,12 +2,13 @@
 
 #include "formats/csv/input.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "formats/csv/decoration.h"
 #include "formats/csv/header.h"
 #include "formats/csv/row_checks.h"
-#include "formats/csv/rows.h"
+#include "formats/table.h"
 
 enum {
     /* A shorter row is simply searched again when more of it comes. */
@@ -94,7 +95,8 @@ static size_t size_of_rows(struct csv_input *input, struct text text, enum hurry
     if (input->is_tsv)
         return size_of_whole_lines(text, LINES_TEXT);
     size_t whole = search_from_bookmark(input, text);
-    /* Rows behind an open quote are no half-written record. The scanner reports the quote. */
+    /* If whole rows seem to follow a quote that is not closed, they must not be left over as one
+       half-written record. Given out, they make the scan report the quote. */
     const struct text rest = text_after(text, whole);
     if (hurry != HURRY_NONE && csv_open_quote_hides_rows(input, rest, hurry == HURRY_FINAL))
         whole += size_of_whole_lines(rest, LINES_TEXT);
@@ -114,6 +116,7 @@ static bool find_rows(void *context, struct text text, enum hurry hurry, size_t 
         return true;
 
     const size_t start = input->has_started ? 0 : input->data_start;
+    assert(start <= text.size);
     const struct text rows = {text.data + start,
                               size_of_rows(input, text_after(text, start), hurry)};
     /* Whether a row is a footer depends on what follows, so the two must be scanned together.
@@ -137,13 +140,17 @@ static void describe_rows(void *context, struct text text, struct buffer *descri
         buffer_append(&input->head, text);
 }
 
-struct boundaries csv_input_boundaries(struct csv_input *input)
+struct boundaries csv_input_open(void *state, const struct query *query)
 {
+    struct csv_input *input = state;
+    input->query = query;
+    input->is_tsv = query->format == &format_tsv;
     return (struct boundaries){find_rows, describe_rows, .context = input};
 }
 
-void csv_input_free(struct csv_input *input)
+void csv_input_release(void *state)
 {
+    struct csv_input *input = state;
     free(input->columns);
     buffer_free(&input->names);
     buffer_free(&input->header);

@@ -5,9 +5,6 @@
 
 #include "formats/columns.h"
 #include "formats/csv/rows.h"
-#include "lines/chunk_boundaries.h"
-#include "record/query.h"
-#include "record/records.h"
 
 /* A separator that splits nothing. */
 #define CSV_ONE_COLUMN '\n'
@@ -19,7 +16,6 @@ struct csv_bookmark {
     bool run_starts_field; /* of the run of quotes that the position may be in */
 };
 
-/* Set the first two members and zero the rest. */
 struct csv_input {
     const struct query *query;
     bool is_tsv;
@@ -40,7 +36,8 @@ struct csv_input {
     bool odd_starts[UINT8_MAX + 1];
     bool odd_ends[UINT8_MAX + 1];
 
-    /* A live input cannot wait for all the rows that are searched, so they are checked later. */
+    /* A live input cannot wait for CSV_SAMPLE_ROWS rows, so its header is chosen from fewer, and
+       checked again as the others come. */
     bool is_provisional;
     struct buffer head; /* the text given out meanwhile */
 
@@ -49,24 +46,33 @@ struct csv_input {
     struct csv_bookmark bookmark;
 };
 
-/* What the boundaries tell the scan of one text. Its bytes are hashed, so it has no padding. */
+/* The notes of one text. --resume hashes their bytes, so the struct must have no padding. */
 struct csv_text_notes {
-    uint32_t rows_start; /* the first text has the header */
-    uint32_t held_size;
+    uint32_t rows_start; /* past the header in the first text, and 0 in the others */
+    uint32_t held_size;  /* as in struct csv_input */
 };
 
 struct csv_thread {
-    struct buffer bitmap;
+    struct csv_room room;
     struct buffer separators;
     struct csv_doubts doubts;
     uint32_t *header_columns; /* the found column of each name, if all fields are counted */
 };
 
-struct boundaries csv_input_boundaries(struct csv_input *input);
-void csv_input_free(struct csv_input *input);
+/* These take a struct csv_input, as record/format.h describes. */
+struct boundaries csv_input_open(void *state, const struct query *query);
+void csv_input_release(void *state);
 
 /* The loop over the rows. */
 bool csv_scan(struct records *records);
 KERNEL_VARIANTS(csv_scan);
+
+/* If all fields are counted, the loop calls this for each text, */
+void csv_name_columns(struct records *records);
+KERNEL_VARIANTS(csv_name_columns);
+
+/* and this for each batch, whose first `count` records are rows that the cursor just gave. */
+void csv_give_cells(struct records *records, const struct csv_cursor *cursor, size_t count);
+KERNEL_VARIANTS(csv_give_cells);
 
 #endif

@@ -1,5 +1,4 @@
 libpfcli_a_SOURCES += \
-	src/formats/csv/all_cells.h \
 	src/formats/csv/decoration.c src/formats/csv/decoration.h \
 	src/formats/csv/format.c \
 	src/formats/csv/header.c src/formats/csv/header.h \

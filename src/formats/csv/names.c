@@ -6,7 +6,6 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
-#include "formats/csv/rows.h"
 
 enum {
     LISTED_SIZE = 1000
@@ -47,7 +46,8 @@ void csv_names_free(struct csv_names *names)
     free(names->columns);
 }
 
-/* Sets the columns. Returns a field whose name stands twice, or NONE. */
+/* Sets the columns. Returns a field whose name stands twice in the row, or NONE. No two fields of a
+   query have the same name, in any case. */
 static uint32_t match(struct csv_names *names, const struct csv_cursor *cursor, struct span row)
 {
     const size_t count = names->query->field_count;
@@ -62,16 +62,10 @@ static uint32_t match(struct csv_names *names, const struct csv_cursor *cursor, 
             bsearch(&cell, names->sorted, count, sizeof cell, compare_names);
         if (!name)
             continue;
-        /* The user may have spelled one name in several cases. */
-        while (name > names->sorted && compare_names(name - 1, &cell) == 0)
-            name--;
-        for (; name < names->sorted + count && compare_names(name, &cell) == 0; name++) {
-            if (names->columns[name->field].index != NONE)
-                repeated = name->field;
-            names->columns[name->field].index = index;
-        }
+        if (names->columns[name->field].index != NONE)
+            repeated = name->field;
+        names->columns[name->field].index = index;
     }
-    arena_free(&cells.room);
     return repeated;
 }
 
@@ -115,7 +109,6 @@ bool csv_names_bind(struct csv_names *names, const struct csv_cursor *cursor, st
             filled_size = all->size;
     }
     all->size = filled_size;
-    arena_free(&cells.room);
 
     const struct field *fields = names->query->fields;
     const uint32_t repeated = match(names, cursor, header);

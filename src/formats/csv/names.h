@@ -3,9 +3,7 @@
 #define PFCLI_FORMATS_CSV_NAMES_H
 
 #include "formats/columns.h"
-#include "record/query.h"
-
-struct csv_cursor;
+#include "formats/csv/rows.h"
 
 struct csv_names {
     const struct query *query;

@@ -2,11 +2,6 @@
 
 #include "formats/csv/resemblance.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
-#include "base/text.h"
-#include "formats/csv/rows.h"
 #include "formats/csv/table_choice.h"
 
 /* At least three rows in four fit the header, and half fill it. Titles are fewer than the rows. */
@@ -45,9 +40,8 @@ static bool may_be_name(struct text cell)
 
 static struct csv_cells cells_at(struct csv_cursor *cursor, const struct csv_shape *row)
 {
-    struct span rows[BATCH_ROOM];
-    cursor->position = row->row.start;
-    KERNEL(csv_split_rows)(cursor, 1, rows);
+    struct span found;
+    csv_row_from(cursor, row->row.start, &found);
     return csv_cells_of(cursor, row->row);
 }
 
@@ -65,7 +59,6 @@ static bool read_names(struct csv_cursor *cursor, const struct csv_shape *header
         buffer_append(names, cell);
         buffer_push(names, '\0');
     }
-    arena_free(&cells.room);
     return are_names && years != 1 && years == __builtin_popcountll(header->numbers) &&
            header->words;
 }
@@ -74,9 +67,8 @@ static bool read_names(struct csv_cursor *cursor, const struct csv_shape *header
 static bool has_name_as_value(struct csv_cursor *cursor, const struct csv_table *table,
                               struct text names)
 {
-    bool has_one = false;
-    for (const struct csv_shape *row = table->header + 1;
-         !has_one && row <= table->header + table->row_count; row++) {
+    for (const struct csv_shape *row = table->header + 1; row <= table->header + table->row_count;
+         row++) {
         if (!row->filled)
             continue;
         struct csv_cells cells = cells_at(cursor, row);
@@ -85,10 +77,10 @@ static bool has_name_as_value(struct csv_cursor *cursor, const struct csv_table 
         for (struct text cell, name;
              KERNEL(csv_next_cell)(&cells, &cell) && text_split(&rest, '\0', &name);)
             same += cell.size && text_equal(cell, name);
-        arena_free(&cells.room);
-        has_one = same && same < table->header->filled;
+        if (same && same < table->header->filled)
+            return true;
     }
-    return has_one;
+    return false;
 }
 
 static enum csv_likeness judge(struct csv_cursor *cursor, const struct csv_table *table)
@@ -122,34 +114,20 @@ static bool has_quoted_cell(struct text text)
 
 static struct csv_resemblance try_table(struct text text, bool may_have_titles, bool is_tsv)
 {
-    const struct query blind = {0};
-    struct csv_names names;
-    csv_names_init(&names, &blind);
-    struct buffer bitmap = {0};
-    struct csv_cursor cursor = {.text = text, .bitmap = &bitmap, .is_tsv = is_tsv};
-    const size_t count = is_tsv ? 1 : CSV_SEPARATORS_MAX;
-    struct csv_sample *samples = memory_zeroed(count, sizeof *samples);
-    for (size_t i = 0; i < count; i++) {
-        cursor.separator = is_tsv ? '\t' : csv_usual_separators[i];
-        cursor.position = 0;
-        csv_sample_take(&samples[i], &cursor, &names, CSV_SAMPLE_ROWS);
+    const struct query nameless = {.request.has_skipped_lines = !may_have_titles};
+    struct csv_samples *samples = csv_samples_take(&nameless, text, is_tsv);
+    struct csv_resemblance found = {.likeness = CSV_PLAINLY}; /* if a sep= line says so */
+    if (samples->start == 0) {
+        const struct csv_table table = csv_table_choose(samples);
+        found.likeness = judge(&samples->cursor, &table);
+        found.is_tsv = is_tsv || (table.sample->separator == '\t' && !has_quoted_cell(text));
     }
-    const struct csv_table table = csv_table_choose(samples, count, may_have_titles);
-    const struct csv_resemblance found = {
-        judge(&cursor, &table),
-        is_tsv || (table.sample->separator == '\t' && !has_quoted_cell(text))};
-    free(samples);
-    buffer_free(&bitmap);
-    csv_names_free(&names);
+    csv_samples_free(samples);
     return found;
 }
 
 struct csv_resemblance csv_resemblance_of(struct text text, bool may_have_titles)
 {
-    const struct span first =
-        csv_without_bom(text.data, (struct span){0, csv_line_end(text.data, 0)});
-    if (csv_declared_separator(span_text(text.data, first)))
-        return (struct csv_resemblance){.likeness = CSV_PLAINLY};
     const struct csv_resemblance csv = try_table(text, may_have_titles, false);
     if (csv.likeness == CSV_PLAINLY)
         return csv;

@@ -3,7 +3,6 @@
 #include "formats/csv/row_checks.h"
 
 #include "formats/csv/decoration.h"
-#include "formats/csv/rows.h"
 #include "formats/csv/sample.h"
 #include "hash/murmur.h"
 
@@ -21,21 +20,20 @@ bool csv_repeats_header(const struct csv_input *input, const struct csv_cursor *
 {
     struct text names = buffer_text(&input->names);
     struct csv_cells cells = csv_cells_of(cursor, row);
-    bool is_same = true;
-    for (struct text cell, name; is_same && KERNEL(csv_next_cell)(&cells, &cell);) {
+    for (struct text cell, name; KERNEL(csv_next_cell)(&cells, &cell);) {
         text_split(&names, '\0', &name);
         /* A lone word in another case is more likely a value. */
-        is_same = input->width > 1 ? text_equal_caseless(cell, name) : text_equal(cell, name);
+        if (input->width > 1 ? !text_equal_caseless(cell, name) : !text_equal(cell, name))
+            return false;
     }
-    arena_free(&cells.room);
-    return is_same && names.size == 0;
+    return names.size == 0;
 }
 
-static bool is_name(const struct csv_input *input, struct text cell)
+/* The list has a NUL after each item. */
+static bool list_has(const struct buffer *list, struct text wanted)
 {
-    struct text names = buffer_text(&input->names);
-    for (struct text name; text_split(&names, '\0', &name);)
-        if (text_equal(cell, name))
+    for (struct text rest = buffer_text(list), item; text_split(&rest, '\0', &item);)
+        if (text_equal(item, wanted))
             return true;
     return false;
 }
@@ -45,40 +43,31 @@ bool csv_shuffles_header(const struct csv_input *input, const struct csv_cursor 
 {
     struct csv_cells cells = csv_cells_of(cursor, row);
     struct text names = buffer_text(&input->names);
-    /* The sums tell a row that merely repeats one name. */
+    /* The sums of the hashes differ if one name stands in for another, as in user,user. */
     uint64_t difference = 0;
-    bool has_only_names = true;
-    for (struct text cell, name; has_only_names && KERNEL(csv_next_cell)(&cells, &cell);) {
+    for (struct text cell, name; KERNEL(csv_next_cell)(&cells, &cell);) {
         text_split(&names, '\0', &name);
-        has_only_names = is_name(input, cell);
-        difference += has_only_names ? murmur_hash(cell) - murmur_hash(name) : 0;
+        if (!list_has(&input->names, cell))
+            return false;
+        difference += murmur_hash(cell) - murmur_hash(name);
     }
-    arena_free(&cells.room);
-    return has_only_names && difference == 0 && names.size == 0 &&
-           !csv_repeats_header(input, cursor, row);
+    return difference == 0 && names.size == 0 && !csv_repeats_header(input, cursor, row);
 }
 
 /* Exports that were joined bring their titles along. */
 static bool repeats_title(const struct csv_input *input, struct text row)
 {
-    if (!(input->title_sizes >> row.size % 64 & 1))
-        return false;
-    struct text titles = buffer_text(&input->titles);
-    for (struct text title; text_split(&titles, '\0', &title);)
-        if (text_equal(title, row))
-            return true;
-    return false;
+    return input->title_sizes >> row.size % 64 & 1 && list_has(&input->titles, row);
 }
 
 static bool is_filled_from(const struct csv_cursor *cursor, struct span row, uint32_t index)
 {
     struct csv_cells cells = csv_cells_of(cursor, row);
-    bool is_filled = false;
     struct text cell;
-    for (uint32_t i = 0; !is_filled && KERNEL(csv_next_cell)(&cells, &cell); i++)
-        is_filled = i >= index && cell.size;
-    arena_free(&cells.room);
-    return is_filled;
+    for (uint32_t i = 0; KERNEL(csv_next_cell)(&cells, &cell); i++)
+        if (i >= index && cell.size)
+            return true;
+    return false;
 }
 
 struct csv_ruling csv_check_row(const struct csv_input *input, const struct csv_cursor *cursor,
@@ -136,16 +125,13 @@ static bool is_made_of_rows(const struct csv_input *input, struct text field, si
 
 bool csv_hides_rows(const struct csv_input *input, const struct csv_cursor *cursor, struct span row)
 {
-    const uint32_t separators =
-        csv_marks_before(cursor->marks, row.end) - csv_marks_before(cursor->marks, row.start);
+    const uint32_t separators = csv_marks_within(cursor->marks, row);
     struct csv_cells cells = csv_cells_of(cursor, row);
-    bool hides = false;
     struct text cell;
-    for (uint32_t i = 0; !hides && KERNEL(csv_next_cell)(&cells, &cell); i++)
-        hides =
-            is_made_of_rows(input, span_text(cursor->text.data, cells.column), i, separators - i);
-    arena_free(&cells.room);
-    return hides;
+    for (uint32_t i = 0; KERNEL(csv_next_cell)(&cells, &cell); i++)
+        if (is_made_of_rows(input, span_text(cursor->text.data, cells.column), i, separators - i))
+            return true;
+    return false;
 }
 
 bool csv_open_quote_hides_rows(const struct csv_input *input, struct text row, bool is_final)

@@ -4,8 +4,6 @@
 
 #include "formats/csv/input.h"
 
-struct csv_cursor;
-
 struct csv_ruling {
     enum {
         CSV_RECORD,
@@ -16,8 +14,7 @@ struct csv_ruling {
     const char *cause;
 };
 
-/* For a row that is not as wide as the header, or that may be a directive, a title or decoration.
- */
+/* For a row of another width than the header, or that may be a directive, title or decoration. */
 struct csv_ruling csv_check_row(const struct csv_input *input, const struct csv_cursor *cursor,
                                 struct span row, uint32_t width);
 
@@ -28,7 +25,8 @@ bool csv_repeats_header(const struct csv_input *input, const struct csv_cursor *
 bool csv_shuffles_header(const struct csv_input *input, const struct csv_cursor *cursor,
                          struct span row);
 
-/* With -d the user vouches for the format, and in one column every line looks like a row. */
+/* Whether quoted cells are checked for rows that stray quotes have swallowed. With -d the user
+   vouches for the quotes, and in a table of one column every line looks like a row. */
 static inline bool csv_doubts_quotes(const struct csv_input *input)
 {
     return input->width > 1 && !input->query->has_delimiter;

@@ -4,9 +4,9 @@
 
 #include "formats/csv/input.h"
 
-#include "formats/csv/all_cells.h"
+#include <assert.h>
+
 #include "formats/csv/row_checks.h"
-#include "formats/csv/rows.h"
 #include "simd/find_template.h"
 
 enum {
@@ -98,6 +98,7 @@ static void split_fields(struct records *records, const struct csv_cursor *curso
     uint32_t next_index = 0;
     for (size_t i = 0; i < records->query->field_count; i++) {
         const struct column wanted = input->columns[i];
+        assert(wanted.index >= next_index);
         uint32_t *const starts = room[i % 2];
         uint32_t *const next = room[(i + 1) % 2];
         if (wanted.index != next_index)
@@ -115,7 +116,7 @@ static ALWAYS_INLINE struct text first_cell(struct records *records,
     return csv_cell(cursor, column, &records->arena);
 }
 
-/* Returns how many records are left. */
+/* Drops the rows that repeat the header, as in joined exports. Returns how many are left. */
 static size_t drop_headers(struct records *records, const struct csv_cursor *cursor, size_t count)
 {
     const struct csv_input *input = records->input;
@@ -195,7 +196,7 @@ static ALWAYS_INLINE size_t count_usual_as(const struct csv_input *input,
     return count;
 }
 
-/* How many rows in a run are plainly records. */
+/* How many rows, from the first, are plainly records and need no judge_row(). */
 static NEVER_INLINE size_t count_usual_rows(const struct csv_input *input,
                                             const struct csv_cursor *cursor,
                                             const struct span *rows, size_t count)
@@ -212,8 +213,7 @@ static struct csv_ruling judge_row(const struct csv_input *input, const struct c
         return (struct csv_ruling){CSV_FATAL,
                                    "the header comes again with its columns in another order; name "
                                    "the files rather than joining them with cat"};
-    const uint32_t width = width_of(input, csv_marks_before(cursor->marks, row.end) -
-                                               csv_marks_before(cursor->marks, row.start));
+    const uint32_t width = width_of(input, csv_marks_within(cursor->marks, row));
     return is_odd(input, cursor->text.data, row, width) ? csv_check_row(input, cursor, row, width)
                                                         : (struct csv_ruling){.kind = CSV_RECORD};
 }
@@ -251,7 +251,8 @@ static bool take_rows(struct records *records, const struct csv_cursor *cursor,
     return submit(records, cursor, count);
 }
 
-/* Makes a fault of the first row in which stray quotes hide others. Returns how many precede it. */
+/* Two stray quotes some lines apart make one cell of the rows between. Makes a fault of the first
+   row that seems to have such a cell, and returns how many precede it. */
 static size_t stop_at_hidden_rows(const struct csv_input *input, struct csv_cursor *cursor,
                                   const struct span *rows, size_t count)
 {
@@ -271,7 +272,8 @@ static size_t stop_at_hidden_rows(const struct csv_input *input, struct csv_curs
 static void census_add_rows(struct line_census *census, const uint8_t *text,
                             const struct span *rows, size_t count)
 {
-    /* Up to the last row, one byte between each two can be no CRLF. */
+    /* If one byte parts each row from the next, no row ends in CRLF, and one sum covers them all.
+       The count is a multiple of 8 so that the compiler uses vectors. */
     const size_t most = (count - 1) / 8 * 8;
     uint32_t gaps = 0;
     for (size_t i = 0; i < most; i++)
@@ -287,7 +289,7 @@ bool KERNEL(csv_scan)(struct records *records)
 {
     const struct csv_input *input = records->input;
     struct csv_thread *thread = records->thread;
-    struct csv_cursor cursor = {records->text, input->separator, .bitmap = &thread->bitmap,
+    struct csv_cursor cursor = {records->text, input->separator, .room = &thread->room,
                                 .is_tsv = input->is_tsv};
     if (input->columns && records->query->request.finds_fields)
         KERNEL(csv_name_columns)(records);
@@ -295,6 +297,7 @@ bool KERNEL(csv_scan)(struct records *records)
     struct csv_text_notes notes = {0};
     if (records->notes.size)
         memcpy(&notes, records->notes.data, sizeof notes);
+    assert(notes.rows_start <= cursor.text.size);
     cursor.position = notes.rows_start;
     cursor.has_sequel = notes.held_size > 0;
     struct line_census census = {0};

@@ -2,9 +2,24 @@
 
 #include "formats/csv/rows.h"
 
+void csv_room_free(struct csv_room *room)
+{
+    buffer_free(&room->marks);
+    arena_free(&room->cell);
+}
+
+bool csv_row_from(struct csv_cursor *cursor, size_t position, struct span *row)
+{
+    struct span rows[BATCH_ROOM];
+    cursor->position = position;
+    const bool is_found = KERNEL(csv_split_rows)(cursor, 1, rows) > 0;
+    *row = is_found ? rows[0] : (struct span){0};
+    return is_found;
+}
+
 struct text csv_undouble(struct text doubled, struct arena *arena)
 {
-    if (!memchr(doubled.data, '"', doubled.size))
+    if (!text_has(doubled, '"'))
         return doubled;
     uint8_t *room = arena_reserve(arena, doubled.size);
     size_t size = 0;

@@ -6,11 +6,16 @@
 #include "record/records.h"
 #include "simd/dispatch.h"
 
-/* The separators outside quotes, in the blocks of text from `origin`. */
+/* Where the separators outside quotes are, in the blocks of text from `start`.
+
+       text    a,"b,c",d
+       bits    010000010
+
+   Bits past the last row that was split have any value. They are loaded, but change no result. */
 struct csv_marks {
     const uint8_t *bits;     /* one for each byte of text, the first lowest */
     const uint32_t *earlier; /* by block, how many the blocks before it have */
-    uint32_t origin;
+    uint32_t start;
 };
 
 static ALWAYS_INLINE uint64_t csv_marks_of_block(struct csv_marks marks, size_t index)
@@ -20,15 +25,20 @@ static ALWAYS_INLINE uint64_t csv_marks_of_block(struct csv_marks marks, size_t 
 
 static ALWAYS_INLINE uint32_t csv_marks_before(struct csv_marks marks, uint32_t position)
 {
-    const uint32_t bit = position - marks.origin;
+    const uint32_t bit = position - marks.start;
     return marks.earlier[bit / BLOCK_SIZE] +
            mask_count(csv_marks_of_block(marks, bit / BLOCK_SIZE) & mask_below(bit % BLOCK_SIZE));
+}
+
+static ALWAYS_INLINE uint32_t csv_marks_within(struct csv_marks marks, struct span row)
+{
+    return csv_marks_before(marks, row.end) - csv_marks_before(marks, row.start);
 }
 
 /* The marks of the next 57 to 64 bytes. */
 static ALWAYS_INLINE uint64_t csv_marks_from(struct csv_marks marks, uint32_t position)
 {
-    const uint32_t bit = position - marks.origin;
+    const uint32_t bit = position - marks.start;
     return load_le64(marks.bits + bit / 8) >> bit % 8;
 }
 
@@ -41,7 +51,7 @@ static ALWAYS_INLINE uint32_t csv_marks_find(struct csv_marks marks, struct span
     if (UNLIKELY(passed >= mask_count(ahead))) {
         do {
             passed -= mask_count(ahead);
-            rest.start += BLOCK_SIZE - (rest.start - marks.origin) % 8;
+            rest.start += BLOCK_SIZE - (rest.start - marks.start) % 8;
             if (rest.start >= rest.end)
                 return rest.end;
             ahead = csv_marks_from(marks, rest.start);
@@ -55,11 +65,19 @@ static ALWAYS_INLINE uint32_t csv_marks_find(struct csv_marks marks, struct span
     return mark < rest.end ? mark : rest.end;
 }
 
-/* Padded text that ends with a line end. */
+/* The memory that a cursor works in. All zero is empty. */
+struct csv_room {
+    struct buffer marks;
+    struct arena cell; /* for csv_next_cell() */
+};
+
+void csv_room_free(struct csv_room *room);
+
+/* A place in padded text that ends with a line end. */
 struct csv_cursor {
     struct text text;
     uint8_t separator;
-    struct buffer *bitmap;
+    struct csv_room *room;
     bool is_tsv;     /* so quotes are plain text */
     bool has_sequel; /* a row is known to follow the text */
 
@@ -75,6 +93,9 @@ struct csv_cursor {
    ended or the batch is full. */
 size_t csv_split_rows(struct csv_cursor *cursor, size_t reach, struct span rows[BATCH_ROOM]);
 KERNEL_VARIANTS(csv_split_rows);
+
+/* Finds the first row from a position. Returns false at the text's end, or at a fault. */
+bool csv_row_from(struct csv_cursor *cursor, size_t position, struct span *row);
 
 /* Whether only blanks, and a row's byte-order marks, precede this place in its field. */
 static inline bool csv_is_field_start(const uint8_t *text, size_t at, uint8_t separator)
@@ -103,6 +124,12 @@ static inline uint32_t csv_line_end(const uint8_t *text, uint32_t from)
     return from;
 }
 
+static inline size_t csv_after_line_end(struct text text, size_t end)
+{
+    return end + (text_starts(text_after(text, end), "\r\n") ? 2 : 1);
+}
+
+/* Makes one quote of each two. The result is in the arena, unless there were none. */
 struct text csv_undouble(struct text doubled, struct arena *arena);
 
 /* What a column of those rows holds: trimmed, and without its quotes. */
@@ -131,15 +158,15 @@ static ALWAYS_INLINE struct text csv_value(const struct csv_cursor *cursor, stru
     return cell;
 }
 
-/* By a column's first byte, a bit for each size, modulo 32, at which it may not be plain. */
+/* By a column's first byte, a bit for each size, modulo 32, at which it needs csv_value(). A quote
+   or a blank has all bits, and N has bit 4 if NULL is a missing value. */
 struct csv_doubts {
     uint32_t sizes[UINT8_MAX + 1];
 };
 
 void csv_doubts_init(struct csv_doubts *doubts, uint8_t separator, const struct nulls *nulls);
 
-/* A quick test that spares most columns csv_value(): they are not empty, and are their own value.
- */
+/* A quick test that a column is not empty, and that csv_value() would leave it as it is. */
 static ALWAYS_INLINE bool csv_is_plain(const struct csv_doubts *doubts, const uint8_t *text,
                                        size_t start, size_t end)
 {
@@ -147,12 +174,11 @@ static ALWAYS_INLINE bool csv_is_plain(const struct csv_doubts *doubts, const ui
            !UNLIKELY(text[end - 1] <= ' ');
 }
 
-/* The cells of a row that a cursor just gave, one by one. Free `room` afterwards. */
+/* The cells of a row that a cursor just gave, one by one. */
 struct csv_cells {
     const struct csv_cursor *cursor;
     struct span rest;
     struct span column; /* of the last cell, as it is spelled */
-    struct arena room;
 };
 
 static inline struct csv_cells csv_cells_of(const struct csv_cursor *cursor, struct span row)
@@ -160,7 +186,7 @@ static inline struct csv_cells csv_cells_of(const struct csv_cursor *cursor, str
     return (struct csv_cells){.cursor = cursor, .rest = row};
 }
 
-/* The cell is valid until the next call. */
+/* The cell is valid until the next call with the same cursor. */
 bool csv_next_cell(struct csv_cells *cells, struct text *cell);
 KERNEL_VARIANTS(csv_next_cell);
 

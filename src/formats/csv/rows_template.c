@@ -4,7 +4,9 @@
 
 #include "formats/csv/rows.h"
 
-#include "lines/spans_from_edges.h"
+#include <assert.h>
+
+#include "lines/split.h"
 #include "simd/find_template.h"
 
 enum {
@@ -16,7 +18,7 @@ struct csv_stretch {
     size_t block_count;
     uint8_t *separators; /* its part of the cursor's marks */
     uint32_t *earlier;
-    /* The blocks that have line ends, and the first. */
+    /* The blocks in which a row may start or end: those with a line end or just after one. */
     uint32_t ending_blocks[STRETCH_BLOCKS_MAX + 1];
     size_t ending_count;
     uint64_t line_ends[STRETCH_BLOCKS_MAX];
@@ -27,12 +29,12 @@ struct csv_stretch {
 
 /* What one block hands on to the next. */
 struct csv_carries {
-    uint64_t in_quotes;
-    uint64_t may_open;
-    uint64_t closed;
-    uint64_t quoted_line_ends;
-    uint64_t doubled;
-    uint64_t row_end;
+    uint64_t in_quotes;        /* all ones if it ends in quotes */
+    uint64_t may_open;         /* 1 if a quote that came next is known to open quotes */
+    uint64_t closed;           /* 1 if it ends with a closing quote */
+    uint64_t row_end;          /* 1 if it ends with a line end outside quotes */
+    uint64_t quoted_line_ends; /* not 0 once there has been one */
+    uint64_t doubled;          /* not 0 once a quote has been doubled */
     uint32_t separator_count;
 };
 
@@ -91,7 +93,8 @@ static ALWAYS_INLINE uint64_t csv_find_quoted(const struct csv_cursor *cursor, s
     }
 }
 
-/* Blanks after a closing quote are forgiven. Returns the suspects from the first that is not. */
+/* The suspects are bytes that follow a closing quote and do not end the cell. Blanks up to its end
+   are forgiven, as in "a" ,b. Returns the suspects from the first that is a fault. */
 static inline uint64_t csv_find_faults(const struct csv_cursor *cursor, size_t base,
                                        uint64_t suspects)
 {
@@ -132,7 +135,7 @@ static ALWAYS_INLINE uint64_t csv_unmark_block(const struct csv_cursor *cursor,
 }
 
 /* Visits the blocks that have quotes, or that follow an open or just closed one. Returns where the
-   first fault is, and ends the stretch with its block; or else returns SIZE_MAX. */
+   first fault is, past which the masks are not corrected; or else returns SIZE_MAX. */
 static NEVER_INLINE size_t csv_unmark_quoted(const struct csv_cursor *cursor,
                                              struct csv_stretch *stretch, struct csv_carries *kept)
 {
@@ -142,7 +145,8 @@ static NEVER_INLINE size_t csv_unmark_quoted(const struct csv_cursor *cursor,
     for (size_t i = 0;; i++) {
         const uint64_t gap = *listed - i;
         if (!UNLIKELY((carries.in_quotes | carries.closed) & (gap != 0))) {
-            /* Without the hint, csv_find_quoted() looks at the text. */
+            /* Skip to the next block with quotes. If blocks lie between, nothing is known of the
+               byte before it, and csv_find_quoted() will look at the text. */
             carries.may_open &= gap == 0;
             i = *listed++;
             if (i == stretch->block_count)
@@ -193,12 +197,13 @@ static NEVER_INLINE uint32_t *csv_list_edges(struct csv_stretch *stretch,
 size_t KERNEL(csv_split_rows)(struct csv_cursor *cursor, size_t reach, struct span rows[BATCH_ROOM])
 {
     const struct text text = cursor->text;
+    assert(reach > 0 && cursor->position <= text.size && text.size <= INT32_MAX);
     /* A search may load the marks of two blocks past the last. */
     const size_t room = (text.size - cursor->position) / BLOCK_SIZE + 3;
     struct csv_stretch stretch;
     stretch.start = cursor->position;
     stretch.separators =
-        buffer_reserve(cursor->bitmap, room * (sizeof(uint64_t) + sizeof(uint32_t)));
+        buffer_reserve(&cursor->room->marks, room * (sizeof(uint64_t) + sizeof(uint32_t)));
     stretch.earlier = (void *)(stretch.separators + room * sizeof(uint64_t));
     cursor->marks =
         (struct csv_marks){stretch.separators, stretch.earlier, (uint32_t)cursor->position};
@@ -217,6 +222,7 @@ size_t KERNEL(csv_split_rows)(struct csv_cursor *cursor, size_t reach, struct sp
         stretch.separators += stretch.block_count * sizeof(uint64_t);
         stretch.earlier += stretch.block_count;
     }
+    assert(edges_end <= edges + BATCH_MAX + BLOCK_SIZE);
     cursor->may_span_lines = carries.quoted_line_ends != 0;
     cursor->may_have_doubled = carries.doubled != 0;
     cursor->fault = fault < stretch.start
@@ -239,7 +245,7 @@ bool KERNEL(csv_next_cell)(struct csv_cells *cells, struct text *cell)
     cells->column =
         (struct span){cells->rest.start, csv_marks_find(cells->cursor->marks, cells->rest, 0)};
     cells->rest.start = cells->column.end + 1;
-    arena_clear(&cells->room);
-    *cell = csv_cell(cells->cursor, cells->column, &cells->room);
+    arena_clear(&cells->cursor->room->cell);
+    *cell = csv_cell(cells->cursor, cells->column, &cells->cursor->room->cell);
     return true;
 }

@@ -2,15 +2,17 @@
 
 #include "formats/csv/sample.h"
 
-#include "base/text.h"
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "formats/csv/decoration.h"
-#include "formats/csv/rows.h"
 
 enum {
     SENTENCE_BLANKS = 2
 };
 
-uint8_t csv_declared_separator(struct text line)
+/* The X of a line that is sep=X, with or without quotes; or 0. */
+static uint8_t declared_separator(struct text line)
 {
     const size_t size = strlen("sep=X");
     if (line.size == size + 2 && line.data[0] == '"' && line.data[size + 1] == '"')
@@ -66,7 +68,7 @@ static struct csv_shape measure(const struct csv_cursor *cursor, struct csv_name
         if (cell.size == 0)
             continue;
         shape.filled++;
-        shape.has_phrase |= memchr(cell.data, ' ', cell.size) != NULL;
+        shape.has_phrase |= text_has(cell, ' ');
         shape.reach = shape.width + 1;
         if (shape.width < 64 && !nulls_have(&query->nulls, cell))
             *(is_number(cell) ? &shape.numbers : &shape.words) |= UINT64_C(1) << shape.width;
@@ -74,36 +76,33 @@ static struct csv_shape measure(const struct csv_cursor *cursor, struct csv_name
             shape.opening = shape.opening * 257 + to_lower(cell.data[i]) + shape.width;
         has_first_name = has_first_name || text_equal_caseless(cell, query_field_name(query, 0));
     }
-    arena_free(&cells.room);
     shape.has_names = has_first_name && csv_names_are_in(names, cursor, shape.row);
     shape.is_prose = is_prose(text, cursor->separator, shape.width);
     return shape;
 }
 
-void csv_sample_take(struct csv_sample *sample, struct csv_cursor *cursor, struct csv_names *names,
-                     size_t limit)
+static void take_sample(struct csv_sample *sample, struct csv_cursor *cursor,
+                        struct csv_names *names)
 {
+    const size_t limit = names->query->is_numbered ? 1 : CSV_SAMPLE_ROWS;
     const struct text text = cursor->text;
-    *sample = (struct csv_sample){.separator = cursor->separator,
-                                  .is_blind = names->query->field_count == 0};
+    sample->separator = cursor->separator;
     bool has_open_quote = false;
     bool has_names = false;
     bool follows_gap = false;
     while (sample->count < limit) {
         const size_t previous_end = cursor->position;
-        struct span rows[BATCH_ROOM];
-        if (KERNEL(csv_split_rows)(cursor, 1, rows)) {
-            struct csv_shape shape = measure(cursor, names, csv_without_bom(text.data, rows[0]));
-            const size_t line_end_size =
-                text_starts(text_after(text, previous_end), "\r\n") ? 2 : 1;
-            shape.follows_gap = follows_gap || rows[0].start > previous_end + line_end_size;
+        struct span row;
+        if (csv_row_from(cursor, previous_end, &row)) {
+            struct csv_shape shape = measure(cursor, names, csv_without_bom(text.data, row));
+            shape.follows_gap = follows_gap || row.start > csv_after_line_end(text, previous_end);
             follows_gap = shape.filled == 0;
             has_names |= shape.has_names;
             const struct text line = span_text(text.data, shape.row);
             if (shape.filled && !csv_is_border(line) &&
                 !(sample->count && csv_reads_as_footer(line, cursor->separator)))
                 sample->rows[sample->count++] = shape;
-            cursor->position = rows[0].end;
+            cursor->position = row.end;
             continue;
         }
         if (!cursor->fault || (cursor->is_quote_open && has_names))
@@ -121,4 +120,39 @@ void csv_sample_take(struct csv_sample *sample, struct csv_cursor *cursor, struc
         cursor->position = end;
     }
     sample->is_complete = !has_open_quote;
+}
+
+struct csv_samples *csv_samples_take(const struct query *query, struct text text, bool is_tsv)
+{
+    static const uint8_t usual[CSV_SEPARATORS_MAX] = {',', ';', '\t', '|'};
+    struct csv_samples *samples = memory_zeroed(1, sizeof *samples);
+    samples->cursor = (struct csv_cursor){text, .room = &samples->room, .is_tsv = is_tsv};
+    csv_names_init(&samples->names, query);
+
+    uint8_t known = 0;
+    if (text.size) {
+        const struct span line = {0, csv_line_end(text.data, 0)};
+        samples->declaration = span_text(text.data, csv_without_bom(text.data, line));
+        known = declared_separator(samples->declaration);
+        samples->start = known ? csv_after_line_end(text, line.end) : 0;
+    }
+    if (is_tsv || query->has_delimiter)
+        known = is_tsv ? '\t' : query->delimiter;
+
+    samples->count = known ? 1 : CSV_SEPARATORS_MAX;
+    samples->is_complete = true;
+    for (size_t i = 0; i < samples->count; i++) {
+        samples->cursor.separator = known ? known : usual[i];
+        samples->cursor.position = samples->start;
+        take_sample(&samples->items[i], &samples->cursor, &samples->names);
+        samples->is_complete &= samples->items[i].is_complete;
+    }
+    return samples;
+}
+
+void csv_samples_free(struct csv_samples *samples)
+{
+    csv_names_free(&samples->names);
+    csv_room_free(&samples->room);
+    free(samples);
 }

@@ -64,8 +64,6 @@ enum {
     TELLING_ROWS = 10
 };
 
-const uint8_t csv_usual_separators[CSV_SEPARATORS_MAX] = {',', ';', '\t', '|'};
-
 static const struct csv_shape *end_of(const struct csv_sample *sample)
 {
     return sample->rows + sample->count;
@@ -93,7 +91,7 @@ static bool agrees(const struct csv_table *table)
     return 2 * table->fitting_count >= table->row_count;
 }
 
-/* The same, and the first row is among them. */
+/* The same, and the row under the header is one of them. */
 static bool is_sound(const struct csv_table *table)
 {
     return table->row_count > 0 && agrees(table) && fits(table->header + 1, table->header);
@@ -218,7 +216,7 @@ static bool is_rival(const struct csv_sample *sample, const struct csv_shape *he
 /* With no names to confirm a header, the row just above it must plainly be a title. */
 static bool is_doubtful(const struct csv_sample *sample, const struct csv_shape *header)
 {
-    if (!sample->is_blind || header == sample->rows || header->follows_gap)
+    if (header == sample->rows || header->follows_gap)
         return false;
     const struct csv_shape *upper = header - 1;
     if (upper->filled == 0 || upper->is_remark || (upper->is_prose && upper->width == 1))
@@ -227,9 +225,10 @@ static bool is_doubtful(const struct csv_sample *sample, const struct csv_shape 
 }
 
 /* A row with the names is preferred to any without them. */
-static struct csv_table find_table(const struct csv_sample *sample, bool may_have_titles)
+static struct csv_table find_table(const struct csv_sample *sample, const struct query *query)
 {
-    const size_t searched = min_size(sample->count, may_have_titles ? CSV_HEADER_ROWS : 1);
+    const size_t searched =
+        min_size(sample->count, query->request.has_skipped_lines ? 1 : CSV_HEADER_ROWS);
     const struct csv_shape *header = NULL;
     const struct csv_shape *rival = NULL;
     for (const struct csv_shape *row = sample->rows; row < sample->rows + searched; row++) {
@@ -244,7 +243,7 @@ static struct csv_table find_table(const struct csv_sample *sample, bool may_hav
             rival = row;
         }
     }
-    if (header && !rival && is_doubtful(sample, header))
+    if (header && !rival && query->field_count == 0 && is_doubtful(sample, header))
         rival = header--;
     struct csv_table table =
         header ? table_at(sample, header) : (struct csv_table){.sample = sample};
@@ -277,15 +276,15 @@ static bool is_better(const struct csv_table *a, const struct csv_table *b)
     return a->header->width > b->header->width;
 }
 
-struct csv_table csv_table_choose(const struct csv_sample *samples, size_t count,
-                                  bool may_have_titles)
+struct csv_table csv_table_choose(const struct csv_samples *samples)
 {
+    const size_t count = samples->count;
     assert(count >= 1 && count <= CSV_SEPARATORS_MAX);
     struct csv_table tables[CSV_SEPARATORS_MAX];
     for (size_t i = 0; i < count; i++)
-        tables[i] = find_table(&samples[i], may_have_titles);
+        tables[i] = find_table(&samples->items[i], samples->names.query);
 
-    struct csv_table best = {.sample = samples};
+    struct csv_table best = {.sample = samples->items};
     for (size_t i = 0; i < count; i++) {
         bool is_eligible = tables[i].header != NULL;
         for (size_t other = 0; other < count && is_eligible; other++)

@@ -4,12 +4,6 @@
 
 #include "formats/csv/sample.h"
 
-enum {
-    CSV_SEPARATORS_MAX = 4
-};
-
-extern const uint8_t csv_usual_separators[CSV_SEPARATORS_MAX];
-
 struct csv_table {
     const struct csv_sample *sample;
     const struct csv_shape *header; /* NULL if there is no valid row */
@@ -18,9 +12,9 @@ struct csv_table {
     size_t fitting_count;           /* of those */
 };
 
-/* Takes a sample for each possible separator. The header lacks the names if no table has them. */
-struct csv_table csv_table_choose(const struct csv_sample *samples, size_t count,
-                                  bool may_have_titles);
+/* The header lacks the user's names if no table has them. After --skip-lines it is the first row.
+ */
+struct csv_table csv_table_choose(const struct csv_samples *samples);
 
 /* Whether a word in the header stands above a column of numbers. */
 bool csv_table_labels_numbers(const struct csv_table *table);
