@@ -16,18 +16,18 @@
 #define MURMUR_ABSORB(times, hash, word) times((hash) ^ (word), MURMUR_MULTIPLIER)
 #define MURMUR_FINISH(times, hash) MURMUR_FOLD(times(MURMUR_FOLD(hash), MURMUR_MULTIPLIER))
 
-static inline uint64_t word_times(uint64_t word, uint64_t factor)
+static inline uint64_t murmur_times(uint64_t word, uint64_t factor)
 {
     return word * factor;
 }
 
 static inline uint64_t murmur_hash(struct text text)
 {
-    uint64_t hash = MURMUR_START(word_times, text.size);
+    uint64_t hash = MURMUR_START(murmur_times, text.size);
     size_t at = 0;
     for (; at + 8 <= text.size; at += 8) {
         const uint64_t word = load_le64(text.data + at);
-        hash = MURMUR_ABSORB(word_times, hash, MURMUR_MIX(word_times, word));
+        hash = MURMUR_ABSORB(murmur_times, hash, MURMUR_MIX(murmur_times, word));
     }
     if (at < text.size) {
         /* The last whole word of the text ends with the tail, so a shift isolates it. */
@@ -37,9 +37,9 @@ static inline uint64_t murmur_hash(struct text text)
         else
             for (size_t i = text.size; i-- > 0;)
                 tail = tail << 8 | text.data[i];
-        hash = MURMUR_ABSORB(word_times, hash, tail);
+        hash = MURMUR_ABSORB(murmur_times, hash, tail);
     }
-    return MURMUR_FINISH(word_times, hash);
+    return MURMUR_FINISH(murmur_times, hash);
 }
 
 #endif

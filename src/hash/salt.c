@@ -2,11 +2,12 @@
 
 #include "hash/salt.h"
 
+#include <stdlib.h>
+
 #ifdef HAVE_SODIUM
 
 #include <sodium.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/endian.h"
 #include "base/memory.h"
@@ -81,8 +82,6 @@ void salt_apply(const struct salt *salt, struct text element, uint8_t *out)
 }
 
 #else
-
-#include <stdlib.h>
 
 bool salt_load(struct salt *salt, const char *name, struct error *error)
 {

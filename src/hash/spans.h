@@ -1,4 +1,4 @@
-/* Hashing many spans of one padded text at once. Their starts must not fall. */
+/* Hashing many spans of one padded text at once. No span may start before the one before it. */
 #ifndef PFCLI_HASH_SPANS_H
 #define PFCLI_HASH_SPANS_H
 
@@ -10,8 +10,7 @@ void hash_each(struct text text, const struct span spans[BATCH_ROOM], size_t cou
                uint64_t hashes[BATCH_ROOM]);
 KERNEL_VARIANTS(hash_each);
 
-/* Keeps only the hashes that have none of the bits of `zeros`, in any order, and returns how many.
- */
+/* Keeps the hashes that have none of the bits of `zeros`, in any order. Returns how many. */
 size_t hash_set(struct text text, const struct span spans[BATCH_ROOM], size_t count, uint64_t zeros,
                 uint64_t hashes[BATCH_ROOM]);
 KERNEL_VARIANTS(hash_set);

@@ -1,3 +1,5 @@
+/* MurmurHash64A mixes each whole 8-byte word of an element and absorbs it. The last 1 to 7 bytes,
+   the tail, are absorbed unmixed. Here each lane of a vector does so for an element of its own. */
 #include <config.h>
 
 #include "hash/spans.h"
@@ -70,7 +72,7 @@ static ALWAYS_INLINE lanes hash_lanes(struct text text, const struct span *spans
 }
 
 enum {
-    /* A run has up to RUN_SPANS spans, and a multiple of RUN_STEP. */
+    /* A run is a stretch of spans that are hashed together: a multiple of RUN_STEP, up to this. */
     RUN_SPANS = 64,
     RUN_STEP = 8,
     RUN_VECTORS = RUN_SPANS / LANE_COUNT,
@@ -144,13 +146,15 @@ static ALWAYS_INLINE size_t finish_run(const lanes *hashes, size_t vectors, uint
 static ALWAYS_INLINE size_t hash_run(const uint8_t *text, const struct span *spans, size_t count,
                                      struct size_range range, uint64_t zeros, uint64_t *out)
 {
+    assert(count <= RUN_SPANS && count % RUN_STEP == 0);
+    assert(range.most - range.least <= RUN_SPREAD_MAX);
     const size_t vectors = count / LANE_COUNT;
     lanes hashes[RUN_VECTORS];
     lanes bits[RUN_VECTORS];
     lanes columns[2][RUN_VECTORS];
     if (range.least == range.most) {
         for (size_t i = 0; i < vectors; i++) {
-            hashes[i] = (lanes){0} + MURMUR_START(word_times, range.most);
+            hashes[i] = (lanes){0} + MURMUR_START(murmur_times, range.most);
             bits[i] = (lanes){0} + 8 * (uint64_t)range.most;
         }
     } else {

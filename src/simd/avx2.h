@@ -53,10 +53,7 @@ static ALWAYS_INLINE uint64_t block_between(block text, uint8_t low, uint8_t hig
                       (half_block)_mm256_add_epi8((__m256i)text.high, shift) > below);
 }
 
-static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)
-{
-    return mask_positions_stepwise(out, mask, base);
-}
+#define mask_positions mask_positions_stepwise
 
 enum {
     LANE_COUNT = 4

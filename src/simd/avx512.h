@@ -52,8 +52,7 @@ static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_
         0x0706050403020100, 0x0f0e0d0c0b0a0908, 0x1716151413121110, 0x1f1e1d1c1b1a1918,
         0x2726252423222120, 0x2f2e2d2c2b2a2928, 0x3736353433323130, 0x3f3e3d3c3b3a3938);
     const size_t count = mask_count(mask);
-    /* This is the merging form of compress, as on Zen the zeroing form waits for its destination.
-     */
+    /* The merging form of compress: on Zen the zeroing form waits for its destination. */
     __m512i packed = _mm512_mask_compress_epi8(numbers, mask, numbers);
     store_positions(out, packed, base);
     for (size_t done = 16; UNLIKELY(done < count); done += 16) {

@@ -31,8 +31,7 @@ static ALWAYS_INLINE uint32_t find_distant_byte(const uint8_t *text, uint32_t fr
 {
     const uint32_t near = mask_first(block_equal(block_load(text + from), byte));
     const uint32_t far = mask_first(block_equal(block_load(text + from + BLOCK_SIZE), byte));
-    /* near / BLOCK_SIZE is 1 only if the first block has no such byte, and only then is far added.
-     */
+    /* near / BLOCK_SIZE is 1, and so far is added, only if the first block has no such byte. */
     const uint32_t distance = near + near / BLOCK_SIZE * far;
     if (from + distance >= end)
         return end;

@@ -58,10 +58,7 @@ static ALWAYS_INLINE uint64_t block_between(block text, uint8_t low, uint8_t hig
                       is_between(text.val[2], low, high), is_between(text.val[3], low, high));
 }
 
-static ALWAYS_INLINE size_t mask_positions(uint32_t *out, uint64_t mask, uint32_t base)
-{
-    return mask_positions_stepwise(out, mask, base);
-}
+#define mask_positions mask_positions_stepwise
 
 #define HAVE_BYTES_LOOKUP
 #define bytes_min vminq_u8
