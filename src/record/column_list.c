@@ -19,43 +19,57 @@ static int compare_keys(const struct found_column *a, const struct found_column 
     return text_compare(buffer_text(&a->key), buffer_text(&b->key));
 }
 
+/* These two sort pointers to columns. */
 static int by_place(const void *left, const void *right)
 {
-    const struct found_column *a = left;
-    const struct found_column *b = right;
+    const struct found_column *a = *(struct found_column *const *)left;
+    const struct found_column *b = *(struct found_column *const *)right;
     const int order = column_place_compare(a->place, b->place);
     return order ? order : compare_keys(a, b);
 }
 
 static int by_key(const void *left, const void *right)
 {
-    const int order = compare_keys(left, right);
+    const int order =
+        compare_keys(*(struct found_column *const *)left, *(struct found_column *const *)right);
     return order ? order : by_place(left, right);
 }
 
-/* Keeps each column's earliest place. Returns the size of the keys. */
-static size_t unite_threads(struct column_list *list)
+/* Lists each column once, at its earliest place in any thread. Returns whether they all fit. */
+static bool unite_columns(struct column_list *list)
 {
+    const size_t item_size = sizeof(struct found_column *);
+    struct found_column **all = NULL;
     size_t count = 0;
     for (const struct found_columns *found = list->threads; found; found = found->next) {
-        list->items = memory_resize(list->items, count + found->count + 1, sizeof *list->items);
+        all = memory_resize(all, count + found->count + 1, item_size);
         for (size_t i = 0; i < found->count; i++)
-            list->items[count++] = found->items[i];
+            all[count++] = &found->items[i];
     }
-    if (count)
-        qsort(list->items, count, sizeof *list->items, by_key);
+    if (all)
+        qsort(all, count, item_size, by_key);
 
+    size_t distinct = 0;
     size_t name_bytes = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct found_column column = list->items[i];
-        if (list->count && compare_keys(&list->items[list->count - 1], &column) == 0) {
-            list->items[list->count - 1].is_listed |= column.is_listed;
-        } else {
-            list->items[list->count++] = column;
-            name_bytes += column.key.size;
+        struct found_column *column = all[i];
+        if (distinct == 0 || compare_keys(all[distinct - 1], column) != 0) {
+            all[distinct++] = column;
+            name_bytes += column->key.size;
         }
+        column->earliest = all[distinct - 1];
+        column->earliest->is_listed |= column->is_listed;
     }
-    return name_bytes;
+    if (all)
+        qsort(all, distinct, item_size, by_place);
+    list->items = memory_zeroed(distinct + 1, sizeof *list->items);
+    for (size_t i = 0; i < distinct; i++) {
+        all[i]->row = list->count;
+        if (all[i]->is_listed)
+            list->items[list->count++] = *all[i];
+    }
+    free(all);
+    return found_columns_fit(distinct, name_bytes);
 }
 
 /* The TAB that ends a key sorts before any byte that escaping leaves. */
@@ -89,36 +103,18 @@ static void unite_keys(struct column_list *list, bool has_keys)
     }
 }
 
-static int compare_key_with_item(const void *column, const void *item)
-{
-    return compare_keys(column, *(const struct found_column *const *)item);
-}
-
-static int by_key_of_item(const void *left, const void *right)
-{
-    return compare_key_with_item(*(const struct found_column *const *)left, right);
-}
-
 static void add_up_filled(struct column_list *list)
 {
-    const size_t item_size = sizeof(struct found_column *);
-    const struct found_column **sorted = memory_zeroed(list->count, item_size);
-    for (size_t i = 0; i < list->count; i++)
-        sorted[i] = &list->items[i];
-    qsort(sorted, list->count, item_size, by_key_of_item);
-
     list->filled = memory_zeroed(list->key_count + 1, list->count * sizeof *list->filled);
     for (const struct found_columns *found = list->threads; found; found = found->next) {
         for (size_t i = 0; i < found->count; i++) {
             const struct found_column *own = &found->items[i];
-            const struct found_column **item =
-                bsearch(own, sorted, list->count, item_size, compare_key_with_item);
-            for (size_t key = 0; item && key < min_size(own->filled_count, found->key_count); key++)
-                list->filled[found->keys[key].rank * list->count + (size_t)(*item - list->items)] +=
+            const size_t keys = min_size(own->filled_count, found->key_count);
+            for (size_t key = 0; own->earliest->is_listed && key < keys; key++)
+                list->filled[found->keys[key].rank * list->count + own->earliest->row] +=
                     own->filled[key];
         }
     }
-    free(sorted);
 }
 
 bool column_list_gather(struct column_list *list, bool has_keys, struct error *error)
@@ -126,19 +122,12 @@ bool column_list_gather(struct column_list *list, bool has_keys, struct error *e
     for (const struct found_columns *found = list->threads; found; found = found->next)
         if (found->is_overfull)
             return found_columns_refuse(error);
-    const size_t name_bytes = unite_threads(list);
-    if (!found_columns_fit(list->count, name_bytes))
+    if (!unite_columns(list))
         return found_columns_refuse(error);
-    size_t listed = 0;
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].is_listed)
-            list->items[listed++] = list->items[i];
-    list->count = listed;
-    if (listed == 0)
-        return true;
-    qsort(list->items, listed, sizeof *list->items, by_place);
-    unite_keys(list, has_keys);
-    add_up_filled(list);
+    if (list->count) {
+        unite_keys(list, has_keys);
+        add_up_filled(list);
+    }
     return true;
 }
 

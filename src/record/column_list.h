@@ -1,4 +1,4 @@
-/* The columns that all threads of a run have met. */
+/* The columns that all threads of a run have met, for `pfcli columns`. */
 #ifndef PFCLI_RECORD_COLUMN_LIST_H
 #define PFCLI_RECORD_COLUMN_LIST_H
 

@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "calendar/zone.h"
 #include "record/column_list.h"
-#include "record/found_columns.h"
 
 enum {
     /* The values of a batch stay in the L1 cache, unless records are very wide. */
@@ -17,9 +16,6 @@ enum {
     /* Buffers that grew for a longer text are freed, or each thread would keep such a set. */
     LONG_TEXT = 512 * 1024,
 };
-
-/* Where the span of a rejected record starts. */
-#define GAP UINT32_MAX
 
 const uint8_t value_of_several[TEXT_PADDING];
 
@@ -101,51 +97,7 @@ void extractor_set_name_values(struct extractor *extractor, const struct text *v
     extractor->name_values = values;
 }
 
-void records_skip_malformed(struct records *records, struct span record, const char *cause)
-{
-    struct extractor *extractor = extractor_of(records);
-    if (extractor_filters_out(extractor, record))
-        records->tally->foreign++;
-    else
-        extractor_skip(extractor, record,
-                       (struct skip){cause, .is_malformed = true, .is_unjudged = true});
-}
-
-void records_reject(struct records *records, size_t record, const char *cause)
-{
-    records_skip_malformed(records, records->spans[record], cause);
-    records->spans[record] = (struct span){GAP, GAP};
-    records->has_gaps = true;
-}
-
-static bool fail_at(struct extractor *extractor, size_t origin, const char *cause)
-{
-    extractor->result->failed_line = extractor_line_at(extractor, origin);
-    return error_set(&extractor->result->error, "%s", cause);
-}
-
-bool records_fail(struct records *records, size_t position, const char *cause)
-{
-    struct extractor *extractor = extractor_of(records);
-    return fail_at(extractor, extractor_origin(extractor, position), cause);
-}
-
-/* Makes it as if the scan had stopped at the first record that was skipped. */
-static bool fail_strictly(struct extractor *extractor)
-{
-    struct records *records = &extractor->records;
-    while (extractor->live_count &&
-           extractor_origin(extractor,
-                            records->spans[extractor->live[extractor->live_count - 1]].start) >
-               extractor->first_skipped)
-        extractor->live_count--;
-    records->tally->skipped = 1;
-    records->tally->malformed = extractor->first_malformed == extractor->first_skipped;
-    records->tally->unjudged = records->tally->partial = 0;
-    return KERNEL(join_elements)(extractor) &&
-           fail_at(extractor, extractor->first_skipped, records->tally->first_skipped.cause);
-}
-
+/* Lists the records of the batch that the format has not rejected. */
 static size_t list_live(struct extractor *extractor, size_t count)
 {
     const struct records *records = &extractor->records;
@@ -157,7 +109,7 @@ static size_t list_live(struct extractor *extractor, size_t count)
     }
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
-        if (records->spans[i].start != GAP)
+        if (records->spans[i].start != REJECTED)
             extractor->live[kept++] = (uint16_t)i;
     return kept;
 }
@@ -168,10 +120,10 @@ bool records_submit(struct records *records, size_t count)
     assert(count <= records->capacity);
     extractor->live_count = list_live(extractor, count);
     extractor_fill_outer(extractor);
-    run_steps(extractor);
+    extractor_run_steps(extractor);
     const bool goes_on = records->query->request.strict && records->tally->skipped
-                             ? fail_strictly(extractor)
-                             : KERNEL(join_elements)(extractor);
+                             ? extractor_fail_strictly(extractor)
+                             : KERNEL(extractor_join)(extractor);
     arena_clear(&records->arena);
     records->has_gaps = records->has_several = false;
     return goes_on && !extractor->has_failed;
@@ -186,6 +138,7 @@ static struct text padded(struct buffer *buffer)
 bool extractor_flush(struct extractor *extractor, struct pending *pending)
 {
     struct element_batch *batch = &pending->batch;
+    assert(batch->count <= BATCH_MAX);
     struct error *error = &extractor->result->error;
     batch->element_text =
         pending == &extractor->copied ? padded(&pending->elements) : extractor->records.text;
@@ -201,29 +154,7 @@ bool extractor_flush(struct extractor *extractor, struct pending *pending)
     return taken;
 }
 
-struct span *records_column_room(struct records *records)
-{
-    const struct query *query = records->query;
-    const bool all_count =
-        !query->step_count && !query_key_columns(query) && !query->request.strict;
-    return all_count ? extractor_of(records)->in_place.batch.elements : NULL;
-}
-
-void records_take_column(struct records *records, uint32_t column, size_t count)
-{
-    struct extractor *extractor = extractor_of(records);
-    struct found_column *found = &records->found->items[column];
-    const uint32_t key = found_columns_number_key(records->found, text_of(""));
-    found_column_cover_keys(found, records->found->key_count);
-    found->filled[key] += count;
-    found->is_listed = true;
-    struct element_batch *batch = &extractor->in_place.batch;
-    batch->count = extractor->has_failed ? 0 : count;
-    batch->column = column;
-    batch->key_text = buffer_text(&found->key);
-    extractor->has_failed |= !extractor_flush(extractor, &extractor->in_place);
-}
-
+/* With no fields and no steps, the lines are the elements. */
 static bool take_whole_lines(struct extractor *extractor)
 {
     const struct records *records = &extractor->records;
@@ -238,7 +169,8 @@ static bool take_whole_lines(struct extractor *extractor)
     return true;
 }
 
-/* Several periods may be taken from one field, and its times must not count twice. */
+/* Moves what the modifiers have seen of times to the tally. With --by ts:day,ts:hour two of them
+   see each time, so spelled_hours is the highest of their counts and not the sum. */
 static void collect_times(struct extractor *extractor)
 {
     struct time_tally *times = &extractor->records.tally->times;
@@ -255,7 +187,8 @@ static void collect_times(struct extractor *extractor)
     times->spelled_hours = most;
 }
 
-/* --time-format describes the records, not their envelope or the periods that steps have named. */
+/* Tells each modifier how its times are spelled. --time-format does not apply to an envelope's
+   time, nor to a period that an earlier modifier gave, as in time:day:month. */
 static void set_time_settings(struct extractor *extractor, int64_t written)
 {
     const struct query *query = extractor->records.query;
@@ -277,6 +210,7 @@ static void set_time_settings(struct extractor *extractor, int64_t written)
     }
 }
 
+/* Fails if the text is plainly in an envelope that the query lacks, such as a container's log. */
 static bool check_envelopes(const struct query *query, struct text text, struct error *error)
 {
     for (size_t i = 0; i < query->request.known_format_count; i++) {
@@ -316,10 +250,7 @@ bool extractor_run(struct extractor *extractor, struct record_text text, struct 
     const bool in_place_taken = extractor_flush(extractor, &extractor->in_place);
     const bool copied_taken = extractor_flush(extractor, &extractor->copied);
     collect_times(extractor);
-    if (tally->skipped)
-        tally->first_skipped.line = extractor_line_at(extractor, extractor->first_skipped);
-    if (tally->malformed)
-        tally->first_malformed.line = extractor_line_at(extractor, extractor->first_malformed);
+    extractor_number_flaws(extractor);
     if (text.text.size > LONG_TEXT) {
         free_buffers(extractor);
         new_thread_states(extractor);

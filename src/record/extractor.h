@@ -1,12 +1,12 @@
 /* From the text of whole records to batches of elements and their keys. Each thread has an
- * extractor. */
+   extractor. */
 #ifndef PFCLI_RECORD_EXTRACTOR_H
 #define PFCLI_RECORD_EXTRACTOR_H
 
 #include "record/query.h"
 #include "record/tally.h"
 
-/* Both texts are padded, and the starts of spans do not fall. */
+/* Both texts are padded, and no span starts before the one before it. */
 struct element_batch {
     size_t count;
     struct text element_text;

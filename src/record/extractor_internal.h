@@ -1,10 +1,19 @@
-/* What the files that make up an extractor share. A batch of records passes through the steps, is
-   joined into elements and keys, and goes to the sink. */
+/* What the files that make up an extractor share. A format fills a batch of records, and then:
+
+       messages.c                  adds the fields of an envelope or of the input's name
+       extractor_steps.c           runs the query's steps, which modify values and drop records
+       extractor_skips.c           counts and describes the records that cannot be used
+       extractor_join_template.c   makes elements and keys of the others,
+       extractor_columns.c         or, for `pfcli columns`, a batch of elements for each column
+       extractor.c                 drives all this, and gives the elements to the sink */
 #ifndef PFCLI_RECORD_EXTRACTOR_INTERNAL_H
 #define PFCLI_RECORD_EXTRACTOR_INTERNAL_H
 
 #include "record/extractor.h"
 #include "record/messages.h"
+
+/* The start and end of a record that records_reject() has taken out of the batch. */
+#define REJECTED UINT32_MAX
 
 /* An element batch in the making. */
 struct pending {
@@ -13,7 +22,8 @@ struct pending {
     struct buffer keys;
 };
 
-/* The cause is `start`, then as much of `shown` as is useful, and `end`. */
+/* Why a record is skipped. The message is `start`, and if there is an `end`, the first bytes of
+   `shown` and that: "it has no field '", "user", "'". */
 struct skip {
     const char *start;
     struct text shown;
@@ -24,7 +34,7 @@ struct skip {
 };
 
 struct extractor {
-    struct records records; /* first, so that it leads back here */
+    struct records records; /* first, for extractor_of() */
     struct text input_text; /* records.text may be an envelope's copies instead */
     const struct text *name_values;
     struct messages *messages; /* if there is an envelope */
@@ -49,8 +59,8 @@ struct extractor {
     size_t first_skipped;
     size_t first_malformed;
 
-    struct pending in_place;
-    struct pending copied;
+    struct pending in_place; /* elements that are spans of records.text */
+    struct pending copied;   /* the others: joined, unescaped or modified */
 };
 
 static inline struct extractor *extractor_of(struct records *records)
@@ -70,13 +80,6 @@ static inline size_t extractor_message_at(struct extractor *extractor, size_t po
     return extractor->last_message = at;
 }
 
-/* From a position in records.text to one on the same line of input_text. */
-static inline size_t extractor_origin(struct extractor *extractor, size_t position)
-{
-    const struct messages *messages = extractor->records.messages;
-    return messages ? messages->origins[extractor_message_at(extractor, position)] : position;
-}
-
 /* Fills the live records' slots for the outer fields. */
 void extractor_fill_outer(struct extractor *extractor);
 
@@ -85,8 +88,12 @@ bool extractor_filters_out(struct extractor *extractor, struct span record);
 
 void extractor_skip(struct extractor *extractor, struct span record, struct skip skip);
 
-/* The line, from 1, of a position in input_text. */
-uint64_t extractor_line_at(const struct extractor *extractor, size_t position);
+/* For --strict: gives the sink the batch's records before the first that was skipped, and fails as
+   if the scan had stopped there. */
+bool extractor_fail_strictly(struct extractor *extractor);
+
+/* At the end of a text, gives the tally's first flaws their line numbers. */
+void extractor_number_flaws(struct extractor *extractor);
 
 /* Gives the batch to the sink, and empties it. */
 bool extractor_flush(struct extractor *extractor, struct pending *pending);
@@ -95,10 +102,10 @@ bool extractor_flush(struct extractor *extractor, struct pending *pending);
 bool extractor_take_columns(struct extractor *extractor);
 
 /* Runs the query's steps on the live records. */
-void run_steps(struct extractor *extractor);
+void extractor_run_steps(struct extractor *extractor);
 
 /* Adds the elements and keys of the live records to the pending batches. */
-bool join_elements(struct extractor *extractor);
-KERNEL_VARIANTS(join_elements);
+bool extractor_join(struct extractor *extractor);
+KERNEL_VARIANTS(extractor_join);
 
 #endif

@@ -2,14 +2,12 @@
 
 #include "record/field_list.h"
 
-#include "calendar/period.h"
-
 static const char special_bytes[] = ",:=<>\\";
 
 static bool starts_escape(struct text text, size_t at)
 {
-    return text.data[at] == '\\' && at + 1 < text.size && text.data[at + 1] &&
-           strchr(special_bytes, text.data[at + 1]);
+    return text.data[at] == '\\' && at + 1 < text.size &&
+           is_among(text.data[at + 1], special_bytes);
 }
 
 bool field_list_split(struct text *rest, uint8_t separator, struct text *head)
@@ -50,9 +48,10 @@ struct text field_list_name(struct text spelling, struct buffer *name)
 
 static bool read_number(struct text digits, uint32_t *number)
 {
-    const int value = digits.size <= 9 ? calendar_digits(digits.data, digits.size) : -1;
+    size_t value = 0;
+    const bool is_valid = digits.size <= 9 && text_is_number(digits, &value) && value > 0;
     *number = (uint32_t)value;
-    return value > 0;
+    return is_valid;
 }
 
 bool field_list_range(struct text name, struct range *range)

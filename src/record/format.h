@@ -1,4 +1,4 @@
-/* What a record format supplies. formats/table.c lists them all.
+/* What a record format supplies. formats/table.h lists them all.
 
    A format has three kinds of private state, each zeroed at first and of the size that it names:
    a plan for the run, which is read-only once it is prepared; a state for each input, which its

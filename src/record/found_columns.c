@@ -46,7 +46,7 @@ static struct text make_key(struct found_columns *found, enum naming naming, uin
     return buffer_text(key);
 }
 
-/* Past the limits the run is lost, and any column will do. */
+/* Past the limits, is_overfull will fail the run, so any column can stand in for a new one. */
 static uint32_t find_or_add(struct found_columns *found, struct text key)
 {
     size_t slot = murmur_hash(key) % COUNT_OF(found->slots);

@@ -1,4 +1,4 @@
-/* The columns that one thread has met, when each field is counted by itself.
+/* The columns that one thread has met, for `pfcli columns`, which counts each field apart.
 
    If request.finds_fields is set, a format hands over every value of each record, besides filling
    the query's own fields as always; there may be none of those. A value is counted once its record
@@ -42,6 +42,10 @@ struct found_column {
     size_t repeats;      /* and how often that did so again */
     struct text name;    /* if records bring it along; padded */
     uint32_t follower;   /* the named column that was last asked for after it */
+
+    /* Set by column_list_gather(). */
+    struct found_column *earliest; /* the same column in the thread that has the earliest place */
+    size_t row;                    /* of that one, if it is listed */
 };
 
 /* A key of --by. Without that, all records have the empty key. */
@@ -84,8 +88,7 @@ struct found_columns {
 /* For a name that records bring along. Such rows are in byte order, and case matters. */
 uint32_t records_find_named_column(struct records *records, struct text name);
 
-/* The same for a padded name. Most records have their names in one order, which spares the search.
- */
+/* The same for a padded name. Most records list their names in one order, so it guesses first. */
 static ALWAYS_INLINE uint32_t records_named_column(struct records *records, struct text name)
 {
     struct found_columns *found = records->found;
@@ -131,8 +134,9 @@ static inline struct found_value *found_column_extend(struct found_column *colum
     return column->values + column->value_count - added;
 }
 
-/* If no step or key has a say, values that are spelled in the text need not wait for their records.
-   This gives room for BATCH_MAX of them, or else NULL. Their records must not be rejected. */
+/* A shortcut for a query with no steps and no --by, in which every record counts. Returns room for
+   BATCH_MAX spans of the text, the values of one column; or NULL for any other query. Their records
+   must not be rejected later. */
 struct span *records_column_room(struct records *records);
 
 /* Counts the first spans in that room, none of them empty. A failure shows in records_submit(). */

@@ -22,7 +22,8 @@ static bool scan_messages(struct extractor *extractor)
     return goes_on;
 }
 
-/* Elements that are spans of one text must be handed on before another takes its place. */
+/* Puts the envelope's copies in the place of records.text for a while. Pending elements that are
+   spans of either text must go to the sink before the other takes its place. */
 static bool scan_copies(struct extractor *extractor)
 {
     if (!extractor_flush(extractor, &extractor->in_place))

@@ -37,7 +37,8 @@ static bool gives_period(const struct term *term)
     return term->chain_size && term->chain[term->chain_size - 1]->is_period;
 }
 
-/* While the lists are parsed, the number holds only until the next field is added. */
+/* The slot of the term's field, before any modifier. Groups and outer fields come after the
+   format's fields, so their slots move up whenever parsing adds one of those. */
 static uint32_t field_of(const struct query *query, const struct term *term)
 {
     if (term->source == TERM_FIELD)
@@ -149,7 +150,7 @@ static bool parse_element(struct terms *element, struct query *query, struct err
         return !format->option ||
                error_set(error, "--%s needs -f, to say what to count", format->option);
     *element = (struct terms){memory_zeroed(1, sizeof(struct term)), 1};
-    *element->items = (struct term){query->group_count > 1, .source = TERM_GROUP};
+    *element->items = (struct term){.field = query->group_count > 1, .source = TERM_GROUP};
     return true;
 }
 
@@ -319,7 +320,8 @@ static void add_steps(struct query *query, const struct lists *lists)
     query->key = slots_of(query, lists->key);
 }
 
-/* A server's format need not have a time. Without an envelope, the format says that itself. */
+/* A --log-format may have no time. Within an envelope, `day` then means the envelope's time.
+   Without one the answer is yes, so that prepare() reports the missing field. */
 static bool has_own_time(const struct record_request *request)
 {
     const struct format *format = request->format;

@@ -19,7 +19,7 @@ extern const uint8_t value_of_several[TEXT_PADDING];
 struct records {
     const struct query *query;
     struct text text;  /* padded; ends with a record */
-    struct text notes; /* what the format's boundaries said about this text */
+    struct text notes; /* of this text; see lines/chunk_boundaries.h */
     const void *input; /* the format's states */
     void *thread;
     size_t input_index;
@@ -30,7 +30,7 @@ struct records {
     size_t capacity; /* at most RECORDS_MAX */
     size_t width;    /* record i has its values from i * width on, by field */
     struct text *values;
-    struct span spans[RECORDS_MAX + 1]; /* the one past `capacity` is the extractor's */
+    struct span spans[RECORDS_MAX + 1]; /* spans[capacity] is the extractor's spare */
     struct arena arena;                 /* for values that are not spelled as in the text */
     bool has_gaps;                      /* left by records_reject() */
     bool has_several;                   /* set by a format that uses value_of_several */
@@ -62,7 +62,8 @@ bool records_fail(struct records *records, size_t position, const char *cause);
 /* Skips a record of the batch as malformed, and leaves a gap in its place. */
 void records_reject(struct records *records, size_t record, const char *cause);
 
-/* Shows how many lines a text has without a pass over it, if its records are its lines. */
+/* Spares a pass to count a text's lines: if the lines that were seen, with their ends, add up to
+   the text's size, then it has no others, such as empty ones. */
 struct line_census {
     size_t lines;
     size_t bytes; /* of those lines, with their ends */

@@ -171,52 +171,62 @@ static bool take_outer(struct query *query, struct text name, struct term *term)
     return true;
 }
 
+/* `day` alone means time:day, if a time is known: a group named time, the format's time field or
+   the envelope's. Makes it so, by changing the name, the group or the term's source. */
+static void take_bare_period(struct query *query, struct term *term, struct text *name,
+                             uint32_t *group)
+{
+    const struct modifier *modifier = modifier_find(*name);
+    const uint32_t time_group = query->format->option ? 0 : find_group(query, text_of("time"));
+    if (!modifier || !modifier->is_period || !(time_group || query->outermost->time_field))
+        return;
+    term->chain[term->chain_size++] = modifier;
+    if (time_group) {
+        *group = time_group;
+    } else if (query->has_own_time) {
+        *name = text_of(query->format->time_field);
+    } else {
+        term->source = TERM_OUTER;
+        term->field = find_or_add_outer(query, true, 0);
+    }
+}
+
+static bool read_chain(struct term *term, struct text modifiers, struct error *error)
+{
+    for (struct text word; modifiers.size; term->chain_size++) {
+        text_split(&modifiers, ':', &word);
+        if (term->chain_size == MODIFIER_CHAIN_MAX)
+            return error_set(error, "a field may have %d modifiers at most", MODIFIER_CHAIN_MAX);
+        term->chain[term->chain_size] =
+            modifier_read(text_trim(word), &term->arguments[term->chain_size]);
+    }
+    return true;
+}
+
 static bool add_spelled(const struct list_parser *parser, struct text spelling, struct buffer *room)
 {
-    const struct format *format = parser->query->format;
-    struct text modifiers = field_list_name(spelling, room);
+    struct query *query = parser->query;
+    const struct text modifiers = field_list_name(spelling, room);
     struct text name = buffer_text(room);
     if (name.size == 0)
         return error_set(parser->error, "a field's name is empty");
 
     struct term term = {.spelling = text_trim(spelling)};
-    uint32_t group = find_group(parser->query, name);
-    const uint32_t time_group = format->option ? 0 : find_group(parser->query, text_of("time"));
-    const bool is_named = group || take_outer(parser->query, name, &term);
-    const struct modifier *alone = modifier_find(name);
-    if ((parser->query->outermost->time_field || time_group) && alone && alone->is_period &&
-        modifiers.size == 0 && !is_named) {
-        term.chain[term.chain_size++] = alone;
-        if (time_group) {
-            group = time_group;
-        } else if (parser->query->has_own_time) {
-            name = text_of(format->time_field);
-        } else {
-            term.source = TERM_OUTER;
-            term.field = find_or_add_outer(parser->query, true, 0);
-        }
-    }
-    while (modifiers.size) {
-        struct text word;
-        text_split(&modifiers, ':', &word);
-        if (term.chain_size == MODIFIER_CHAIN_MAX)
-            return error_set(parser->error, "a field may have %d modifiers at most",
-                             MODIFIER_CHAIN_MAX);
-        term.chain[term.chain_size] =
-            modifier_read(text_trim(word), &term.arguments[term.chain_size]);
-        term.chain_size++;
-    }
+    uint32_t group = find_group(query, name);
+    if (!group && !take_outer(query, name, &term) && modifiers.size == 0)
+        take_bare_period(query, &term, &name, &group);
+    if (!read_chain(&term, modifiers, parser->error))
+        return false;
     if (term.source == TERM_OUTER)
         return add_term(parser, term, name);
     struct range range = {group, group};
-    const bool are_numbers_groups = parser->query->group_count && !format->option;
+    const bool are_numbers_groups = query->group_count && !query->format->option;
     if (!group && are_numbers_groups && !text_equal(name, text_of("0")) &&
         !field_list_range(name, &range))
         range.first = UINT32_MAX;
     if (group || are_numbers_groups)
         return add_groups(parser, term, name, range);
-    return parser->query->is_numbered ? add_numbered(parser, term, name)
-                                      : add_term(parser, term, name);
+    return query->is_numbered ? add_numbered(parser, term, name) : add_term(parser, term, name);
 }
 
 bool terms_parse(struct terms *terms, struct query *query, const char *option, struct text list,

@@ -1,4 +1,5 @@
-/* Resolving the fields that an option lists, each with its chain of modifiers. */
+/* The first half of compiling a query: finding what the fields of an option name. A term is one
+   field with its modifiers, so `--by host,time:day` has two. */
 #ifndef PFCLI_RECORD_TERMS_H
 #define PFCLI_RECORD_TERMS_H
 
@@ -11,7 +12,7 @@ enum {
 enum term_source {
     TERM_FIELD, /* of the format */
     TERM_GROUP, /* of the regex */
-    TERM_OUTER,
+    TERM_OUTER, /* see struct outer_field */
 };
 
 struct term {

@@ -36,7 +36,7 @@ bool verdict_on_input(const struct tally *tally, struct error *error)
 {
     if (!check_epochs(&tally->times, error))
         return false;
-    /* Foreign records are no sign that the format suits the others. */
+    /* Unreadable lines that a filter left out say nothing on whether the format suits the rest. */
     const uint64_t records = tally->records - tally->foreign;
     const char *other_format = tally->first_malformed.advice.string;
     return tally->malformed < TALLY_TELLING || tally->malformed <= records / 2 ||

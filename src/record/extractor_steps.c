@@ -3,6 +3,9 @@
 
 #include "record/extractor_internal.h"
 
+#include <assert.h>
+
+/* Notes the record's first value that cannot be read, for skip_unread(). */
 static void note_unread(struct extractor *extractor, uint16_t record, const char *start,
                         struct text shown, const char *end)
 {
@@ -44,8 +47,9 @@ static bool has_digit(struct text value)
     return false;
 }
 
-/* What is no time may yet be a period such as 2026-12, so the comparison judges it, unless the
-   modifier knows what is wrong. */
+/* For --where 'ts>=2026-11' the query adds a modifier without a name, which reads ts as a time. A
+   value that it cannot read may be a period such as 2026-12, so it goes on to the comparison as it
+   is, unless the modifier knows what is wrong with it. */
 static bool is_left_to_comparison(const struct modifier_use *use, struct text value)
 {
     return !use->modifier->name && !(use->complaint_end && has_digit(value));
@@ -58,6 +62,7 @@ static size_t modify(struct extractor *extractor, size_t step_index)
     const struct query_step *step = &records->query->steps[step_index];
     const struct modifier *modifier = step->modifier;
     struct modifier_use *use = &extractor->uses[step_index];
+    assert(step->slot < step->target && step->target < records->width);
     use->previous = (struct text){0};
     for (size_t i = 0; i < extractor->live_count; i++) {
         const uint16_t record = extractor->live[i];
@@ -85,7 +90,7 @@ static size_t compare(struct extractor *extractor, const struct query_step *step
     for (size_t i = 0; i < extractor->live_count; i++) {
         const uint16_t record = extractor->live[i];
         const struct text value = values_of(records, record)[step->slot];
-        /* Neighbours in one period are given the very same name for it. */
+        /* A modifier gives neighbours in one period the same pointer, so one test serves them. */
         if (value.data != previous.data || value.size != previous.size) {
             outcome = bound_test(bound, value);
             is_unread = outcome == BOUND_UNREADABLE && value.data &&
@@ -263,13 +268,15 @@ static size_t run_step(struct extractor *extractor, size_t index)
     return step->condition->is_bound ? compare(extractor, step) : filter(extractor, step);
 }
 
-/* The record borrows the place after the batch. The format's fields pass every filter. */
+/* Runs the filters on the record alone, in the spare place after the batch. Its fields are unknown,
+   so they are set to value_of_several, which passes every filter. */
 bool extractor_filters_out(struct extractor *extractor, struct span record)
 {
     struct records *records = &extractor->records;
     const struct query *query = records->query;
     if (query->filter_steps == 0)
         return false;
+    assert(records->capacity <= RECORDS_MAX);
     const uint16_t spare = (uint16_t)records->capacity;
     records->spans[spare] = record;
     for (size_t field = 0; field < query->field_count; field++)
@@ -283,7 +290,7 @@ bool extractor_filters_out(struct extractor *extractor, struct span record)
     return extractor->live_count == 0;
 }
 
-void run_steps(struct extractor *extractor)
+void extractor_run_steps(struct extractor *extractor)
 {
     const struct query *query = extractor->records.query;
     const bool has_several = extractor->records.has_several;

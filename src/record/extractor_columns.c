@@ -1,4 +1,4 @@
-/* Giving the sink a batch of elements for each column, when fields are counted apart. */
+/* Giving the sink a batch of elements for each column, for `pfcli columns`. */
 #include <config.h>
 
 #include "record/extractor_internal.h"
@@ -13,6 +13,7 @@ enum {
     SHORTEST_RUN = 8
 };
 
+/* The fields of -f, or the groups of --regex, are columns like those that a format finds. */
 static void give_outputs(struct extractor *extractor)
 {
     struct records *records = &extractor->records;
@@ -34,6 +35,7 @@ static struct span add_key(struct pending *pending, const struct found_columns *
     return (struct span){(uint32_t)start, (uint32_t)pending->keys.size};
 }
 
+/* Gives the sink the pending elements, which all have one column and one key. */
 static bool flush_run(struct extractor *extractor, struct pending *pending, uint32_t number,
                       uint32_t key)
 {
@@ -42,6 +44,7 @@ static bool flush_run(struct extractor *extractor, struct pending *pending, uint
     const size_t count = batch->count;
     if (count == 0)
         return true;
+    assert(key < found->items[number].filled_count);
     found->items[number].filled[key] += count;
     batch->column = number;
     batch->key_text = buffer_text(&found->items[number].key);
@@ -207,4 +210,27 @@ bool extractor_take_columns(struct extractor *extractor)
         column->value_count = 0;
     }
     return goes_on;
+}
+
+struct span *records_column_room(struct records *records)
+{
+    const struct query *query = records->query;
+    const bool all_count =
+        !query->step_count && !query_key_columns(query) && !query->request.strict;
+    return all_count ? extractor_of(records)->in_place.batch.elements : NULL;
+}
+
+void records_take_column(struct records *records, uint32_t column, size_t count)
+{
+    struct extractor *extractor = extractor_of(records);
+    struct found_column *found = &records->found->items[column];
+    const uint32_t key = found_columns_number_key(records->found, text_of(""));
+    found_column_cover_keys(found, records->found->key_count);
+    found->filled[key] += count;
+    found->is_listed = true;
+    struct element_batch *batch = &extractor->in_place.batch;
+    batch->count = extractor->has_failed ? 0 : count;
+    batch->column = column;
+    batch->key_text = buffer_text(&found->key);
+    extractor->has_failed |= !extractor_flush(extractor, &extractor->in_place);
 }

@@ -143,8 +143,9 @@ static NEVER_INLINE size_t add_keyed(struct extractor *extractor, uint32_t slot,
     return i;
 }
 
-/* Takes back the last records, from the first whose key needs escapes. Only the keys from `start`
-   are looked at. They are side by side, so one test serves many. Returns how many it took. */
+/* add_keyed() does not look for bytes that need escapes. This does so in all its keys at once, from
+   byte `start`, and takes the first record with such a key, and all later ones, out of the batch
+   again. Returns how many. */
 static size_t take_back_special(struct pending *pending, size_t start)
 {
     struct buffer *keys = &pending->keys;
@@ -182,7 +183,7 @@ static size_t take_keyed_in_place(struct extractor *extractor, uint32_t slot, ui
     return first;
 }
 
-/* Neighbours in one period are given the very same name for it. */
+/* Compares only pointers: a modifier gives neighbours in one period the same one. */
 static ALWAYS_INLINE bool is_same_key(struct slots key, const struct text *a, const struct text *b)
 {
     for (size_t i = 0; i < key.count; i++)
@@ -192,10 +193,12 @@ static ALWAYS_INLINE bool is_same_key(struct slots key, const struct text *a, co
     return true;
 }
 
-static bool join_output(struct extractor *extractor, const struct query_output *output)
+bool KERNEL(extractor_join)(struct extractor *extractor)
 {
     const struct records *records = &extractor->records;
-    const struct slots element = output->element;
+    if (records->found)
+        return extractor_take_columns(extractor);
+    const struct slots element = records->query->outputs->element;
     const struct slots key = records->query->key;
     const bool has_key = key.count > 0;
     const bool trims_lines = records->query->request.line_rule == LINES_TEXT;
@@ -239,10 +242,4 @@ static bool join_output(struct extractor *extractor, const struct query_output *
         }
     }
     return true;
-}
-
-bool KERNEL(join_elements)(struct extractor *extractor)
-{
-    return extractor->records.found ? extractor_take_columns(extractor)
-                                    : join_output(extractor, extractor->records.query->outputs);
 }
