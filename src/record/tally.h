@@ -2,7 +2,7 @@
 #ifndef PFCLI_RECORD_TALLY_H
 #define PFCLI_RECORD_TALLY_H
 
-#include "calendar/time_tally.h"
+#include "calendar/timestamp.h"
 
 enum {
     /* Fewer bad records could be a short file's cut lines, and not a wrong option. */
