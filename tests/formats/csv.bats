@@ -263,3 +263,12 @@ EOF_CASES
     given 'user,role\na,1\nuser,user\nrole,role\n'
     finds --csv -f user -- a user role
 }
+
+@test "a table is recognized without its last line end, and an unended line is not overrun" {
+    given 'id,user\n1,ann'
+    same "$(pfcli columns -q input | cut -f 1,2)" $'id\t1\nuser\t1'
+    given 'a,b'
+    same "$(pfcli columns -q input | cut -f 1,2)" $'1\t1'
+    given '5+;"\n"'
+    same "$(pfcli columns -q input | cut -f 1,2)" $'1\t2'
+}

@@ -128,9 +128,17 @@ static struct csv_resemblance try_table(struct text text, bool may_have_titles, 
 
 struct csv_resemblance csv_resemblance_of(struct text text, bool may_have_titles)
 {
-    const struct csv_resemblance csv = try_table(text, may_have_titles, false);
-    if (csv.likeness == CSV_PLAINLY)
-        return csv;
-    const struct csv_resemblance tsv = try_table(text, may_have_titles, true);
-    return tsv.likeness > csv.likeness ? tsv : csv;
+    /* A cursor needs a line end after the last row, which a file may lack. */
+    struct buffer lines = {0};
+    buffer_append(&lines, text);
+    buffer_push(&lines, '\n');
+    memset(buffer_reserve(&lines, TEXT_PADDING), 0, TEXT_PADDING);
+
+    struct csv_resemblance best = try_table(buffer_text(&lines), may_have_titles, false);
+    if (best.likeness != CSV_PLAINLY) {
+        const struct csv_resemblance tsv = try_table(buffer_text(&lines), may_have_titles, true);
+        best = tsv.likeness > best.likeness ? tsv : best;
+    }
+    buffer_free(&lines);
+    return best;
 }

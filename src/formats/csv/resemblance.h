@@ -15,7 +15,7 @@ struct csv_resemblance {
     bool is_tsv; /* tabs separate the cells, and quotes do not enclose them */
 };
 
-/* Takes the padded first lines. */
+/* Takes an input's first lines. The last need not have an end. */
 struct csv_resemblance csv_resemblance_of(struct text text, bool may_have_titles);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "formats/csv/sample.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -131,6 +132,7 @@ struct csv_samples *csv_samples_take(const struct query *query, struct text text
 
     uint8_t known = 0;
     if (text.size) {
+        assert(is_line_end(text.data[text.size - 1]));
         const struct span line = {0, csv_line_end(text.data, 0)};
         samples->declaration = span_text(text.data, csv_without_bom(text.data, line));
         known = declared_separator(samples->declaration);
