@@ -39,15 +39,14 @@ static int by_key(const void *left, const void *right)
 static bool unite_columns(struct column_list *list)
 {
     const size_t item_size = sizeof(struct found_column *);
-    struct found_column **all = NULL;
+    struct found_column **all = memory_zeroed(1, item_size);
     size_t count = 0;
     for (const struct found_columns *found = list->threads; found; found = found->next) {
         all = memory_resize(all, count + found->count + 1, item_size);
         for (size_t i = 0; i < found->count; i++)
             all[count++] = &found->items[i];
     }
-    if (all)
-        qsort(all, count, item_size, by_key);
+    qsort(all, count, item_size, by_key);
 
     size_t distinct = 0;
     size_t name_bytes = 0;
@@ -60,8 +59,7 @@ static bool unite_columns(struct column_list *list)
         column->earliest = all[distinct - 1];
         column->earliest->is_listed |= column->is_listed;
     }
-    if (all)
-        qsort(all, distinct, item_size, by_place);
+    qsort(all, distinct, item_size, by_place);
     list->items = memory_zeroed(distinct + 1, sizeof *list->items);
     for (size_t i = 0; i < distinct; i++) {
         all[i]->row = list->count;
