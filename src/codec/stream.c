@@ -142,18 +142,15 @@ static size_t memory_limit_of(const struct stream *stream)
     return stream->memory_limit ? stream->memory_limit : SIZE_MAX;
 }
 
-/* A sketch whose flaw is already in the text needs no room for a tag. */
-static size_t fine_room(struct text text, size_t memory_limit)
-{
-    const size_t size = fine_measure(text, memory_limit);
-    return size ? size + TAGGED_SIZE_MAX + PREFIX_SIZE : 0;
-}
-
 /* Whether the sketch that is `ahead` of the cursor is a finer one that needs more bytes. */
 static bool lacks_fine_end(const struct stream *stream, size_t ahead)
 {
     const struct text text = text_after(stream->cursor.rest, ahead);
-    return !stream->at_end && is_fine(text) && text.size < fine_room(text, memory_limit_of(stream));
+    if (stream->at_end || !is_fine(text))
+        return false;
+    /* A sketch whose flaw is already in the text has size 0, and needs no room for a tag. */
+    const size_t size = fine_measure(text, memory_limit_of(stream));
+    return size && text.size < size + TAGGED_SIZE_MAX + PREFIX_SIZE;
 }
 
 /* TABs and LFs in a `redis` sketch are data, so no key is looked for there. */

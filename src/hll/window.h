@@ -31,6 +31,12 @@ struct window {
     bool has_outgrown;
 };
 
+/* Whether a position is outside the window that ends at `end`. */
+static inline bool window_has_left(const struct window *window, int64_t position, int64_t end)
+{
+    return window->length != WINDOW_ENDLESS && (uint64_t)(end - position) >= window->length;
+}
+
 /* Moves the window to end at the position, and adds a sketch there. Positions may skip and repeat,
    but not fall. */
 void window_add(struct window *window, int64_t position, const struct sketch *sketch);

@@ -6,12 +6,6 @@
 
 #include "hll/window.h"
 
-/* Whether a position is outside the window that ends at `end`. */
-static inline bool window_has_left(const struct window *window, int64_t position, int64_t end)
-{
-    return window->length != WINDOW_ENDLESS && (uint64_t)(end - position) >= window->length;
-}
-
 struct window_tally *window_tally_new(void);
 void window_tally_clear(struct window_tally *tally);
 void window_tally_free(struct window_tally *tally); /* it may be NULL */
