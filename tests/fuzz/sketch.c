@@ -133,7 +133,7 @@ static void check_round_trip(const struct sketch *sketch, enum sketch_format for
 
 static void check_file_name(struct text key)
 {
-    char *name = template_expand("{}", key);
+    char *name = slotted_name_expand("{}", key);
     CHECK(name[0] && name[0] != '.' && name[0] != '-' && !strchr(name, '/') && strlen(name) <= 200);
     free(name);
 }
