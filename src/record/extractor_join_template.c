@@ -193,11 +193,9 @@ static ALWAYS_INLINE bool is_same_key(struct slots key, const struct text *a, co
     return true;
 }
 
-bool KERNEL(extractor_join)(struct extractor *extractor)
+static bool join_records(struct extractor *extractor)
 {
     const struct records *records = &extractor->records;
-    if (records->found)
-        return extractor_take_columns(extractor);
     const struct slots element = records->query->outputs->element;
     const struct slots key = records->query->key;
     const bool has_key = key.count > 0;
@@ -242,4 +240,9 @@ bool KERNEL(extractor_join)(struct extractor *extractor)
         }
     }
     return true;
+}
+
+bool KERNEL(extractor_join)(struct extractor *extractor)
+{
+    return extractor->records.found ? extractor_take_columns(extractor) : join_records(extractor);
 }
