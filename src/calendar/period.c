@@ -28,7 +28,7 @@ size_t period_name(struct date date, enum period period, uint8_t name[PERIOD_NAM
         assert(date_is_valid(date));
         /* An ISO week belongs to the year of its Thursday. */
         const int week = date_day_number(date) / 7;
-        const int year = date_of_day(week * 7 + 3).year;
+        const int year = date_year_of_day(week * 7 + 3);
         put_year(name, year);
         name[5] = 'W';
         put_pair(name + 6, week - date_first_week(year) + 1);

@@ -67,13 +67,14 @@ const struct modifier *modifier_find(struct text word)
 struct modifier_advice modifier_advise(struct text name)
 {
     struct modifier_advice advice = {""};
-    const struct modifier *alone = modifier_find(name);
-    if (alone && alone->is_period)
-        snprintf(advice.string, sizeof advice.string,
-                 "; for the %s of a time, put its field in front, as in time:%s", alone->name,
-                 alone->name);
-    if (!text_has(name, ':'))
+    if (!text_has(name, ':')) {
+        const struct modifier *alone = modifier_find(name);
+        if (alone && alone->is_period)
+            snprintf(advice.string, sizeof advice.string,
+                     "; for the %s of a time, put its field in front, as in time:%s", alone->name,
+                     alone->name);
         return advice;
+    }
     for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
         const size_t used = strlen(advice.string);
         snprintf(advice.string + used, sizeof advice.string - used, "%s:%s",

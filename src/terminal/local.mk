@@ -4,5 +4,4 @@ pfcli_SOURCES += \
 	src/terminal/output.c src/terminal/output.h \
 	src/terminal/progress.c src/terminal/progress.h \
 	src/terminal/signals.c src/terminal/signals.h \
-	src/terminal/spool.c src/terminal/spool.h \
-	src/terminal/width.h
+	src/terminal/spool.c src/terminal/spool.h
