@@ -6,7 +6,6 @@ libpfcli_a_SOURCES += \
 	src/calendar/time_format.c src/calendar/time_format.h \
 	src/calendar/time_format_guess.c \
 	src/calendar/time_parts.c src/calendar/time_parts.h \
-	src/calendar/time_tally.h \
 	src/calendar/timestamp.c src/calendar/timestamp.h \
 	src/calendar/when.c src/calendar/when.h \
 	src/calendar/zone.c src/calendar/zone.h \
