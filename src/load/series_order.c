@@ -141,8 +141,10 @@ static size_t place_series(struct series_sorter *sorter)
     for (size_t i = 0; i < order->slice_count; i++)
         count += order->slices[i].series.count;
     const struct group **list = memory_dense(count + 1, sizeof(struct group *));
-    for (size_t i = 0, listed = 0; i < order->slice_count; i++)
+    for (size_t i = 0, listed = 0; i < order->slice_count; i++) {
         listed += key_map_list(&order->slices[i].series, list + listed);
+        key_map_drop_slots(&order->slices[i].series);
+    }
     key_order_sort(list, count, order->threads);
 
     sorter->shares = memory_dense(count, sizeof *sorter->shares);
@@ -212,6 +214,7 @@ bool series_order_make(struct series_order *order, const struct groups *groups)
 {
     const size_t count = order->count = groups_count(groups);
     assert(count > 0);
+    memory_map_large_blocks();
     const size_t slices = order->slice_count = slices_count(count, order->threads);
     order->slices = memory_zeroed(slices, sizeof *order->slices);
     struct series_sorter sorter = {order, groups_list(groups),

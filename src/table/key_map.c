@@ -157,17 +157,24 @@ size_t key_map_list(const struct key_map *map, const struct group **list)
     return count;
 }
 
-void key_map_free(struct key_map *map)
+void key_map_drop_slots(struct key_map *map)
 {
     for (struct key_overflow *item = empty_tree(map), *next; item; item = next) {
         next = item->next;
-        sketch_free(&item->slot.group->sketch);
         free(item);
     }
+    free(map->slots);
+    *map = (struct key_map){.pool = map->pool};
+}
+
+void key_map_free(struct key_map *map)
+{
+    for (const struct key_overflow *item = map->overflows; item; item = item->next)
+        sketch_free(&item->slot.group->sketch);
     for (size_t i = 0; i < map->slot_count; i++)
         if (map->slots[i].group)
             sketch_free(&map->slots[i].group->sketch);
-    free(map->slots);
+    key_map_drop_slots(map);
     for (struct group_block *block = map->pool.newest, *older; block; block = older) {
         older = block->older;
         free(block);

@@ -37,6 +37,10 @@ struct group *key_map_insert(struct key_map *map, struct text key, uint64_t key_
 /* Lists the groups in no order, and returns how many. The list needs room for one more. */
 size_t key_map_list(const struct key_map *map, const struct group **list);
 
+/* Saves memory once no key will be looked up again. The groups stay where they are until
+   key_map_free(), and their sketches must be empty. */
+void key_map_drop_slots(struct key_map *map);
+
 /* Frees the sketches too, and leaves the map empty. */
 void key_map_free(struct key_map *map);
 

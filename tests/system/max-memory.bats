@@ -56,6 +56,13 @@ need_time() {
     same "$(cut -f 2 rows | uniq -c | xargs)" '50 60000'
 }
 
+@test "a window over half a million series of one day fits in 100 MiB" {
+    need_time
+    seq -f '2026-01-01,k%.0f,u' 500000 | pfcli add -d , -f 3 --by 1:day,2 keys.hyll
+    bounded 100 count --window 7 -j 2 keys.hyll >rows
+    same "$(cut -f 3 rows | uniq -c | xargs)" '500000 1'
+}
+
 @test "a save that would pass the limit changes nothing and leaves nothing" {
     need_time
     mkdir dest
