@@ -75,7 +75,7 @@ void escape_append(struct buffer *out, struct text raw)
     }
 }
 
-bool unescape_append(struct buffer *out, struct text escaped)
+bool escape_decode_append(struct buffer *out, struct text escaped)
 {
     struct text plain;
     while (text_split(&escaped, '\\', &plain)) {
@@ -97,7 +97,7 @@ bool unescape_append(struct buffer *out, struct text escaped)
     return true;
 }
 
-void percent_decode_append(struct buffer *out, struct text text)
+void escape_decode_percent(struct buffer *out, struct text text)
 {
     for (size_t i = 0; i < text.size; i++) {
         const bool has_pair = text.data[i] == '%' && i + 2 < text.size;

@@ -8,10 +8,10 @@
 void escape_append(struct buffer *out, struct text raw);
 
 /* The reverse. Returns false at a backslash that starts none of the escapes. */
-bool unescape_append(struct buffer *out, struct text escaped);
+bool escape_decode_append(struct buffer *out, struct text escaped);
 
 /* Turns each %HH into its byte. Any other % stays. */
-void percent_decode_append(struct buffer *out, struct text text);
+void escape_decode_percent(struct buffer *out, struct text text);
 
 struct shown {
     char string[512];

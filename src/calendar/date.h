@@ -69,7 +69,7 @@ static inline int date_first_week(int year)
 }
 
 /* The value of `count` decimal digits, or -1 if any is something else. */
-static inline int calendar_digits(const uint8_t *at, size_t count)
+static inline int date_digits(const uint8_t *at, size_t count)
 {
     int value = 0;
     for (size_t i = 0; i < count; i++) {

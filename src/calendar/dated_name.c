@@ -51,7 +51,7 @@ static bool is_likely_month(struct text name, size_t at)
     const uint8_t next = byte_at(name, at + MONTH_SIZE);
     if (is_alnum(next) || (next == '-' && is_digit(byte_at(name, at + MONTH_SIZE + 1))))
         return false;
-    const int century = calendar_digits(name.data + at, 2);
+    const int century = date_digits(name.data + at, 2);
     return century == 19 || century == 20 || is_stem(name, at, MONTH_SIZE);
 }
 

@@ -54,21 +54,21 @@ size_t period_coarsen(struct text finer, enum period period, uint8_t name[PERIOD
         memcpy(name, at, name_sizes[period]);
         return name_sizes[period];
     }
-    const struct date day = {calendar_digits(at, 4), calendar_digits(at + 5, 2),
-                             .day = calendar_digits(at + 8, 2)};
+    const struct date day = {date_digits(at, 4), date_digits(at + 5, 2),
+                             .day = date_digits(at + 8, 2)};
     return period_name(day, period, name);
 }
 
 static enum period read_year(const uint8_t *at, int64_t *ordinal)
 {
-    *ordinal = calendar_digits(at, 4);
+    *ordinal = date_digits(at, 4);
     return *ordinal / 100 == 19 || *ordinal / 100 == 20 ? PERIOD_YEAR : PERIOD_NONE;
 }
 
 static enum period read_week(const uint8_t *at, int64_t *ordinal)
 {
-    const int year = calendar_digits(at, 4);
-    const int week = calendar_digits(at + 6, 2);
+    const int year = date_digits(at, 4);
+    const int week = date_digits(at + 6, 2);
     *ordinal = date_first_week(year) + week - 1;
     const bool exists = year >= 1 && week >= 1 && *ordinal < date_first_week(year + 1);
     return exists ? PERIOD_WEEK : PERIOD_NONE;
@@ -84,16 +84,16 @@ enum period period_read(struct text name, int64_t *ordinal)
     if (name.size == name_sizes[PERIOD_WEEK] && at[5] == 'W')
         return read_week(at, ordinal);
 
-    struct date date = {calendar_digits(at, 4), calendar_digits(at + 5, 2), .day = 1};
+    struct date date = {date_digits(at, 4), date_digits(at + 5, 2), .day = 1};
     const bool has_minute = name.size == 16 && at[13] == ':';
     const bool has_hour = (name.size == 13 || has_minute) && at[10] == 'T';
     const bool has_day = (name.size == 10 || has_hour) && at[7] == '-';
     if (has_day)
-        date.day = calendar_digits(at + 8, 2);
+        date.day = date_digits(at + 8, 2);
     if (has_hour)
-        date.hour = calendar_digits(at + 11, 2);
+        date.hour = date_digits(at + 11, 2);
     if (has_minute)
-        date.minute = calendar_digits(at + 14, 2);
+        date.minute = date_digits(at + 14, 2);
     if ((name.size != 7 && !has_day) || !date_is_valid(date))
         return PERIOD_NONE;
 

@@ -91,7 +91,7 @@ static inline bool scan_take_year(struct scan *scan, int *year)
 {
     if (scan_count_digits(*scan) != 4)
         return false;
-    *year = calendar_digits(scan->at, 4);
+    *year = date_digits(scan->at, 4);
     scan->at += 4;
     return true;
 }

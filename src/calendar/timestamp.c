@@ -160,7 +160,7 @@ static bool read_day_first(struct scan *scan, struct timestamp *stamp)
 
 static bool read_year_first(struct scan *scan, struct timestamp *stamp)
 {
-    stamp->date.year = calendar_digits(scan->at - 4, 4);
+    stamp->date.year = date_digits(scan->at - 4, 4);
     if (scan_is_done(scan))
         return false;
     const uint8_t separator = *scan->at++;
@@ -180,14 +180,14 @@ static bool read_year_first(struct scan *scan, struct timestamp *stamp)
 
 static struct date date_of_digits(const uint8_t *digits)
 {
-    return (struct date){calendar_digits(digits, 4), calendar_digits(digits + 4, 2),
-                         .day = calendar_digits(digits + 6, 2)};
+    return (struct date){date_digits(digits, 4), date_digits(digits + 4, 2),
+                         .day = date_digits(digits + 6, 2)};
 }
 
 static enum ten_digits judge_ten_digits(const uint8_t *digits)
 {
     struct date spelled = date_of_digits(digits);
-    spelled.hour = calendar_digits(digits + 8, 2);
+    spelled.hour = date_digits(digits + 8, 2);
     return spelled.year / 100 == 20 && date_is_valid(spelled) ? TEN_DIGITS_MAYBE_HOUR
                                                               : TEN_DIGITS_EPOCH;
 }
@@ -196,7 +196,7 @@ static enum ten_digits judge_ten_digits(const uint8_t *digits)
 static void set_epoch(const uint8_t *digits, struct timestamp *stamp)
 {
     stamp->date =
-        date_from_epoch((int64_t)calendar_digits(digits, 8) * 100 + calendar_digits(digits + 8, 2));
+        date_from_epoch((int64_t)date_digits(digits, 8) * 100 + date_digits(digits + 8, 2));
     stamp->grain = PERIOD_SECOND;
     stamp->is_epoch = stamp->has_offset = true;
 }
@@ -307,7 +307,7 @@ bool timestamp_read(struct text text, struct timestamp *stamp)
     }
 }
 
-void time_tally_add(struct time_tally *tally, const struct time_tally *more)
+void timestamp_tally_add(struct timestamp_tally *tally, const struct timestamp_tally *more)
 {
     tally->spelled_hours += more->spelled_hours;
     tally->has_plain_epoch |= more->has_plain_epoch;

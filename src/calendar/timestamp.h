@@ -53,7 +53,7 @@ extern const char *const timestamp_months[12];
 extern const char *const timestamp_weekdays[7];
 
 /* What the times that were read have in common, to notice times that were misread. */
-struct time_tally {
+struct timestamp_tally {
     uint64_t spelled_hours; /* ten digits that could be an epoch, or YYYYMMDDHH */
     bool has_plain_epoch;   /* ten digits that could not be the latter */
     bool has_offsets;       /* then they reach between these, in minutes east of UTC: */
@@ -61,6 +61,6 @@ struct time_tally {
     int highest_offset;
 };
 
-void time_tally_add(struct time_tally *tally, const struct time_tally *more);
+void timestamp_tally_add(struct timestamp_tally *tally, const struct timestamp_tally *more);
 
 #endif

@@ -34,7 +34,7 @@ int64_t when_now(void)
 /* Reads a year, month or week, which timestamp_read() does not take. Any four digits are a year. */
 static bool read_long_period(struct text name, struct timestamp *stamp)
 {
-    int64_t ordinal = calendar_digits(name.data, YEAR_SIZE);
+    int64_t ordinal = date_digits(name.data, YEAR_SIZE);
     uint8_t week[WEEK_SIZE];
     if (name.size == WEEK_SIZE && name.data[YEAR_SIZE + 1] == 'w') {
         name.data = memcpy(week, name.data, WEEK_SIZE);

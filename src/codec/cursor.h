@@ -3,7 +3,7 @@
 #ifndef PFCLI_CODEC_CURSOR_H
 #define PFCLI_CODEC_CURSOR_H
 
-#include "codec/format.h"
+#include "codec/sketch_format.h"
 #include "hll/sketch.h"
 
 /* Every encoding starts with the magic and a byte that names the encoding. */

@@ -4,7 +4,7 @@
 #define PFCLI_CODEC_ENTRIES_H
 
 #include "base/text.h"
-#include "codec/format.h"
+#include "codec/sketch_format.h"
 #include "simd/dispatch.h"
 
 enum {

@@ -3,7 +3,7 @@ libpfcli_a_SOURCES += \
 	src/codec/cursor.c src/codec/cursor.h \
 	src/codec/entries.h \
 	src/codec/fine.c src/codec/fine.h \
-	src/codec/format.h \
+	src/codec/sketch_format.h \
 	src/codec/redis.c src/codec/redis.h \
 	src/codec/stream.c src/codec/stream.h \
 	src/codec/tagged.c src/codec/tagged.h

@@ -82,7 +82,7 @@ static bool read_column(struct stream *stream, struct text column, struct error 
     stream->column.size = 0;
     if (escape_is_plain_ascii(column))
         buffer_append(&stream->key, column.size ? column : text_of("-"));
-    else if (unescape_append(&stream->column, column))
+    else if (escape_decode_append(&stream->column, column))
         escape_append(&stream->key, buffer_text(&stream->column));
     else
         return cursor_refuse(&stream->cursor, 0, error,

@@ -4,7 +4,7 @@
 #define PFCLI_CODEC_STREAM_H
 
 #include "codec/ascii.h"
-#include "codec/format.h"
+#include "codec/sketch_format.h"
 #include "codec/tagged.h"
 
 enum {

@@ -98,7 +98,7 @@ static void decode_values(struct input_list *list)
                                      &spelled))
                 continue;
             decoded.size = 0;
-            percent_decode_append(&decoded, spelled);
+            escape_decode_percent(&decoded, spelled);
             *next = arena_copy(&list->texts, text_trim(buffer_text(&decoded)));
         }
     }

@@ -105,7 +105,7 @@ static void expand(struct buffer *name, const char *slotted, struct text key, si
         struct text column;
         text_split(&key, '\t', &column);
         raw.size = 0;
-        unescape_append(&raw, column);
+        escape_decode_append(&raw, column);
         buffer_append(name, piece.before);
         append_column(name, buffer_text(&raw), limit);
     }
@@ -157,7 +157,7 @@ static bool read_column(struct text spelled, struct buffer *key)
 {
     struct buffer raw = {0};
     struct buffer again = {0};
-    percent_decode_append(&raw, spelled);
+    escape_decode_percent(&raw, spelled);
     append_column(&again, buffer_text(&raw), COLUMN_MAX);
     const bool is_column = text_equal(buffer_text(&again), spelled) || is_cut(spelled);
     if (key->size)

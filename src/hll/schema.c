@@ -149,7 +149,7 @@ static struct schema_column read_column(struct text spelling, struct buffer *roo
     struct text escaped;
     text_split(&spelling, PERIOD_MARK, &escaped);
     struct buffer field = {0};
-    percent_decode_append(&field, escaped);
+    escape_decode_percent(&field, escaped);
     const struct schema_column column =
         schema_column_of(buffer_text(&field), period_of_word(spelling), room);
     buffer_free(&field);

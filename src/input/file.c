@@ -99,7 +99,7 @@ static int spin_for_data(struct file *file)
 
 /* As read(), but fails with EAGAIN at the deadline. The pipe is neither enlarged nor spliced from:
    a writer that uses vmsplice() reuses its pages once they must have left a pipe of that size. */
-static ssize_t read_in_time(struct file *file, struct room room, double deadline)
+static ssize_t read_in_time(struct file *file, struct file_room room, double deadline)
 {
     if (deadline > 0)
         file->is_kept_up_with = clock_seconds() < file->last_read_time + time_for(file->burst_size);
@@ -117,7 +117,7 @@ static ssize_t read_in_time(struct file *file, struct room room, double deadline
 }
 
 /* As read_in_time(), for a room of any size. */
-static ssize_t read_stream(struct file *file, struct room room, double deadline)
+static ssize_t read_stream(struct file *file, struct file_room room, double deadline)
 {
     struct buffer *surplus = &file->surplus;
     if (file->surplus_used == surplus->size) {
@@ -127,7 +127,8 @@ static ssize_t read_stream(struct file *file, struct room room, double deadline)
             return read_in_time(file, room, deadline);
         if (!file->keeps_all)
             surplus->size = file->surplus_used = 0;
-        const struct room larger = {buffer_reserve(surplus, IO_PIPE_READ_MIN), IO_PIPE_READ_MIN};
+        const struct file_room larger = {buffer_reserve(surplus, IO_PIPE_READ_MIN),
+                                         IO_PIPE_READ_MIN};
         const ssize_t got = read_in_time(file, larger, deadline);
         file->has_ended = got == 0;
         if (got <= 0)
@@ -140,7 +141,7 @@ static ssize_t read_stream(struct file *file, struct room room, double deadline)
     return (ssize_t)size;
 }
 
-enum flow file_read(struct file *file, struct room *room, double deadline, struct error *error)
+enum flow file_read(struct file *file, struct file_room *room, double deadline, struct error *error)
 {
     const ssize_t got = file->is_regular ? read(file->descriptor, room->data, room->size)
                                          : read_stream(file, *room, deadline);
@@ -150,14 +151,15 @@ enum flow file_read(struct file *file, struct room *room, double deadline, struc
         file_fail(error, "read");
         return FLOW_FAILED;
     }
-    room_use(room, (size_t)got);
+    file_room_use(room, (size_t)got);
     file->offset += (size_t)got;
     return got ? FLOW_DATA : FLOW_END;
 }
 
 /* A mapping raises SIGBUS when a log is truncated. Copying out of one is at most 5% faster than
    this, and up to 15% slower for a file that is cached in single pages, as logs are. */
-bool file_read_at(const struct file *file, uint64_t offset, struct room room, struct error *error)
+bool file_read_at(const struct file *file, uint64_t offset, struct file_room room,
+                  struct error *error)
 {
     assert(file->is_regular);
     const ssize_t got = io_read(file->descriptor, room.data, room.size, offset);

@@ -17,12 +17,12 @@ enum flow {
 };
 
 /* Where bytes go. Whatever writes there moves it on. */
-struct room {
+struct file_room {
     uint8_t *data;
     size_t size;
 };
 
-static inline void room_use(struct room *room, size_t size)
+static inline void file_room_use(struct file_room *room, size_t size)
 {
     room->data += size;
     room->size -= size;
@@ -67,10 +67,12 @@ bool file_mark(struct mark *mark, int descriptor, const struct stat *status, str
 void file_close(struct file *file);
 
 /* Waits for data until the deadline, which is on clock_seconds(). */
-enum flow file_read(struct file *file, struct room *room, double deadline, struct error *error);
+enum flow file_read(struct file *file, struct file_room *room, double deadline,
+                    struct error *error);
 
 /* Fills the room from a regular file, on any thread. */
-bool file_read_at(const struct file *file, uint64_t offset, struct room room, struct error *error);
+bool file_read_at(const struct file *file, uint64_t offset, struct file_room room,
+                  struct error *error);
 
 /* Sets where the next file_read() of a regular file starts, which is within its size. */
 void file_seek(struct file *file, uint64_t offset);

@@ -114,7 +114,7 @@ static bool read_next_block(struct input *input, struct chunk *chunk, double dea
         return error_set(error, "%s", input->late_error->message);
     const uint64_t offset_before = input->file.offset;
     const bool was_stopped = input->settings.stop && *input->settings.stop;
-    struct room room = {chunk->block, CHUNK_BLOCK_SIZE};
+    struct file_room room = {chunk->block, CHUNK_BLOCK_SIZE};
     enum flow flow = FLOW_DATA;
     while (flow == FLOW_DATA && room.size >= UNWRAP_ROOM_MIN) {
         const bool may_wait = room.size == CHUNK_BLOCK_SIZE && !was_stopped;
@@ -180,9 +180,10 @@ static bool read_block(struct input *input, struct chunk *chunk, double deadline
                        struct error *error)
 {
     chunk->file_bytes = chunk->filled;
-    if (!(chunk->is_positioned ? file_read_at(&input->file, chunk->offset,
-                                              (struct room){chunk->block, chunk->filled}, error)
-                               : read_next_block(input, chunk, deadline, error)))
+    if (!(chunk->is_positioned
+              ? file_read_at(&input->file, chunk->offset,
+                             (struct file_room){chunk->block, chunk->filled}, error)
+              : read_next_block(input, chunk, deadline, error)))
         return false;
     chunk->has_nul = input->cutter.rule == LINES_TEXT && memchr(chunk->block, 0, chunk->filled);
     return true;

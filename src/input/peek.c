@@ -54,7 +54,7 @@ static void read_lines(struct file *file, struct peek peek, struct buffer *lines
     size_t whole = 0;
     for (size_t count = 0; count < peek.wanted_lines && lines->size < HEAD_SIZE_MAX;) {
         struct error error;
-        struct room room = {buffer_reserve(lines, STEP_SIZE), STEP_SIZE};
+        struct file_room room = {buffer_reserve(lines, STEP_SIZE), STEP_SIZE};
         flow = unwrapper_read(&unwrapper, &room, clock_seconds() + peek.patience, &error);
         if (flow == FLOW_END || flow == FLOW_FAILED || (flow == FLOW_IDLE && may_give_up))
             break;

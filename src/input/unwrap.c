@@ -16,7 +16,7 @@ enum {
 struct request {
     struct unwrapper *unwrapper;
     struct layer *layer;
-    enum flow (*below)(struct unwrapper *unwrapper, struct room *room, double deadline,
+    enum flow (*below)(struct unwrapper *unwrapper, struct file_room *room, double deadline,
                        struct error *error);
     double deadline;
     struct error *error;
@@ -37,7 +37,7 @@ static enum flow refill(const struct request *request, size_t wanted)
     layer->read.size = kept.size;
     layer->used = 0;
 
-    struct room room = {buffer_reserve(&layer->read, wanted), wanted};
+    struct file_room room = {buffer_reserve(&layer->read, wanted), wanted};
     const enum flow flow =
         request->below(request->unwrapper, &room, request->deadline, request->error);
     layer->read.size += wanted - room.size;
@@ -128,7 +128,7 @@ static enum flow start_member(const struct request *request)
                : fail_decoding(request, request->error->message);
 }
 
-static enum flow decode(const struct request *request, struct room *room)
+static enum flow decode(const struct request *request, struct file_room *room)
 {
     struct layer *layer = request->layer;
     const struct decoder *decoder = layer->wrapping->decoder;
@@ -160,7 +160,7 @@ static enum flow decode(const struct request *request, struct room *room)
     }
 }
 
-static enum flow read_layer(const struct request *request, struct room *room)
+static enum flow read_layer(const struct request *request, struct file_room *room)
 {
     struct layer *layer = request->layer;
     const enum flow flow = layer->recognised ? FLOW_DATA : recognise(request);
@@ -176,19 +176,19 @@ static enum flow read_layer(const struct request *request, struct room *room)
                    : request->below(request->unwrapper, room, request->deadline, request->error);
     const size_t size = min_size(head.size, room->size);
     memcpy(room->data, head.data, size);
-    room_use(room, size);
+    file_room_use(room, size);
     layer->used += size;
     return FLOW_DATA;
 }
 
-static enum flow read_file(struct unwrapper *unwrapper, struct room *room, double deadline,
+static enum flow read_file(struct unwrapper *unwrapper, struct file_room *room, double deadline,
                            struct error *error)
 {
     return file_read(unwrapper->file, room, deadline, error);
 }
 
-static enum flow read_decompressed(struct unwrapper *unwrapper, struct room *room, double deadline,
-                                   struct error *error)
+static enum flow read_decompressed(struct unwrapper *unwrapper, struct file_room *room,
+                                   double deadline, struct error *error)
 {
     const struct request request = {unwrapper, &unwrapper->compression, read_file, deadline, error};
     return read_layer(&request, room);
@@ -229,13 +229,13 @@ static size_t skip_lines(struct unwrapper *unwrapper, struct text text)
     return at;
 }
 
-enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,
+enum flow unwrapper_read(struct unwrapper *unwrapper, struct file_room *room, double deadline,
                          struct error *error)
 {
     const struct request request = {unwrapper, &unwrapper->charset, read_decompressed, deadline,
                                     error};
     assert(room->size >= UNWRAP_ROOM_MIN);
-    const struct room before = *room;
+    const struct file_room before = *room;
     const enum flow flow = read_layer(&request, room);
     const size_t size = before.size - room->size;
     const struct text text = {before.data, size};
@@ -248,7 +248,7 @@ enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double 
     if (skipped) {
         memmove(before.data, before.data + skipped, size - skipped);
         *room = before;
-        room_use(room, size - skipped);
+        file_room_use(room, size - skipped);
     }
     return flow;
 }

@@ -39,7 +39,7 @@ struct unwrapper {
     bool skipped_return; /* the last byte skipped was a CR, so an LF goes with it */
 };
 
-enum flow unwrapper_read(struct unwrapper *unwrapper, struct room *room, double deadline,
+enum flow unwrapper_read(struct unwrapper *unwrapper, struct file_room *room, double deadline,
                          struct error *error);
 
 /* Whether the rest of the text is simply the rest of the file. */

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "codec/format.h"
+#include "codec/sketch_format.h"
 #include "hll/sketch.h"
 #include "load/survey.h"
 #include "table/merge_queue.h"

@@ -23,10 +23,10 @@ struct modifier_arguments {
 struct modifier_use {
     const struct modifier *modifier;
     struct modifier_arguments arguments;
-    struct arena *arena;     /* for new values */
-    struct text previous;    /* the last result, if it can be used again; cleared with the arena */
-    void *cache;             /* zeroed before each chunk, so that no chunk depends on another */
-    struct time_tally times; /* of the times that it has read in this chunk */
+    struct arena *arena;  /* for new values */
+    struct text previous; /* the last result, if it can be used again; cleared with the arena */
+    void *cache;          /* zeroed before each chunk, so that no chunk depends on another */
+    struct timestamp_tally times; /* of the times that it has read in this chunk */
     struct time_settings time;
     const char *complaint_end; /* if a failed apply() sets it, it replaces the modifier's */
 };

@@ -197,14 +197,14 @@ static __attribute__((noinline)) bool read_in_full(struct modifier_use *use, str
         known->hour_rank = hour_rank(&stamp.date);
         known->name_size = period_name(stamp.date, period, known->name);
     }
-    time_tally_add(&use->times,
-                   &(struct time_tally){
-                       .spelled_hours = stamp.ten_digits == TEN_DIGITS_MAYBE_HOUR,
-                       .has_plain_epoch = stamp.ten_digits == TEN_DIGITS_EPOCH,
-                       .has_offsets = stamp.has_offset && !settings->has_zone && !is_instant,
-                       .lowest_offset = stamp.offset,
-                       .highest_offset = stamp.offset,
-                   });
+    timestamp_tally_add(&use->times,
+                        &(struct timestamp_tally){
+                            .spelled_hours = stamp.ten_digits == TEN_DIGITS_MAYBE_HOUR,
+                            .has_plain_epoch = stamp.ten_digits == TEN_DIGITS_EPOCH,
+                            .has_offsets = stamp.has_offset && !settings->has_zone && !is_instant,
+                            .lowest_offset = stamp.offset,
+                            .highest_offset = stamp.offset,
+                        });
     const bool ignores_hour =
         period >= PERIOD_DAY && !stamp.lacks_year && !(settings->has_zone && stamp.has_offset);
     remember(known, time, &stamp, loose, ignores_hour ? stamp.hour_start : 0);

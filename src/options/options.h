@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "calendar/when.h"
-#include "codec/format.h"
+#include "codec/sketch_format.h"
 #include "record/request.h"
 #include "report/style.h"
 

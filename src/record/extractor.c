@@ -55,7 +55,7 @@ struct extractor *extractor_new(const struct query *query, struct sink sink)
     records->values =
         memory_zeroed((records->capacity + 1) * records->width, sizeof *records->values);
 
-    extractor->matcher = query->regex ? matcher_new(query->regex) : NULL;
+    extractor->matcher = query->regex ? regex_matcher_new(query->regex) : NULL;
     extractor->uses = memory_zeroed(query->step_count, sizeof *extractor->uses);
     for (size_t i = 0; i < query->step_count; i++) {
         const struct modifier *modifier = query->steps[i].modifier;
@@ -85,7 +85,7 @@ void extractor_free(struct extractor *extractor)
     for (size_t i = 0; i < extractor->records.query->step_count; i++)
         free(extractor->uses[i].cache);
     free(extractor->uses);
-    matcher_free(extractor->matcher);
+    regex_matcher_free(extractor->matcher);
     arena_free(&extractor->records.arena);
     free(extractor->records.values);
     free(extractor->messages);
@@ -173,15 +173,15 @@ static bool take_whole_lines(struct extractor *extractor)
    see each time, so spelled_hours is the highest of their counts and not the sum. */
 static void collect_times(struct extractor *extractor)
 {
-    struct time_tally *times = &extractor->records.tally->times;
+    struct timestamp_tally *times = &extractor->records.tally->times;
     uint64_t most = 0;
     for (size_t i = 0; i < extractor->records.query->step_count; i++) {
         struct modifier_use *use = &extractor->uses[i];
         if (!use->modifier)
             continue;
         most = use->times.spelled_hours > most ? use->times.spelled_hours : most;
-        time_tally_add(times, &use->times);
-        use->times = (struct time_tally){0};
+        timestamp_tally_add(times, &use->times);
+        use->times = (struct timestamp_tally){0};
         memset(use->cache, 0, use->modifier->cache_size);
     }
     times->spelled_hours = most;

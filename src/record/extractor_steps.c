@@ -163,9 +163,9 @@ static size_t match(struct extractor *extractor, const struct query_step *step)
                                   : values[step->slot];
         const bool has_several = subject.data == value_of_several;
         subject.data = subject.data ? subject.data : records->text.data;
-        const enum match outcome =
-            has_several ? MATCH_FOUND
-                        : matcher_match(extractor->matcher, subject, &extractor->result->error);
+        const enum match outcome = has_several ? MATCH_FOUND
+                                               : regex_matcher_match(extractor->matcher, subject,
+                                                                     &extractor->result->error);
         if (outcome == MATCH_FAILED) {
             extractor->has_failed = !records_fail(records, records->spans[record].start,
                                                   extractor->result->error.message);
@@ -177,7 +177,7 @@ static size_t match(struct extractor *extractor, const struct query_step *step)
         for (uint32_t group = 0; group < records->query->group_count; group++)
             values[step->target + group] =
                 has_several ? subject
-                            : text_trim(matcher_group(extractor->matcher, subject, group));
+                            : text_trim(regex_matcher_group(extractor->matcher, subject, group));
         extractor->live[kept++] = record;
     }
     return kept;

@@ -24,5 +24,5 @@ void tally_append(struct tally *tally, const struct tally *next)
     tally->partial += next->partial;
     tally->fields_seen |= next->fields_seen;
     tally->has_null_word |= next->has_null_word;
-    time_tally_add(&tally->times, &next->times);
+    timestamp_tally_add(&tally->times, &next->times);
 }

@@ -31,7 +31,7 @@ struct tally {
     uint64_t partial;     /* of the malformed, those whose readable fields were counted apart */
     uint64_t fields_seen; /* with FORMAT_MAY_LACK_FIELDS, a bit for each that some record has */
     bool has_null_word;   /* a cell that says NULL was taken for empty */
-    struct time_tally times;
+    struct timestamp_tally times;
     struct flaw first_skipped;
     struct flaw first_malformed;
 };

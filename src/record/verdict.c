@@ -7,7 +7,7 @@
 
 #include "base/escape.h"
 
-static bool check_epochs(const struct time_tally *times, struct error *error)
+static bool check_epochs(const struct timestamp_tally *times, struct error *error)
 {
     return times->spelled_hours < TALLY_TELLING || times->has_plain_epoch ||
            error_set(

@@ -59,7 +59,7 @@ struct tally resumed_input_tally(const struct resumed_input *resumed, struct tal
         tally.malformed += resumed->entry->malformed;
     }
     if (resumed_input_was_used(resumed))
-        tally.times = (struct time_tally){0};
+        tally.times = (struct timestamp_tally){0};
     return tally;
 }
 
@@ -95,7 +95,7 @@ static void note_start(const struct resumed_input *resumed, uint64_t flags)
 {
     struct file *file = &resumed->input->file;
     uint8_t start[FINGERPRINT_HEAD_SIZE + UNWRAP_ROOM_MIN];
-    struct room room = {start, sizeof start};
+    struct file_room room = {start, sizeof start};
     struct unwrapper unwrapper = {
         .file = file, .rule = resumed->input->settings.rule, .threads = 1};
     struct error error;

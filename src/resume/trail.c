@@ -79,8 +79,8 @@ static bool revisit(const struct boundaries *boundaries, const struct file *file
     if (landmark.size > RECORD_MAX)
         return false;
     struct buffer lines = {0};
-    const struct room room = {buffer_reserve(&lines, (size_t)landmark.size + TEXT_PADDING),
-                              (size_t)landmark.size};
+    const struct file_room room = {buffer_reserve(&lines, (size_t)landmark.size + TEXT_PADDING),
+                                   (size_t)landmark.size};
     struct error error;
     const bool is_read = file_read_at(file, landmark.offset, room, &error);
     if (is_read) {
@@ -123,7 +123,7 @@ bool trail_go_to(struct trail *trail, struct input *input, const struct bookmark
     uint8_t line_end = 0;
     struct error error;
     if (input->cutter.cuts_anywhere || trail->bookmark.notes_hash != bookmark->notes_hash ||
-        !file_read_at(&input->file, bookmark->offset - 1, (struct room){&line_end, 1}, &error))
+        !file_read_at(&input->file, bookmark->offset - 1, (struct file_room){&line_end, 1}, &error))
         return false;
 
     *trail = (struct trail){*bookmark, bookmark->offset, .has_notes = true};

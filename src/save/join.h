@@ -4,7 +4,7 @@
 #ifndef PFCLI_SAVE_JOIN_H
 #define PFCLI_SAVE_JOIN_H
 
-#include "codec/format.h"
+#include "codec/sketch_format.h"
 #include "hll/schema.h"
 #include "hll/sketch.h"
 #include "save/old_content.h"

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "codec/format.h"
+#include "codec/sketch_format.h"
 #include "hll/schema.h"
 #include "save/attributes.h"
 #include "table/groups.h"

@@ -12,7 +12,7 @@ enum {
 
 static bool read_number(struct text text, long double *number)
 {
-    const int whole = text.size && text.size <= 9 ? calendar_digits(text.data, text.size) : -1;
+    const int whole = text.size && text.size <= 9 ? date_digits(text.data, text.size) : -1;
     if (whole >= 0) {
         *number = whole;
         return true;

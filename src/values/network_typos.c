@@ -71,8 +71,7 @@ static bool has_wild_hosts(struct text address, struct text length)
     const struct text fixed = before_any(address, WILDCARDS);
     const size_t dots = text_count(fixed, '.');
     const size_t colons = text_count(fixed, ':');
-    const int bits =
-        length.size && length.size <= 3 ? calendar_digits(length.data, length.size) : -1;
+    const int bits = length.size && length.size <= 3 ? date_digits(length.data, length.size) : -1;
     if (colons)
         return before_any(fixed, ":").size % 4 == 0 &&
                (has_double_colon(fixed) || bits <= 16 * (int)colons || bits > 128);

@@ -94,7 +94,7 @@ const char *regex_group_name(const struct regex *regex, uint32_t group)
     return NULL;
 }
 
-struct matcher *matcher_new(const struct regex *regex)
+struct matcher *regex_matcher_new(const struct regex *regex)
 {
     struct matcher *matcher = memory_zeroed(1, sizeof *matcher);
     matcher->regex = *regex;
@@ -109,7 +109,7 @@ struct matcher *matcher_new(const struct regex *regex)
     return matcher;
 }
 
-void matcher_free(struct matcher *matcher)
+void regex_matcher_free(struct matcher *matcher)
 {
     if (!matcher)
         return;
@@ -119,7 +119,7 @@ void matcher_free(struct matcher *matcher)
     free(matcher);
 }
 
-enum match matcher_match(struct matcher *matcher, struct text subject, struct error *error)
+enum match regex_matcher_match(struct matcher *matcher, struct text subject, struct error *error)
 {
     const int result = (matcher->regex.is_direct ? pcre2_jit_match : pcre2_match)(
         matcher->regex.code, subject.data, subject.size, 0, 0, matcher->data, matcher->context);
@@ -145,7 +145,7 @@ static uint32_t namesake_that_matched(const struct matcher *matcher, uint32_t gr
     return group;
 }
 
-struct text matcher_group(const struct matcher *matcher, struct text subject, uint32_t group)
+struct text regex_matcher_group(const struct matcher *matcher, struct text subject, uint32_t group)
 {
     if (matcher->regex.may_share_names && matcher->offsets[2 * group] == PCRE2_UNSET)
         group = namesake_that_matched(matcher, group);

@@ -19,8 +19,8 @@ const char *regex_group_name(const struct regex *regex, uint32_t group);
 /* One thread's state for matching. */
 struct matcher;
 
-struct matcher *matcher_new(const struct regex *regex);
-void matcher_free(struct matcher *matcher);
+struct matcher *regex_matcher_new(const struct regex *regex);
+void regex_matcher_free(struct matcher *matcher);
 
 enum match {
     MATCH_NONE,
@@ -28,9 +28,9 @@ enum match {
     MATCH_FAILED, /* at one of the library's limits; the error says which */
 };
 
-enum match matcher_match(struct matcher *matcher, struct text subject, struct error *error);
+enum match regex_matcher_match(struct matcher *matcher, struct text subject, struct error *error);
 
 /* What a group, or for 0 the whole, matched last. Its data is NULL if it took no part. */
-struct text matcher_group(const struct matcher *matcher, struct text subject, uint32_t group);
+struct text regex_matcher_group(const struct matcher *matcher, struct text subject, uint32_t group);
 
 #endif

@@ -17,7 +17,7 @@ void regex_free(struct regex *regex)
     (void)regex;
 }
 
-void matcher_free(struct matcher *matcher)
+void regex_matcher_free(struct matcher *matcher)
 {
     (void)matcher;
 }
@@ -36,19 +36,19 @@ const char *regex_group_name(const struct regex *regex, uint32_t group)
     abort();
 }
 
-struct matcher *matcher_new(const struct regex *regex)
+struct matcher *regex_matcher_new(const struct regex *regex)
 {
     (void)regex;
     abort();
 }
 
-enum match matcher_match(struct matcher *matcher, struct text subject, struct error *error)
+enum match regex_matcher_match(struct matcher *matcher, struct text subject, struct error *error)
 {
     (void)matcher, (void)subject, (void)error;
     abort();
 }
 
-struct text matcher_group(const struct matcher *matcher, struct text subject, uint32_t group)
+struct text regex_matcher_group(const struct matcher *matcher, struct text subject, uint32_t group)
 {
     (void)matcher, (void)subject, (void)group;
     abort();

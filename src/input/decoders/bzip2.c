@@ -22,7 +22,7 @@ static bool start(void *state, struct error *error)
     return result == BZ_OK || error_set(error, "libbz2 does not start (error %d)", result);
 }
 
-static enum step step(void *state, struct text *in, struct room *out, struct error *error)
+static enum step step(void *state, struct text *in, struct file_room *out, struct error *error)
 {
     bz_stream *stream = state;
     stream->next_in = (char *)in->data;

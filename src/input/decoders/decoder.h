@@ -28,7 +28,7 @@ struct decoder {
     bool (*start)(void *state, struct error *error);
 
     /* Decodes what it can, and moves `in` and `out` on. Each is under 4 GiB. */
-    enum step (*step)(void *state, struct text *in, struct room *out, struct error *error);
+    enum step (*step)(void *state, struct text *in, struct file_room *out, struct error *error);
 
     void (*finish)(void *state);
 
@@ -46,11 +46,11 @@ static inline enum step decoder_fail(struct error *error, const char *cause)
 }
 
 /* Moves `in` and `out` on, given what a library left of them. */
-static inline void decoder_advance(struct text *in, size_t in_left, struct room *out,
+static inline void decoder_advance(struct text *in, size_t in_left, struct file_room *out,
                                    size_t out_left)
 {
     *in = text_after(*in, in->size - in_left);
-    room_use(out, out->size - out_left);
+    file_room_use(out, out->size - out_left);
 }
 
 extern const struct decoder decoder_bzip2;

@@ -30,7 +30,7 @@ static bool start(void *state, struct error *error)
     return true;
 }
 
-static enum step step(void *state, struct text *in, struct room *out, struct error *error)
+static enum step step(void *state, struct text *in, struct file_room *out, struct error *error)
 {
     struct gzip *gzip = state;
     /* RFC 1952 demands this check, and ISA-L leaves it out. */

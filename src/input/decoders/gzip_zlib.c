@@ -20,7 +20,7 @@ static bool start(void *state, struct error *error)
     return result == Z_OK || error_set(error, "%s", zError(result));
 }
 
-static enum step step(void *state, struct text *in, struct room *out, struct error *error)
+static enum step step(void *state, struct text *in, struct file_room *out, struct error *error)
 {
     z_stream *stream = state;
     stream->next_in = in->data;

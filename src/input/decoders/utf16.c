@@ -19,7 +19,7 @@ static bool start(void *state, struct error *error)
     return utf16->is_open || error_set(error, "iconv cannot convert it: %s", strerror(errno));
 }
 
-static enum step step(void *state, struct text *in, struct room *out, struct error *error)
+static enum step step(void *state, struct text *in, struct file_room *out, struct error *error)
 {
     const struct utf16 *utf16 = state;
     char *source = (char *)in->data;

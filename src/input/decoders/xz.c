@@ -69,7 +69,7 @@ static bool start(void *state, struct error *error)
     return result == LZMA_OK || error_set(error, "%s", cause_of(result));
 }
 
-static enum step step(void *state, struct text *in, struct room *out, struct error *error)
+static enum step step(void *state, struct text *in, struct file_room *out, struct error *error)
 {
     struct xz *xz = state;
     /* Given no input, liblzma would wait for one block's text, and the next could not start. */

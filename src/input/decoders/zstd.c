@@ -19,7 +19,7 @@ static bool start(void *state, struct error *error)
     return !ZSTD_isError(result) || error_set(error, "%s", ZSTD_getErrorName(result));
 }
 
-static enum step step(void *state, struct text *in, struct room *out, struct error *error)
+static enum step step(void *state, struct text *in, struct file_room *out, struct error *error)
 {
     ZSTD_inBuffer source = {in->data, in->size, 0};
     ZSTD_outBuffer target = {out->data, out->size, 0};

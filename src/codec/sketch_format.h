@@ -1,6 +1,6 @@
 /* The formats that a sketch is stored in. */
-#ifndef PFCLI_CODEC_FORMAT_H
-#define PFCLI_CODEC_FORMAT_H
+#ifndef PFCLI_CODEC_SKETCH_FORMAT_H
+#define PFCLI_CODEC_SKETCH_FORMAT_H
 
 #include "hll/rank.h"
 
