@@ -24,8 +24,8 @@ enum sketch_form {
     SKETCH_HASHES,    /* the data are the slots of a hash_set */
 };
 
-/* All zero is an empty sketch of PRECISION_MIN and unknown tag. The members belong to the
-   files named sketch*. */
+/* All zero is an empty sketch of PRECISION_MIN with no tag. The members belong to the files named
+   sketch*. */
 struct sketch {
     union {
         void *data;

@@ -18,8 +18,8 @@ struct rows_agreement {
 
 /* Set the first group of members, and leave the rest zero. It must not move once it has started. */
 struct rows {
-    struct source_visitor
-        source;         /* with a selection but no callbacks; it also counts what is read */
+    /* It has a selection but no callbacks, and also counts what is read. */
+    struct source_visitor source;
     unsigned precision; /* to fold each sketch to, or 0 */
     bool allows_mixed;
     bool flattens;          /* all that is selected is united, whatever its keys */

@@ -290,7 +290,7 @@ static bool check_operands(struct options *options, const struct command *comman
 
 /* A name is never longer than a block, so a log given by mistake is not read to its end. */
 enum {
-    BLOCK_SIZE = 64 * 1024
+    LIST_BLOCK_SIZE = 64 * 1024
 };
 
 static bool read_list_blocks(int file, const char *name, struct buffer *content,
@@ -298,10 +298,10 @@ static bool read_list_blocks(int file, const char *name, struct buffer *content,
 {
     for (;;) {
         const size_t start = content->size;
-        if (!io_fill_at_least(file, content, start + BLOCK_SIZE))
+        if (!io_fill_at_least(file, content, start + LIST_BLOCK_SIZE))
             return error_system(error, name, "read");
         const size_t size = content->size - start;
-        if (size < BLOCK_SIZE)
+        if (size < LIST_BLOCK_SIZE)
             return true;
         if (!memchr(content->data + start, '\0', size))
             return error_file(error, name, "not a list of names that end in NUL; use find -print0");

@@ -62,8 +62,8 @@ void holdings_note(void *context, const char *name, struct text before, struct t
 void holdings_encode(const struct holdings *holdings, struct buffer *out)
 {
     const struct lookup *saved = &holdings->saved;
-    struct lookup turns = {
-        0}; /* from each name to its indexes in `saved`, of which the last counts */
+    /* From each name to its indexes in `saved`, of which the last counts. */
+    struct lookup turns = {0};
     for (size_t i = 0; i < saved->count; i++)
         lookup_append(&turns, saved->items[i].key, i);
     lookup_sort(&turns);

@@ -20,7 +20,7 @@ struct holdings {
 };
 
 /* Whether the files still match. It reads them, but decodes none. Only the first call lists
- * folders. */
+   folders. */
 bool holdings_are_intact(struct holdings *holdings);
 
 /* For a struct save_witness, whose context is the holdings. Takes what a save finds in a file, and

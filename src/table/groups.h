@@ -15,8 +15,8 @@ struct groups;
 struct groups *groups_new(size_t memory_limit);
 void groups_free(struct groups *groups);
 
-/* Sets what new groups start as, before there are any. The default is PRECISION_MIN, of unknown
-   tag. */
+/* Sets what new groups start as, before there are any. The default is PRECISION_MIN with
+   no tag. */
 void groups_describe(struct groups *groups, struct sketch_description description);
 struct sketch_description groups_description(const struct groups *groups);
 

@@ -4,13 +4,13 @@
 
 #include "formats/csv/input.h"
 
-/* Takes the padded start of the input. Settles the input, or leaves its columns NULL if that
-   needs more text or if there is no row at all. */
+/* Takes the padded start of the input. Sets its separator and columns, or leaves the columns NULL
+   if that needs more text or if there is no row at all. */
 bool csv_header_find(struct csv_input *input, struct text text, enum hurry hurry,
                      struct error *error);
 
-/* Takes the text that follows the head of a provisional input. Fails if the two together call for
-   another header. */
+/* While the header is provisional, takes the text that follows the input's `head`. Fails if the two
+   together call for another header. */
 bool csv_header_confirm(struct csv_input *input, struct text text, enum hurry hurry,
                         struct error *error);
 

@@ -31,7 +31,7 @@ static void reject(struct batch *batch, size_t line, const char *cause)
 }
 
 /* A variable's error message. It is spelled when first needed, and kept for the batch's other
- * lines. */
+   lines. */
 struct cause {
     char text[96];
 };
