@@ -247,11 +247,3 @@ bool series_order_starts(const struct series_order *order, size_t index)
     const struct series_key *key = &order->keys[index];
     return index == 0 || key[-1].position == SERIES_UNDATED || key[-1].series != key->series;
 }
-
-void series_order_free(struct series_order *order)
-{
-    for (size_t i = 0; i < order->slice_count; i++)
-        key_map_free(&order->slices[i].series);
-    free(order->slices);
-    free(order->keys);
-}

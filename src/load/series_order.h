@@ -31,9 +31,9 @@ struct series_order {
     size_t slice_count;
 };
 
-/* Fails, and sorts nothing, unless all keys but those with "-" have periods of one length. */
+/* Fails, and sorts nothing, unless all keys but those with "-" have periods of one length. The
+   order lasts as long as the process. */
 bool series_order_make(struct series_order *order, const struct groups *groups);
-void series_order_free(struct series_order *order);
 
 /* Whether the key at the index is the first of its series. A key with "-" is a series by itself. */
 bool series_order_starts(const struct series_order *order, size_t index);
