@@ -171,6 +171,13 @@ static bool json_read_key(const struct json_walk *walk, uint32_t *at, struct tex
     return *at < end && json_decode(walk, content, key);
 }
 
+/* An array's index has no leading zeros. */
+static ALWAYS_INLINE bool json_is_index(struct text key, size_t *index)
+{
+    return key.size <= JSON_INDEX_DIGITS_MAX && text_is_number(key, index) &&
+           (key.size == 1 || key.data[0] != '0');
+}
+
 static bool json_descend(struct json_walk *walk, uint32_t at, uint32_t path, size_t matched);
 
 /* Takes the member at `at`, to which the first `matched` bytes of the path lead. */
@@ -196,10 +203,8 @@ static bool json_descend(struct json_walk *walk, uint32_t at, uint32_t path, siz
     struct text rest = text_after(name, matched);
     struct text key;
     text_split(&rest, '.', &key);
-    /* In an array the key must be an index, which has no leading zeros. */
     size_t wanted = 0;
-    if (closer == ']' && (key.size > JSON_INDEX_DIGITS_MAX || !text_is_number(key, &wanted) ||
-                          (key.size > 1 && key.data[0] == '0')))
+    if (closer == ']' && !json_is_index(key, &wanted))
         return true;
     for (size_t index = 0;; index++) {
         at = json_skip_space(text, at + 1, end);
