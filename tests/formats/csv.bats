@@ -175,6 +175,7 @@ EOF_CASES
 }
 
 @test "a repeated header is no record when only --regex chooses the element" {
+    need_library pcre2
     given 'user,n\nann,1\nuser,n\nbob,2\n'
     finds --csv --regex '^([a-z]+)' -- ann bob
 }
