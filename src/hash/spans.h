@@ -1,4 +1,4 @@
-/* Hashing many spans of one padded text at once. No span may start before the one before it. */
+/* Hashing many spans of one padded text at once. */
 #ifndef PFCLI_HASH_SPANS_H
 #define PFCLI_HASH_SPANS_H
 

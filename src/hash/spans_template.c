@@ -36,6 +36,14 @@ static __attribute__((noinline)) lanes hash_one_by_one(struct text text, const s
     return loaded;
 }
 
+static ALWAYS_INLINE size_t furthest_start(const struct span *spans)
+{
+    uint32_t furthest = 0;
+    for (size_t i = 0; i < LANE_COUNT; i++)
+        furthest = spans[i].start > furthest ? spans[i].start : furthest;
+    return furthest;
+}
+
 /* Each lane hashes one span, 16 bytes a step, and counts down the bits that it has left. The first
    loop runs while every lane has a whole step left, and the second while any has. With spans of 35
    and 20 bytes each loop runs once, and the lines after them take the last 3 bytes of the first.
@@ -57,12 +65,13 @@ static ALWAYS_INLINE lanes hash_lanes(struct text text, const struct span *spans
         offset += 16;
         lanes_load(text.data + offset, spans, words);
     }
+    const size_t furthest = lanes_any(lanes_above(bits, 127)) ? furthest_start(spans) : 0;
     while (lanes_any(lanes_above(bits, 127))) {
         hash = absorb(absorb(hash, words[0], bits), words[1], bits - 64);
         bits -= 128;
         offset += 16;
-        /* Lanes that are done keep reading, and the last lane could pass the padding. */
-        if (UNLIKELY(spans[LANE_COUNT - 1].start + offset + 16 > text.size + TEXT_PADDING))
+        /* Lanes that are done keep reading, and could pass the padding. */
+        if (UNLIKELY(furthest + offset + 16 > text.size + TEXT_PADDING))
             return hash_one_by_one(text, spans);
         lanes_load(text.data + offset, spans, words);
     }

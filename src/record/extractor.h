@@ -6,7 +6,7 @@
 #include "record/query.h"
 #include "record/tally.h"
 
-/* Both texts are padded, and no span starts before the one before it. */
+/* Both texts are padded. */
 struct element_batch {
     size_t count;
     struct text element_text;

@@ -163,6 +163,16 @@ static void check_hashes(struct text text, const struct span *spans, size_t coun
     CHECK(memcmp(hashes, above, above_count * sizeof *above) == 0);
 }
 
+/* A short span at the text's end may then share a vector with a long one that follows it. */
+static void reverse(struct span *spans, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        const struct span span = spans[i];
+        spans[i] = spans[count - 1 - i];
+        spans[count - 1 - i] = span;
+    }
+}
+
 static void check_lines(struct text text, enum line_rule rule)
 {
     const size_t size = text.size;
@@ -175,6 +185,8 @@ static void check_lines(struct text text, enum line_rule rule)
         CHECK(count <= BATCH_MAX);
         for (size_t i = 0; i < count; i++)
             CHECK(next_line(&reference, &line) && memcmp(&line, &lines[i], sizeof line) == 0);
+        check_hashes(text, lines, count);
+        reverse(lines, count);
         check_hashes(text, lines, count);
     }
     CHECK(!next_line(&reference, &line));
