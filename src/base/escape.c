@@ -59,16 +59,26 @@ static size_t escape_unit(uint8_t out[LONGEST_UNIT], struct text *raw)
     return 4;
 }
 
-bool escape_is_plain_ascii(struct text text)
+static size_t plain_ascii_prefix(struct text text)
 {
     size_t plain = 0;
     while (plain < text.size && is_plain_ascii(text.data[plain]))
         plain++;
-    return plain == text.size;
+    return plain;
+}
+
+bool escape_is_plain_ascii(struct text text)
+{
+    return plain_ascii_prefix(text) == text.size;
 }
 
 void escape_append(struct buffer *out, struct text raw)
 {
+    const size_t plain = plain_ascii_prefix(raw);
+    if (plain) {
+        buffer_append(out, (struct text){raw.data, plain});
+        raw = text_after(raw, plain);
+    }
     while (raw.size) {
         uint8_t *end = buffer_reserve(out, LONGEST_UNIT);
         out->size += escape_unit(end, &raw);

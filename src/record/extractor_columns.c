@@ -8,9 +8,15 @@
 #include "base/escape.h"
 #include "record/found_columns.h"
 
-enum {
-    /* The fewest values for each key, on average, that are worth a batch of their own. */
-    SHORTEST_RUN = 8
+/* The live records of a batch, sorted so that each key has one run of them. */
+struct sorted_records {
+    uint32_t keys[RECORDS_MAX];   /* by record */
+    uint16_t places[RECORDS_MAX]; /* by record */
+    struct {
+        uint32_t key;
+        uint32_t end;
+    } runs[RECORDS_MAX];
+    size_t run_count;
 };
 
 /* The fields of -f, or the groups of --regex, are columns like those that a format finds. */
@@ -26,34 +32,32 @@ static void give_outputs(struct extractor *extractor)
     }
 }
 
-static struct span add_key(struct pending *pending, const struct found_columns *found,
-                           uint32_t number, uint32_t key)
+/* Gives their key to the pending elements from `first` on. */
+static ALWAYS_INLINE void end_run(const struct extractor *extractor, struct pending *pending,
+                                  size_t first, const struct found_column *column, uint32_t key)
 {
+    const size_t end = pending->batch.count;
+    if (first == end)
+        return;
+    assert(key < column->filled_count);
+    column->filled[key] += end - first;
+    const struct text key_text = found_columns_key(extractor->records.found, key);
+    if (key_text.size == 0)
+        return;
     const size_t start = pending->keys.size;
-    buffer_append(&pending->keys, found_columns_key(found, key));
-    buffer_append(&pending->keys, buffer_text(&found->items[number].key));
-    return (struct span){(uint32_t)start, (uint32_t)pending->keys.size};
+    buffer_append(&pending->keys, key_text);
+    buffer_append(&pending->keys, buffer_text(&column->key));
+    const struct span span = {(uint32_t)start, (uint32_t)pending->keys.size};
+    for (size_t i = first; i < end; i++)
+        pending->batch.keys[i] = span;
 }
 
-/* Gives the sink the pending elements, which all have one column and one key. */
-static bool flush_run(struct extractor *extractor, struct pending *pending, uint32_t number,
-                      uint32_t key)
+/* Gives the sink the pending elements, which are all of one column. */
+static bool flush_column(struct extractor *extractor, struct pending *pending, uint32_t number)
 {
-    const struct found_columns *found = extractor->records.found;
-    struct element_batch *batch = &pending->batch;
-    const size_t count = batch->count;
-    if (count == 0)
-        return true;
-    assert(key < found->items[number].filled_count);
-    found->items[number].filled[key] += count;
-    batch->column = number;
-    batch->key_text = buffer_text(&found->items[number].key);
-    if (query_key_columns(extractor->records.query)) {
-        const struct span span = add_key(pending, found, number, key);
-        for (size_t i = 0; i < count; i++)
-            batch->keys[i] = span;
-    }
-    return extractor_flush(extractor, pending);
+    pending->batch.column = number;
+    pending->batch.key_text = buffer_text(&extractor->records.found->items[number].key);
+    return pending->batch.count == 0 || extractor_flush(extractor, pending);
 }
 
 static void add_copy(struct pending *copied, struct text value)
@@ -75,77 +79,47 @@ static void drop_dead(struct found_column *column, const bool *is_live)
     column->value_count = kept;
 }
 
-/* Takes values that have one column and one key. */
-static bool take_run(struct extractor *extractor, uint32_t number, uint32_t key,
-                     const struct found_value *values, size_t value_count)
+/* Adds values that have one column and one key to the pending elements. */
+static ALWAYS_INLINE void add_run(struct extractor *extractor, const struct found_column *column,
+                                  uint32_t key, const struct found_value *values,
+                                  size_t value_count)
 {
     const struct text text = extractor->records.text;
-    struct span *spans = extractor->in_place.batch.elements;
-    size_t count = 0;
+    struct element_batch *in_place = &extractor->in_place.batch;
+    const size_t first = in_place->count;
+    const size_t first_copied = extractor->copied.batch.count;
+    size_t count = first;
     for (const struct found_value *at = values; at < values + value_count; at++) {
         const struct text value = {at->data, at->size};
-        if (!UNLIKELY(!find_in_text(text, value, &spans[count])))
+        if (!UNLIKELY(!find_in_text(text, value, &in_place->elements[count])))
             count += value.size != 0;
         else if (value.size)
             add_copy(&extractor->copied, value);
     }
-    extractor->in_place.batch.count = count;
-    const bool in_place_taken = flush_run(extractor, &extractor->in_place, number, key);
-    return flush_run(extractor, &extractor->copied, number, key) && in_place_taken;
+    in_place->count = count;
+    end_run(extractor, &extractor->in_place, first, column, key);
+    end_run(extractor, &extractor->copied, first_copied, column, key);
 }
 
-/* With few keys, sorting the values costs less than hashing and finding a key for each. */
-static bool take_sorted_column(struct extractor *extractor, uint32_t number, const uint32_t *keys)
+/* A key is spelled, hashed and found once for each run, so runs should be long. But a column that
+   few records have must not cost a step for every record. */
+static void add_by_key(struct extractor *extractor, const struct found_column *column,
+                       const struct sorted_records *sorted)
 {
-    const struct found_columns *found = extractor->records.found;
-    const struct found_value *values = found->items[number].values;
-    const size_t count = found->items[number].value_count;
-    uint32_t ends[RECORDS_MAX / SHORTEST_RUN + 1] = {0};
-    assert(count <= RECORDS_MAX && found->key_count < COUNT_OF(ends));
-    for (size_t i = 0; i < count; i++)
-        ends[keys[values[i].record] + 1]++;
-    for (size_t key = 1; key < found->key_count; key++)
-        ends[key] += ends[key - 1];
-    struct found_value sorted[RECORDS_MAX];
-    for (size_t i = 0; i < count; i++)
-        sorted[ends[keys[values[i].record]]++] = values[i];
-
-    for (uint32_t key = 0, start = 0; key < found->key_count; start = ends[key++])
-        if (!take_run(extractor, number, key, sorted + start, ends[key] - start))
-            return false;
-    return true;
-}
-
-static bool take_keyed_column(struct extractor *extractor, uint32_t number, const uint32_t *keys)
-{
-    const struct found_columns *found = extractor->records.found;
-    const struct found_column *column = &found->items[number];
-    if (found->key_count <= column->value_count / SHORTEST_RUN)
-        return take_sorted_column(extractor, number, keys);
-    const struct pending *last_pending = NULL;
-    uint32_t last_key = 0;
     const struct found_value *const end = column->values + column->value_count;
-    for (const struct found_value *at = column->values; at < end; at++) {
-        const struct text value = {at->data, at->size};
-        if (value.size == 0)
-            continue;
-        struct pending *pending = &extractor->in_place;
-        if (find_in_text(extractor->records.text, value,
-                         &pending->batch.elements[pending->batch.count]))
-            pending->batch.count++;
-        else
-            add_copy(pending = &extractor->copied, value);
-
-        const uint32_t key = keys[at->record];
-        struct span *span = &pending->batch.keys[pending->batch.count - 1];
-        column->filled[key]++;
-        *span = pending == last_pending && key == last_key ? span[-1]
-                                                           : add_key(pending, found, number, key);
-        last_pending = pending;
-        last_key = key;
+    if (column->value_count < extractor->live_count / 4) {
+        for (const struct found_value *at = column->values; at < end; at++)
+            add_run(extractor, column, sorted->keys[at->record], at, 1);
+        return;
     }
-    const bool in_place_taken = extractor_flush(extractor, &extractor->in_place);
-    return extractor_flush(extractor, &extractor->copied) && in_place_taken;
+    struct found_value values[RECORDS_MAX];
+    if (column->value_count < extractor->live_count)
+        memset(values, 0, extractor->live_count * sizeof *values);
+    for (const struct found_value *at = column->values; at < end; at++)
+        values[sorted->places[at->record]] = *at;
+    for (size_t i = 0, start = 0; i < sorted->run_count; start = sorted->runs[i++].end)
+        add_run(extractor, column, sorted->runs[i].key, values + start,
+                sorted->runs[i].end - start);
 }
 
 /* Returns false if one of the key's values could not be read. */
@@ -178,15 +152,41 @@ static void number_keys(struct extractor *extractor, uint32_t *keys)
     extractor->live_count = kept;
 }
 
+/* A counting sort. The runs are in the order in which their keys first come. */
+static void sort_records(const struct extractor *extractor, struct sorted_records *sorted)
+{
+    struct found_key *keys = extractor->records.found->keys;
+    sorted->run_count = 0;
+    for (size_t i = 0; i < extractor->live_count; i++) {
+        const uint32_t key = sorted->keys[extractor->live[i]];
+        sorted->runs[sorted->run_count].key = key;
+        sorted->run_count += keys[key].sorting++ == 0;
+    }
+    for (uint32_t i = 0, end = 0; i < sorted->run_count; i++) {
+        struct found_key *key = &keys[sorted->runs[i].key];
+        const uint32_t start = end;
+        sorted->runs[i].end = end += key->sorting;
+        key->sorting = start;
+    }
+    for (size_t i = 0; i < extractor->live_count; i++) {
+        const uint16_t record = extractor->live[i];
+        sorted->places[record] = (uint16_t)keys[sorted->keys[record]].sorting++;
+    }
+    for (size_t i = 0; i < sorted->run_count; i++)
+        keys[sorted->runs[i].key].sorting = 0;
+}
+
 bool extractor_take_columns(struct extractor *extractor)
 {
     struct found_columns *found = extractor->records.found;
     const bool has_keys = query_key_columns(extractor->records.query) > 0;
-    uint32_t keys[RECORDS_MAX];
-    if (has_keys)
-        number_keys(extractor, keys);
-    else
+    struct sorted_records sorted;
+    if (has_keys) {
+        number_keys(extractor, sorted.keys);
+        sort_records(extractor, &sorted);
+    } else {
         found_columns_number_key(found, text_of(""));
+    }
     give_outputs(extractor);
     bool is_live[RECORDS_MAX] = {0};
     for (size_t i = 0; i < extractor->live_count; i++)
@@ -204,9 +204,14 @@ bool extractor_take_columns(struct extractor *extractor)
             drop_dead(column, is_live);
         column->is_listed |= column->value_count > 0;
         found_column_cover_keys(column, found->key_count);
-        goes_on =
-            goes_on && (has_keys ? take_keyed_column(extractor, i, keys)
-                                 : take_run(extractor, i, 0, column->values, column->value_count));
+        if (goes_on) {
+            if (has_keys)
+                add_by_key(extractor, column, &sorted);
+            else
+                add_run(extractor, column, 0, column->values, column->value_count);
+            goes_on = flush_column(extractor, &extractor->in_place, i);
+            goes_on = flush_column(extractor, &extractor->copied, i) && goes_on;
+        }
         column->value_count = 0;
     }
     return goes_on;
@@ -228,9 +233,6 @@ void records_take_column(struct records *records, uint32_t column, size_t count)
     found_column_cover_keys(found, records->found->key_count);
     found->filled[key] += count;
     found->is_listed = true;
-    struct element_batch *batch = &extractor->in_place.batch;
-    batch->count = extractor->has_failed ? 0 : count;
-    batch->column = column;
-    batch->key_text = buffer_text(&found->key);
-    extractor->has_failed |= !extractor_flush(extractor, &extractor->in_place);
+    extractor->in_place.batch.count = extractor->has_failed ? 0 : count;
+    extractor->has_failed |= !flush_column(extractor, &extractor->in_place, column);
 }

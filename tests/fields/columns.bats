@@ -142,6 +142,30 @@ rows() {
     done
 }
 
+@test "columns --by keeps values with their keys, however few records have a field" {
+    for keys in 3 700; do
+        seq 20000 | awk -v keys="$keys" -v OFS='\t' '{
+            team = int(rand() * keys)
+            kept = rand() < 0.9
+            printf "{\"team\":%d,\"kept\":%d", team, kept >"input"
+            for (share = 1; share <= 27; share *= 3) {
+                if (rand() * share >= 1)
+                    continue
+                value = int(rand() * 40)
+                printf ",\"in%d\":\"%s%d\"", share, rand() < 0.2 ? "\\u0076" : "v", value >"input"
+                records[team OFS "in" share] += kept
+                distinct[team OFS "in" share] += kept && !seen[team, share, value]++
+            }
+            print "}" >"input"
+        } END { for (row in records) if (records[row]) print row, distinct[row], records[row] }' |
+            sort | some >expected
+        for threads in 1 3; do
+            pfcli columns --json --by team --where kept=1 -j "$threads" input |
+                awk '$2 ~ /^in/ && $4' | sort | diff - expected
+        done
+    done
+}
+
 @test "the key of columns --by comes first in every report" {
     given 'field,id\na\\,1\na\\,2\n,2\n'
     set -- --csv -f id --by field input
