@@ -8,6 +8,13 @@
 #include "base/text.h"
 #include "hll/sketch_forms.h"
 
+enum {
+    /* The lengths of runs that are sifted for repeats at once, and of lists that gain by it. */
+    SIFTED_MIN = 32,
+    SIFTED_MAX = 512,
+    FEW_ENTRIES = 64,
+};
+
 struct sketch sketch_empty(struct sketch_description description)
 {
     assert(description.precision >= PRECISION_MIN && description.precision <= PRECISION_EXACT);
@@ -95,10 +102,54 @@ size_t sketch_add_in_place(struct sketch *sketch, const uint64_t *hashes, size_t
     return add_to_set(sketch, hashes, count, hash_set_room(&set));
 }
 
+/* Returns how many it has kept. It lets a repeat through where two hashes share a slot. */
+static size_t drop_repeats(uint64_t *kept, const uint64_t *hashes, size_t count)
+{
+    uint64_t seen[256] = {1}; /* no slot starts with a hash that belongs in it */
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t hash = hashes[i];
+        kept[length] = hash;
+        length += seen[hash % COUNT_OF(seen)] != hash;
+        seen[hash % COUNT_OF(seen)] = hash;
+    }
+    return length;
+}
+
+/* Such a sketch is searched with branches, or merged with all that it is given. */
+static bool holds_few(const struct sketch *sketch)
+{
+    return sketch_holds_hashes(sketch) ? sketch->hash_count <= BUCKET_SLOTS
+                                       : sketch_used_if_known(sketch) <= FEW_ENTRIES;
+}
+
+/* Returns how many of the hashes the list or the set has dealt with before it was full. */
+static size_t add_to_list_or_set(struct sketch *sketch, const uint64_t *hashes, size_t count)
+{
+    return sketch_holds_hashes(sketch) ? add_to_set(sketch, hashes, count, SIZE_MAX)
+                                       : sketch_add_to_list(sketch, hashes, count);
+}
+
+/* The same, for any sketch. A long run for one that holds few is most likely full of repeats, as in
+   a column of status codes, and dropping them costs less than adding them. */
+static size_t add_before_registers(struct sketch *sketch, const uint64_t *hashes, size_t count)
+{
+    size_t done = 0;
+    while (count - done >= SIFTED_MIN && holds_few(sketch)) {
+        uint64_t kept[SIFTED_MAX];
+        const size_t step = min_size(count - done, SIFTED_MAX);
+        const size_t length = drop_repeats(kept, hashes + done, step);
+        if (add_to_list_or_set(sketch, kept, length) < length)
+            return done;
+        done += step;
+    }
+    return done + add_to_list_or_set(sketch, hashes + done, count - done);
+}
+
 void sketch_add_hashes(struct sketch *sketch, const uint64_t *hashes, size_t count)
 {
     const size_t added =
-        sketch_holds_hashes(sketch) ? add_to_set(sketch, hashes, count, SIZE_MAX) : 0;
+        sketch_holds_hashes(sketch) ? add_before_registers(sketch, hashes, count) : 0;
     if (added < count)
         KERNEL(registers_add)(sketch_switch_to_registers(sketch), sketch_precision(sketch),
                               hashes + added, count - added);
@@ -108,11 +159,7 @@ static void add_run(struct sketch_run run, struct sketch_growth *growth)
 {
     const size_t before = sketch_memory(run.sketch);
     const size_t peak_before = sketch_peak_memory(run.sketch);
-    size_t added = 0;
-    if (run.sketch->form == SKETCH_LIST)
-        added = sketch_add_to_list(run.sketch, run.hashes, run.count);
-    else if (sketch_holds_hashes(run.sketch))
-        added = add_to_set(run.sketch, run.hashes, run.count, SIZE_MAX);
+    const size_t added = add_before_registers(run.sketch, run.hashes, run.count);
     if (added < run.count)
         KERNEL(registers_add_cold)(sketch_switch_to_registers(run.sketch),
                                    sketch_precision(run.sketch), run.hashes + added,

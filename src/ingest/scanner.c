@@ -56,23 +56,6 @@ static const struct span *elements_of(struct scanner *scanner, const struct elem
     return scanner->salted_spans;
 }
 
-/* A set of a few hashes is searched with branches, which cost more than dropping most repeats. */
-static size_t drop_repeats(uint64_t *hashes, size_t count)
-{
-    enum {
-        SLOTS = 256
-    };
-    uint64_t seen[SLOTS] = {1}; /* no slot starts with a hash that belongs in it */
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t hash = hashes[i];
-        hashes[kept] = hash;
-        kept += seen[hash % SLOTS] != hash;
-        seen[hash % SLOTS] = hash;
-    }
-    return kept;
-}
-
 static void add_to_own(struct scanner *scanner, const struct element_batch *batch,
                        struct own_sketch *own)
 {
@@ -84,11 +67,8 @@ static void add_to_own(struct scanner *scanner, const struct element_batch *batc
     const struct span *elements = elements_of(scanner, batch, &text);
     const size_t kept = KERNEL(hash_set)(text, elements, batch->count,
                                          sketch_needed_zeros(&own->sketch), scanner->hashes);
-    const bool has_few =
-        sketch_holds_hashes(&own->sketch) && sketch_hashes(&own->sketch).count <= BUCKET_SLOTS;
     const size_t before = sketch_peak_memory(&own->sketch);
-    sketch_add_hashes(&own->sketch, scanner->hashes,
-                      has_few ? drop_repeats(scanner->hashes, kept) : kept);
+    sketch_add_hashes(&own->sketch, scanner->hashes, kept);
     const size_t growth = sketch_peak_memory(&own->sketch) - before;
     if (growth && sketch_precision(&own->sketch) > PRECISION_MIN) {
         groups_borrow(scanner->groups, growth);

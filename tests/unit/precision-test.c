@@ -48,6 +48,21 @@ static void check_holds(const struct sketch *sketch, unsigned precision, size_t 
     free(ranks);
 }
 
+/* One run has three hashes over and over, and then each of `count` twice. */
+static void check_repeats(unsigned precision, size_t count)
+{
+    const size_t start = 1000 + random_below(&seed, 1000);
+    const size_t length = start + 2 * count;
+    uint64_t *hashes = memory_zeroed(length, sizeof *hashes);
+    for (size_t i = 0; i < length; i++)
+        hashes[i] = pool[i < start ? i % 3 : (i - start) / 2];
+    struct sketch sketch = sketch_empty((struct sketch_description){.precision = precision});
+    sketch_add_runs(&(struct sketch_run){&sketch, hashes, length}, 1);
+    check_holds(&sketch, precision, count);
+    sketch_free(&sketch);
+    free(hashes);
+}
+
 static unsigned precision_from(unsigned lowest)
 {
     return lowest + random_below(&seed, PRECISION_EXACT + 1 - lowest);
@@ -163,6 +178,10 @@ int main(void)
     }
     for (size_t count = 1; count < 300; count++)
         check_parts(15, count);
+    for (size_t count = 3; count < 10000; count += 1 + count / 8) {
+        check_repeats(PRECISION_MIN, count);
+        check_repeats(15, count);
+    }
     check_overlap();
     for (size_t length = 2; length < 100; length *= 6) {
         check_window(length, PRECISION_MIN, 300);
