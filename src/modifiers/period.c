@@ -163,8 +163,9 @@ static const char *advice_on(const struct modifier_use *use, struct text time,
 {
     const struct time_settings *settings = &use->time;
     if (settings->format)
-        return settings->has_own_format ? "'; it is no certain date as the log format describes it"
-                                        : "'; it is no date as --time-format describes it";
+        return settings->has_own_format
+                   ? "'; it is no certain date as the log format describes it"
+                   : "'; it is no date as --time-format describes it, or text is left over";
     return stamp->is_ambiguous ? suggest_formats(use->arena, time) : NULL;
 }
 

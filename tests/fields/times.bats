@@ -123,7 +123,7 @@ agrees_with_date() {
     local time
     for time in 11/13/2026 31/11/2026 03/11/26 '03/11/2026 14:05' 2026-11-03; do
         given '%s\n' "$time"
-        refuses 'as --time-format describes it' -d '|' -f 1:day --time-format %d/%m/%Y input
+        refuses 'as --time-format describes it, or text is left over' -d '|' -f 1:day --time-format %d/%m/%Y input
     done
 }
 
