@@ -108,8 +108,13 @@ static void add_by_key(struct extractor *extractor, const struct found_column *c
 {
     const struct found_value *const end = column->values + column->value_count;
     if (column->value_count < extractor->live_count / 4) {
-        for (const struct found_value *at = column->values; at < end; at++)
-            add_run(extractor, column, sorted->keys[at->record], at, 1);
+        for (const struct found_value *at = column->values; at < end;) {
+            const struct found_value *first = at;
+            const uint32_t key = sorted->keys[first->record];
+            while (at < end && sorted->keys[at->record] == key)
+                at++;
+            add_run(extractor, column, key, first, (size_t)(at - first));
+        }
         return;
     }
     struct found_value values[RECORDS_MAX];
