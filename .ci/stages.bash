@@ -172,6 +172,13 @@ stage_fuzz() {
     make fuzz FUZZ_SECONDS=3
 }
 
+# Only a wrong count or a command that fails is a failure here, never a time.
+stage_bench() {
+    BENCH_DIR=$LOGS/bench make bench BENCHFLAGS='--scale 0.01 --seconds 0' |
+        awk '/^[a-z]/ { row = $0 } /FAILED/ { print row $0 }'
+    PATH=$PWD:$PATH python3 -B tests/bench/newcomers.py --years 1 --new 300 --returning 300
+}
+
 stage_long() {
     make check-long BATS_FILES="$(grep -l PFCLI_LONG_TESTS tests/*/*.bats | xargs)"
 }

@@ -150,6 +150,7 @@ def run_rows(space: Workspace, rows: list[Row], options: argparse.Namespace) -> 
     figures: list[Figure] = []
     for row in rows:
         print(row.name, flush=True)
+        space.clear()
         try:
             use_kernel(space, row.kernel)
             figures += run_row(space, row, options, tally)

@@ -5,11 +5,13 @@ brings. The errors are those of the last quarter. It runs the pfcli on PATH.
 """
 
 import argparse
+import datetime
 import math
 import random
 import subprocess
 import sys
 
+FIRST_DAY = datetime.date(2026, 1, 1)
 DAYS = 365
 LATE_DAYS = 91
 TARGET = 0.5
@@ -23,7 +25,8 @@ def make_year(year: int, new: int, returning: int) -> bytes:
     for day in range(DAYS):
         readers = chance.sample(pool, returning) if day else pool
         readers = readers + [f"{year}:{day}:{reader}" for reader in range(new)]
-        lines.append(f"d{day:03}\t" + f"\nd{day:03}\t".join(readers) + "\n")
+        date = FIRST_DAY + datetime.timedelta(days=day)
+        lines.append(f"{date}\t" + f"\n{date}\t".join(readers) + "\n")
     command = ["pfcli", "add", "--by", "1", "-f", "2", "-"]
     return subprocess.check_output(command, input="".join(lines).encode())
 

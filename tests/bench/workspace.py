@@ -43,6 +43,16 @@ class Workspace:
             self.redis.terminate()
             self.redis.wait()
 
+    def clear(self) -> None:
+        """Removes what commands have left, so that no row depends on those before it."""
+        for path in self.scratch.iterdir():
+            if path.name in ("in", "appended", "redis.sock"):
+                continue
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+
     def provide(self, command: str) -> None:
         for word in re.findall(r"[\w-]+", command):
             if word in PEERS:
