@@ -41,7 +41,9 @@ without_reports() {
     local options=exitcode=99:log_path=$reports/report
     ASAN_OPTIONS=$options UBSAN_OPTIONS=$options:print_stacktrace=1 TSAN_OPTIONS=$options \
         "$@" || status=$?
-    grep -r -m 60 -h '' "$reports" && status=1
+    # The leak check prints this if a thread dies meanwhile, as in the tests that kill pfcli.
+    local no_finding='^==[0-9]*==Unable to get registers from thread [0-9]*\.$'
+    grep -r -m 60 -h -v "$no_finding" "$reports" && status=1
     rm -rf "$reports"
     return "$status"
 }

@@ -4,7 +4,6 @@ Usage: rotating-log.py FORMAT ROTATION SEED STEPS, in an empty folder. After eac
 sketches must be equal. Between them, runs with --resume are killed at random moments.
 """
 
-import os
 import random
 import subprocess
 import sys
@@ -95,10 +94,7 @@ def main(kind: str, rotation: str, seed: str, steps: str) -> None:
         writer.write()
         resuming = command(kind, "resumed", "--resume=state")
         if chance.random() < 0.4:
-            # A kill during LeakSanitizer's check at exit makes it complain of a lost thread. The
-            # same command runs next, with that check.
-            unchecked = {**os.environ, "LSAN_OPTIONS": "detect_leaks=0"}
-            with subprocess.Popen(resuming, stderr=subprocess.DEVNULL, env=unchecked) as victim:
+            with subprocess.Popen(resuming, stderr=subprocess.DEVNULL) as victim:
                 time.sleep(chance.random() * 0.01)
                 victim.kill()
         spared += records_read(command(kind, "full")) - records_read(resuming)
