@@ -39,9 +39,12 @@ one_new_file() {
     prepare dest.hyll
 }
 
-# keys COUNT TEMPLATE: the first key's file exists.
+# keys COUNT TEMPLATE [OLD]: the files of the first OLD keys exist, by default of one. Folders are
+# saved in the order of their inodes, which differs from run to run. So calls keep their numbers
+# only if all folders have a file, or none has.
 keys() {
-    numbered_keys 1 $A | pfcli merge -o "old/$2"
+    local old=${3-1}
+    ((old == 0)) || numbered_keys "$old" $A | pfcli merge -o "old/$2"
     numbered_keys "$1" $B >stream
     prepare "$2"
 }
@@ -57,6 +60,7 @@ file_with_keys() {
 
 # Sets `calls` to NAME:when=NUMBER for each call from the first look at DEST. With {}, the last of
 # each kind stands for all, and only long tests take those that neither lock, change nor sync.
+# Renewals of the lock are left out, since only a slow run has them.
 list_calls() {
     local sample=0
     [[ $dest != *{}* ]] || sample=1
@@ -66,7 +70,7 @@ list_calls() {
         sample && !long && !/^(mkdir|flock|write|fsync|syncfs|rename)|O_CREAT|"[.]", .*O_DIR/ {
             next
         }
-        started && /^[a-z]/ && !/^close\(1</ {
+        started && /^[a-z]/ && !/^(close\(1<|utimensat)/ {
             gsub(/[0-9]+|[{].*[}]|"HYLL[^"]*"|= .*/, "")
             last[sample ? $0 : call] = call
         }
@@ -102,7 +106,7 @@ fail_each() {
             [[ ! -s said ]]
             # A look that fails before its folder is claimed is repeated under the claim.
             sed -n '/^flock/,/pfcli-lock/p' trace | grep -q INJECTED ||
-                grep -qE '^(close|mmap.*MAP_ANONYMOUS|[a-z]*stat|f?statfs|flock|openat.*(O_DIRECTORY|pfcli-lock|"stream")|read\(.*/stream>|write.*pfcli-lock|linkat|utimensat).*INJECTED' trace
+                grep -qE '^(close|mmap.*MAP_ANONYMOUS|[a-z]*stat|f?statfs|flock|openat.*(O_DIRECTORY|pfcli-lock|"stream")|read\(.*/stream>|write.*pfcli-lock|linkat).*INJECTED' trace
             same "$(grep '^close(.*pfcli-new>.*INJECTED' trace)" ''
             diff -r new out
             continue
@@ -197,15 +201,28 @@ steps() {
 }
 
 @test "files in new folders: calls fail, and are the last" {
-    keys 2 '{}/all'
+    keys 2 '{}/all' 0
     fail_each ENOSPC
     kill_at_each
 }
 
-@test "files that share their syncs: calls fail, and are the last" {
-    keys 32 '{}/all'
+@test "new files that share their syncs: calls fail, and are the last" {
+    keys 32 '{}/all' 0
     fail_each EIO
     kill_at_each
+}
+
+@test "old files that share their syncs: calls fail, and are the last" {
+    keys 32 '{}/all' 32
+    fail_each EIO
+    kill_at_each
+}
+
+@test "a slow save renews its lock, and goes on if it cannot" {
+    one_old_file
+    traced -e inject=fsync:when=1:delay_exit=600ms -e inject=utimensat:error=EIO
+    grep -q '^utimensat.*pfcli-lock.*INJECTED' trace
+    diff -r new out
 }
 
 @test "a file with keys: the steps are the same, and each call fails" {
