@@ -11,6 +11,7 @@ libpfcli_a_SOURCES += \
 	src/record/messages.c src/record/messages.h \
 	src/record/nulls.c src/record/nulls.h \
 	src/record/query.c src/record/query.h \
+	src/record/query_lists.c src/record/query_lists.h \
 	src/record/records.h \
 	src/record/records_from_lines.c \
 	src/record/request.h \

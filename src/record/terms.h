@@ -1,5 +1,5 @@
-/* The first half of compiling a query: finding what the fields of an option name. A term is one
-   field with its modifiers, so `--by host,time:day` has two. */
+/* Finding what the fields of an option name. A term is one field with its modifiers, so
+   `--by host,time:day` has two. */
 #ifndef PFCLI_RECORD_TERMS_H
 #define PFCLI_RECORD_TERMS_H
 
@@ -32,5 +32,20 @@ struct terms {
 /* Adds the fields that are new to the query. The caller frees the items. */
 bool terms_parse(struct terms *terms, struct query *query, const char *option, struct text list,
                  struct error *error);
+
+static inline bool term_gives_period(const struct term *term)
+{
+    return term->chain_size && term->chain[term->chain_size - 1]->is_period;
+}
+
+/* The slot of the term's field, before any modifier. Groups and outer fields come after the
+   format's fields, so their slots move up whenever parsing adds one of those. */
+static inline uint32_t term_field_slot(const struct query *query, const struct term *term)
+{
+    if (term->source == TERM_FIELD)
+        return term->field;
+    return term->field +
+           (uint32_t)(term->source == TERM_GROUP ? query->field_count : query_first_outer(query));
+}
 
 #endif
