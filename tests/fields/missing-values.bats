@@ -113,8 +113,12 @@ hits() {
 }
 
 @test "a ruler under the header and a count of rows are no records" {
-    local table
+    local table completed='Completion time: 2026-11-03T14:05:09.1234567'
     for table in 'id,user\n--,----\n1,ann\n2,bob\n\n(2 rows affected)\n' \
+        "id,user\n1,ann\n2,bob\n\n(2 rows affected)\n\n\n$completed+01:00\n" \
+        "user\r\nann\r\nbob\r\n\r\n(2 rows affected)\r\n\r\n$completed-04:00\r\n" \
+        "user\n----\nann\nbob\n\n$completed+00:00" \
+        "user\nann\n(1 row affected)\n$completed+01:00\nuser\nbob\n$completed+01:00\n" \
         'id ,user  \r\n---,------\r\n  1,ann   \r\n  2,bob   \r\n\r\n(2 row(s) affected)\r\n' \
         ' id | user \n----+------\n  1 | ann\n  2 | bob\n(2 rows)\n\n' \
         ' user \n------\n ann\n bob\n(2 rows)\n\n' \
@@ -163,6 +167,8 @@ hits() {
     same "$(pfcli distinct --csv -f seats -j4 input)" 99999
     same "$(pfcli distinct --csv -f seats < <(cat input))" 99999
     same "$(pfcli distinct --csv -f seats < <(printf 'seats\n(1 row)\n' && sleep 0.1 && echo a))" 2
+    same "$(pfcli distinct --csv -f seats < <(printf 'seats\na\n(1 row affected)\n' && sleep 0.1 &&
+        echo 'Completion time: 2026-11-03T14:05:09.1234567+01:00'))" 1
 }
 
 @test "--resume counts a row that closed the table once another row follows it" {

@@ -72,6 +72,12 @@ static struct text without_padding(struct text text, uint8_t separator)
     return text;
 }
 
+static bool tells_completion(struct text line)
+{
+    return has_shape(line, "Completion time: #-#-#T#:#:#.#+#:#") ||
+           has_shape(line, "Completion time: #-#-#T#:#:#.#-#:#");
+}
+
 bool csv_reads_as_footer(struct text line, uint8_t separator)
 {
     /* Of psql, sqlcmd and isql, SQL*Plus, Db2, MySQL, MariaDB and Beeline. */
@@ -93,18 +99,29 @@ bool csv_reads_as_footer(struct text line, uint8_t separator)
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         if (has_shape(line, shapes[i]))
             return true;
-    return false;
+    return tells_completion(line);
 }
 
-size_t csv_size_before_footer(struct text rows, uint8_t separator)
+/* Gives the last line that is not empty, if it reads as a footer. */
+static bool find_footer(struct text rows, uint8_t separator, struct text *line)
 {
     const size_t passed = rows.size - min_size(rows.size, FOOTER_REACH);
     const struct text end = without_padding(text_after(rows, passed), separator);
     size_t start = end.size;
     while (start && !is_line_end(end.data[start - 1]))
         start--;
-    return (start || !passed) && csv_reads_as_footer(text_after(end, start), separator)
-               ? passed + start
+    *line = text_after(end, start);
+    return (start || !passed) && csv_reads_as_footer(*line, separator);
+}
+
+size_t csv_size_before_footer(struct text rows, uint8_t separator)
+{
+    struct text line;
+    if (!find_footer(rows, separator, &line))
+        return rows.size;
+    rows.size = (size_t)(line.data - rows.data);
+    return tells_completion(line) && find_footer(rows, separator, &line)
+               ? (size_t)(line.data - rows.data)
                : rows.size;
 }
 
@@ -117,8 +134,8 @@ static bool ends_table(const struct csv_input *input, const struct csv_cursor *c
     if (end == text.size)
         return !cursor->has_sequel;
     const struct span next = {end, csv_line_end(text.data, end)};
-    return text_equal_caseless(span_text(text.data, csv_without_bom(text.data, next)),
-                               buffer_text(&input->header));
+    const struct text line = span_text(text.data, csv_without_bom(text.data, next));
+    return tells_completion(line) || text_equal_caseless(line, buffer_text(&input->header));
 }
 
 bool csv_is_footer(const struct csv_input *input, const struct csv_cursor *cursor, struct span row,

@@ -4,7 +4,11 @@
        --,----
        1,ann
 
-       (1 rows affected) */
+       (1 rows affected)
+
+   SQL Server Management Studio ends its footer with a second line:
+
+       Completion time: 2026-11-03T14:05:09.1234567+01:00 */
 #ifndef PFCLI_FORMATS_CSV_DECORATION_H
 #define PFCLI_FORMATS_CSV_DECORATION_H
 
@@ -17,10 +21,10 @@ bool csv_is_ruler(const struct csv_input *input, const struct csv_cursor *cursor
 /* Whether a line is like +----+------+, which says nothing of where a table's header is. */
 bool csv_is_border(struct text line);
 
-/* Whether a line counts rows as a client does, without quotes. It may yet be a value. */
+/* Whether a line is spelled as one of a footer, without quotes. It may yet be a value. */
 bool csv_reads_as_footer(struct text line, uint8_t separator);
 
-/* Where the last of these whole rows starts if it reads as a footer, or else their size. */
+/* Where the footer starts if these whole rows seem to end in one, or else their size. */
 size_t csv_size_before_footer(struct text rows, uint8_t separator);
 
 /* Whether a row that the cursor just gave reads as a footer, and is no value: it cannot be one, or
@@ -30,5 +34,16 @@ bool csv_is_footer(const struct csv_input *input, const struct csv_cursor *curso
 
 /* Fills in which bytes may start or end a ruler or footer that is as wide as the table. */
 void csv_expect_decoration(struct csv_input *input);
+
+/* A quick look at a row of one column, for a footer. The completion time is told by its size, since
+   many values start and end as it does. */
+static inline bool csv_may_close_column(const struct csv_input *input, const uint8_t *text,
+                                        struct span row)
+{
+    return input->odd_ends[text[row.end - 1]] ||
+           (row.end - row.start ==
+                sizeof "Completion time: 2026-11-03T14:05:09.1234567+01:00" - 1 &&
+            text[row.start] == 'C');
+}
 
 #endif

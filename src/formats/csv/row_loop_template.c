@@ -6,6 +6,7 @@
 
 #include <assert.h>
 
+#include "formats/csv/decoration.h"
 #include "formats/csv/row_checks.h"
 #include "simd/find_template.h"
 
@@ -166,7 +167,7 @@ static ALWAYS_INLINE bool is_odd(const struct csv_input *input, const uint8_t *t
                                  struct span row, uint32_t width)
 {
     return width != input->width || input->odd_starts[text[row.start]] ||
-           (width == 1 && input->odd_ends[text[row.end - 1]]);
+           (width == 1 && csv_may_close_column(input, text, row));
 }
 
 /* With one column, the marks are the line ends between the rows, and do not count. */
