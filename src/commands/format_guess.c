@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "files/path.h"
 #include "formats/container/parts.h"
 #include "formats/csv/resemblance.h"
 #include "formats/json/document.h"
@@ -137,7 +138,21 @@ static struct guess guess_in_container(struct text text)
     return guess;
 }
 
-static struct guess guess_from(struct text text, struct text first, bool may_have_titles)
+/* As users.csv, USERS.TSV and users.csv.gz are. */
+static bool is_named_as_table(const char *name)
+{
+    struct text rest = text_of(path_base(name));
+    struct text part;
+    text_split(&rest, '.', &part);
+    while (rest.size) {
+        text_split(&rest, '.', &part);
+        if (text_equal_caseless(part, text_of("csv")) || text_equal_caseless(part, text_of("tsv")))
+            return true;
+    }
+    return false;
+}
+
+static struct guess guess_from(struct text text, struct text first, struct csv_clues clues)
 {
     if (do_most_fit(text, format_container.fits))
         return guess_in_container(text);
@@ -150,7 +165,7 @@ static struct guess guess_from(struct text text, struct text first, bool may_hav
     const struct format *log = find_log_format(text);
     const struct csv_resemblance table = log && find_log_format(first)
                                              ? (struct csv_resemblance){.likeness = CSV_UNLIKE}
-                                             : csv_resemblance_of(text, may_have_titles);
+                                             : csv_resemblance_of(text, clues);
     const struct format *table_format = table.is_tsv ? &format_tsv : &format_csv;
     if (table.likeness == CSV_PLAINLY)
         return (struct guess){.format = table_format};
@@ -235,8 +250,8 @@ static bool guess_for_all(const struct options *options, const struct input_list
         struct text first;
         if (!take_line(&rest, &first))
             continue;
-        const struct guess guess =
-            guess_from(buffer_text(&lines), first, !request->has_skipped_lines);
+        const struct csv_clues clues = {!request->has_skipped_lines, is_named_as_table(name)};
+        const struct guess guess = guess_from(buffer_text(&lines), first, clues);
         if (chosen_name && covers(*chosen, guess))
             continue;
         if (chosen_name && !covers(guess, *chosen)) {

@@ -79,6 +79,26 @@ END
     stays_plain '*' '2026-11-03 12:00:01,123 INFO up\n2026-11-03 12:00:02,456 INFO down\n'
 }
 
+@test "a file's name tells a table of one column from a list" {
+    local name
+    for name in users.csv USERS.TSV users.csv.1; do
+        printf 'E-mail address\r\nann@x.org\r\nbob@x.org\r\nann@x.org\r\n' >$name
+        same "$(pfcli columns -q $name)" $'E-mail address\t2\t3'
+    done
+    printf 'id\n7\n8\n' | gzip >ids.csv.gz
+    same "$(pfcli columns -q ids.csv.gz)" $'id\t2\t2'
+    mkdir all.csv
+    for name in csv all.csv/users users.csvx; do
+        printf 'name\nann\n' >$name
+        same "$(pfcli columns $name 2>&1)" $'1\t2\t2'
+    done
+    for name in ann@x.org 10.0.0.1 1001 /index; do
+        printf '%s\n' $name ${name}2 >bare.csv
+        same "$(pfcli columns bare.csv 2>message)" $'1\t2\t2'
+        grep -q 'if this is a table, give --csv' message
+    done
+}
+
 @test "-d, a numbered field or a rule for lines keeps columns from guessing" {
     given 'a,b\nx,y\n'
     same "$(pfcli columns -d , input 2>&1)" $'1\t2\t2\n2\t2\t2'
