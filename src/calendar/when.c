@@ -114,7 +114,7 @@ static bool read_from_now(struct when *when, struct text rest, int64_t now, stru
             return error_set(error,
                              "now-90min for minutes or now-30d for days, since m may mean months");
     }
-    return error_set(error, "now, or now-N with min, h, d or w, as in now-7d");
+    return error_set(error, "a date, now, or now-N with min, h, d or w, as in now-7d");
 }
 
 bool when_mentions_now(struct text text)

@@ -21,7 +21,7 @@ static bool fits_as_asked(const struct record_request *request, struct text line
 
 struct format_advice format_advise(const struct record_request *request, struct text text)
 {
-    struct format_advice advice = {""};
+    struct format_advice advice = {0};
     struct text line = {text.data, 0};
     while (line.size < text.size && !is_line_end(text.data[line.size]))
         line.size++;
@@ -30,10 +30,14 @@ struct format_advice format_advise(const struct record_request *request, struct 
         return advice;
     for (size_t i = 0; i < request->known_format_count && !advice.string[0]; i++) {
         const struct format *other = request->known_formats[i];
-        if (other->fits && other->fits(line))
-            snprintf(advice.string, sizeof advice.string, "; it looks like a job for --%s%s%s",
-                     other->option, other->argument ? "=" : "",
-                     other->argument ? other->fitting_argument(line) : "");
+        if (!other->fits || !other->fits(line))
+            continue;
+        snprintf(advice.string, sizeof advice.string, "; it looks like a job for --%s%s%s",
+                 other->option, other->argument ? "=" : "",
+                 other->argument ? other->fitting_argument(line) : "");
+        /* A user who describes the fields may well mean to read such a file. */
+        advice.is_certain = other->traits & FORMAT_DECLARES_ITSELF &&
+                            request->format->field_name_count && !request->format->argument;
     }
     return advice;
 }

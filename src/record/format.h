@@ -27,6 +27,7 @@ enum format_trait {
     FORMAT_HAS_OWN_LINES = 1 << 4,   /* --raw and -z do not apply */
     FORMAT_MAY_LACK_FIELDS = 1 << 5, /* only the records tell which names exist */
     FORMAT_SHARES_LINES = 1 << 6,    /* blanks around a record are no part of it */
+    FORMAT_DECLARES_ITSELF = 1 << 7, /* `fits` looks for a line that only its files start with */
 };
 
 struct format_state {

@@ -36,15 +36,18 @@ bool verdict_on_input(const struct tally *tally, struct error *error)
 {
     if (!check_epochs(&tally->times, error))
         return false;
+    /* The other lines may pass by chance: those of IIS start with a time, as a system log's do. */
+    const struct flaw *first = &tally->first_malformed;
+    if (first->advice.is_certain && first->line == 1)
+        return error_set(error, "line 1 declares another format%s", first->advice.string);
     /* Unreadable lines that a filter left out say nothing on whether the format suits the rest. */
     const uint64_t records = tally->records - tally->foreign;
-    const char *other_format = tally->first_malformed.advice.string;
+    const char *other_format = first->advice.string;
     return tally->malformed < TALLY_TELLING || tally->malformed <= records / 2 ||
            error_set(error,
                      "%" PRIu64 " of %" PRIu64 " records are malformed, first on line %" PRIu64
                      ": %s%s%s",
-                     tally->malformed, records, tally->first_malformed.line,
-                     tally->first_malformed.cause, other_format,
+                     tally->malformed, records, first->line, first->cause, other_format,
                      other_format[0] && tally->malformed == records
                          ? ""
                          : "; --regex or --where can leave out lines of another kind");

@@ -81,6 +81,7 @@ load ../support/reading
     refuses 'a job for --json' --csv -f ip "$samples/events.jsonl"
     refuses 'a job for --log' --json -f ip "$samples/access.log"
     refuses 'a job for --w3c' --log "$samples/u_ex261103.log"
+    refuses 'a job for --w3c' --syslog -f host "$samples/u_ex261103.log"
     refuses 'a job for --log-format=alb' --log "$samples/alb.log"
     run -0 pfcli distinct --logfmt -f DPT "$samples/kern.log" "$samples/auth.log"
     [[ $output == *"no field 'DPT'"* && $output != *'a job for'* ]]
