@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/slices.h"
 #include "commands/commands.h"
 #include "commands/format_guess.h"
 #include "commands/input_session.h"
@@ -95,11 +96,6 @@ static bool choose_fields(struct record_request *request, const struct input_lis
     return true;
 }
 
-static int compare_key_with_group(const void *key, const void *group)
-{
-    return text_compare(buffer_text(key), group_key(*(const struct group *const *)group));
-}
-
 /* A column cannot have more different values than it has values. */
 static struct estimate at_most(struct estimate estimate, uint64_t limit)
 {
@@ -109,32 +105,46 @@ static struct estimate at_most(struct estimate estimate, uint64_t limit)
     return estimate;
 }
 
+struct estimation {
+    struct groups *groups;
+    const struct column_list *columns;
+    struct row *rows;
+};
+
+static void estimate_rows(void *context, struct slice slice)
+{
+    const struct estimation *estimation = context;
+    const struct column_list *columns = estimation->columns;
+    struct buffer key = {0};
+    for (size_t i = slice.start; i < slice.end; i++) {
+        key.size = 0;
+        buffer_append(&key, columns->keys[i / columns->count]);
+        buffer_append(&key, buffer_text(&columns->items[i % columns->count].key));
+        const struct group *group = groups_find(estimation->groups, buffer_text(&key));
+        estimation->rows[i].estimate =
+            group ? at_most(estimate_sketch(&group->sketch), columns->filled[i])
+                  : estimate_exact(0);
+    }
+    buffer_free(&key);
+}
+
 /* A row for each key and column. The labels point into the buffer. */
-static struct row *make_rows(const struct groups *groups, const struct column_list *columns,
+static struct row *make_rows(const struct input_session *session, const struct column_list *columns,
                              struct buffer *labels)
 {
     const size_t count = columns->key_count * columns->count;
-    const struct group **sorted = groups_sorted(groups);
     struct row *rows = memory_zeroed(count, sizeof *rows);
-    struct buffer key = {0};
+    slices_run(estimate_rows, &(struct estimation){session->groups, columns, rows}, count,
+               slices_count(count, session->options->threads));
     for (size_t i = 0; i < count; i++) {
         const struct text by = columns->keys[i / columns->count];
-        const struct found_column *column = &columns->items[i % columns->count];
-        key.size = 0;
-        buffer_append(&key, by);
-        buffer_append(&key, buffer_text(&column->key));
-        const struct group **group = bsearch(&key, sorted, groups_count(groups),
-                                             sizeof(struct group *), compare_key_with_group);
-        rows[i].estimate = group ? at_most(estimate_sketch(&(*group)->sketch), columns->filled[i])
-                                 : estimate_exact(0);
+        const struct text label = buffer_text(&columns->items[i % columns->count].label);
         buffer_append(labels, by);
-        buffer_append(labels, buffer_text(&column->label));
-        rows[i].label.size = by.size + column->label.size;
+        buffer_append(labels, label);
+        rows[i].label.size = by.size + label.size;
     }
     for (size_t i = 0, start = 0; i < count; start += rows[i++].label.size)
         rows[i].label.data = labels->data + start;
-    buffer_free(&key);
-    free(sorted);
     return rows;
 }
 
@@ -175,7 +185,7 @@ static bool report(const struct input_session *session, struct column_list *colu
         return false;
     struct buffer names = {0};
     struct buffer labels = {0};
-    struct row *rows = make_rows(session->groups, columns, &labels);
+    struct row *rows = make_rows(session, columns, &labels);
     struct table table = has_keys ? report_keyed_table(input_session_label_keys(session), &names)
                                   : (struct table){.label_name = "field"};
     table.has_fields = has_keys;

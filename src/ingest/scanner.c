@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "hash/spans.h"
+#include "ingest/column_buffer.h"
 #include "lines/split.h"
 #include "table/key_buffer.h"
 #include "table/split_set.h"
@@ -26,8 +27,9 @@ struct scanner {
     struct groups *groups;
     const struct salt *salt;
     struct extractor *extractor;
-    struct key_buffer *key_buffer; /* or NULL */
-    struct split_set *split_set;   /* or NULL */
+    struct key_buffer *key_buffer;       /* or NULL */
+    struct column_buffer *column_buffer; /* or NULL */
+    struct split_set *split_set;         /* or NULL */
 
     struct own_sketch own[OWN_SKETCHES_MAX]; /* by column; elements with no key are column 0 */
     size_t borrowed;  /* of the groups' memory, for own sketches above PRECISION_MIN */
@@ -135,6 +137,15 @@ static bool take_keyed(void *context, const struct element_batch *batch, struct 
                                : groups_add(scanner->groups, scanner->runs, count, error);
 }
 
+static bool take_keyed_column(void *context, const struct element_batch *batch, struct error *error)
+{
+    struct scanner *scanner = context;
+    struct text text;
+    const struct span *elements = elements_of(scanner, batch, &text);
+    KERNEL(hash_each)(text, elements, batch->count, scanner->hashes);
+    return column_buffer_add(scanner->column_buffer, batch, scanner->hashes, error);
+}
+
 struct scanner *scanner_new(const struct ingest_settings *settings)
 {
     struct groups *groups = settings->groups;
@@ -145,16 +156,23 @@ struct scanner *scanner_new(const struct ingest_settings *settings)
     scanner->salt = settings->salt;
     /* A set that may grow without end is shared. */
     scanner->shares_fine = groups_description(groups).precision == PRECISION_EXACT;
-    /* When live input fills the memory, all that came before must be in the groups to be saved. */
-    if (has_keys && !settings->stop)
-        scanner->key_buffer = key_buffer_new(groups);
-    if (!has_keys && scanner->shares_fine && !settings->is_stored &&
-        !settings->query->request.columns)
+    struct sink sink = {has_keys ? take_keyed : take_column, scanner};
+    if (settings->query->request.columns) {
+        if (has_keys) {
+            scanner->column_buffer = column_buffer_new(groups);
+            sink.take = take_keyed_column;
+        }
+    } else if (has_keys) {
+        /* When live input fills the memory, all that came before must be in the groups to be saved.
+         */
+        if (!settings->stop)
+            scanner->key_buffer = key_buffer_new(groups);
+    } else if (scanner->shares_fine && !settings->is_stored) {
         scanner->split_set = split_set_new(groups);
+    }
     for (uint32_t i = 0; scanner->salt && i < BATCH_MAX; i++)
         scanner->salted_spans[i] = (struct span){i * SALTED_SIZE, (i + 1) * SALTED_SIZE};
-    scanner->extractor =
-        extractor_new(settings->query, (struct sink){has_keys ? take_keyed : take_column, scanner});
+    scanner->extractor = extractor_new(settings->query, sink);
     return scanner;
 }
 
@@ -171,6 +189,7 @@ void scanner_free(struct scanner *scanner)
         free_own(&scanner->own[i]);
     groups_repay(scanner->groups, scanner->borrowed);
     key_buffer_free(scanner->key_buffer);
+    column_buffer_free(scanner->column_buffer);
     split_set_free(scanner->split_set);
     free(scanner);
 }
@@ -231,12 +250,15 @@ enum chunk_fate scanner_scan(struct scanner *scanner, const struct operand *oper
 
 size_t scanner_waiting(const struct scanner *scanner)
 {
+    if (scanner->column_buffer)
+        return column_buffer_waiting(scanner->column_buffer);
     return scanner->key_buffer ? key_buffer_waiting(scanner->key_buffer) : 0;
 }
 
 bool scanner_collect(struct scanner *scanner, struct error *error)
 {
     bool merged = (!scanner->key_buffer || key_buffer_drain(scanner->key_buffer, error)) &&
+                  (!scanner->column_buffer || column_buffer_drain(scanner->column_buffer, error)) &&
                   (!scanner->split_set || split_set_flush(scanner->split_set, error));
     for (struct own_sketch *own = scanner->own; own < scanner->own + OWN_SKETCHES_MAX; own++) {
         merged =

@@ -142,7 +142,7 @@ bool extractor_flush(struct extractor *extractor, struct pending *pending)
     struct error *error = &extractor->result->error;
     batch->element_text =
         pending == &extractor->copied ? padded(&pending->elements) : extractor->records.text;
-    if (query_key_columns(extractor->records.query))
+    if (query_key_columns(extractor->records.query) && !batch->found)
         batch->key_text = padded(&pending->keys);
 
     bool taken = true;

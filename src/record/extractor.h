@@ -11,9 +11,16 @@ struct element_batch {
     size_t count;
     struct text element_text;
     struct text key_text; /* unset if the query has no keys */
-    uint32_t column;      /* if fields are counted apart, this thread's number for the one key */
     struct span elements[BATCH_ROOM];
-    struct span keys[BATCH_ROOM];
+    union {
+        struct span keys[BATCH_ROOM];
+        uint32_t key_numbers[BATCH_ROOM];
+    };
+
+    /* If fields are counted apart, a batch is of one column, and key_text is that column's key. The
+       numbers of the column and of the elements' keys are those of `found`. */
+    struct found_columns *found;
+    uint32_t column;
 };
 
 struct sink {

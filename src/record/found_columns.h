@@ -53,8 +53,7 @@ struct found_key {
     size_t start; /* in key_text */
     size_t size;
     uint64_t hash;
-    uint32_t rank;    /* among the keys of all threads, once they are gathered */
-    uint32_t sorting; /* 0, except while a batch's records are sorted */
+    uint32_t rank; /* among the keys of all threads, once they are gathered */
 };
 
 struct found_columns {

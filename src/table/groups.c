@@ -276,6 +276,12 @@ size_t groups_count(const struct groups *groups)
     return count;
 }
 
+const struct group *groups_find(struct groups *groups, struct text key)
+{
+    const uint64_t key_hash = murmur_hash(key);
+    return key_map_find(&groups->shards[shard_of(key_hash)].map, key, key_hash);
+}
+
 const struct group **groups_list(const struct groups *groups)
 {
     const struct group **list = memory_dense(groups_count(groups) + 1, sizeof(struct group *));

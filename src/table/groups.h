@@ -63,6 +63,9 @@ struct keyed_run {
 /* Takes at most BATCH_MAX runs, either all of hashes or all of sketches. */
 bool groups_add(struct groups *groups, struct keyed_run *items, size_t count, struct error *error);
 
+/* Returns NULL if the key has no group. Threads may look at once, while none adds. */
+const struct group *groups_find(struct groups *groups, struct text key);
+
 /* All groups_count() groups, in no order or in byte order of keys. The caller frees the array. */
 const struct group **groups_list(const struct groups *groups);
 const struct group **groups_sorted(const struct groups *groups);

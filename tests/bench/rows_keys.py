@@ -53,6 +53,10 @@ def table_rows() -> Iterator[Row]:
         yield threaded(f"{name}/14", coarse, exact, [polars(f"{grouped}.approx_n_unique())", 3)])
         fine = pfcli(f"{users} --by {name}")
         yield threaded(name, fine, exact, [polars(f"{grouped}.n_unique())", 5)])
+        every = pfcli(f"columns -q --csv in/orders --by {name} --precision=14")
+        peer = polars(f"group_by({name!r}).agg(polars.all().approx_n_unique())", 3)
+        row = threaded(f"{name}/columns", every, exact, [peer])
+        yield replace(row, result="grep '\tuser\t' stdout | cut -f 1,3 | tr -d '~' | sort")
 
     exact = f"{orders('print $3')} | {COUNT_EXACTLY}"
     peer = polars("select(polars.col('user').approx_n_unique())", 3.5)
@@ -63,7 +67,7 @@ def table_rows() -> Iterator[Row]:
     cells = "NR == 1 { split($0, name) } NR > 1 { for (i = 1; i <= 12; i++) print name[i], $i }"
     exact = f"""mawk -F , -v OFS='\\t' '{cells}' in/orders | {COUNT_BY_KEY}"""
     peer = polars("select(polars.all().approx_n_unique())", 3.5)
-    row = threaded("every-column", pfcli("columns --csv in/orders"), exact, [peer])
+    row = threaded("every-column", pfcli("columns -q --csv in/orders"), exact, [peer])
     yield replace(row, result="cut -f 1,2 stdout | tr -d '~' | sort")
 
     exact = orders('print "2026-11-" substr($2, 1, 2), $3') + f" | {COUNT_BY_KEY}"

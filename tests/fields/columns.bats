@@ -166,6 +166,31 @@ rows() {
     done
 }
 
+@test "columns --by agrees with awk on many keys, and on long ones" {
+    local keys padding options
+    while read -r keys padding; do
+        seq 120000 | awk -v keys="$keys" -v format="%0${padding}d" -v OFS='\t' '{
+            key = sprintf(format, rand() * rand() * keys)
+            value[2] = int(rand() * 50)
+            value[3] = rand() < 0.01 ? $1 : ""
+            print key, value[2], value[3] >"input"
+            for (column = 2; column <= 3; column++) {
+                records[key OFS column] += value[column] != ""
+                distinct[key OFS column] += value[column] != "" && !seen[key, column, value[column]]++
+            }
+        } END { for (row in records) print row, distinct[row], records[row] }' | sort >expected
+        for options in -j1 -j3 '-j3 --max-memory=24M'; do
+            # shellcheck disable=SC2086 # there may be two options
+            pfcli columns -q --tsv --no-header -f 2,3 --by 1 --exact $options input |
+                sort | some | diff - expected
+        done
+    done <<'END'
+2 1
+15000 1
+1500 400
+END
+}
+
 @test "the key of columns --by comes first in every report" {
     given 'field,id\na\\,1\na\\,2\n,2\n'
     set -- --csv -f id --by field input

@@ -37,6 +37,18 @@ need_time() {
     same "$(cut -f 2 exact | uniq -c | xargs)" '24 110000'
 }
 
+@test "columns --by keeps to the limit, and gives the same rows under it" {
+    need_time
+    local threads
+    seq 600000 | awk '{ print $1 % 4000, $1, $1 % 7, $1 % 11, $1 % 13 }' >input
+    pfcli columns -q --by 1 --precision=14 input | some >expected
+    for threads in 1 8; do
+        bounded 20 columns -q --by 1 --precision=14 -j "$threads" input >rows
+        cmp rows expected
+        refused 1 columns --by 1 --precision=14 -j "$threads" input
+    done
+}
+
 @test "an exact table doubles within the limit, or not at all" {
     need_time
     local threads
