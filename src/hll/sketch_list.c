@@ -100,27 +100,9 @@ void sketch_raise_listed(struct sketch *sketch, uint32_t entry)
     sketch->entry_count++;
 }
 
-/* Returns the length of the union. */
-static size_t unite_lists(uint32_t *united, const uint32_t *a, size_t a_count, const uint32_t *b,
-                          size_t b_count)
+static bool is_uniting_faster(const struct sketch *sketch, size_t count)
 {
-    size_t length = 0;
-    size_t i = 0;
-    size_t j = 0;
-    while (i < a_count && j < b_count) {
-        const unsigned a_index = entry_index(a[i]);
-        const unsigned b_index = entry_index(b[j]);
-        /* The lower index comes first, which is the lower entry. For one index the higher rank
-           wins, which is the higher entry. */
-        const uint32_t lower = a[i] < b[j] ? a[i] : b[j];
-        const uint32_t higher = a[i] < b[j] ? b[j] : a[i];
-        united[length++] = a_index == b_index ? higher : lower;
-        i += a_index <= b_index;
-        j += b_index <= a_index;
-    }
-    const size_t left = a_count - i + b_count - j;
-    memcpy(united + length, i < a_count ? a + i : b + j, left * sizeof *united);
-    return length + left;
+    return count * INSERTION_COST > (size_t)sketch->entry_count + UNITING_COST;
 }
 
 static void store_list(struct sketch *sketch, const uint32_t *entries, size_t count)
@@ -162,7 +144,7 @@ size_t sketch_add_to_list(struct sketch *sketch, const uint64_t *hashes, size_t 
     size_t done = 0;
     while (done < count && sketch->form == SKETCH_LIST) {
         const size_t step = min_size(count - done, LONGEST_LIST);
-        if (step * INSERTION_COST > (size_t)sketch->entry_count + UNITING_COST) {
+        if (is_uniting_faster(sketch, step)) {
             add_together(sketch, hashes + done, step);
             done += step;
         } else {
@@ -175,8 +157,8 @@ size_t sketch_add_to_list(struct sketch *sketch, const uint64_t *hashes, size_t 
 static void raise_list(struct sketch *sketch, const uint32_t *entries, size_t count)
 {
     uint32_t united[2 * LONGEST_LIST];
-    const size_t length =
-        unite_lists(united, sketch_entries(sketch), sketch->entry_count, entries, count);
+    const size_t length = KERNEL(sketch_unite_list)(united, sketch_entries(sketch),
+                                                    sketch->entry_count, entries, count);
     if (length > LONGEST_LIST)
         registers_raise(sketch_switch_to_registers(sketch), entries, count);
     else
@@ -190,7 +172,7 @@ void sketch_raise_all(struct sketch *sketch, const uint32_t *entries, size_t cou
         registers_raise(sketch_switch_to_registers(sketch), entries, count);
     else if (sketch->entry_count == 0 && count > 0)
         store_list(sketch, entries, count);
-    else if (count * INSERTION_COST > sketch->entry_count)
+    else if (is_uniting_faster(sketch, count))
         raise_list(sketch, entries, count);
     else
         for (size_t i = 0; i < count; i++)
