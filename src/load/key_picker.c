@@ -255,21 +255,33 @@ static bool plan(struct key_picker *picker, const struct source_file *file,
     return false;
 }
 
+/* The whole key's columns are those in the file's name, and then the stored ones. */
+static struct text value_of(const struct source_file *file, const struct stream_item *item,
+                            size_t column)
+{
+    if (column == KEY_COLUMN_IN_NAME)
+        return file->period;
+    return column <= file->key_columns ? key_column_value(file->key, column)
+                                       : key_column_value(item->key, column - file->key_columns);
+}
+
 enum pick key_picker_pick(struct key_picker *picker, const struct source_file *file,
                           const struct stream_item *item, struct error *error)
 {
-    const struct text key = key_picker_whole_key(&picker->whole, file, item);
-    if (file != picker->file || item->schema != picker->own || item->outer != picker->outer ||
-        (picker->undecided && schema_observe(picker->undecided, key) != picker->undecided)) {
-        if (!plan(picker, file, item, key, error))
-            return PICK_FAILED;
-        picker->is_news = true;
+    const bool is_planned =
+        file == picker->file && item->schema == picker->own && item->outer == picker->outer;
+    if (!is_planned || picker->undecided) {
+        const struct text key = key_picker_whole_key(&picker->whole, file, item);
+        if (!is_planned || schema_observe(picker->undecided, key) != picker->undecided) {
+            if (!plan(picker, file, item, key, error))
+                return PICK_FAILED;
+            picker->is_news = true;
+        }
     }
     picker->picked.size = 0;
     for (size_t i = 0; i < picker->step_count; i++) {
         const struct key_step *step = &picker->steps[i];
-        struct text value =
-            step->column == KEY_COLUMN_IN_NAME ? file->period : key_column_value(key, step->column);
+        struct text value = value_of(file, item, step->column);
         uint8_t name[PERIOD_NAME_MAX];
         if (!selection_coarsen(step->term, &value, name, error))
             return PICK_FAILED;
