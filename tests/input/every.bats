@@ -126,7 +126,7 @@ counts() {
     start --every 0.05 -f 2 --by 1 '{}.hyll'
     send_blank_lines
     echo junk >a.hyll
-    printf 'a 1\nb 1\n' | send
+    at_once 'a 1\nb 1\n' | send
     eventually grep -q 'a.hyll: .*will try again' stderr
     counts b.hyll 1
     rm a.hyll b.hyll
@@ -219,7 +219,7 @@ counts() {
 
 @test "a record with binary data is skipped, and each save reports the new skips" {
     start --every 0.05 live.hyll
-    printf 'user:1\nx\0y\0z\nuser:2\nhalf' | send
+    at_once 'user:1\nx\0y\0z\nuser:2\nhalf' | send
     eventually grep -q 'line 2: it has binary data.*(1 of 3 records skipped)' stderr
     printf '\0\0\0rest' | send
     eventually grep -q 'line 4: it has binary data.*(2 of 4 records skipped)' stderr

@@ -136,7 +136,7 @@ END
     pfcli add -f 1 --by 2 --every 1 'out/{}/s.hyll' <feed 2>said 3>&- &
     local pid=$! feed
     exec {feed}>feed
-    printf 'x %s\n' a b c d >&$feed
+    at_once 'x %s\n' a b c d >&$feed
     eventually grep -q 'out/a/s.hyll: not a sketch' said
     same "$(pfcli count --each out/[bd]/s.hyll | cut -f 2 | xargs)" '1 1'
     rm -r out/*

@@ -68,6 +68,12 @@ users() {
     seq -f 'user:%.0f' "$1" "$2"
 }
 
+# at_once FORMAT [ARGUMENT...]: a short printf in one write, so that no save of --every comes between
+# its lines. The shell's own printf writes each line by itself.
+at_once() {
+    env printf "$@"
+}
+
 # same ACTUAL EXPECTED
 same() {
     [[ $1 == "$2" ]] && return
