@@ -139,7 +139,8 @@ END
     at_once 'x %s\n' a b c d >&$feed
     eventually grep -q 'out/a/s.hyll: not a sketch' said
     same "$(pfcli count --each out/[bd]/s.hyll | cut -f 2 | xargs)" '1 1'
-    rm -r out/*
+    # The folder out/a stays, since a save may be writing in it at any moment.
+    rm -r out/a/s.hyll out/[bcd]
     exec {feed}>&-
     wait "$pid"
     same "$(files_in out)" 'a/s.hyll c/s.hyll'
