@@ -42,7 +42,8 @@ need_leases() {
     need_leases
     local feed size
     mkfifo feed
-    grep '' <feed >input 3>&- &
+    # In this order, `input` exists by the time that the FIFO is open.
+    grep '' >input <feed 3>&- &
     exec {feed}>feed
     is_longer() { (($(wc -c <input) > $1)); }
     for _ in {1..20}; do
