@@ -54,10 +54,21 @@ EOF_CONF
     eventually test -s nginx.pid
 }
 
+# has_lines COUNT FILE
+has_lines() {
+    (($(wc -l <"$2") == $1))
+}
+
+# nginx may log a request after its client has left. It writes combined.log last.
+send_odd_requests() {
+    generate nginx_client
+    eventually has_lines 406 combined.log
+}
+
 @test "an access log's fields are what was sent to nginx" {
     local field
     start_nginx
-    generate nginx_client
+    send_odd_requests
     for field in vhost ip user method url path status referer agent; do
         gives "expected.$field" --log -f forwarded --by "$field" full.log
     done
@@ -78,7 +89,7 @@ directive() {
 @test "nginx's own directives find what was sent to it" {
     local name field
     start_nginx
-    generate nginx_client
+    send_odd_requests
     for name in tabs pairs; do
         for field in vhost ip user method url path status referer agent; do
             gives "expected.$field" --log-format "$(directive $name)" -f forwarded --by "$field" \
@@ -92,7 +103,7 @@ directive() {
 @test "nginx's escape=json keeps quotes inside their values" {
     start_nginx
     visit http://example.org --unix-socket socket -A $'a","user":"b\\'
-    eventually has_four_lines object.log
+    eventually has_lines 4 object.log
     same "$(table --log-format "$(directive object)" --strict -f agent --by path,ip,user object.log)" \
         '/1=192.0.2.1=ann lee=1 /2=192.0.2.2=-=1 /3=-=bob=1 /4=-=-=1'
     clients json.log example.org --log-format "$(directive json)"
@@ -145,13 +156,9 @@ visit() {
     "${get[@]}" "$1/4"
 }
 
-has_four_lines() {
-    (($(wc -l <"$1") == 4))
-}
-
 # clients LOG VHOST [FORMAT-OPTION...]
 clients() {
-    eventually has_four_lines "$1"
+    eventually has_lines 4 "$1"
     same "$(table "${3---log}" "${@:4}" --strict -f path --by path,vhost,ip,user,forwarded "$1")" \
         "/1=$2=192.0.2.1=ann lee=::1=1 /2=$2=192.0.2.2=-=192.0.2.7=1 /3=$2=-=bob=-=1 /4=$2=-=-=-=1"
 }
@@ -167,7 +174,7 @@ clients() {
     start_apache
     visit "http://127.0.0.1:$PORT"
     clients vhost.log "$(cut -d ' ' -f 1 vhost.log | uniq)"
-    eventually has_four_lines port.log
+    eventually has_lines 4 port.log
     same "$(table --log --strict -f path --by ip port.log)" 127.0.0.1=4
 }
 
@@ -181,7 +188,7 @@ custom_log() {
     visit "http://127.0.0.1:$PORT" -A 'two words 404'
     clients vhost.log "$(cut -d ' ' -f 1 vhost.log | uniq)" --log-format "$(custom_log vhost.log)"
     clients pieces.log 127.0.0.1 --log-format "$(custom_log pieces.log)"
-    eventually has_four_lines bare.log
+    eventually has_lines 4 bare.log
     same "$(table --log-format "$(custom_log port.log)" --strict -f path --by ip port.log)" \
         127.0.0.1=4
     same "$(table --log-format "$(custom_log bare.log)" --strict -f path --by ip,agent bare.log)" \

@@ -18,7 +18,7 @@ def as_logged(value: str) -> bytes:
 
 
 def send(request: bytes) -> bytes:
-    """Returns the status. nginx logs a request before it closes the connection."""
+    """Returns the status."""
     with socket.socket(socket.AF_UNIX) as connection:
         connection.connect("socket")
         connection.sendall(request)
