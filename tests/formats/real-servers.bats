@@ -200,7 +200,10 @@ custom_log() {
 @test "the preset reads HAProxy's HTTP log" {
     need haproxy python3
     PORT=$(free_port)
+    # With several threads, HAProxy drops a line while another thread is slow to write its own.
     cat >haproxy.conf <<EOF_CONF
+global
+    nbthread 1
 defaults
     mode http
     timeout client 1m
@@ -216,7 +219,10 @@ EOF_CONF
     server_pid=$!
     eventually bash -c ": </dev/tcp/127.0.0.1/$PORT"
     visit "http://127.0.0.1:$PORT" -A 'a} "GET /5 HTTP/1.1" [b'
-    eventually grep -q 'GET /4' haproxy.log
+    local number
+    for number in 1 2 3 4; do
+        eventually grep -q "GET /$number" haproxy.log
+    done
     same "$(table --log-format haproxy --strict --where method=GET -f time:day \
         --by path,ip,status,frontend haproxy.log)" \
         '/1=127.0.0.1=200=web=1 /2=127.0.0.1=200=web=1 /3=127.0.0.1=403=web=1 /4=127.0.0.1=200=web=1'
