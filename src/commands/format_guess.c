@@ -138,21 +138,7 @@ static struct guess guess_in_container(struct text text)
     return guess;
 }
 
-/* As users.csv, USERS.TSV and users.csv.gz are. */
-static bool is_named_as_table(const char *name)
-{
-    struct text rest = text_of(path_base(name));
-    struct text part;
-    text_split(&rest, '.', &part);
-    while (rest.size) {
-        text_split(&rest, '.', &part);
-        if (text_equal_caseless(part, text_of("csv")) || text_equal_caseless(part, text_of("tsv")))
-            return true;
-    }
-    return false;
-}
-
-static struct guess guess_from(struct text text, struct text first, struct csv_clues clues)
+static struct guess guess_from(struct text text, struct text first, bool may_have_titles)
 {
     if (do_most_fit(text, format_container.fits))
         return guess_in_container(text);
@@ -165,7 +151,7 @@ static struct guess guess_from(struct text text, struct text first, struct csv_c
     const struct format *log = find_log_format(text);
     const struct csv_resemblance table = log && find_log_format(first)
                                              ? (struct csv_resemblance){.likeness = CSV_UNLIKE}
-                                             : csv_resemblance_of(text, clues);
+                                             : csv_resemblance_of(text, may_have_titles);
     const struct format *table_format = table.is_tsv ? &format_tsv : &format_csv;
     if (table.likeness == CSV_PLAINLY)
         return (struct guess){.format = table_format};
@@ -250,8 +236,8 @@ static bool guess_for_all(const struct options *options, const struct input_list
         struct text first;
         if (!take_line(&rest, &first))
             continue;
-        const struct csv_clues clues = {!request->has_skipped_lines, is_named_as_table(name)};
-        const struct guess guess = guess_from(buffer_text(&lines), first, clues);
+        const struct guess guess =
+            guess_from(buffer_text(&lines), first, !request->has_skipped_lines);
         if (chosen_name && covers(*chosen, guess))
             continue;
         if (chosen_name && !covers(guess, *chosen)) {
@@ -270,6 +256,24 @@ static bool guess_for_all(const struct options *options, const struct input_list
     }
     buffer_free(&lines);
     return agree;
+}
+
+/* As users.csv, USERS.TSV and users.csv.gz suggest. NULL if no name does. */
+static const struct format *format_in_names(const struct input_list *inputs)
+{
+    static const struct format *const tables[] = {&format_csv, &format_tsv};
+    for (size_t i = 0; i < inputs->count; i++) {
+        struct text rest = text_of(path_base(inputs->items[i].name));
+        struct text part;
+        text_split(&rest, '.', &part);
+        while (rest.size) {
+            text_split(&rest, '.', &part);
+            for (size_t table = 0; table < COUNT_OF(tables); table++)
+                if (text_equal_caseless(part, text_of(tables[table]->option)))
+                    return tables[table];
+        }
+    }
+    return NULL;
 }
 
 static void tell(struct guess guess)
@@ -296,6 +300,9 @@ bool format_guess_apply(struct options *options, const struct input_list *inputs
     request->envelope = guess.envelope;
     request->format = guess.format ? guess.format : request->format;
     request->format_argument = guess.argument;
+    /* A table of one column looks like a plain list, and nothing tells its header from a value. */
+    if (!guess.hint)
+        guess.hint = format_in_names(inputs);
     if (!options->quiet)
         tell(guess);
     return true;

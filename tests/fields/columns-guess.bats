@@ -79,24 +79,23 @@ END
     stays_plain '*' '2026-11-03 12:00:01,123 INFO up\n2026-11-03 12:00:02,456 INFO down\n'
 }
 
-@test "a file's name tells a table of one column from a list" {
+@test "a table of one column is read as lines, with a hint if its name suggests a table" {
     local name
-    for name in users.csv USERS.TSV users.csv.1; do
-        printf 'E-mail address\r\nann@x.org\r\nbob@x.org\r\nann@x.org\r\n' >$name
-        same "$(pfcli columns -q $name)" $'E-mail address\t2\t3'
+    for name in users.csv USERS.CSV users.csv.1; do
+        printf '%s\n' ann bob ann >$name
+        same "$(pfcli columns $name 2>message)" $'1\t2\t3'
+        grep -q 'if this is a table, give --csv' message
     done
-    printf 'id\n7\n8\n' | gzip >ids.csv.gz
-    same "$(pfcli columns -q ids.csv.gz)" $'id\t2\t2'
+    printf 'id\n7\n' | gzip >ids.tsv.gz
+    pfcli columns ids.tsv.gz 2>&1 | grep -q 'give --tsv'
     mkdir all.csv
     for name in csv all.csv/users users.csvx; do
         printf 'name\nann\n' >$name
         same "$(pfcli columns $name 2>&1)" $'1\t2\t2'
     done
-    for name in ann@x.org 10.0.0.1 1001 /index; do
-        printf '%s\n' $name ${name}2 >bare.csv
-        same "$(pfcli columns bare.csv 2>message)" $'1\t2\t2'
-        grep -q 'if this is a table, give --csv' message
-    done
+    cp "$samples/access.log" export.csv.log
+    same "$(pfcli columns -f ip export.csv.log 2>&1 >/dev/null)" \
+        'pfcli: reading the input as with --log'
 }
 
 @test "-d, a numbered field or a rule for lines keeps columns from guessing" {

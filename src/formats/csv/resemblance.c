@@ -5,10 +5,10 @@
 #include "formats/csv/table_choice.h"
 
 /* At least three rows in four fit the header, and half fill it. Titles are fewer than the rows. */
-static bool is_regular(const struct csv_table *table, struct csv_clues clues)
+static bool is_regular(const struct csv_table *table)
 {
     const struct csv_shape *header = table->header;
-    if (!header || header->reach < (clues.is_named_as_table ? 1 : 2))
+    if (!header || header->reach < 2)
         return false;
     size_t full = 0;
     for (size_t i = 1; i <= table->row_count; i++)
@@ -83,10 +83,9 @@ static bool has_name_as_value(struct csv_cursor *cursor, const struct csv_table 
     return false;
 }
 
-static enum csv_likeness judge(struct csv_cursor *cursor, const struct csv_table *table,
-                               struct csv_clues clues)
+static enum csv_likeness judge(struct csv_cursor *cursor, const struct csv_table *table)
 {
-    if (!is_regular(table, clues))
+    if (!is_regular(table))
         return CSV_UNLIKE;
     const struct csv_shape *header = table->header;
     cursor->separator = table->sample->separator;
@@ -113,21 +112,21 @@ static bool has_quoted_cell(struct text text)
     return false;
 }
 
-static struct csv_resemblance try_table(struct text text, struct csv_clues clues, bool is_tsv)
+static struct csv_resemblance try_table(struct text text, bool may_have_titles, bool is_tsv)
 {
-    const struct query nameless = {.request.has_skipped_lines = !clues.may_have_titles};
+    const struct query nameless = {.request.has_skipped_lines = !may_have_titles};
     struct csv_samples *samples = csv_samples_take(&nameless, text, is_tsv);
     struct csv_resemblance found = {.likeness = CSV_PLAINLY}; /* if a sep= line says so */
     if (samples->start == 0) {
         const struct csv_table table = csv_table_choose(samples);
-        found.likeness = judge(&samples->cursor, &table, clues);
+        found.likeness = judge(&samples->cursor, &table);
         found.is_tsv = is_tsv || (table.sample->separator == '\t' && !has_quoted_cell(text));
     }
     csv_samples_free(samples);
     return found;
 }
 
-struct csv_resemblance csv_resemblance_of(struct text text, struct csv_clues clues)
+struct csv_resemblance csv_resemblance_of(struct text text, bool may_have_titles)
 {
     /* A cursor needs a line end after the last row, which a file may lack. */
     struct buffer lines = {0};
@@ -135,9 +134,9 @@ struct csv_resemblance csv_resemblance_of(struct text text, struct csv_clues clu
     buffer_push(&lines, '\n');
     memset(buffer_reserve(&lines, TEXT_PADDING), 0, TEXT_PADDING);
 
-    struct csv_resemblance best = try_table(buffer_text(&lines), clues, false);
+    struct csv_resemblance best = try_table(buffer_text(&lines), may_have_titles, false);
     if (best.likeness != CSV_PLAINLY) {
-        const struct csv_resemblance tsv = try_table(buffer_text(&lines), clues, true);
+        const struct csv_resemblance tsv = try_table(buffer_text(&lines), may_have_titles, true);
         best = tsv.likeness > best.likeness ? tsv : best;
     }
     buffer_free(&lines);
