@@ -118,6 +118,8 @@ hits() {
         "id,user\n1,ann\n2,bob\n\n(2 rows affected)\n\n\n$completed+01:00\n" \
         "user\r\nann\r\nbob\r\n\r\n(2 rows affected)\r\n\r\n$completed-04:00\r\n" \
         "user\n----\nann\nbob\n\n$completed+00:00" \
+        "user\nann\nbob\n(2 rows affected)\n${completed%4567}+01:00 \n" \
+        "user,id\nann,1\nbob,2\n,\n(2 rows affected),\n,\n$completed+01:00,\n" \
         "user\nann\n(1 row affected)\n$completed+01:00\nuser\nbob\n$completed+01:00\n" \
         'id ,user  \r\n---,------\r\n  1,ann   \r\n  2,bob   \r\n\r\n(2 row(s) affected)\r\n' \
         ' id | user \n----+------\n  1 | ann\n  2 | bob\n(2 rows)\n\n' \
@@ -167,8 +169,11 @@ hits() {
     same "$(pfcli distinct --csv -f seats -j4 input)" 99999
     same "$(pfcli distinct --csv -f seats < <(cat input))" 99999
     same "$(pfcli distinct --csv -f seats < <(printf 'seats\n(1 row)\n' && sleep 0.1 && echo a))" 2
+    local completed='Completion time: 2026-11-03T14:05:09.1234567+01:00'
     same "$(pfcli distinct --csv -f seats < <(printf 'seats\na\n(1 row affected)\n' && sleep 0.1 &&
-        echo 'Completion time: 2026-11-03T14:05:09.1234567+01:00'))" 1
+        echo "$completed"))" 1
+    same "$(pfcli distinct --csv -f seats < <(echo seats && yes a | head -500 &&
+        at_once '%s\n' '(500 rows affected)' "$completed" && sleep 0.3 && printf 'seats\na\n'))" 1
 }
 
 @test "--resume counts a row that closed the table once another row follows it" {

@@ -72,10 +72,11 @@ static struct text without_padding(struct text text, uint8_t separator)
     return text;
 }
 
-static bool tells_completion(struct text line)
+static bool tells_completion(struct text line, uint8_t separator)
 {
-    return has_shape(line, "Completion time: #-#-#T#:#:#.#+#:#") ||
-           has_shape(line, "Completion time: #-#-#T#:#:#.#-#:#");
+    line = without_padding(line, separator);
+    return has_shape(line, CSV_COMPLETION "#-#-#T#:#:#.#+#:#") ||
+           has_shape(line, CSV_COMPLETION "#-#-#T#:#:#.#-#:#");
 }
 
 bool csv_reads_as_footer(struct text line, uint8_t separator)
@@ -99,7 +100,7 @@ bool csv_reads_as_footer(struct text line, uint8_t separator)
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         if (has_shape(line, shapes[i]))
             return true;
-    return tells_completion(line);
+    return tells_completion(line, separator);
 }
 
 /* Gives the last line that is not empty, if it reads as a footer. */
@@ -120,7 +121,7 @@ size_t csv_size_before_footer(struct text rows, uint8_t separator)
     if (!find_footer(rows, separator, &line))
         return rows.size;
     rows.size = (size_t)(line.data - rows.data);
-    return tells_completion(line) && find_footer(rows, separator, &line)
+    return tells_completion(line, separator) && find_footer(rows, separator, &line)
                ? (size_t)(line.data - rows.data)
                : rows.size;
 }
@@ -135,7 +136,8 @@ static bool ends_table(const struct csv_input *input, const struct csv_cursor *c
         return !cursor->has_sequel;
     const struct span next = {end, csv_line_end(text.data, end)};
     const struct text line = span_text(text.data, csv_without_bom(text.data, next));
-    return tells_completion(line) || text_equal_caseless(line, buffer_text(&input->header));
+    return tells_completion(line, input->separator) ||
+           text_equal_caseless(line, buffer_text(&input->header));
 }
 
 bool csv_is_footer(const struct csv_input *input, const struct csv_cursor *cursor, struct span row,

@@ -35,15 +35,13 @@ bool csv_is_footer(const struct csv_input *input, const struct csv_cursor *curso
 /* Fills in which bytes may start or end a ruler or footer that is as wide as the table. */
 void csv_expect_decoration(struct csv_input *input);
 
-/* A quick look at a row of one column, for a footer. The completion time is told by its size, since
-   many values start and end as it does. */
-static inline bool csv_may_close_column(const struct csv_input *input, const uint8_t *text,
-                                        struct span row)
+#define CSV_COMPLETION "Completion time: "
+
+/* A quick look at the start of a padded row: it may be no record, though it is as wide as one. */
+static inline bool csv_starts_oddly(const struct csv_input *input, const uint8_t *start)
 {
-    return input->odd_ends[text[row.end - 1]] ||
-           (row.end - row.start ==
-                sizeof "Completion time: 2026-11-03T14:05:09.1234567+01:00" - 1 &&
-            text[row.start] == 'C');
+    /* Too many values start with its first letter for that to be in odd_starts. */
+    return input->odd_starts[*start] || memcmp(start, CSV_COMPLETION, sizeof(uint64_t)) == 0;
 }
 
 #endif

@@ -166,8 +166,8 @@ static ALWAYS_INLINE bool may_shuffle_header(const struct csv_input *input, cons
 static ALWAYS_INLINE bool is_odd(const struct csv_input *input, const uint8_t *text,
                                  struct span row, uint32_t width)
 {
-    return width != input->width || input->odd_starts[text[row.start]] ||
-           (width == 1 && csv_may_close_column(input, text, row));
+    return width != input->width || csv_starts_oddly(input, text + row.start) ||
+           (width == 1 && input->odd_ends[text[row.end - 1]]);
 }
 
 /* With one column, the marks are the line ends between the rows, and do not count. */
@@ -188,7 +188,7 @@ static ALWAYS_INLINE size_t count_usual_as(const struct csv_input *input,
         const uint32_t through = csv_marks_before(marks, rows[i].end);
         const bool is_unlike =
             has_one_column ? is_odd(input, text, rows[i], width_of(input, through - before))
-                           : through - before != input->width - 1 || input->odd_starts[*start];
+                           : through - before != input->width - 1 || csv_starts_oddly(input, start);
         if (UNLIKELY(is_unlike) || UNLIKELY(starts_with_bom(start)) ||
             may_shuffle_header(input, text, rows[i]))
             return i;
