@@ -35,9 +35,7 @@ struct format_advice format_advise(const struct record_request *request, struct 
         snprintf(advice.string, sizeof advice.string, "; it looks like a job for --%s%s%s",
                  other->option, other->argument ? "=" : "",
                  other->argument ? other->fitting_argument(line) : "");
-        /* A user who describes the fields may well mean to read such a file. */
-        advice.is_certain = other->traits & FORMAT_DECLARES_ITSELF &&
-                            request->format->field_name_count && !request->format->argument;
+        advice.is_for_lookalike = other == request->format->lookalike;
     }
     return advice;
 }

@@ -27,7 +27,6 @@ enum format_trait {
     FORMAT_HAS_OWN_LINES = 1 << 4,   /* --raw and -z do not apply */
     FORMAT_MAY_LACK_FIELDS = 1 << 5, /* only the records tell which names exist */
     FORMAT_SHARES_LINES = 1 << 6,    /* blanks around a record are no part of it */
-    FORMAT_DECLARES_ITSELF = 1 << 7, /* `fits` looks for a line that only its files start with */
 };
 
 struct format_state {
@@ -78,6 +77,9 @@ struct format {
     /* Whether a line is plainly of this format, for advice when another has failed. May be NULL. */
     bool (*fits)(struct text line);
     const char *(*fitting_argument)(struct text line); /* if the option takes one */
+
+    /* A format whose lines pass for this one's, though its first line gives it away. Or NULL. */
+    const struct format *lookalike;
 
     /* Sets up an input's state. NULL if each line is a record that can be read by itself. */
     struct boundaries (*open_input)(void *input, const struct query *query);

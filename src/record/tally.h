@@ -11,7 +11,7 @@ enum {
 
 struct format_advice {
     char string[64];
-    bool is_certain; /* if the line is the input's first */
+    bool is_for_lookalike; /* see struct format */
 };
 
 /* Why a record was skipped. */

@@ -36,10 +36,10 @@ bool verdict_on_input(const struct tally *tally, struct error *error)
 {
     if (!check_epochs(&tally->times, error))
         return false;
-    /* The other lines may pass by chance: those of IIS start with a time, as a system log's do. */
     const struct flaw *first = &tally->first_malformed;
-    if (first->advice.is_certain && first->line == 1)
-        return error_set(error, "line 1 declares another format%s", first->advice.string);
+    if (first->advice.is_for_lookalike && first->line == 1)
+        return error_set(error, "line 1 declares another format%s, or else give --skip-lines=1",
+                         first->advice.string);
     /* Unreadable lines that a filter left out say nothing on whether the format suits the rest. */
     const uint64_t records = tally->records - tally->foreign;
     const char *other_format = first->advice.string;

@@ -82,6 +82,8 @@ load ../support/reading
     refuses 'a job for --log' --json -f ip "$samples/access.log"
     refuses 'a job for --w3c' --log "$samples/u_ex261103.log"
     refuses 'a job for --w3c' --syslog -f host "$samples/u_ex261103.log"
+    same "$(sed '1i #Fields: ip user' "$samples/access.log" | pfcli distinct -q --log)" \
+        "$(cut -d ' ' -f 1 "$samples/access.log" | sort -u | wc -l)"
     refuses 'a job for --log-format=alb' --log "$samples/alb.log"
     run -0 pfcli distinct --logfmt -f DPT "$samples/kern.log" "$samples/auth.log"
     [[ $output == *"no field 'DPT'"* && $output != *'a job for'* ]]

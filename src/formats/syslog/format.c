@@ -52,6 +52,7 @@ const struct format format_syslog = {
     .prepare = format_prepare_fixed,
     .list_fields = format_list_fixed,
     .fits = fits,
+    .lookalike = &format_w3c, /* the lines of IIS start with a time, too */
     .scan = syslog_scan,
     .unwrap = syslog_unwrap,
 };

@@ -35,7 +35,7 @@ static void release(void *directives)
 const struct format format_w3c = {
     .option = "w3c",
     .help = "read IIS, CloudFront and other #Fields: logs",
-    .traits = FORMAT_HAS_OWN_LINES | FORMAT_MAY_LACK_FIELDS | FORMAT_DECLARES_ITSELF,
+    .traits = FORMAT_HAS_OWN_LINES | FORMAT_MAY_LACK_FIELDS,
     .default_fields = "ip",
     .time_field = "time",
     .filler = "\r",
