@@ -18,8 +18,7 @@ enum {
     GROWTH = 4,
     /* Longer runs gain no more. */
     ELEMENTS_PER_PAIR = 128,
-    /* Batches that are shorter on average, as those of sparse columns are, fill the buffer early.
-     */
+    /* Shorter batches, as those of sparse columns are, fill the buffer early. */
     ELEMENTS_PER_BATCH = 16,
     /* A column that has more of the buffer than this part is sorted in pieces. */
     SORTED_FRACTION = 8,

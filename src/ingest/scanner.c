@@ -163,8 +163,7 @@ struct scanner *scanner_new(const struct ingest_settings *settings)
             sink.take = take_keyed_column;
         }
     } else if (has_keys) {
-        /* When live input fills the memory, all that came before must be in the groups to be saved.
-         */
+        /* When live input fills the memory, what came before must be in the groups to be saved. */
         if (!settings->stop)
             scanner->key_buffer = key_buffer_new(groups);
     } else if (scanner->shares_fine && !settings->is_stored) {

@@ -14,7 +14,7 @@ struct element_batch {
     struct span elements[BATCH_ROOM];
     union {
         struct span keys[BATCH_ROOM];
-        uint32_t key_numbers[BATCH_ROOM];
+        uint32_t key_numbers[BATCH_ROOM]; /* if `found` is set */
     };
 
     /* If fields are counted apart, a batch is of one column, and key_text is that column's key. The

@@ -93,7 +93,7 @@ END
         printf 'name\nann\n' >$name
         same "$(pfcli columns $name 2>&1)" $'1\t2\t2'
     done
-    cp "$samples/access.log" export.csv.log
+    cp "$SOURCE/samples/access.log" export.csv.log
     same "$(pfcli columns -f ip export.csv.log 2>&1 >/dev/null)" \
         'pfcli: reading the input as with --log'
 }

@@ -144,7 +144,7 @@ rows() {
 
 @test "columns --by keeps values with their keys, however few records have a field" {
     for keys in 3 700; do
-        seq 20000 | awk -v keys="$keys" -v OFS='\t' '{
+        seq 20000 | awk -v keys="$keys" -v OFS='\t' 'BEGIN { srand(1) } {
             team = int(rand() * keys)
             kept = rand() < 0.9
             printf "{\"team\":%d,\"kept\":%d", team, kept >"input"
@@ -169,7 +169,7 @@ rows() {
 @test "columns --by agrees with awk on many keys, and on long ones" {
     local keys padding options
     while read -r keys padding; do
-        seq 120000 | awk -v keys="$keys" -v format="%0${padding}d" -v OFS='\t' '{
+        seq 120000 | awk -v keys="$keys" -v format="%0${padding}d" -v OFS='\t' 'BEGIN { srand(1) } {
             key = sprintf(format, rand() * rand() * keys)
             value[2] = int(rand() * 50)
             value[3] = rand() < 0.01 ? $1 : ""
