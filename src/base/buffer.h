@@ -2,6 +2,7 @@
 #ifndef PFCLI_BASE_BUFFER_H
 #define PFCLI_BASE_BUFFER_H
 
+#include "base/span.h"
 #include "base/text.h"
 
 struct buffer {
@@ -38,6 +39,13 @@ static inline void buffer_push(struct buffer *buffer, uint8_t byte)
 static inline struct text buffer_text(const struct buffer *buffer)
 {
     return (struct text){buffer->data, buffer->size};
+}
+
+/* The content as padded text, valid until the buffer changes. */
+static inline struct text buffer_padded(struct buffer *buffer)
+{
+    memset(buffer_reserve(buffer, TEXT_PADDING), 0, TEXT_PADDING);
+    return buffer_text(buffer);
 }
 
 /* The content as a C string, valid until the buffer changes. */

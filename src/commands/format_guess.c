@@ -125,8 +125,7 @@ static struct guess guess_in_container(struct text text)
             buffer_push(&messages, '\n');
         }
     }
-    memset(buffer_reserve(&messages, TEXT_PADDING), 0, TEXT_PADDING);
-    const struct text inner = buffer_text(&messages);
+    const struct text inner = buffer_padded(&messages);
     const struct format *format =
         do_most_fit(inner, format_json.fits) ? &format_json : find_log_format(inner);
     struct guess guess = {.envelope = &format_container};

@@ -142,8 +142,7 @@ static bool add_spelled(struct column_buffer *buffer, size_t count, struct error
 {
     if (buffer->spelled.size > INT32_MAX)
         return error_set(error, "an element or a key is longer than 2 GiB");
-    memset(buffer_reserve(&buffer->spelled, TEXT_PADDING), 0, TEXT_PADDING);
-    const struct text spelled = buffer_text(&buffer->spelled);
+    const struct text spelled = buffer_padded(&buffer->spelled);
     KERNEL(hash_each)(spelled, buffer->spellings, count, buffer->spelling_hashes);
     for (size_t i = 0; i < count; i++) {
         buffer->runs[i].key = span_text(spelled.data, buffer->spellings[i]);

@@ -91,5 +91,5 @@ void peek_lines(const char *name, struct peek peek, struct buffer *lines)
         }
     }
     pin_release(&pin);
-    memset(buffer_reserve(lines, TEXT_PADDING), 0, TEXT_PADDING);
+    buffer_padded(lines);
 }

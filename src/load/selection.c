@@ -159,7 +159,7 @@ bool selection_passes(const struct key_term *term, struct text value, struct buf
     assert(term->condition);
     room->size = 0;
     escape_decode_append(room, value);
-    memset(buffer_reserve(room, TEXT_PADDING), 0, TEXT_PADDING);
+    buffer_padded(room);
     struct text values[BATCH_ROOM];
     bool verdicts[BATCH_ROOM];
     values[0] = buffer_text(room);

@@ -129,21 +129,15 @@ bool records_submit(struct records *records, size_t count)
     return goes_on && !extractor->has_failed;
 }
 
-static struct text padded(struct buffer *buffer)
-{
-    memset(buffer_reserve(buffer, TEXT_PADDING), 0, TEXT_PADDING);
-    return buffer_text(buffer);
-}
-
 bool extractor_flush(struct extractor *extractor, struct pending *pending)
 {
     struct element_batch *batch = &pending->batch;
     assert(batch->count <= BATCH_MAX);
     struct error *error = &extractor->result->error;
     batch->element_text =
-        pending == &extractor->copied ? padded(&pending->elements) : extractor->records.text;
+        pending == &extractor->copied ? buffer_padded(&pending->elements) : extractor->records.text;
     if (query_key_columns(extractor->records.query) && !batch->found)
-        batch->key_text = padded(&pending->keys);
+        batch->key_text = buffer_padded(&pending->keys);
 
     bool taken = true;
     if ((pending->elements.size | pending->keys.size) > INT32_MAX)

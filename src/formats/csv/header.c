@@ -158,7 +158,7 @@ bool csv_header_confirm(struct csv_input *input, struct text text, enum hurry hu
     struct buffer *head = &input->head;
     const size_t given_size = head->size;
     buffer_append(head, text_first(text, HEAD_SIZE_MAX));
-    memset(buffer_reserve(head, TEXT_PADDING), 0, TEXT_PADDING);
+    buffer_padded(head);
     struct csv_input later = {.query = input->query, .is_tsv = input->is_tsv};
     bool is_right = csv_header_find(&later, buffer_text(head), hurry, error);
     head->size = given_size;

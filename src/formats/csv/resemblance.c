@@ -132,11 +132,11 @@ struct csv_resemblance csv_resemblance_of(struct text text, bool may_have_titles
     struct buffer lines = {0};
     buffer_append(&lines, text);
     buffer_push(&lines, '\n');
-    memset(buffer_reserve(&lines, TEXT_PADDING), 0, TEXT_PADDING);
+    const struct text padded = buffer_padded(&lines);
 
-    struct csv_resemblance best = try_table(buffer_text(&lines), may_have_titles, false);
+    struct csv_resemblance best = try_table(padded, may_have_titles, false);
     if (best.likeness != CSV_PLAINLY) {
-        const struct csv_resemblance tsv = try_table(buffer_text(&lines), may_have_titles, true);
+        const struct csv_resemblance tsv = try_table(padded, may_have_titles, true);
         best = tsv.likeness > best.likeness ? tsv : best;
     }
     buffer_free(&lines);
