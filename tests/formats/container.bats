@@ -69,12 +69,13 @@ holds() {
     for kind in cri docker; do
         mkfifo "$kind"
         env pfcli add --container --every 0.02 --format=ascii "$kind.hyll" <"$kind" 3>&- &
+        local pid=$!
         exec {feed}>"$kind"
         { $kind stderr P a && $kind stdout F b; } >&"$feed"
         eventually holds "$kind.hyll" b
         { $kind stderr F c && $kind stdout P d; } >&"$feed"
         exec {feed}>&-
-        wait $!
+        wait "$pid"
         holds "$kind.hyll" b ac
     done
 }

@@ -256,9 +256,12 @@ counts() {
 }
 
 @test "a standard error that nobody reads costs no save" {
-    local every unread
-    exec {unread}> >(:)
-    wait $!
+    local every reader unread
+    # Opening for writing waits for a reader, so one comes and goes.
+    mkfifo pipe
+    exec {reader}<>pipe
+    exec {unread}>pipe
+    exec {reader}<&-
     for every in '' 0.05; do
         printf 'x a\nshort\nx b\n' | env --default-signal=PIPE \
             pfcli add -v -f 2 ${every:+"--every=$every"} "live$every.hyll" 2>&"$unread"

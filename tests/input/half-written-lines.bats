@@ -44,6 +44,7 @@ need_leases() {
     mkfifo feed
     # In this order, `input` exists by the time that the FIFO is open.
     grep '' >input <feed 3>&- &
+    local writer=$!
     exec {feed}>feed
     is_longer() { (($(wc -c <input) > $1)); }
     for _ in {1..20}; do
@@ -53,7 +54,7 @@ need_leases() {
         pfcli add dest.hyll input
     done
     exec {feed}>&-
-    wait $!
+    wait "$writer"
     pfcli merge --format=ascii dest.hyll | cmp - <(sketch_of <input)
 }
 

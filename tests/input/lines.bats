@@ -166,8 +166,9 @@ utf16() {
 @test "a FIFO is read even if its writer comes late" {
     mkfifo fifo
     pfcli distinct fifo >count &
+    local pid=$!
     users 1 3 >fifo
-    wait $!
+    wait "$pid"
     same "$(<count)" 3
 }
 

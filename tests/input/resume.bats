@@ -263,10 +263,11 @@ rotates() {
     exec 7<out
     flock 7
     pfcli add -v --resume=state out/a.hyll log 2>said 7<&- &
+    local pid=$!
     eventually grep -q ' 10 records read' said
     cp backup out/a.hyll
     exec 7<&-
-    wait $!
+    wait "$pid"
     grep -q 'changed during the run' said
     counts 61 out/a.hyll
 }

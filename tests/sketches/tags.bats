@@ -192,11 +192,12 @@ reads_refuse() {
     echo first | pfcli add --precision=20 a.hyll
     mkfifo late
     pfcli merge --replace --precision=16 -o a.hyll a.hyll late 3>&- &
+    local pid=$!
     {
         echo second | pfcli add a.hyll
         echo third | pfcli add --precision=20 -
     } >late
-    wait $!
+    wait "$pid"
     same "$(field precision a.hyll) $(pfcli count a.hyll)" '16 3'
 }
 

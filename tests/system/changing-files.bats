@@ -10,10 +10,11 @@ meanwhile() {
     rm -f trace dest.hyll
     strace -f -o trace -P "$PWD/input" -e trace=read -e inject=read:signal=STOP:when=1 \
         ${limit:+prlimit "--nofile=$limit"} pfcli add -j "${threads-3}" dest.hyll input "${@:2}" &
+    local tracer=$!
     eventually grep -qs 'stopped by SIGSTOP' trace
     eval "$1"
     kill -CONT "$(awk '{ print $1; exit }' trace)"
-    wait $!
+    wait "$tracer"
 }
 
 @test "if a file grows, its unfinished last line is left for the next run" {
