@@ -14,6 +14,7 @@
 #include "record/column_list.h"
 #include "record/field_list.h"
 #include "report/report.h"
+#include "table/key_order.h"
 #include "terminal/message.h"
 
 enum {
@@ -105,47 +106,84 @@ static struct estimate at_most(struct estimate estimate, uint64_t limit)
     return estimate;
 }
 
-struct estimation {
+/* A row for each key and column. Without --by there is one key, which is empty. */
+struct profile {
     struct groups *groups;
     const struct column_list *columns;
+    const struct group **keys; /* NULL without --by */
+    size_t row_count;
     struct row *rows;
+    uint64_t *filled; /* by row, the records that have a value */
+    struct buffer labels;
 };
+
+static struct text key_of_row(const struct profile *profile, size_t row)
+{
+    return profile->keys ? group_key(profile->keys[row / profile->columns->count]) : text_of("");
+}
+
+static const struct found_column *column_of_row(const struct profile *profile, size_t row)
+{
+    return &profile->columns->items[row % profile->columns->count];
+}
+
+/* Returns how many there are. ingest/column_buffer.h says which groups stand for keys. */
+static size_t list_keys(struct profile *profile, unsigned threads)
+{
+    const size_t group_count = groups_count(profile->groups);
+    const struct group **keys = groups_list(profile->groups);
+    size_t count = 0;
+    for (size_t i = 0; i < group_count; i++)
+        if (keys[i]->number == 0)
+            keys[count++] = keys[i];
+    profile->keys = memory_resize(keys, count + 1, sizeof(struct group *));
+    key_order_sort(profile->keys, count, threads);
+    return count;
+}
 
 static void estimate_rows(void *context, struct slice slice)
 {
-    const struct estimation *estimation = context;
-    const struct column_list *columns = estimation->columns;
+    const struct profile *profile = context;
     struct buffer key = {0};
     for (size_t i = slice.start; i < slice.end; i++) {
+        const struct found_column *column = column_of_row(profile, i);
         key.size = 0;
-        buffer_append(&key, columns->keys[i / columns->count]);
-        buffer_append(&key, buffer_text(&columns->items[i % columns->count].key));
-        const struct group *group = groups_find(estimation->groups, buffer_text(&key));
-        estimation->rows[i].estimate =
-            group ? at_most(estimate_sketch(&group->sketch), columns->filled[i])
+        buffer_append(&key, key_of_row(profile, i));
+        buffer_append(&key, buffer_text(&column->key));
+        const struct group *group = groups_find(profile->groups, buffer_text(&key));
+        profile->filled[i] = profile->keys && group ? group->number : column->filled;
+        profile->rows[i].estimate =
+            group ? at_most(estimate_sketch(&group->sketch), profile->filled[i])
                   : estimate_exact(0);
     }
     buffer_free(&key);
 }
 
-/* A row for each key and column. The labels point into the buffer. */
-static struct row *make_rows(const struct input_session *session, const struct column_list *columns,
-                             struct buffer *labels)
+static void make_rows(struct profile *profile, bool has_keys, unsigned threads)
 {
-    const size_t count = columns->key_count * columns->count;
-    struct row *rows = memory_zeroed(count, sizeof *rows);
-    slices_run(estimate_rows, &(struct estimation){session->groups, columns, rows}, count,
-               slices_count(count, session->options->threads));
+    const size_t key_count = has_keys ? list_keys(profile, threads) : 1;
+    const size_t column_count = profile->columns->count;
+    struct row *rows = profile->rows = memory_zeroed(key_count, column_count * sizeof *rows);
+    const size_t count = profile->row_count = key_count * column_count;
+    profile->filled = memory_zeroed(count, sizeof *profile->filled);
+    slices_run(estimate_rows, profile, count, slices_count(count, threads));
     for (size_t i = 0; i < count; i++) {
-        const struct text by = columns->keys[i / columns->count];
-        const struct text label = buffer_text(&columns->items[i % columns->count].label);
-        buffer_append(labels, by);
-        buffer_append(labels, label);
-        rows[i].label.size = by.size + label.size;
+        const struct text key = key_of_row(profile, i);
+        const struct text label = buffer_text(&column_of_row(profile, i)->label);
+        buffer_append(&profile->labels, key);
+        buffer_append(&profile->labels, label);
+        rows[i].label.size = key.size + label.size;
     }
     for (size_t i = 0, start = 0; i < count; start += rows[i++].label.size)
-        rows[i].label.data = labels->data + start;
-    return rows;
+        rows[i].label.data = profile->labels.data + start;
+}
+
+static void free_profile(struct profile *profile)
+{
+    free(profile->keys);
+    free(profile->rows);
+    free(profile->filled);
+    buffer_free(&profile->labels);
 }
 
 /* Twice the usual margin, so that hardly any true key is passed over. */
@@ -154,13 +192,14 @@ static bool may_be_key(struct estimate estimate, uint64_t filled)
     return !estimate.is_exact && estimate.high + (estimate.high - estimate.count) >= filled;
 }
 
-static void note_possible_keys(const struct column_list *columns, const struct row *rows)
+static void note_possible_keys(const struct profile *profile)
 {
+    const struct column_list *columns = profile->columns;
     struct buffer names = {0};
     for (size_t column = 0; column < columns->count; column++) {
         bool is_possible = false;
-        for (size_t i = column; i < columns->key_count * columns->count; i += columns->count)
-            is_possible |= may_be_key(rows[i].estimate, columns->filled[i]);
+        for (size_t i = column; i < profile->row_count; i += columns->count)
+            is_possible |= may_be_key(profile->rows[i].estimate, profile->filled[i]);
         if (!is_possible)
             continue;
         if (names.size > NOTED_NAMES_SIZE) {
@@ -181,17 +220,17 @@ static bool report(const struct input_session *session, struct column_list *colu
                    struct error *error)
 {
     const bool has_keys = query_key_columns(&session->query) > 0;
-    if (!column_list_gather(columns, has_keys, error))
+    if (!column_list_gather(columns, error))
         return false;
     struct buffer names = {0};
-    struct buffer labels = {0};
-    struct row *rows = make_rows(session, columns, &labels);
+    struct profile profile = {.groups = session->groups, .columns = columns};
+    make_rows(&profile, has_keys, session->options->threads);
     struct table table = has_keys ? report_keyed_table(input_session_label_keys(session), &names)
                                   : (struct table){.label_name = "field"};
     table.has_fields = has_keys;
-    table.rows = rows;
-    table.row_count = columns->key_count * columns->count;
-    table.extras = &(struct extra_column){"records", .values = columns->filled};
+    table.rows = profile.rows;
+    table.row_count = profile.row_count;
+    table.extras = &(struct extra_column){"records", .values = profile.filled};
     table.extra_count = 1;
     table.marks_estimates = true;
     table.has_headings = isatty(STDOUT_FILENO);
@@ -200,9 +239,8 @@ static bool report(const struct input_session *session, struct column_list *colu
     settings.tells_exactness = true;
     const bool reported = report_table(&settings, &table, error);
     if (reported && !session->options->quiet)
-        note_possible_keys(columns, rows);
-    free(rows);
-    buffer_free(&labels);
+        note_possible_keys(&profile);
+    free_profile(&profile);
     buffer_free(&names);
     return reported;
 }

@@ -1,4 +1,4 @@
-/* An element waits as its hash and the extractor's number for its key. The batches of one column
+/* An element waits as its hash and a number for its key. The batches of one column
    are chained, and a counting sort of them makes one run for each key. Sorting a column at a time
    keeps the sort within the cache. */
 #include <config.h>
@@ -11,6 +11,8 @@
 #include "base/memory.h"
 #include "hash/spans.h"
 #include "record/found_columns.h"
+#include "table/budget.h"
+#include "table/key_map.h"
 
 enum {
     FEWEST_ELEMENTS = 8 * BATCH_MAX,
@@ -24,6 +26,8 @@ enum {
     SORTED_FRACTION = 8,
     /* Long keys go to the groups in smaller numbers. */
     SPELLED_SIZE = 256 * 1024,
+    /* A key's group, and its items in two arrays that may be half empty. */
+    KEY_OVERHEAD = BUDGET_GROUP_OVERHEAD + 2 * (sizeof(struct text) + sizeof(uint32_t)),
 };
 
 _Static_assert(FEWEST_ELEMENTS / SORTED_FRACTION >= BATCH_MAX, "a batch is sorted whole");
@@ -49,7 +53,10 @@ struct column_buffer {
     uint32_t batch_count;
     uint32_t last_batches[FOUND_COLUMNS_MAX]; /* by column, from 1, or 0 */
 
-    uint32_t *places; /* by key; 0, except during a sort */
+    struct key_map numbered; /* a group's number is its key's index in the next two */
+    struct text *key_texts;
+    size_t key_capacity;
+    uint32_t *places; /* 0, except during a sort */
     size_t place_count;
 
     /* What goes to the groups at once. */
@@ -79,10 +86,15 @@ static void make_room(struct column_buffer *buffer, size_t room)
 
 static void release(struct column_buffer *buffer)
 {
+    key_map_free(&buffer->numbered);
+    free(buffer->key_texts);
+    free(buffer->places);
     free(buffer->hashes);
+    buffer->key_texts = NULL;
+    buffer->places = NULL;
     buffer->hashes = NULL;
     groups_repay(buffer->groups, buffer->borrowed);
-    buffer->borrowed = buffer->room = 0;
+    buffer->borrowed = buffer->room = buffer->key_capacity = buffer->place_count = 0;
 }
 
 struct column_buffer *column_buffer_new(struct groups *groups)
@@ -97,7 +109,6 @@ void column_buffer_free(struct column_buffer *buffer)
     if (!buffer)
         return;
     release(buffer);
-    free(buffer->places);
     buffer_free(&buffer->spelled);
     free(buffer);
 }
@@ -140,8 +151,8 @@ static size_t sort_some(struct column_buffer *buffer, uint32_t *chain)
 
 static bool add_spelled(struct column_buffer *buffer, size_t count, struct error *error)
 {
-    if (buffer->spelled.size > INT32_MAX)
-        return error_set(error, "an element or a key is longer than 2 GiB");
+    if (!batch_text_fits(buffer->spelled.size, error))
+        return false;
     const struct text spelled = buffer_padded(&buffer->spelled);
     KERNEL(hash_each)(spelled, buffer->spellings, count, buffer->spelling_hashes);
     for (size_t i = 0; i < count; i++) {
@@ -151,8 +162,8 @@ static bool add_spelled(struct column_buffer *buffer, size_t count, struct error
     return groups_add(buffer->groups, buffer->runs, count, error);
 }
 
-static bool add_sorted(struct column_buffer *buffer, struct found_column *column, size_t run_count,
-                       struct error *error)
+static bool add_sorted(struct column_buffer *buffer, const struct found_column *column,
+                       size_t run_count, struct error *error)
 {
     struct buffer *spelled = &buffer->spelled;
     bool is_added = true;
@@ -162,12 +173,11 @@ static bool add_sorted(struct column_buffer *buffer, struct found_column *column
              run < run_count && count < BATCH_MAX && spelled->size < SPELLED_SIZE; count++) {
             const uint32_t key = buffer->sorted_keys[run++];
             buffer->spellings[count].start = (uint32_t)spelled->size;
-            buffer_append(spelled, found_columns_key(buffer->found, key));
+            buffer_append(spelled, buffer->key_texts[key]);
             buffer_append(spelled, buffer_text(&column->key));
             buffer->spellings[count].end = (uint32_t)spelled->size;
             buffer->runs[count] = (struct keyed_run){.hashes = buffer->sorted + start,
                                                      .count = buffer->places[key] - start};
-            column->filled[key] += buffer->runs[count].count;
             start = buffer->places[key];
             buffer->places[key] = 0;
         }
@@ -182,9 +192,9 @@ static bool flush(struct column_buffer *buffer, struct error *error)
     if (buffer->count == 0)
         return true;
     const struct found_columns *found = buffer->found;
-    if (buffer->place_count < found->key_count) {
+    if (buffer->place_count < buffer->numbered.count) {
         free(buffer->places);
-        buffer->place_count = found->key_capacity;
+        buffer->place_count = buffer->key_capacity;
         buffer->places = memory_zeroed(buffer->place_count, sizeof *buffer->places);
     }
     bool is_added = true;
@@ -200,7 +210,7 @@ static bool flush(struct column_buffer *buffer, struct error *error)
 
 static void grow_if_useful(struct column_buffer *buffer)
 {
-    const uint64_t pairs = (uint64_t)buffer->found->key_count * buffer->found->count;
+    const uint64_t pairs = (uint64_t)buffer->numbered.count * buffer->found->count;
     const size_t more = memory_for(buffer->room * GROWTH) - memory_for(buffer->room);
     if (buffer->room >= MOST_ELEMENTS || buffer->room >= pairs * ELEMENTS_PER_PAIR ||
         !groups_try_borrow(buffer->groups, more))
@@ -209,13 +219,51 @@ static void grow_if_useful(struct column_buffer *buffer)
     make_room(buffer, buffer->room * GROWTH);
 }
 
+static const struct group *add_key(struct column_buffer *buffer, struct text text, uint64_t hash)
+{
+    const size_t number = buffer->numbered.count;
+    struct group *key = key_map_insert(&buffer->numbered, text, hash);
+    key->number = number;
+    buffer->key_texts = memory_grow(buffer->key_texts, &buffer->key_capacity, number + 1,
+                                    sizeof *buffer->key_texts);
+    buffer->key_texts[number] = group_key(key);
+    return key;
+}
+
+bool column_buffer_number_keys(struct column_buffer *buffer, const struct element_batch *batch,
+                               uint32_t *numbers, struct error *error)
+{
+    if (buffer->borrowed && !groups_can_lend(buffer->groups) && !column_buffer_drain(buffer, error))
+        return false;
+    const struct sketch empty = sketch_empty(groups_description(buffer->groups));
+    uint64_t *hashes = buffer->spelling_hashes;
+    KERNEL(hash_each)(batch->key_text, batch->keys, batch->count, hashes);
+    for (size_t i = 0; i < batch->count; i++)
+        key_map_prefetch_slot(&buffer->numbered, hashes[i]);
+    size_t new_count = 0;
+    size_t growth = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct text text = span_text(batch->key_text.data, batch->keys[i]);
+        const struct group *key = key_map_find(&buffer->numbered, text, hashes[i]);
+        if (!key) {
+            key = add_key(buffer, text, hashes[i]);
+            buffer->runs[new_count++] = (struct keyed_run){text, hashes[i], .sketch = &empty};
+            growth += text.size + KEY_OVERHEAD;
+        }
+        numbers[i] = (uint32_t)key->number;
+    }
+    if (new_count == 0)
+        return true;
+    groups_borrow(buffer->groups, growth);
+    buffer->borrowed += growth;
+    return groups_add(buffer->groups, buffer->runs, new_count, error);
+}
+
 bool column_buffer_add(struct column_buffer *buffer, const struct element_batch *batch,
                        const uint64_t *hashes, struct error *error)
 {
     assert(!buffer->found || buffer->found == batch->found);
     buffer->found = batch->found;
-    if (buffer->borrowed && !groups_can_lend(buffer->groups) && !column_buffer_drain(buffer, error))
-        return false;
     if (!buffer->room)
         make_room(buffer, FEWEST_ELEMENTS);
     if (buffer->count + batch->count > buffer->room ||

@@ -146,6 +146,13 @@ static bool take_keyed_column(void *context, const struct element_batch *batch, 
     return column_buffer_add(scanner->column_buffer, batch, scanner->hashes, error);
 }
 
+static bool number_keys(void *context, const struct element_batch *batch, uint32_t *numbers,
+                        struct error *error)
+{
+    struct scanner *scanner = context;
+    return column_buffer_number_keys(scanner->column_buffer, batch, numbers, error);
+}
+
 struct scanner *scanner_new(const struct ingest_settings *settings)
 {
     struct groups *groups = settings->groups;
@@ -156,11 +163,12 @@ struct scanner *scanner_new(const struct ingest_settings *settings)
     scanner->salt = settings->salt;
     /* A set that may grow without end is shared. */
     scanner->shares_fine = groups_description(groups).precision == PRECISION_EXACT;
-    struct sink sink = {has_keys ? take_keyed : take_column, scanner};
+    struct sink sink = {.take = has_keys ? take_keyed : take_column, .context = scanner};
     if (settings->query->request.columns) {
         if (has_keys) {
             scanner->column_buffer = column_buffer_new(groups);
             sink.take = take_keyed_column;
+            sink.number_keys = number_keys;
         }
     } else if (has_keys) {
         /* When live input fills the memory, what came before must be in the groups to be saved. */

@@ -84,10 +84,8 @@ static int64_t position_of(struct text name, enum period wanted, unsigned *perio
 static const struct group *count_key(struct key_map *map, struct text text, uint64_t hash)
 {
     struct group *series = key_map_find(map, text, hash);
-    if (!series) {
+    if (!series)
         series = key_map_insert(map, text, hash);
-        series->sketch = (struct sketch){0};
-    }
     series->number++;
     return series;
 }
@@ -159,7 +157,7 @@ static size_t place_series(struct series_sorter *sorter)
             sorter->starts[distinct++] = place;
         }
         sorter->shares[i] = (struct series_share){series, place};
-        place += list[i]->number;
+        place += (size_t)list[i]->number;
         ((struct group *)list[i])->number = i;
     }
     sorter->starts[distinct] = order->count;

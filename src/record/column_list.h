@@ -9,9 +9,6 @@ struct column_list {
     /* Set by column_list_gather(), in the order of the rows. The buffers remain the threads'. */
     struct found_column *items;
     size_t count;
-    struct text *keys; /* in byte order, and spelled as found_columns_number_key() has them */
-    size_t key_count;
-    uint64_t *filled; /* for each key in turn, each column's records that have something in it */
 
     struct found_columns *_Atomic threads;
 };
@@ -19,9 +16,8 @@ struct column_list {
 /* The list owns what this returns. */
 struct found_columns *column_list_add_thread(struct column_list *list);
 
-/* Call this once, when the threads are done. Fails past the limits. Without --by there is
-   one key, which is empty. */
-bool column_list_gather(struct column_list *list, bool has_keys, struct error *error);
+/* Call this once, when the threads are done. Fails past the limits. */
+bool column_list_gather(struct column_list *list, struct error *error);
 
 void column_list_free(struct column_list *list);
 

@@ -139,11 +139,9 @@ bool extractor_flush(struct extractor *extractor, struct pending *pending)
     if (query_key_columns(extractor->records.query) && !batch->found)
         batch->key_text = buffer_padded(&pending->keys);
 
-    bool taken = true;
-    if ((pending->elements.size | pending->keys.size) > INT32_MAX)
-        taken = error_set(error, "an element or a key is longer than 2 GiB");
-    else if (batch->count)
-        taken = extractor->sink.take(extractor->sink.context, batch, error);
+    const bool taken =
+        batch_text_fits(pending->elements.size | pending->keys.size, error) &&
+        (batch->count == 0 || extractor->sink.take(extractor->sink.context, batch, error));
     batch->count = pending->elements.size = pending->keys.size = 0;
     return taken;
 }

@@ -14,18 +14,30 @@ struct element_batch {
     struct span elements[BATCH_ROOM];
     union {
         struct span keys[BATCH_ROOM];
-        uint32_t key_numbers[BATCH_ROOM]; /* if `found` is set */
+        uint32_t key_numbers[BATCH_ROOM]; /* if `found` is set; from the sink */
     };
 
     /* If fields are counted apart, a batch is of one column, and key_text is that column's key. The
-       numbers of the column and of the elements' keys are those of `found`. */
+       column's number is that in `found`. */
     struct found_columns *found;
     uint32_t column;
 };
 
+/* Fails if a text of that size is too long for spans. */
+static inline bool batch_text_fits(size_t size, struct error *error)
+{
+    return size <= INT32_MAX || error_set(error, "an element or a key is longer than 2 GiB");
+}
+
 struct sink {
     bool (*take)(void *context, const struct element_batch *batch, struct error *error);
     void *context;
+
+    /* Only if fields are counted apart and by key. Sets a number for each of the batch's keys,
+       which holds until the next call. A key is escaped, and has a TAB after each of its columns.
+     */
+    bool (*number_keys)(void *context, const struct element_batch *batch, uint32_t *numbers,
+                        struct error *error);
 };
 
 /* Whole records of one input. */

@@ -51,8 +51,8 @@ static void drop_dead(struct found_column *column, const bool *is_live)
 }
 
 /* Makes the pending elements of a column's values. The keys are by record, or NULL. With
-   keys, the sink counts `filled`, since it sorts by them anyway. */
-static ALWAYS_INLINE void add_values(struct extractor *extractor, const struct found_column *column,
+   keys, the sink counts the records. */
+static ALWAYS_INLINE void add_values(struct extractor *extractor, struct found_column *column,
                                      const uint32_t *keys)
 {
     const struct text text = extractor->records.text;
@@ -72,13 +72,12 @@ static ALWAYS_INLINE void add_values(struct extractor *extractor, const struct f
     }
     in_place->count = count;
     if (!keys)
-        column->filled[0] += count + extractor->copied.batch.count;
+        column->filled += count + extractor->copied.batch.count;
 }
 
 /* Returns false if one of the key's values could not be read. */
 static bool spell_key(struct buffer *spelling, struct slots key, const struct text *values)
 {
-    spelling->size = 0;
     for (size_t i = 0; i < key.count; i++) {
         const struct text value = values[key.items[i]];
         if (value.data == value_of_several)
@@ -90,19 +89,30 @@ static bool spell_key(struct buffer *spelling, struct slots key, const struct te
 }
 
 /* Finds the key of each live record, and drops those whose key could not be read. */
-static void number_keys(struct extractor *extractor, uint32_t *keys)
+static bool number_keys(struct extractor *extractor, uint32_t *keys)
 {
     const struct records *records = &extractor->records;
-    struct found_columns *found = records->found;
-    size_t kept = 0;
+    struct buffer *spelled = &extractor->copied.keys;
+    struct element_batch *batch = &extractor->copied.batch;
     for (size_t i = 0; i < extractor->live_count; i++) {
         const uint16_t record = extractor->live[i];
-        if (!spell_key(&found->key, records->query->key, values_of(records, record)))
+        const size_t start = spelled->size;
+        if (!spell_key(spelled, records->query->key, values_of(records, record)))
             continue;
-        keys[record] = found_columns_number_key(found, buffer_text(&found->key));
-        extractor->live[kept++] = record;
+        batch->keys[batch->count] = (struct span){(uint32_t)start, (uint32_t)spelled->size};
+        extractor->live[batch->count++] = record;
     }
-    extractor->live_count = kept;
+    extractor->live_count = batch->count;
+    batch->key_text = buffer_padded(spelled);
+    uint32_t numbers[RECORDS_MAX];
+    struct error *error = &extractor->result->error;
+    const bool is_numbered =
+        batch_text_fits(spelled->size, error) &&
+        extractor->sink.number_keys(extractor->sink.context, batch, numbers, error);
+    for (size_t i = 0; is_numbered && i < batch->count; i++)
+        keys[extractor->live[i]] = numbers[i];
+    batch->count = spelled->size = 0;
+    return is_numbered;
 }
 
 bool extractor_take_columns(struct extractor *extractor)
@@ -110,10 +120,7 @@ bool extractor_take_columns(struct extractor *extractor)
     struct found_columns *found = extractor->records.found;
     const bool has_keys = query_key_columns(extractor->records.query) > 0;
     uint32_t keys[RECORDS_MAX];
-    if (has_keys)
-        number_keys(extractor, keys);
-    else
-        found_columns_number_key(found, text_of(""));
+    bool goes_on = !has_keys || number_keys(extractor, keys);
     give_outputs(extractor);
     bool is_live[RECORDS_MAX] = {0};
     for (size_t i = 0; i < extractor->live_count; i++)
@@ -122,7 +129,7 @@ bool extractor_take_columns(struct extractor *extractor)
     while (first_dead < extractor->live_count && is_live[first_dead])
         first_dead++;
 
-    bool goes_on = !found->is_overfull || found_columns_refuse(&extractor->result->error);
+    goes_on = goes_on && (!found->is_overfull || found_columns_refuse(&extractor->result->error));
     for (uint32_t i = 0; i < found->count; i++) {
         struct found_column *column = &found->items[i];
         if (column->value_count == 0)
@@ -130,7 +137,6 @@ bool extractor_take_columns(struct extractor *extractor)
         if (column->values[column->value_count - 1].record >= first_dead)
             drop_dead(column, is_live);
         column->is_listed |= column->value_count > 0;
-        found_column_cover_keys(column, found->key_count);
         if (goes_on) {
             if (has_keys)
                 add_values(extractor, column, keys);
@@ -156,9 +162,7 @@ void records_take_column(struct records *records, uint32_t column, size_t count)
 {
     struct extractor *extractor = extractor_of(records);
     struct found_column *found = &records->found->items[column];
-    const uint32_t key = found_columns_number_key(records->found, text_of(""));
-    found_column_cover_keys(found, records->found->key_count);
-    found->filled[key] += count;
+    found->filled += count;
     found->is_listed = true;
     extractor->in_place.batch.count = extractor->has_failed ? 0 : count;
     extractor->has_failed |= !flush_column(extractor, &extractor->in_place, column);

@@ -146,53 +146,6 @@ uint32_t records_output_column(struct records *records, size_t output)
     return number;
 }
 
-static uint32_t *slot_of_key(const struct found_columns *found, struct text key, uint64_t hash)
-{
-    const size_t mask = found->key_slot_count - 1;
-    for (size_t slot = (size_t)(hash & mask);; slot = (slot + 1) & mask) {
-        const uint32_t taken = found->key_slots[slot];
-        if (!taken || (found->keys[taken - 1].hash == hash &&
-                       text_equal(found_columns_key(found, taken - 1), key)))
-            return &found->key_slots[slot];
-    }
-}
-
-static void grow_key_slots(struct found_columns *found)
-{
-    free(found->key_slots);
-    found->key_slot_count = found->key_slot_count ? 2 * found->key_slot_count : 64;
-    found->key_slots = memory_zeroed(found->key_slot_count, sizeof *found->key_slots);
-    for (uint32_t i = 0; i < found->key_count; i++)
-        *slot_of_key(found, found_columns_key(found, i), found->keys[i].hash) = i + 1;
-}
-
-uint32_t found_columns_number_key(struct found_columns *found, struct text key)
-{
-    if (2 * found->key_count >= found->key_slot_count)
-        grow_key_slots(found);
-    const uint64_t hash = murmur_hash(key);
-    uint32_t *slot = slot_of_key(found, key, hash);
-    if (!*slot) {
-        found->keys = memory_grow(found->keys, &found->key_capacity, found->key_count + 1,
-                                  sizeof *found->keys);
-        found->keys[found->key_count++] =
-            (struct found_key){found->key_text.size, key.size, .hash = hash};
-        buffer_append(&found->key_text, key);
-        *slot = (uint32_t)found->key_count;
-    }
-    return *slot - 1;
-}
-
-void found_column_cover_keys(struct found_column *column, size_t key_count)
-{
-    const size_t before = column->filled_count;
-    if (before >= key_count)
-        return;
-    column->filled_count = key_count + key_count / 2;
-    column->filled = memory_resize(column->filled, column->filled_count, sizeof *column->filled);
-    memset(column->filled + before, 0, (column->filled_count - before) * sizeof *column->filled);
-}
-
 void found_column_grow(struct found_column *column, size_t added)
 {
     column->values = memory_grow(column->values, &column->value_capacity,
@@ -203,16 +156,12 @@ void found_columns_free(struct found_columns *found)
 {
     for (size_t i = 0; i < found->count; i++) {
         free(found->items[i].values);
-        free(found->items[i].filled);
         buffer_free(&found->items[i].key);
         buffer_free(&found->items[i].label);
     }
     free(found->items);
     free(found->numbered);
-    free(found->keys);
-    free(found->key_slots);
     arena_free(&found->names);
-    buffer_free(&found->key_text);
     buffer_free(&found->key);
     free(found);
 }

@@ -35,25 +35,12 @@ struct found_column {
     struct buffer key;   /* tells it from all others, in every thread */
     struct buffer label; /* escaped */
     struct column_place place;
-    uint64_t *filled;    /* by key, the records that have something in it */
-    size_t filled_count; /* later keys have none */
-    bool is_listed;      /* it has a place, or a record that counts has it */
-    uint64_t header;     /* the last that named it, */
-    size_t repeats;      /* and how often that did so again */
-    struct text name;    /* if records bring it along; padded */
-    uint32_t follower;   /* the named column that was last asked for after it */
-
-    /* Set by column_list_gather(). */
-    struct found_column *earliest; /* the same column in the thread that has the earliest place */
-    size_t row;                    /* of that one, if it is listed */
-};
-
-/* A key of --by. Without that, all records have the empty key. */
-struct found_key {
-    size_t start; /* in key_text */
-    size_t size;
-    uint64_t hash;
-    uint32_t rank; /* among the keys of all threads, once they are gathered */
+    uint64_t filled;   /* without --by, the records that have something in it */
+    bool is_listed;    /* it has a place, or a record that counts has it */
+    uint64_t header;   /* the last that named it, */
+    size_t repeats;    /* and how often that did so again */
+    struct text name;  /* if records bring it along; padded */
+    uint32_t follower; /* the named column that was last asked for after it */
 };
 
 struct found_columns {
@@ -71,13 +58,6 @@ struct found_columns {
     struct buffer key;
     struct arena names;
     uint32_t last_named;
-
-    struct found_key *keys;
-    size_t key_count;
-    size_t key_capacity;
-    struct buffer key_text;
-    uint32_t *key_slots; /* a hash table of indexes of keys, from 1 */
-    size_t key_slot_count;
 
     struct found_columns *next; /* of another thread */
 };
@@ -110,19 +90,6 @@ uint32_t records_numbered_column(struct records *records, size_t index);
 
 /* For an output of the query. */
 uint32_t records_output_column(struct records *records, size_t output);
-
-/* Gives this thread's number for a key, which is escaped and has a TAB after each column. A
-   sketch's key is such a key followed by its column's. */
-uint32_t found_columns_number_key(struct found_columns *found, struct text key);
-
-static inline struct text found_columns_key(const struct found_columns *found, size_t number)
-{
-    return (struct text){found->key_text.data + found->keys[number].start,
-                         found->keys[number].size};
-}
-
-/* Gives the column a count of records for each key that the thread has met. */
-void found_column_cover_keys(struct found_column *column, size_t key_count);
 
 void found_column_grow(struct found_column *column, size_t added);
 

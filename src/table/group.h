@@ -12,10 +12,8 @@
 #define GROUP_HEAD_SIZE 16
 
 struct group {
-    union {
-        struct sketch sketch;
-        size_t number; /* where only keys are collected; the sketch stays empty */
-    };
+    struct sketch sketch;
+    uint64_t number; /* its use is up to the table's owner */
     uint32_t key_size;
     uint8_t key[];
 };

@@ -176,6 +176,7 @@ static bool merge_into_shard(struct shard *shard, const struct groups *groups,
 static bool add_to_shard(struct shard *shard, struct groups *groups, struct keyed_run *const *items,
                          size_t count)
 {
+    struct group *targets[BATCH_MAX];
     struct sketch_run runs[BATCH_MAX];
     assert(count > 0);
     /* With many groups each step of a look-up misses the cache, so the misses start together. */
@@ -187,6 +188,7 @@ static bool add_to_shard(struct shard *shard, struct groups *groups, struct keye
         return merge_into_shard(shard, groups, items, count);
     for (size_t i = 0; i < count; i++) {
         struct group *group = find_or_create(shard, items[i]->key, items[i]->key_hash, groups);
+        targets[i] = group;
         runs[i] = (struct sketch_run){&group->sketch, items[i]->hashes, items[i]->count};
         for (size_t at = 0; at < min_size(items[i]->count, PREFETCHED_HASHES); at++)
             sketch_prefetch(&group->sketch, items[i]->hashes[at]);
@@ -196,11 +198,14 @@ static bool add_to_shard(struct shard *shard, struct groups *groups, struct keye
     if (groups_description(groups).precision == PRECISION_MIN ||
         budget_could_double(&groups->budget, 0)) {
         add_runs(shard, runs, count);
-        return true;
+    } else {
+        for (size_t i = 0; i < count; i++)
+            if (!add_run_near_limit(groups, shard, runs[i]))
+                return false;
     }
+    /* Last, since runs that found no room are added again. */
     for (size_t i = 0; i < count; i++)
-        if (!add_run_near_limit(groups, shard, runs[i]))
-            return false;
+        targets[i]->number += runs[i].count;
     return true;
 }
 

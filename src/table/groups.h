@@ -60,7 +60,8 @@ struct keyed_run {
     uint64_t needed_zeros;
 };
 
-/* Takes at most BATCH_MAX runs, either all of hashes or all of sketches. */
+/* Takes at most BATCH_MAX runs, either all of hashes or all of sketches. A group's number counts
+   the hashes that it has been given here, with their repeats. */
 bool groups_add(struct groups *groups, struct keyed_run *items, size_t count, struct error *error);
 
 /* Returns NULL if the key has no group. Threads may look at once, while none adds. */

@@ -48,6 +48,8 @@ static struct group *make_group(struct group_pool *pool, struct text key)
     pool->next += size;
     pool->left -= size;
     pool->spent += size;
+    group->sketch = (struct sketch){0};
+    group->number = 0;
     group->key_size = (uint32_t)key.size;
     if (key.size)
         memcpy(group->key, key.data, key.size);

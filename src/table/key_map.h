@@ -31,7 +31,7 @@ struct key_map {
 /* Returns NULL if the key has no group. */
 struct group *key_map_find(struct key_map *map, struct text key, uint64_t key_hash);
 
-/* The key must be new. The caller sets the group's sketch. */
+/* The key must be new. The group's sketch and number are all zero. */
 struct group *key_map_insert(struct key_map *map, struct text key, uint64_t key_hash);
 
 /* Lists the groups in no order, and returns how many. The list needs room for one more. */

@@ -191,6 +191,21 @@ rows() {
 END
 }
 
+@test "columns --by counts each record once, though it falls back on the way" {
+    local threads
+    seq 300000 | awk '{ print $1 % 3, $1 }' >input
+    for threads in 1 3; do
+        pfcli columns -f 2 --by 1 --max-memory=1M -j "$threads" input >rows 2>warning
+        grep 'all are estimates' warning
+        same "$(cut -f 1,4 rows | xargs)" '0 100000 1 100000 2 100000'
+    done
+}
+
+@test "columns --by lists a key whose records have no value" {
+    given 'site,id\na,1\nb,\n'
+    same "$(rows --csv -f id --by site input)" 'a=id=1=1 b=id=0=0'
+}
+
 @test "the key of columns --by comes first in every report" {
     given 'field,id\na\\,1\na\\,2\n,2\n'
     set -- --csv -f id --by field input

@@ -83,7 +83,8 @@ static inline struct outcome read_in_blocks(const struct query *query, struct te
     struct cutter cutter = {.rule = query->request.line_rule};
     if (query->outermost->open_input)
         cutter.boundaries = query->outermost->open_input(state, query);
-    struct extractor *extractor = extractor_new(query, (struct sink){digest_batch, &outcome});
+    struct extractor *extractor =
+        extractor_new(query, (struct sink){.take = digest_batch, .context = &outcome});
     do {
         struct error error;
         fill_chunk(chunk, &input, block_size, cutter.rule);

@@ -49,6 +49,14 @@ need_time() {
     done
 }
 
+@test "many threads of columns --by keep to the limit on many keys" {
+    need_time
+    seq 2000000 | awk '{ print $1 % 20011, $1 % 2, $1 % 3, $1 % 5, $1 % 7 }' >input
+    bounded 28 columns -q --by 1 -f 2,3,4,5 -j 8 input >rows
+    same "$(awk '{ sum[$2] += $4 } END { print NR, sum[2], sum[3], sum[4], sum[5] }' rows)" \
+        '80044 2000000 2000000 2000000 2000000'
+}
+
 @test "an exact table doubles within the limit, or not at all" {
     need_time
     local threads

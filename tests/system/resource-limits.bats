@@ -79,6 +79,8 @@ endless() {
     awk '{ print $0, "a"; print $0, "b" }' keys >input
     checked within 200 pfcli distinct -j 3 -f 2 --by 1 input |
         cmp - <(LC_ALL=C sort keys | sed 's/$/\t2/')
+    checked within 200 pfcli columns -j 3 -f 2 --by 1 input |
+        cmp - <(LC_ALL=C sort keys | sed 's/$/\t2\t2\t2/')
 }
 
 @test "wherever memory runs out, add says so and leaves DEST alone" {
