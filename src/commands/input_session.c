@@ -38,10 +38,16 @@ bool input_session_prepare(struct input_session *session, const struct options *
     return query_compile(&session->query, &request, error);
 }
 
-void input_session_free(struct input_session *session)
+static void end_reading(struct input_session *session)
 {
     if (session->ingest)
         ingest_free(session->ingest);
+    session->ingest = NULL;
+}
+
+void input_session_free(struct input_session *session)
+{
+    end_reading(session);
     resume_forget(&session->resume);
     query_free(&session->query);
     input_list_free(&session->inputs);
@@ -249,8 +255,7 @@ bool input_session_run(struct input_session *session, struct error *error)
 
 void input_session_rewind(struct input_session *session)
 {
-    ingest_free(session->ingest);
-    session->ingest = NULL;
+    end_reading(session);
     session->reported_skips = 0;
     groups_clear(session->groups);
     resume_forget(&session->resume);
@@ -268,6 +273,8 @@ bool input_session_count(struct input_session *session, struct error *error)
         groups_allow_fallback(session->groups);
     if (!input_session_run(session, error))
         return false;
+    /* The report needs the room that the threads had. */
+    end_reading(session);
     if (groups_fell_back(session->groups) && !options->quiet)
         message_warn("exact counts of these keys would need too much memory, so all are estimates "
                      "at precision 14; see --precision and --max-memory");

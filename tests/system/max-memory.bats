@@ -57,6 +57,13 @@ need_time() {
         '80044 2000000 2000000 2000000 2000000'
 }
 
+@test "the report of columns --by gets the memory that its threads had" {
+    need_time
+    seq 10000 | awk '{ printf "%05000d a\n", $1 % 2000 }' >input
+    bounded 26 columns -q --by 1 -f 2 --precision=14 -j 8 input >rows
+    same "$(cut -f 2- rows | uniq -c | xargs)" '2000 2 ~1 5'
+}
+
 @test "an exact table doubles within the limit, or not at all" {
     need_time
     local threads
