@@ -7,16 +7,36 @@
 #include "base/escape.h"
 
 enum {
-    NUMBER_SIZE_MAX = 64
+    NUMBER_SIZE_MAX = 64,
+    SHORT_NUMBER_MAX = 15, /* even a double holds this many digits exactly */
 };
+
+/* strtold() takes longer than all else that is done with a record. One division of two exact
+   numbers rounds just as it does. */
+static bool read_short_number(struct text text, long double *number)
+{
+    if (text.size == 0 || text.size > SHORT_NUMBER_MAX || !is_digit(text.data[0]))
+        return false;
+    int64_t digits = 0;
+    int64_t scale = 0; /* until the point */
+    for (size_t i = 0; i < text.size; i++) {
+        if (is_digit(text.data[i])) {
+            digits = digits * 10 + (text.data[i] - '0');
+            scale *= 10;
+        } else if (text.data[i] == '.' && !scale) {
+            scale = 1;
+        } else {
+            return false;
+        }
+    }
+    *number = scale ? (long double)digits / (long double)scale : (long double)digits;
+    return true;
+}
 
 static bool read_number(struct text text, long double *number)
 {
-    const int whole = text.size && text.size <= 9 ? date_digits(text.data, text.size) : -1;
-    if (whole >= 0) {
-        *number = whole;
+    if (read_short_number(text, number))
         return true;
-    }
     char string[NUMBER_SIZE_MAX + 1];
     if (text.size == 0 || text.size > NUMBER_SIZE_MAX)
         return false;

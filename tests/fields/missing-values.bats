@@ -25,6 +25,17 @@ hits() {
     finds --w3c --regex GET -- 192.0.2.1
 }
 
+@test "a number compares alike whether it is spelled short or long" {
+    local number zeros=00000000000000000000
+    for number in 0.1 0.3 19.99 5. 0.0000000000001 1234567.7654321 99999999999999.; do
+        rows "$number" "$number$zeros" "0$zeros$number" "${number}01" 0
+        finds --where "1>=$number$zeros" --where "1<=$number" -- \
+            "$number" "$number$zeros" "0$zeros$number"
+    done
+    rows 1.2.3
+    refuses "cannot compare '1.2.3'" --strict --where '1>1' input
+}
+
 @test "a malformed network is a usage error" {
     rows src,ip 10.0.0.1,10.0.0.1
     local pattern
